@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.20)
+project(Smalti VERSION 0.1.0 LANGUAGES C)
+
+option(SMALTI_WERROR "Treat warnings as errors" OFF)
+option(SMALTI_TESTS "Build the tests" OFF)
+set(SMALTI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g1 -DNDEBUG")
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
+
+# Contraction would fuse multiply-adds differently from one compiler to the next.
+add_compile_options(-ffp-contract=off -fno-math-errno -fno-strict-aliasing
+                    -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers
+                    -Werror=implicit-function-declaration)
+add_compile_definitions(_GNU_SOURCE SMALTI_VERSION="${PROJECT_VERSION}")
+if(SMALTI_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(SMALTI_SANITIZE)
+    add_compile_options(-fsanitize=${SMALTI_SANITIZE} -fno-sanitize-recover=all -UNDEBUG)
+    add_link_options(-fsanitize=${SMALTI_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+
+add_subdirectory(src)
+if(SMALTI_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,29 @@
+/* engine/engine.h: the queue, through which the API layer has work done.
+ *
+ * A queue belongs to one context, and one thread records into it at a time. Commands take effect in the order recorded:
+ * the engine finds the hazards, keeps alive whatever a command uses, and copies what it is given by pointer before
+ * returning. Buffers and images may be shared between queues. */
+#pragma once
+
+#include "util/base.h"
+
+typedef struct engine_queue engine_queue;
+typedef struct engine_fence engine_fence;
+
+engine_queue *engine_queue_create(void);
+void engine_queue_destroy(engine_queue *queue); /* finishes first */
+void engine_flush(engine_queue *queue);         /* what is recorded will complete with no further call */
+void engine_finish(engine_queue *queue);
+
+/* True, once, if a command was dropped for lack of memory. */
+bool engine_take_out_of_memory(engine_queue *queue);
+
+/* Later commands see what shaders wrote before, and what they drew. */
+void engine_barrier(engine_queue *queue);
+
+/* Flushes. Any thread may wait on the fence, even after the queue is gone. NULL when memory runs out. */
+engine_fence *engine_fence_create(engine_queue *queue);
+bool engine_fence_wait(engine_fence *fence, uint64_t timeout_ns);
+void engine_fence_destroy(engine_fence *fence);
+
+uint32_t engine_thread_count(void);

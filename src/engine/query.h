@@ -1,0 +1,29 @@
+/* engine/query.h: counters that the pipeline adds to. Several may be active at once, also of one kind. */
+#pragma once
+
+#include "engine/engine.h"
+
+typedef enum {
+    ENGINE_QUERY_SAMPLES_PASSED,
+    ENGINE_QUERY_PRIMITIVES_GENERATED,
+    ENGINE_QUERY_PRIMITIVES_WRITTEN,
+    ENGINE_QUERY_STREAM_OVERFLOW,
+    ENGINE_QUERY_ANY_OVERFLOW,
+    ENGINE_QUERY_TIME_ELAPSED,
+    ENGINE_QUERY_TIMESTAMP, /* only ended, never begun */
+} engine_query_kind;
+
+typedef struct engine_query engine_query;
+
+/* A query is used once: beginning again means making another. NULL when memory runs out. */
+engine_query *engine_query_create(engine_query_kind kind, uint32_t stream);
+void engine_query_unref(engine_query *query); /* takes NULL */
+void engine_begin_query(engine_queue *queue, engine_query *query);
+void engine_end_query(engine_queue *queue, engine_query *query);
+
+bool engine_query_is_ready(engine_queue *queue, engine_query *query);   /* flushes, so polling ends */
+uint64_t engine_query_result(engine_queue *queue, engine_query *query); /* waits */
+uint64_t engine_time_ns(void);
+
+/* Until it is set to NULL, draws, clears and blits run only if the result is not zero (or, inverted, if it is). */
+void engine_set_condition(engine_queue *queue, engine_query *query, bool inverted);

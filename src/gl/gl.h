@@ -1,0 +1,53 @@
+/* gl/gl.h: what the window-system APIs need from GL: contexts, the buffers of drawables, and entry points. */
+#pragma once
+
+#include "engine/image.h"
+
+typedef struct gl_context gl_context;
+
+typedef enum { GL_PROFILE_COMPATIBILITY, GL_PROFILE_CORE, GL_PROFILE_ES } gl_profile;
+
+typedef struct {
+    gl_profile profile;
+    uint32_t version; /* the least that will do, as major * 10 + minor; the context gets the highest we have */
+    bool debug, forward_compatible, robust_access, notify_reset, no_error;
+    bool flush_on_release;
+    gl_context *share;
+} gl_context_desc;
+
+/* The highest version of `profile`, or 0 if we do not have it. */
+uint32_t gl_max_version(gl_profile profile);
+
+gl_context *gl_context_create(const gl_context_desc *desc); /* NULL when memory runs out */
+void gl_context_destroy(gl_context *ctx);                   /* it is not current anywhere */
+engine_queue *gl_context_queue(gl_context *ctx);
+
+typedef struct {
+    uint8_t color_bits[4]; /* 8, 8, 8 and 8 or 0, stored as BGRA; 5, 6, 5, 0; or 32 each, as floats */
+    uint8_t depth_bits, stencil_bits;
+    uint8_t samples; /* 0 for none */
+    bool double_buffered, stereo, srgb_capable;
+} gl_visual;
+
+/* The default framebuffer of a window or pbuffer. Reference-counted; its images are made when first used. */
+typedef struct gl_drawable gl_drawable;
+
+typedef struct {
+    /* Asked at make-current, at glViewport and after a swap. */
+    void (*get_size)(void *owner, uint32_t *width, uint32_t *height);
+    /* Shows a single-sampled colour buffer: at a swap, and at a flush after drawing to the front. May be NULL. */
+    void (*present)(void *owner, engine_queue *queue, const engine_surface *color);
+    void *owner;
+} gl_drawable_hooks;
+
+gl_drawable *gl_drawable_create(const gl_visual *visual, const gl_drawable_hooks *hooks);
+void gl_drawable_release(gl_drawable *drawable); /* the hooks are not called again, though contexts may still hold it */
+void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx); /* `ctx` is current on this thread, or NULL */
+
+/* For this thread. Any may be NULL. Cheap when nothing changes. */
+void gl_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read);
+void gl_context_flush(gl_context *ctx);
+void gl_context_finish(gl_context *ctx);
+
+/* The same address for every context; NULL for a name that we do not have. */
+void (*gl_find_entry_point(const char *name))(void);

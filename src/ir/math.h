@@ -1,0 +1,20 @@
+/* ir/math.h: transcendental functions of f32 as our own polynomials, so that every machine gives the same bits. */
+#pragma once
+
+#include "ir/builder.h"
+
+ir_value ir_fsin(ir_builder *b, ir_value x);
+ir_value ir_fcos(ir_builder *b, ir_value x);
+ir_value ir_fasin(ir_builder *b, ir_value x);
+ir_value ir_facos(ir_builder *b, ir_value x);
+ir_value ir_fatan2(ir_builder *b, ir_value y, ir_value x);
+ir_value ir_fexp2(ir_builder *b, ir_value x);
+ir_value ir_flog2(ir_builder *b, ir_value x);
+ir_value ir_fpow(ir_builder *b, ir_value x, ir_value y);
+
+/* Clamps to [0, 1]; NaN becomes 0. */
+ir_value ir_fsaturate(ir_builder *b, ir_value x);
+
+/* Differences within a quad. */
+ir_value ir_ddx(ir_builder *b, ir_value x);
+ir_value ir_ddy(ir_builder *b, ir_value x);

@@ -1,0 +1,137 @@
+/* ir/shader.h: one stage of a program. A front end makes it with variables; link/ turns it into an ir_linked_shader,
+ * which speaks only of slots and binding indices and is all that the engine sees. */
+#pragma once
+
+#include "ir/interface.h"
+
+typedef enum {
+    IR_STAGE_VERTEX,
+    IR_STAGE_TESS_CONTROL,
+    IR_STAGE_TESS_EVALUATION,
+    IR_STAGE_GEOMETRY,
+    IR_STAGE_TASK,
+    IR_STAGE_MESH,
+    IR_STAGE_FRAGMENT,
+    IR_STAGE_COMPUTE,
+    IR_STAGE_COUNT,
+} ir_stage;
+
+typedef enum {
+    IR_POINTS,
+    IR_LINES,
+    IR_LINE_LOOP,
+    IR_LINE_STRIP,
+    IR_TRIANGLES,
+    IR_TRIANGLE_STRIP,
+    IR_TRIANGLE_FAN,
+    IR_QUADS,
+    IR_QUAD_STRIP,
+    IR_POLYGON,
+    IR_LINES_ADJACENCY,
+    IR_LINE_STRIP_ADJACENCY,
+    IR_TRIANGLES_ADJACENCY,
+    IR_TRIANGLE_STRIP_ADJACENCY,
+    IR_PATCHES,
+} ir_topology;
+
+enum {
+    IR_MAX_ATTRIBUTES = 32, /* 16 generic ones, then the conventional arrays */
+    IR_MAX_DRAW_BUFFERS = 8,
+    IR_MAX_CLIP_DISTANCES = 8,
+    IR_MAX_TEXTURES = 32, /* in one stage, like the next two */
+    IR_MAX_UNIFORM_BLOCKS = 16,
+    IR_MAX_STORAGE_BLOCKS = 16,
+    IR_MAX_STREAMS = 4,
+};
+
+/* A slot names one dword passed between stages. A vertex shader's inputs are attribute * 4 + component instead. */
+typedef enum {
+    IR_SLOT_POSITION = 0, /* 4 */
+    IR_SLOT_POINT_SIZE = 4,
+    IR_SLOT_LAYER,
+    IR_SLOT_VIEWPORT,
+    IR_SLOT_PRIMITIVE_ID,
+    IR_SLOT_CLIP_DISTANCE = 8,  /* 8 */
+    IR_SLOT_CULL_DISTANCE = 16, /* 8 */
+    IR_SLOT_EDGE_FLAG = 24,     /* a float; zero hides the polygon edge that starts at this vertex */
+    IR_SLOT_RESERVED = 28,      /* up to IR_SLOT_GENERIC: varyings whose place the API layer fixes */
+    IR_SLOT_GENERIC = 96,
+    IR_SLOT_COUNT = 256,
+} ir_slot;
+
+/* A fragment shader's outputs. */
+typedef enum {
+    IR_OUTPUT_COLOR = 0,         /* draw buffer * 4 + component */
+    IR_OUTPUT_SECOND_COLOR = 32, /* 4, for dual-source blending */
+    IR_OUTPUT_DEPTH = 36,
+    IR_OUTPUT_SAMPLE_MASK,
+    IR_OUTPUT_STENCIL,
+    IR_OUTPUT_COUNT,
+} ir_fragment_output;
+
+typedef struct {
+    uint64_t words[IR_SLOT_COUNT / 64];
+} ir_slot_set;
+
+static inline bool ir_slot_set_has(const ir_slot_set *set, uint32_t slot) {
+    return set->words[slot / 64] >> (slot % 64) & 1;
+}
+
+static inline void ir_slot_set_add(ir_slot_set *set, uint32_t slot) {
+    set->words[slot / 64] |= UINT64_C(1) << (slot % 64);
+}
+
+/* How many members lie below `slot`: its place in a record that holds just the set. IR_SLOT_COUNT gives them all. */
+static inline uint32_t ir_slot_set_rank(const ir_slot_set *set, uint32_t slot) {
+    uint32_t rank = 0;
+    for (uint32_t word = 0; word < slot / 64; word++)
+        rank += __builtin_popcountll(set->words[word]);
+    if (slot % 64)
+        rank += __builtin_popcountll(set->words[slot / 64] << (64 - slot % 64));
+    return rank;
+}
+
+/* What the source declares about the stage as a whole. */
+typedef struct {
+    ir_stage stage;
+    ir_topology input_topology, output_topology;
+    uint32_t max_vertices, max_primitives, invocations;
+    uint32_t local_size[3];
+    uint32_t shared_bytes;
+    bool origin_upper_left, pixel_center_integer, early_fragment_tests;
+    bool broadcasts_color; /* colour 0 goes to every draw buffer */
+} ir_stage_info;
+
+/* Every call is inlined. Inputs and outputs are accessed a dword at a time, at constant indices. Outputs are stored
+ * at the end of the shader, outside all control flow, or in a geometry shader just before each EMIT_VERTEX. */
+typedef struct {
+    ir_stage_info info;
+    uint32_t language_version;
+    bool es;
+    ir_variable *variables;
+    uint32_t variable_count;
+    ir_function *function;
+} ir_shader;
+
+/* Found by looking at the code. */
+typedef struct {
+    ir_slot_set inputs, outputs;
+    uint32_t system_values, textures, uniform_blocks, storage_blocks; /* a bit for each that is used */
+    uint32_t constant_bytes;
+    bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;
+} ir_usage;
+
+/* Immutable, and shared between threads. */
+typedef struct {
+    _Atomic uint32_t references;
+    uint64_t id; /* never reused, so keys hold it in place of the pointer */
+    ir_stage_info info;
+    ir_usage usage;
+    const ir_function *function;
+    util_arena memory;
+} ir_linked_shader;
+
+/* Keeps an optimised copy of `function`. NULL when memory runs out. */
+ir_linked_shader *ir_linked_shader_create(const ir_stage_info *info, const ir_function *function);
+ir_linked_shader *ir_linked_shader_ref(ir_linked_shader *shader);
+void ir_linked_shader_unref(ir_linked_shader *shader); /* takes NULL */

@@ -1,0 +1,25 @@
+/* jit/jit.h: turns a function with no intrinsics into something to run: machine code where there is a back end for
+ * this processor, otherwise the interpreter, with the same bits. Any thread may compile and run. */
+#pragma once
+
+#include "ir/builder.h"
+
+typedef struct jit_code jit_code;
+
+/* The head of every jit_code. `entry` is also what ir_call takes, with the code as its first pointer. */
+typedef struct {
+    void (*entry)(const jit_code *code, const void *first, void *second);
+} jit_callable;
+
+/* Optimises and compiles for 8, 16 or 32 lanes. `name` is for profilers and dumps. NULL when memory runs out, though
+ * an exhausted `scratch` jumps to its owner as always. */
+jit_code *jit_compile(util_arena *scratch, const ir_function *function, uint32_t lanes, const char *name);
+void jit_code_destroy(jit_code *code);
+size_t jit_code_size(const jit_code *code);
+
+/* The pointers are the function's parameters 0 and 1. The caller has set the floating-point mode (util/fp_mode.h). */
+static inline void jit_run(const jit_code *code, const void *first, void *second) {
+    ((const jit_callable *)code)->entry(code, first, second);
+}
+
+const char *jit_instruction_set(void); /* "AVX2", or "interpreter" */

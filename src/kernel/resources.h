@@ -1,0 +1,38 @@
+/* kernel/resources.h: the uniforms, buffers and textures of one stage, and the intrinsics that reach them. */
+#pragma once
+
+#include "kernel/texture.h"
+
+typedef struct {
+    uint8_t *bytes;
+    uint64_t size_bytes;
+} kernel_buffer;
+
+/* Read by generated code. Each array is as long as the shader needs. */
+typedef struct {
+    const void *constants;
+    const kernel_buffer *uniform_blocks, *storage_blocks;
+    const kernel_texture *textures;
+} kernel_resources;
+
+/* The last member of a kernel's key, so that the key can end after the textures in use. */
+typedef struct {
+    uint64_t shader_id;
+    uint32_t texture_count;
+    uint32_t unused;
+    kernel_texture_key textures[IR_MAX_TEXTURES];
+} kernel_shader_key;
+
+static inline size_t kernel_shader_key_bytes(const kernel_shader_key *key) {
+    return offsetof(kernel_shader_key, textures) + key->texture_count * sizeof(kernel_texture_key);
+}
+
+typedef struct {
+    const kernel_shader_key *key;
+    ir_value resources; /* points to a kernel_resources */
+    ir_value may_write; /* false for lanes that must have no side effects */
+} kernel_resource_access;
+
+/* Returns false, having emitted nothing, for an intrinsic that belongs to the stage and not to its resources. */
+bool kernel_emit_resource(ir_builder *b, const kernel_resource_access *access, const ir_intrinsic *intrinsic,
+                          ir_value *results);

@@ -68,20 +68,49 @@ typedef struct {
     ir_qualifiers qualifiers;
     ir_layout layout;
     bool packed;                 /* declared `packed`; laid out as std140, like `shared` */
+    bool bindable;               /* EXT_bindable_uniform: a uniform block whose one member is the uniform */
     bool per_vertex;             /* declared as an array over the primitive's vertices */
     bool statically_used;        /* named in the source, even if in dead code */
     uint32_t used_length;        /* of an array: one past the highest element that may be used */
     const uint32_t *initializer; /* a uniform's, laid out tightly, or NULL */
 } ir_variable;
 
+static inline bool ir_data_type_is_record(const ir_data_type *type) {
+    return type->kind == IR_KIND_STRUCT || type->kind == IR_KIND_BLOCK;
+}
+
+static inline bool ir_kind_is_opaque(ir_kind kind) {
+    return kind == IR_KIND_SAMPLER || kind == IR_KIND_IMAGE || kind == IR_KIND_ATOMIC_COUNTER;
+}
+
+static inline bool ir_kind_is_64_bit(ir_kind kind) {
+    return kind == IR_KIND_DOUBLE || kind == IR_KIND_INT64 || kind == IR_KIND_UINT64;
+}
+
+/* What is left under every array dimension, and how many of those there are: 1 for what is no array. */
+const ir_data_type *ir_data_type_innermost(const ir_data_type *type);
+uint32_t ir_data_type_element_count(const ir_data_type *type);
+
+/* A block's members say their own matrix order; a structure's take that of what holds it. */
+static inline bool ir_member_is_row_major(const ir_data_type *record, uint32_t member, bool inherited) {
+    return record->kind == IR_KIND_BLOCK ? record->members[member].qualifiers.row_major : inherited;
+}
+
+/* By structure and by the names of records and members; qualifiers do not count. */
 bool ir_data_type_equal(const ir_data_type *a, const ir_data_type *b);
 const ir_data_type *ir_data_type_copy(util_arena *arena, const ir_data_type *type);
 
-/* GL 4.6 §7.6.2.2, in bytes. The front end's addresses and the API's answers both come from these. */
+/* GL 4.6 §7.6.2.2, in bytes. The front end's addresses and the API's answers both come from these.
+ * A size too large for any limit is held at IR_LAYOUT_MAX_BYTES, so sums of a few sizes do not overflow. */
+enum { IR_LAYOUT_MAX_BYTES = 0x7ffffff0 };
 uint32_t ir_layout_size(const ir_data_type *type, ir_layout layout, bool row_major);
 uint32_t ir_layout_array_stride(const ir_data_type *array, ir_layout layout, bool row_major);
 uint32_t ir_layout_matrix_stride(const ir_data_type *matrix, ir_layout layout, bool row_major);
 uint32_t ir_layout_member_offset(const ir_data_type *record, uint32_t member, ir_layout layout, bool row_major);
+/* For a walk over all members: where `member` starts, given where the one before it ends. */
+uint32_t ir_layout_place_member(const ir_data_type *record, uint32_t member, ir_layout layout, bool row_major,
+                                uint32_t previous_end);
+uint32_t ir_layout_alignment(const ir_data_type *type, ir_layout layout, bool row_major);
 
 /* Samplers within a variable are numbered depth first, in order of declaration. */
 uint32_t ir_data_type_count_kind(const ir_data_type *type, ir_kind kind);

@@ -70,6 +70,7 @@ typedef struct {
     bool packed;                 /* declared `packed`; laid out as std140, like `shared` */
     bool bindable;               /* EXT_bindable_uniform: a uniform block whose one member is the uniform */
     bool per_vertex;             /* declared as an array over the primitive's vertices */
+    bool implicitly_sized;       /* an array whose length comes from how it is indexed */
     bool statically_used;        /* named in the source, even if in dead code */
     uint32_t used_length;        /* of an array: one past the highest element that may be used */
     const uint32_t *initializer; /* a uniform's, laid out tightly, or NULL */

@@ -30,5 +30,7 @@ void glsl_unit_destroy(glsl_unit *unit);
 
 /* Resolves functions and globals between `units`, which are of one stage, sizes arrays and lowers main. The shader
  * and `*log` (NULL if there is nothing to say) live in `arena`; the shader may also point into the units.
- * NULL if the units do not link. */
-ir_shader *glsl_build_stage(util_arena *arena, const glsl_unit *const *units, uint32_t unit_count, const char **log);
+ * NULL if the units do not link. `geometry` is NULL, or holds the topologies and max_vertices that the program's
+ * parameters give a geometry shader written for EXT_geometry_shader4. */
+ir_shader *glsl_build_stage(util_arena *arena, const glsl_unit *const *units, uint32_t unit_count,
+                            const ir_stage_info *geometry, const char **log);

@@ -1,0 +1,146 @@
+#include "kernel/cache.h"
+
+#include "util/hash.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/queue.h>
+
+enum { BUCKET_COUNT = 1024, MAX_KERNELS = 4096, MAX_CODE_BYTES = 32 << 20 };
+
+struct kernel {
+    _Atomic uint32_t references; /* the cache holds one while it lists the kernel */
+    bool compiling;
+    jit_code *code;
+    LIST_ENTRY(kernel) in_bucket;
+    TAILQ_ENTRY(kernel) by_age; /* once compiled */
+    const kernel_recipe *recipe;
+    uint64_t hash;
+    size_t key_bytes;
+    uint8_t key[];
+};
+
+static struct {
+    pthread_mutex_t lock;
+    pthread_cond_t compiled;
+    LIST_HEAD(, kernel) buckets[BUCKET_COUNT];
+    TAILQ_HEAD(, kernel) by_age; /* least recently used first */
+    size_t count, code_bytes;
+    uint32_t compiling_count;
+} cache = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER, .by_age = TAILQ_HEAD_INITIALIZER(cache.by_age)};
+
+kernel *kernel_ref(kernel *k) {
+    atomic_fetch_add_explicit(&k->references, 1, memory_order_relaxed);
+    return k;
+}
+
+void kernel_unref(kernel *k) {
+    if (!k || atomic_fetch_sub_explicit(&k->references, 1, memory_order_acq_rel) > 1)
+        return;
+    if (k->code)
+        jit_code_destroy(k->code);
+    free(k);
+}
+
+const jit_code *kernel_code(const kernel *k) {
+    return k->code;
+}
+
+static jit_code *compile_in(util_arena *scratch, const kernel_recipe *recipe, const void *key, const void *data) {
+    if (setjmp(scratch->on_exhausted))
+        return NULL;
+    ir_builder *b = ir_builder_create(scratch);
+    recipe->emit(b, key, data);
+    return jit_compile(scratch, ir_builder_finish(b), recipe->lanes, recipe->name);
+}
+
+static kernel *find(const kernel_recipe *recipe, uint64_t hash, const void *key, size_t key_bytes) {
+    kernel *k;
+    LIST_FOREACH(k, &cache.buckets[hash % BUCKET_COUNT], in_bucket) {
+        if (k->hash == hash && k->recipe == recipe && k->key_bytes == key_bytes && !memcmp(k->key, key, key_bytes))
+            return k;
+    }
+    return NULL;
+}
+
+/* Whoever still holds the kernel keeps its code alive. */
+static void evict_oldest(void) {
+    kernel *k = TAILQ_FIRST(&cache.by_age);
+    TAILQ_REMOVE(&cache.by_age, k, by_age);
+    LIST_REMOVE(k, in_bucket);
+    cache.count--;
+    cache.code_bytes -= jit_code_size(k->code);
+    kernel_unref(k);
+}
+
+/* The lock is let go while compiling, and the kernel is listed meanwhile so that no other thread compiles it too. */
+static kernel *add(const kernel_recipe *recipe, uint64_t hash, const void *key, size_t key_bytes, const void *data) {
+    kernel *k = malloc(sizeof *k + key_bytes);
+    if (!k)
+        return NULL;
+    *k = (kernel){.references = 1, .compiling = true, .recipe = recipe, .hash = hash, .key_bytes = key_bytes};
+    memcpy(k->key, key, key_bytes);
+    LIST_INSERT_HEAD(&cache.buckets[hash % BUCKET_COUNT], k, in_bucket);
+    cache.compiling_count++;
+
+    pthread_mutex_unlock(&cache.lock);
+    util_arena scratch = {0};
+    k->code = compile_in(&scratch, recipe, key, data);
+    util_arena_free(&scratch);
+    pthread_mutex_lock(&cache.lock);
+
+    k->compiling = false;
+    cache.compiling_count--;
+    pthread_cond_broadcast(&cache.compiled);
+    if (!k->code) {
+        LIST_REMOVE(k, in_bucket);
+        free(k);
+        return NULL;
+    }
+    while (cache.count >= MAX_KERNELS || cache.code_bytes > MAX_CODE_BYTES)
+        evict_oldest();
+    TAILQ_INSERT_TAIL(&cache.by_age, k, by_age);
+    cache.count++;
+    cache.code_bytes += jit_code_size(k->code);
+    return k;
+}
+
+kernel *kernel_get(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data) {
+    uint64_t hash = util_hash(key, key_bytes);
+    pthread_mutex_lock(&cache.lock);
+    kernel *k;
+    while ((k = find(recipe, hash, key, key_bytes)) && k->compiling)
+        pthread_cond_wait(&cache.compiled, &cache.lock);
+    if (k) {
+        TAILQ_REMOVE(&cache.by_age, k, by_age);
+        TAILQ_INSERT_TAIL(&cache.by_age, k, by_age);
+    } else {
+        k = add(recipe, hash, key, key_bytes, data);
+    }
+    if (k)
+        kernel_ref(k);
+    pthread_mutex_unlock(&cache.lock);
+    return k;
+}
+
+/* A child has none of the other threads, so it must not inherit a kernel that one of them was compiling. */
+static void lock_for_fork(void) {
+    pthread_mutex_lock(&cache.lock);
+    while (cache.compiling_count)
+        pthread_cond_wait(&cache.compiled, &cache.lock);
+}
+
+static void unlock_in_parent(void) {
+    pthread_mutex_unlock(&cache.lock);
+}
+
+static void unlock_in_child(void) {
+    pthread_cond_init(&cache.compiled, NULL);
+    pthread_mutex_unlock(&cache.lock);
+}
+
+/* Registered on loading, so that it runs after the handlers of the layers above, which may need the cache. */
+__attribute__((constructor)) static void watch_for_fork(void) {
+    pthread_atfork(lock_for_fork, unlock_in_parent, unlock_in_child);
+}

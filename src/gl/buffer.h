@@ -1,0 +1,55 @@
+/* gl/buffer.h: buffer objects and where they are bound. */
+#pragma once
+
+#include "gl/limits.h"
+#include "gl/object.h"
+
+typedef struct {
+    gl_object object;
+    engine_buffer *storage; /* NULL while the size is 0. Replacing it calls gl_shared_changed */
+    GLsizeiptr size;
+    GLenum usage;
+    bool immutable;
+    GLbitfield storage_flags;
+
+    bool mapped;
+    void *map_pointer;
+    GLbitfield map_flags;
+    GLintptr map_offset;
+    GLsizeiptr map_length;
+} gl_buffer;
+
+typedef struct {
+    gl_buffer *buffer;
+    GLintptr offset;
+    GLsizeiptr size; /* 0 for all of it, whatever size it comes to have */
+} gl_buffer_binding;
+
+/* The element array's binding is in the vertex array, and indexed feedback bindings are in the feedback object. */
+typedef struct {
+    gl_buffer *array, *copy_read, *copy_write, *pixel_pack, *pixel_unpack, *texture, *query;
+    gl_buffer *draw_indirect, *dispatch_indirect, *parameter;
+    gl_buffer *uniform, *storage, *atomic_counter, *feedback, *bindable_uniform;
+    gl_buffer_binding uniform_bindings[GL_LIMIT_UNIFORM_BINDINGS];
+    gl_buffer_binding storage_bindings[GL_LIMIT_STORAGE_BINDINGS];
+    gl_buffer_binding atomic_counter_bindings[GL_LIMIT_ATOMIC_COUNTER_BINDINGS];
+} gl_buffer_state;
+
+static inline engine_buffer_range gl_buffer_binding_range(const gl_buffer_binding *binding) {
+    if (!binding->buffer)
+        return (engine_buffer_range){0};
+    return (engine_buffer_range){binding->buffer->storage, binding->offset, binding->size ? binding->size : SIZE_MAX};
+}
+
+/* GL 4.6 §6.3.2: while this holds, commands that would read or write the buffer are errors. */
+static inline bool gl_buffer_is_locked(const gl_buffer *buffer) {
+    return buffer->mapped && !(buffer->map_flags & GL_MAP_PERSISTENT_BIT);
+}
+
+gl_buffer *gl_find_buffer(gl_call *call, GLuint name); /* or GL_INVALID_OPERATION and NULL */
+/* For glBind* and its like: `*buffer` is NULL for name 0, and is made if this is the name's first use. */
+bool gl_realize_buffer(gl_call *call, GLuint name, gl_buffer **buffer);
+/* GL_INVALID_OPERATION if the buffer is locked, or if the bytes are not all inside it. */
+bool gl_validate_buffer_access(gl_call *call, const gl_buffer *buffer, uint64_t offset, uint64_t size);
+
+void gl_buffer_state_destroy(gl_context *ctx);

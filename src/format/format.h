@@ -37,6 +37,20 @@ static inline bool format_is_integer(const format_layout *layout) {
 /* `count` channels of `bits` each, in RGBA order; what is missing reads as (0, 0, 0, 1). */
 format_layout format_array_layout(format_encoding encoding, uint32_t bits, uint32_t count);
 
+static inline bool format_equal(const format_layout *a, const format_layout *b) {
+    return memcmp(a, b, sizeof *a) == 0;
+}
+
+/* Which of red (0) to alpha (3) is written to `channel`, or -1 if none is. */
+int format_stored_component(const format_layout *layout, uint32_t channel);
+uint32_t format_stored_components(const format_layout *layout); /* red is bit 0 */
+
+enum { FORMAT_MAX_WORDS = 8 };
+
+/* The bits of a texel that store `components` (red is bit 0), and of each of those only the bits in `bit_mask`. */
+void format_component_bits(const format_layout *layout, uint32_t components, uint32_t bit_mask,
+                           uint32_t words[FORMAT_MAX_WORDS]);
+
 /* Floats, or integers for an integer format. */
 typedef union {
     float f[4];

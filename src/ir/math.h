@@ -10,11 +10,20 @@ ir_value ir_facos(ir_builder *b, ir_value x);
 ir_value ir_fatan2(ir_builder *b, ir_value y, ir_value x);
 ir_value ir_fexp2(ir_builder *b, ir_value x);
 ir_value ir_flog2(ir_builder *b, ir_value x);
-ir_value ir_fpow(ir_builder *b, ir_value x, ir_value y);
+ir_value ir_fpow(ir_builder *b, ir_value x, ir_value y); /* a negative x counts as 0 unless y is a small constant */
+
+/* coefficients[0] + coefficients[1] * x + ... */
+ir_value ir_fpolynomial(ir_builder *b, ir_value x, const float *coefficients, uint32_t count);
+
+/* from + (to - from) * weight */
+ir_value ir_flerp(ir_builder *b, ir_value from, ir_value to, ir_value weight);
+
+/* NaN becomes `low`. */
+ir_value ir_fclamp(ir_builder *b, ir_value x, float low, float high);
 
 /* Clamps to [0, 1]; NaN becomes 0. */
 ir_value ir_fsaturate(ir_builder *b, ir_value x);
 
-/* Differences within a quad. */
+/* Differences within a quad, along the lane's own row or column. */
 ir_value ir_ddx(ir_builder *b, ir_value x);
 ir_value ir_ddy(ir_builder *b, ir_value x);

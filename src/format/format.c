@@ -1,0 +1,47 @@
+#include "format/format.h"
+
+format_layout format_array_layout(format_encoding encoding, uint32_t bits, uint32_t count) {
+    format_layout layout = {
+        .size_bytes = bits / 8 * count,
+        .encoding = encoding,
+        .swizzle = {FORMAT_ZERO, FORMAT_ZERO, FORMAT_ZERO, FORMAT_ONE},
+    };
+    for (uint32_t channel = 0; channel < count; channel++) {
+        layout.bits[channel] = bits;
+        layout.shift[channel] = channel * bits;
+        layout.swizzle[channel] = channel;
+    }
+    return layout;
+}
+
+int format_stored_component(const format_layout *layout, uint32_t channel) {
+    for (int component = 0; component < 4; component++)
+        if (layout->swizzle[component] == channel)
+            return component;
+    return -1;
+}
+
+uint32_t format_stored_components(const format_layout *layout) {
+    uint32_t components = 0;
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        int component = format_stored_component(layout, channel);
+        if (component >= 0)
+            components |= 1u << component;
+    }
+    return components;
+}
+
+void format_component_bits(const format_layout *layout, uint32_t components, uint32_t bit_mask,
+                           uint32_t words[FORMAT_MAX_WORDS]) {
+    memset(words, 0, FORMAT_MAX_WORDS * sizeof *words);
+    uint32_t byte_flip = layout->swap_bytes ? (layout->swap_bytes - 1u) * 8 : 0;
+    for (uint32_t channel = 0; channel < 4; channel++) {
+        int component = format_stored_component(layout, channel);
+        if (component < 0 || !(components >> component & 1))
+            continue;
+        for (uint32_t bit = 0; bit < layout->bits[channel]; bit++) {
+            uint32_t position = (layout->shift[channel] + bit) ^ byte_flip;
+            words[position / 32] |= (bit_mask >> bit % 32 & 1) << position % 32;
+        }
+    }
+}

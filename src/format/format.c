@@ -31,8 +31,8 @@ uint32_t format_stored_components(const format_layout *layout) {
     return components;
 }
 
-void format_component_bits(const format_layout *layout, uint32_t components, uint32_t bit_mask,
-                           uint32_t words[FORMAT_MAX_WORDS]) {
+void format_texel_mask(const format_layout *layout, uint32_t components, uint32_t bit_mask,
+                       uint32_t words[FORMAT_MAX_WORDS]) {
     memset(words, 0, FORMAT_MAX_WORDS * sizeof *words);
     uint32_t byte_flip = layout->swap_bytes ? (layout->swap_bytes - 1u) * 8 : 0;
     for (uint32_t channel = 0; channel < 4; channel++) {

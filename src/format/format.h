@@ -48,8 +48,8 @@ uint32_t format_stored_components(const format_layout *layout); /* red is bit 0 
 enum { FORMAT_MAX_WORDS = 8 };
 
 /* The bits of a texel that store `components` (red is bit 0), and of each of those only the bits in `bit_mask`. */
-void format_component_bits(const format_layout *layout, uint32_t components, uint32_t bit_mask,
-                           uint32_t words[FORMAT_MAX_WORDS]);
+void format_texel_mask(const format_layout *layout, uint32_t components, uint32_t bit_mask,
+                       uint32_t words[FORMAT_MAX_WORDS]);
 
 /* Floats, or integers for an integer format. */
 typedef union {

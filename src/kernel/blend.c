@@ -224,7 +224,7 @@ void kernel_emit_blend(ir_builder *b, const kernel_blend *normalized, const form
         return;
 
     uint32_t written[FORMAT_MAX_WORDS];
-    format_component_bits(layout, normalized->write_mask, UINT32_MAX, written);
+    format_texel_mask(layout, normalized->write_mask, UINT32_MAX, written);
     for (uint32_t i = 0; i < kernel_texel_words(layout); i++) {
         if (normalized->logic)
             words[i] = emit_logic_op(b, normalized->logic_op, words[i], inputs->stored[i]);

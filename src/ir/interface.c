@@ -108,10 +108,11 @@ static extent measure_matrix_vector(const ir_data_type *matrix, ir_layout layout
 
 static uint32_t place(const ir_data_type *record, uint32_t member, ir_layout layout, uint32_t alignment,
                       uint32_t previous_end) {
-    int32_t given = record->members[member].qualifiers.offset;
-    if (record->kind == IR_KIND_BLOCK && layout != IR_LAYOUT_TIGHT && given > 0)
-        return saturate((uint32_t)given);
-    return saturate(util_align_up(previous_end, alignment));
+    const ir_qualifiers *given = &record->members[member].qualifiers;
+    if (record->kind != IR_KIND_BLOCK || layout == IR_LAYOUT_TIGHT)
+        return saturate(util_align_up(previous_end, alignment));
+    uint32_t start = given->offset > 0 ? (uint32_t)given->offset : previous_end;
+    return saturate(util_align_up(start, given->align > 0 ? UTIL_MAX((uint32_t)given->align, alignment) : alignment));
 }
 
 /* Of the first `count` members, with no padding at the end. */

@@ -23,13 +23,24 @@ typedef enum {
 
 #define IR_UNSET (-1)
 
+typedef enum {
+    IR_COHERENT = 1 << 0,
+    IR_VOLATILE = 1 << 1,
+    IR_RESTRICT = 1 << 2,
+    IR_READ_ONLY = 1 << 3,
+    IR_WRITE_ONLY = 1 << 4,
+} ir_memory_qualifier;
+
 /* What a variable or a block's member was declared with. Numbers are IR_UNSET where the source gave none. */
 typedef struct {
-    int32_t location, component, index, binding, offset, stream;
+    int32_t location, component, index, binding, offset, align, stream;
     int32_t xfb_buffer, xfb_offset, xfb_stride;
     uint8_t interpolation;  /* ir_interpolation */
     bool has_interpolation; /* smooth, flat or noperspective was written out */
-    bool invariant, patch, row_major;
+    uint8_t memory;         /* ir_memory_qualifier bits */
+    uint8_t precision;      /* 0 for none, then lowp, mediump and highp */
+    uint8_t format;         /* an image's format_id, or 0 */
+    bool invariant, patch, row_major, per_primitive, per_task;
 } ir_qualifiers;
 
 typedef struct ir_data_type ir_data_type;
@@ -72,6 +83,7 @@ typedef struct {
     bool per_vertex;             /* declared as an array over the primitive's vertices */
     bool implicitly_sized;       /* an array whose length comes from how it is indexed */
     bool statically_used;        /* named in the source, even if in dead code */
+    bool assigned;               /* written in the source, even if in dead code */
     uint32_t used_length;        /* of an array: one past the highest element that may be used */
     const uint32_t *initializer; /* a uniform's, laid out tightly, or NULL */
 } ir_variable;

@@ -1,0 +1,155 @@
+/* gl/legacy/state.h: the state that only the compatibility profile has, grouped as glPushAttrib groups it.
+ * Positions, directions and planes that GL transforms when they are given are held in eye coordinates. */
+#pragma once
+
+#include "gl/buffer.h"
+
+enum {
+    GL_LIMIT_LIGHTS = 8,
+    GL_LIMIT_MATRIX_STACK_DEPTH = 64,
+    GL_LIMIT_ATTRIB_STACK_DEPTH = 32,
+    GL_LIMIT_LIST_NESTING = 64,
+};
+
+/* More gl_dirty bits. The first is for whatever picks shaders or their variants; the others are for uniforms. */
+enum {
+    GL_DIRTY_LEGACY_SHADERS = 1 << 16,
+    GL_DIRTY_MODELVIEW = 1 << 17,
+    GL_DIRTY_PROJECTION = 1 << 18,
+    GL_DIRTY_TEXTURE_MATRIX = 1 << 19,
+    GL_DIRTY_LIGHT = 1 << 20,
+    GL_DIRTY_MATERIAL = 1 << 21,
+    GL_DIRTY_LEGACY_VALUES = 1 << 22, /* fog, clip planes, texture environments and generation, alpha, stipple */
+};
+
+typedef struct {
+    gl_vec4 columns[4];
+} gl_matrix;
+
+typedef struct {
+    gl_matrix top;
+    gl_matrix *saved; /* those under the top; allocated at the first push */
+    uint32_t saved_count;
+} gl_matrix_stack;
+
+typedef struct {
+    GLenum matrix_mode;
+    bool normalize, rescale_normal;
+    gl_vec4 clip_planes[GL_LIMIT_CLIP_DISTANCES];
+} gl_legacy_transform;
+
+typedef struct {
+    bool enabled;
+    gl_vec4 ambient, diffuse, specular, position;
+    float spot_direction[3], spot_exponent, spot_cutoff;
+    float attenuation[3]; /* constant, linear, quadratic */
+} gl_light;
+
+typedef enum {
+    GL_MATERIAL_EMISSION,
+    GL_MATERIAL_AMBIENT,
+    GL_MATERIAL_DIFFUSE,
+    GL_MATERIAL_SPECULAR,
+    GL_MATERIAL_COLOR_COUNT,
+} gl_material_color;
+
+typedef struct {
+    gl_vec4 colors[GL_MATERIAL_COLOR_COUNT];
+    float shininess;
+    float color_indexes[3];
+} gl_material;
+
+typedef struct {
+    bool enabled, local_viewer, two_side, color_material;
+    GLenum shade_model, color_control, color_material_face, color_material_mode;
+    gl_vec4 ambient;
+    gl_light lights[GL_LIMIT_LIGHTS];
+    gl_material materials[2]; /* front, back */
+} gl_lighting_state;
+
+typedef struct {
+    bool enabled, color_sum;
+    GLenum mode, source, distance_mode;
+    gl_vec4 color;
+    float density, start, end, index;
+} gl_fog_state;
+
+typedef struct {
+    GLenum function, sources[3], operands[3];
+    float scale;
+} gl_combiner;
+
+typedef struct {
+    bool enabled;
+    GLenum mode;
+    gl_vec4 object_plane, eye_plane;
+} gl_tex_gen;
+
+/* The fixed-function side of a texture unit. */
+typedef struct {
+    bool enabled[IR_TARGET_RECTANGLE + 1]; /* by ir_texture_target */
+    GLenum mode;
+    gl_vec4 color;
+    gl_combiner combiners[2]; /* RGB, alpha */
+    gl_tex_gen generators[4]; /* s, t, r, q */
+} gl_texture_stage;
+
+typedef struct {
+    bool enabled;
+    GLenum func;
+    float reference;
+} gl_alpha_test;
+
+typedef struct {
+    bool valid;
+    gl_vec4 window, color, secondary_color, tex_coords[GL_LIMIT_TEXTURE_COORDS];
+    float distance, index;
+} gl_raster_position;
+
+typedef enum { GL_DRAWING_POINTS, GL_DRAWING_LINES, GL_DRAWING_POLYGONS } gl_primitive_class;
+
+typedef struct {
+    gl_matrix_stack modelview, projection, texture_matrices[GL_LIMIT_TEXTURE_COORDS];
+    gl_legacy_transform transform;
+    gl_lighting_state lighting;
+    gl_fog_state fog;
+    gl_texture_stage textures[GL_LIMIT_TEXTURE_COORDS];
+    gl_alpha_test alpha_test;
+    bool coord_replace[GL_LIMIT_TEXTURE_COORDS];
+    bool program_two_side, polygon_stipple;
+    uint32_t stipple_rows[32]; /* the pixel at x is bit x % 32 */
+    gl_raster_position raster;
+    gl_primitive_class drawing;
+
+    /* Each is made when first needed, and is private to the file of its name. */
+    struct gl_fixed_function *fixed_function;
+    struct gl_immediate *immediate;
+    struct gl_list_state *list;
+    struct gl_attrib_stacks *attrib_stacks;
+} gl_legacy_state;
+
+bool gl_legacy_state_init(gl_context *ctx);
+void gl_legacy_state_destroy(gl_context *ctx);
+bool gl_legacy_update(gl_call *call);
+
+static inline gl_primitive_class gl_primitive_class_of(ir_topology topology) {
+    if (topology == IR_POINTS)
+        return GL_DRAWING_POINTS;
+    bool is_line = topology <= IR_LINE_STRIP || topology == IR_LINES_ADJACENCY || topology == IR_LINE_STRIP_ADJACENCY;
+    return is_line ? GL_DRAWING_LINES : GL_DRAWING_POLYGONS;
+}
+
+/* Every draw calls this before it looks at the dirty bits, and adds the bits that it returns. */
+static inline uint32_t gl_legacy_note_topology(gl_legacy_state *legacy, ir_topology topology) {
+    gl_primitive_class previous = legacy->drawing;
+    legacy->drawing = gl_primitive_class_of(topology);
+    return legacy->drawing == previous ? 0 : GL_DIRTY_LEGACY_SHADERS;
+}
+
+/* Draws the vertices that immediate mode has saved up, and clears GL_GATE_BATCH. */
+void gl_immediate_flush(gl_context *ctx);
+
+/* Adds a command to the display list being compiled. Copies `arguments` and `data`; the second may be NULL. */
+void gl_list_record(gl_call *call, gl_replay *replay, const void *arguments, size_t argument_bytes, const void *data,
+                    size_t data_bytes);
+bool gl_list_also_executes(gl_context *ctx);

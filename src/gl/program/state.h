@@ -1,0 +1,34 @@
+/* gl/program/state.h: which programs a context uses, and what each stage ran at the last draw. */
+#pragma once
+
+#include "gl/buffer.h"
+
+typedef struct gl_program gl_program;
+typedef struct gl_pipeline gl_pipeline;
+typedef struct gl_executable gl_executable;
+
+typedef struct {
+    gl_executable *executable; /* referenced; NULL for a stage that is absent */
+    /* For a shader that reads GL state: its uniforms with that state after them. Programs are shared; state is not. */
+    uint8_t *constants;
+    size_t constants_capacity;
+} gl_running_stage;
+
+typedef struct {
+    gl_program *current;
+    gl_pipeline *pipeline;
+    gl_running_stage running[IR_STAGE_COUNT];
+} gl_program_state;
+
+bool gl_program_state_init(gl_context *ctx);
+void gl_program_state_destroy(gl_context *ctx);
+
+/* These return false with no error when there is nothing to run. */
+bool gl_program_update(gl_call *call);
+bool gl_program_update_compute(gl_call *call);
+
+/* What the programs in use capture, and which of them says so; NULL if nothing would be captured. */
+const engine_feedback_layout *gl_program_feedback_layout(gl_context *ctx, gl_object **program);
+
+/* Shaders and programs share a name table. */
+bool gl_program_is_shader(const gl_object *object);

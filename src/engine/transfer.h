@@ -5,7 +5,7 @@
 #include "engine/buffer.h"
 #include "engine/image.h"
 
-/* Slices count from the surface's first. For a compressed format this is still in texels. */
+/* Slices count from the surface's first. For a compressed format this is still in texels, and starts on a block. */
 typedef struct {
     uint32_t x, y, slice;
     uint32_t width, height, slices;
@@ -19,6 +19,7 @@ typedef struct {
     ptrdiff_t row_bytes, slice_bytes; /* a negative row step flips the picture */
     bool keep_other_bits;             /* when written: bits outside the layout's channels stay, as for depth-stencil */
     bool clamp;                       /* floats are clamped to [0, 1] on the way */
+    bool first_sample_only;           /* when written from several samples: they are not averaged, as for depth */
 } engine_pixels;
 
 /* Both are done with the caller's memory when they return. Reading decompresses if the layouts ask for it. */
@@ -33,6 +34,7 @@ typedef struct {
     format_color value;   /* depth is f[0] and stencil u[0] */
     uint8_t channel_mask; /* red is bit 0 */
     uint32_t bit_mask;    /* of each channel: the stencil write mask, or all ones */
+    bool unconditional;   /* not subject to the render condition */
 } engine_clear_value;
 
 /* Clearing a whole level only sets a flag for each tile. */
@@ -45,9 +47,13 @@ typedef struct {
     util_rect to_rect, from_rect;
     util_rect scissor;
     bool linear, first_sample_only;
+    bool unconditional; /* not subject to the render condition */
 } engine_blit_desc;
 
 void engine_blit(engine_queue *queue, const engine_blit_desc *blit);
+
+/* The same box of both. One may be compressed: this is what fills a decoded copy (format/compression.h). */
+void engine_convert_image(engine_queue *queue, const engine_surface *to, const engine_surface *from, engine_box box);
 
 /* Bits as they are, between layouts of one texel or block size. */
 void engine_copy_image(engine_queue *queue, const engine_surface *to, engine_box to_box, const engine_surface *from,

@@ -14,6 +14,13 @@ format_layout format_array_layout(format_encoding encoding, uint32_t bits, uint3
     return layout;
 }
 
+bool format_is_unorm8(const format_layout *layout) {
+    for (uint32_t channel = 0; channel < 4; channel++)
+        if (layout->bits[channel] && (layout->bits[channel] != 8 || layout->shift[channel] % 8))
+            return false;
+    return layout->encoding == FORMAT_UNORM && layout->size_bytes <= 4 && !layout->swap_bytes;
+}
+
 int format_stored_component(const format_layout *layout, uint32_t channel) {
     for (int component = 0; component < 4; component++)
         if (layout->swizzle[component] == channel)

@@ -41,6 +41,9 @@ static inline bool format_equal(const format_layout *a, const format_layout *b) 
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+/* At most four channels, each a byte that is linear from 0 to 1: such texels can be mixed without unpacking them. */
+bool format_is_unorm8(const format_layout *layout);
+
 /* Which of red (0) to alpha (3) is written to `channel`, or -1 if none is. */
 int format_stored_component(const format_layout *layout, uint32_t channel);
 uint32_t format_stored_components(const format_layout *layout); /* red is bit 0 */

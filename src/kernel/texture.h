@@ -27,7 +27,9 @@ typedef struct {
 
 /* Compared as bytes. */
 typedef struct {
-    uint8_t bytes[48];
+    format_layout layout;
+    uint8_t target;
+    uint8_t bytes[31];
 } kernel_texture_key;
 
 /* Read by generated code. */

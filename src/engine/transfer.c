@@ -1,0 +1,178 @@
+#include "engine/transfer_rows.h"
+
+#include "engine/texels.h"
+#include "format/table.h"
+#include "util/fp_mode.h"
+
+/* An upload to a busy image is copied and queued up to this size. A larger one waits, which costs no memory. */
+enum { MAX_QUEUED_UPLOAD_BYTES = 1 << 20 };
+
+engine_rows engine_surface_rows(const engine_surface *surface, engine_box box) {
+    const engine_level *level = engine_image_level(surface->image, surface->level);
+    engine_rows rows = {level->texels, surface->layout, level->row_bytes, (ptrdiff_t)level->slice_bytes,
+                        level->sample_bytes};
+    format_block block = format_block_of(&surface->layout);
+    rows.bytes = engine_row_at(&rows, box.y / block.height, surface->first_slice + box.slice, 0);
+    rows.bytes += (size_t)(box.x / block.width) * surface->layout.size_bytes;
+    return rows;
+}
+
+engine_rows engine_rows_to_read(engine_queue *queue, const engine_surface *surface, engine_box box) {
+    engine_expand_level(queue, surface->image, surface->level);
+    return engine_surface_rows(surface, box);
+}
+
+engine_rows engine_rows_to_overwrite(engine_queue *queue, const engine_surface *surface, engine_box box) {
+    const engine_level *level = engine_image_level(surface->image, surface->level);
+    if (box.width >= level->width && box.height >= level->height && box.slices >= level->slices)
+        engine_discard_level(queue, surface->image, surface->level);
+    else
+        engine_expand_level(queue, surface->image, surface->level);
+    return engine_surface_rows(surface, box);
+}
+
+static engine_rows rows_of_pixels(const engine_pixels *pixels) {
+    return (engine_rows){pixels->pointer, pixels->layout, pixels->row_bytes, pixels->slice_bytes};
+}
+
+/* The task's data is a prepared copy of `conversion`. NULL, with the queue flagged, when memory runs out. */
+static engine_task *create_conversion_task(engine_queue *queue, engine_conversion conversion, engine_box size) {
+    kernel *k;
+    if (!engine_prepare_conversion(&conversion, size.width, size.height, size.slices, &k)) {
+        engine_flag_out_of_memory(queue);
+        return NULL;
+    }
+    engine_task *task = engine_task_create(queue, engine_conversion_job, sizeof conversion);
+    if (!task) {
+        kernel_unref(k);
+        return NULL;
+    }
+    if (k)
+        engine_task_keep_kernel(task, k);
+    memcpy(engine_task_data(task), &conversion, sizeof conversion);
+    return task;
+}
+
+static void submit_conversion(engine_task *task) {
+    const engine_conversion *conversion = engine_task_data(task);
+    engine_task_submit(task, engine_band_count(&conversion->bands), engine_conversion_cost_ns(conversion));
+}
+
+static void run_conversion(engine_task *task) {
+    const engine_conversion *conversion = engine_task_data(task);
+    engine_task_run(task, engine_band_count(&conversion->bands), engine_conversion_cost_ns(conversion));
+}
+
+void engine_convert_between_images(engine_queue *queue, const engine_conversion *conversion, engine_image *to,
+                                   engine_image *from, engine_box size) {
+    engine_task *task = create_conversion_task(queue, *conversion, size);
+    if (!task)
+        return;
+    engine_task_use_image(task, from, ENGINE_READS);
+    engine_task_use_image(task, to, ENGINE_WRITES);
+    submit_conversion(task);
+}
+
+/* Makes `rows` a copy that lasts as long as the task. False, leaving them alone, if they are too many. */
+static bool copy_into_task(engine_task *task, engine_rows *rows, engine_box size) {
+    format_block block = format_block_of(&rows->layout);
+    size_t row_bytes = util_div_up(size.width, block.width) * rows->layout.size_bytes;
+    size_t row_count = util_div_up(size.height, block.height);
+    size_t total_bytes = row_bytes * row_count * size.slices;
+    uint8_t *bytes = total_bytes <= MAX_QUEUED_UPLOAD_BYTES ? engine_task_allocate(task, total_bytes) : NULL;
+    if (!bytes)
+        return false;
+    engine_rows copy = {bytes, rows->layout, (ptrdiff_t)row_bytes, (ptrdiff_t)(row_bytes * row_count)};
+    for (uint32_t slice = 0; slice < size.slices; slice++)
+        for (uint32_t row = 0; row < row_count; row++)
+            memcpy(engine_row_at(&copy, row, slice, 0), engine_row_at(rows, row, slice, 0), row_bytes);
+    rows->bytes = copy.bytes;
+    rows->row_bytes = copy.row_bytes;
+    rows->slice_bytes = copy.slice_bytes;
+    return true;
+}
+
+void engine_write_image(engine_queue *queue, const engine_surface *to, engine_box box, const engine_pixels *from) {
+    if (engine_box_is_empty(box))
+        return;
+    engine_conversion conversion = {.to = engine_rows_to_overwrite(queue, to, box),
+                                    .from = rows_of_pixels(from),
+                                    .planes = engine_image_describe(to->image)->samples,
+                                    .clamp = from->clamp};
+    bool is_busy = !engine_image_is_idle(queue, to->image, ENGINE_WRITES);
+    engine_task *task = create_conversion_task(queue, conversion, box);
+    if (!task)
+        return;
+    engine_task_use_image(task, to->image, ENGINE_WRITES);
+    engine_rows *source = &((engine_conversion *)engine_task_data(task))->from;
+    if (from->buffer) {
+        source->bytes = engine_task_use_buffer(task, from->buffer, ENGINE_READS) + (uintptr_t)from->pointer;
+        submit_conversion(task);
+    } else if (is_busy && copy_into_task(task, &conversion.from, box)) {
+        conversion.from.layout = source->layout;
+        *source = conversion.from;
+        submit_conversion(task);
+    } else {
+        run_conversion(task);
+    }
+}
+
+void engine_read_image(engine_queue *queue, const engine_pixels *to, const engine_surface *from, engine_box box) {
+    if (engine_box_is_empty(box))
+        return;
+    bool resolves = !to->first_sample_only && !format_is_integer(&from->layout);
+    engine_conversion conversion = {.to = rows_of_pixels(to),
+                                    .from = engine_rows_to_read(queue, from, box),
+                                    .averaged_samples = resolves ? engine_image_describe(from->image)->samples : 1,
+                                    .clamp = to->clamp,
+                                    .keep_other_bits = to->keep_other_bits};
+    engine_task *task = create_conversion_task(queue, conversion, box);
+    if (!task)
+        return;
+    engine_task_use_image(task, from->image, ENGINE_READS);
+    if (!to->buffer) {
+        run_conversion(task);
+        return;
+    }
+    engine_rows *target = &((engine_conversion *)engine_task_data(task))->to;
+    target->bytes = engine_task_use_buffer(task, to->buffer, ENGINE_WRITES) + (uintptr_t)to->pointer;
+    submit_conversion(task);
+}
+
+bool engine_convert_pixels(const engine_pixels *to, const engine_pixels *from, uint32_t width, uint32_t height,
+                           uint32_t slices) {
+    if (!width || !height || !slices)
+        return true;
+    engine_conversion conversion = {.to = rows_of_pixels(to),
+                                    .from = rows_of_pixels(from),
+                                    .clamp = to->clamp || from->clamp,
+                                    .keep_other_bits = to->keep_other_bits};
+    kernel *k;
+    if (!engine_prepare_conversion(&conversion, width, height, slices, &k))
+        return false;
+    util_fp_mode mode = util_fp_mode_enter();
+    for (uint32_t index = 0; index < engine_band_count(&conversion.bands); index++)
+        engine_conversion_job(NULL, &conversion, index);
+    util_fp_mode_leave(mode);
+    kernel_unref(k);
+    return true;
+}
+
+void engine_convert_image(engine_queue *queue, const engine_surface *to, const engine_surface *from, engine_box box) {
+    if (engine_box_is_empty(box))
+        return;
+    engine_conversion conversion = {.from = engine_rows_to_read(queue, from, box)};
+    conversion.to = engine_rows_to_overwrite(queue, to, box);
+    engine_convert_between_images(queue, &conversion, to->image, from->image, box);
+}
+
+void engine_copy_image(engine_queue *queue, const engine_surface *to, engine_box to_box, const engine_surface *from,
+                       engine_box from_box) {
+    if (engine_box_is_empty(from_box))
+        return;
+    engine_conversion conversion = {.from = engine_rows_to_read(queue, from, from_box),
+                                    .planes = engine_image_describe(from->image)->samples};
+    conversion.to = engine_rows_to_overwrite(queue, to, to_box);
+    conversion.to.layout = from->layout;
+    engine_convert_between_images(queue, &conversion, to->image, from->image, from_box);
+}

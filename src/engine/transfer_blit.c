@@ -1,0 +1,192 @@
+/* Blits and mip chains. What is neither scaled nor mirrored is a plain conversion; the rest is sampled as a texture. */
+#include "engine/transfer_rows.h"
+
+#include "engine/texels.h"
+
+#include <math.h>
+
+enum { RESAMPLE_NS = 2 };
+
+typedef struct {
+    engine_rows to;
+    engine_bands bands;
+    /* Texel (x, y, slice) of the box is sampled at origin + (x, y, slice) * step. */
+    double origin[3], step[3];
+    const kernel_texture *texture;
+    const jit_code *code;
+} resampling;
+
+static bool resampling_job(engine_worker *worker, void *data, uint32_t index) {
+    const resampling *r = data;
+    engine_band band = engine_band_of_job(&r->bands, index);
+    kernel_texel_run run = {.from = r->texture, .step = (float)r->step[0]};
+    run.origin[0] = (float)r->origin[0];
+    run.origin[2] = (float)(r->origin[2] + band.slice * r->step[2]);
+    for (uint32_t row = band.first_row; row < band.end_row; row++) {
+        run.origin[1] = (float)(r->origin[1] + row * r->step[1]);
+        uint8_t *to = engine_row_at(&r->to, row, band.slice, 0);
+        engine_run_row_kernel(r->code, run, 0, to, r->to.layout.size_bytes, r->bands.width);
+    }
+    return true;
+}
+
+static void queue_resampling(engine_queue *queue, const resampling *description, const kernel_texture_binding *source,
+                             engine_image *to, engine_image *from) {
+    engine_task *task = engine_task_create(queue, resampling_job, sizeof *description);
+    if (!task)
+        return;
+    resampling *r = engine_task_data(task);
+    *r = *description;
+    kernel_texture *texture = engine_task_allocate(task, sizeof *texture);
+    if (texture) {
+        kernel_texture_key key;
+        kernel_describe_texture(source, &key, texture);
+        r->texture = texture;
+        r->code = engine_task_keep_kernel(task, kernel_get_resampling(&r->to.layout, &key));
+    }
+    engine_task_use_image(task, from, ENGINE_READS);
+    engine_task_use_image(task, to, ENGINE_WRITES);
+    engine_task_submit(task, engine_band_count(&r->bands), engine_band_texels(&r->bands) * RESAMPLE_NS);
+}
+
+static kernel_texture_binding bind_level(const engine_surface *surface, ir_texture_target target, uint32_t slices,
+                                         bool linear) {
+    const engine_level *level = engine_image_level(surface->image, surface->level);
+    kernel_filter filter = linear ? KERNEL_FILTER_LINEAR : KERNEL_FILTER_NEAREST;
+    return (kernel_texture_binding){
+        .texels = level->texels + surface->first_slice * level->slice_bytes,
+        .layout = surface->layout,
+        .target = target,
+        .swizzle = {FORMAT_X, FORMAT_Y, FORMAT_Z, FORMAT_W},
+        .samples = 1,
+        .level_count = 1,
+        .levels = {{0, level->width, level->height, slices, level->row_bytes, level->slice_bytes}},
+        .sampler = {.wrap = {KERNEL_WRAP_CLAMP_TO_EDGE, KERNEL_WRAP_CLAMP_TO_EDGE, KERNEL_WRAP_CLAMP_TO_EDGE},
+                    .mag_filter = filter,
+                    .min_filter = filter},
+    };
+}
+
+/* Blits */
+
+/* One direction of a blit, clipped: `count` texels from `first` on, whose centres fall at origin + n * step. */
+typedef struct {
+    uint32_t first, count;
+    double origin, step;
+} blit_axis;
+
+typedef struct {
+    double start, end;
+} span;
+
+/* GL 4.6 §18.3.1: clipping must not change the mapping. Texels whose centres miss the source are left alone. */
+static blit_axis clip_axis(span to, span from, span writable, double source_size) {
+    if (to.start == to.end || from.start == from.end)
+        return (blit_axis){0};
+    double step = (from.end - from.start) / (to.end - to.start);
+    double source_starts = to.start - from.start / step;
+    double source_ends = to.start + (source_size - from.start) / step;
+    double first = ceil(fmin(source_starts, source_ends) - 0.5);
+    double end = ceil(fmax(source_starts, source_ends) - 0.5);
+    first = fmax(fmax(first, fmin(to.start, to.end)), writable.start);
+    end = fmin(fmin(end, fmax(to.start, to.end)), writable.end);
+    if (first >= end)
+        return (blit_axis){0};
+    return (blit_axis){(uint32_t)first, (uint32_t)(end - first), from.start + (first + 0.5 - to.start) * step, step};
+}
+
+static uint32_t sample_count(const engine_surface *surface) {
+    return engine_image_describe(surface->image)->samples;
+}
+
+static bool averages_samples(const engine_blit_desc *blit) {
+    return sample_count(&blit->from) > 1 && sample_count(&blit->to) != sample_count(&blit->from) &&
+           !blit->first_sample_only && !format_is_integer(&blit->from.layout);
+}
+
+static void blit_unscaled(engine_queue *queue, const engine_blit_desc *blit, blit_axis x, blit_axis y) {
+    engine_box to_box = {x.first, y.first, 0, x.count, y.count, 1};
+    engine_box from_corner = {(uint32_t)x.origin, (uint32_t)y.origin};
+    engine_conversion conversion = {.from = engine_rows_to_read(queue, &blit->from, from_corner),
+                                    .planes = sample_count(&blit->to)};
+    conversion.to = engine_rows_to_overwrite(queue, &blit->to, to_box);
+    if (y.step < 0)
+        conversion.from.row_bytes = -conversion.from.row_bytes;
+    conversion.averaged_samples = averages_samples(blit) ? sample_count(&blit->from) : 1;
+    conversion.replicates = sample_count(&blit->from) != sample_count(&blit->to);
+    engine_convert_between_images(queue, &conversion, blit->to.image, blit->from.image, to_box);
+}
+
+static void blit_scaled(engine_queue *queue, const engine_blit_desc *blit, blit_axis x, blit_axis y) {
+    engine_box to_box = {x.first, y.first, 0, x.count, y.count, 1};
+    engine_rows from = engine_rows_to_read(queue, &blit->from, (engine_box){0});
+    resampling r = {.to = engine_rows_to_overwrite(queue, &blit->to, to_box),
+                    .bands = engine_cut_into_bands(x.count, y.count, 1, 1),
+                    .origin = {x.origin, y.origin},
+                    .step = {x.step, y.step}};
+    bool is_stretched = fabs(x.step) != 1 || fabs(y.step) != 1;
+    kernel_texture_binding source = bind_level(&blit->from, IR_TARGET_RECTANGLE, 1, blit->linear && is_stretched);
+    for (uint32_t sample = 0; sample < sample_count(&blit->to); sample++) {
+        queue_resampling(queue, &r, &source, blit->to.image, blit->from.image);
+        r.to.bytes += r.to.sample_bytes;
+        if (sample_count(&blit->from) == sample_count(&blit->to))
+            source.texels += from.sample_bytes;
+    }
+}
+
+static void blit_scaled_after_resolving(engine_queue *queue, engine_blit_desc blit, blit_axis x, blit_axis y) {
+    const engine_level *level = engine_image_level(blit.from.image, blit.from.level);
+    engine_image_desc desc = {blit.from.layout, level->width, level->height, .slices = 1, .levels = 1, .samples = 1};
+    engine_blit_desc resolve = {.to = {engine_image_create(&desc), desc.layout}, .from = blit.from};
+    if (!resolve.to.image) {
+        engine_flag_out_of_memory(queue);
+        return;
+    }
+    blit_unscaled(queue, &resolve, (blit_axis){0, level->width, 0.5, 1}, (blit_axis){0, level->height, 0.5, 1});
+    blit.from = resolve.to;
+    blit_scaled(queue, &blit, x, y);
+    engine_image_unref(resolve.to.image);
+}
+
+void engine_blit(engine_queue *queue, const engine_blit_desc *blit) {
+    const engine_level *to = engine_image_level(blit->to.image, blit->to.level);
+    const engine_level *from = engine_image_level(blit->from.image, blit->from.level);
+    util_rect writable = util_rect_intersect(blit->scissor, (util_rect){0, 0, (int32_t)to->width, (int32_t)to->height});
+    blit_axis x = clip_axis((span){blit->to_rect.x0, blit->to_rect.x1}, (span){blit->from_rect.x0, blit->from_rect.x1},
+                            (span){writable.x0, writable.x1}, from->width);
+    blit_axis y = clip_axis((span){blit->to_rect.y0, blit->to_rect.y1}, (span){blit->from_rect.y0, blit->from_rect.y1},
+                            (span){writable.y0, writable.y1}, from->height);
+    if (!x.count || !y.count || !(blit->unconditional || engine_condition_passes(queue)))
+        return;
+    if (x.step == 1 && fabs(y.step) == 1)
+        blit_unscaled(queue, blit, x, y);
+    else if (averages_samples(blit))
+        blit_scaled_after_resolving(queue, *blit, x, y);
+    else
+        blit_scaled(queue, blit, x, y);
+}
+
+/* Mip chains */
+
+/* A linear filter at the centre of each new texel is a box filter wherever the size is even. */
+static void generate_level(engine_queue *queue, const engine_surface *from, uint32_t layers) {
+    bool is_volume = engine_image_describe(from->image)->is_volume;
+    engine_surface to = *from;
+    to.level++;
+    const engine_level *level = engine_image_level(to.image, to.level);
+    engine_box box = {0, 0, 0, level->width, level->height, is_volume ? level->slices : layers};
+    engine_expand_level(queue, from->image, from->level);
+    resampling r = {.to = engine_rows_to_overwrite(queue, &to, box),
+                    .bands = engine_cut_into_bands(box.width, box.height, box.slices, 1),
+                    .origin = {0.5 / box.width, 0.5 / box.height, is_volume ? 0.5 / box.slices : 0},
+                    .step = {1.0 / box.width, 1.0 / box.height, is_volume ? 1.0 / box.slices : 1}};
+    uint32_t source_slices = is_volume ? engine_image_level(from->image, from->level)->slices : layers;
+    kernel_texture_binding source =
+        bind_level(from, is_volume ? IR_TARGET_3D : IR_TARGET_2D_ARRAY, source_slices, true);
+    queue_resampling(queue, &r, &source, to.image, from->image);
+}
+
+void engine_generate_mipmaps(engine_queue *queue, const engine_surface *base, uint32_t last_level, uint32_t slices) {
+    for (engine_surface from = *base; from.level < last_level; from.level++)
+        generate_level(queue, &from, slices);
+}

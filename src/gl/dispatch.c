@@ -1,0 +1,73 @@
+#include "gl/dispatch.h"
+
+#include <stdlib.h>
+
+_Thread_local gl_context *gl_current_context __attribute__((tls_model("initial-exec")));
+
+static int compare_with_entry_point(const void *name, const void *entry) {
+    return strcmp(name, ((const gl_entry_point *)entry)->name);
+}
+
+void (*gl_find_entry_point(const char *name))(void) {
+    const gl_entry_point *entry =
+        bsearch(name, gl_entry_points, gl_entry_point_count, sizeof *entry, compare_with_entry_point);
+    return entry ? entry->address : NULL;
+}
+
+bool gl_is_available(gl_call *call, uint32_t traits) {
+    if (!call->ctx)
+        return false;
+    uint32_t closed = call->ctx->gate & traits;
+    if (closed & GL_GATE_LOST)
+        return gl_reject(call, GL_CONTEXT_LOST, "the context has been lost");
+    if (closed & GL_GATE_CORE && !(traits & GL_GATE_COMPATIBILITY))
+        return gl_reject(call, GL_INVALID_OPERATION, "it needs the compatibility profile, and this context is core");
+    if (closed & (GL_GATE_COMPATIBILITY | GL_GATE_CORE))
+        return gl_reject(call, GL_INVALID_OPERATION, "it is only in OpenGL ES");
+    if (closed & GL_GATE_ES)
+        return gl_reject(call, GL_INVALID_OPERATION, "it is not in OpenGL ES");
+    return true;
+}
+
+bool gl_admit(gl_call *call, uint32_t traits) {
+    uint32_t closed = call->ctx->gate & traits;
+    if (closed & GL_GATE_BEGIN)
+        return gl_reject(call, GL_INVALID_OPERATION, "it is not allowed between glBegin and glEnd");
+    if (closed & GL_GATE_BATCH)
+        gl_immediate_flush(call->ctx);
+    return true;
+}
+
+size_t gl_parameter_count(GLenum name) {
+    switch (name) {
+    case GL_AMBIENT:
+    case GL_AMBIENT_AND_DIFFUSE:
+    case GL_COLOR:
+    case GL_DIFFUSE:
+    case GL_EMISSION:
+    case GL_EYE_PLANE:
+    case GL_FOG_COLOR:
+    case GL_LIGHT_MODEL_AMBIENT:
+    case GL_OBJECT_PLANE:
+    case GL_PATCH_DEFAULT_OUTER_LEVEL:
+    case GL_POSITION:
+    case GL_SPECULAR:
+    case GL_TEXTURE_BORDER_COLOR:
+    case GL_TEXTURE_ENV_COLOR:
+    case GL_TEXTURE_SWIZZLE_RGBA:
+        return 4;
+    case GL_COLOR_INDEXES:
+    case GL_POINT_DISTANCE_ATTENUATION:
+    case GL_SPOT_DIRECTION:
+        return 3;
+    case GL_PATCH_DEFAULT_INNER_LEVEL:
+        return 2;
+    default:
+        return 1;
+    }
+}
+
+size_t gl_uniform_bytes(gl_uniform_shape shape, GLsizei count) {
+    bool is_wide = shape.kind == IR_KIND_DOUBLE || shape.kind == IR_KIND_INT64 || shape.kind == IR_KIND_UINT64;
+    return (size_t)UTIL_MAX(count, 0) * shape.columns * shape.rows * (is_wide ? 8 : 4);
+}

@@ -1,0 +1,80 @@
+"""What the specification says about commands, and the registry does not."""
+
+import re
+
+from registry import Command, Parameter
+
+# GL 4.6 compatibility §10.7.5. These also leave saved-up vertices where they are.
+_BETWEEN_BEGIN_AND_END = re.compile(
+    r"Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|FogCoord|Index|EdgeFlag|VertexAttribL?|Material[fi]v?"
+    r"|ArrayElement|Eval(Coord|Point)\w+|CallLists?|End|PrimitiveRestartNV"
+)
+
+# GL 4.6 §2.3.2
+_AFTER_LOSS = re.compile(r"GetError|GetGraphicsResetStatus|GetSynciv|GetQueryObjectuiv")
+
+# GL 4.6 compatibility §21.4.1, and the later commands of the same kinds.
+_NEVER_LISTED = re.compile(
+    r"(Get|Gen|Create|Delete|Invalidate|Discard|Debug|Object|Readn?Pixels|PixelStore|Client|Attach|Detach).*"
+    r"|NewList|EndList|(Feedback|Select)Buffer|Flush|Finish|(Push|Pop)(Client|DebugGroup).*"
+    r"|.*Pointer.*|InterleavedArrays|PrimitiveRestartIndex.*|(Unl|L)ockArrays.*|.*ClientState.*"
+    r"|.*Vertex(Array|AttribArray|Buffer|Binding|AttribBinding|Attrib[IL]?Format).*"
+    r"|.*Tex(ture)?(Buffer|Storage|View).*|BindBuffer.*|.*Buffer(Sub)?Data.*|.*Buffer(Storage|Range).*"
+    r"|.*(Framebuffer|Renderbuffer).*|MemoryBarrier.*|TransformFeedback(Varyings|Buffer).*|ActiveVaryingNV"
+    r"|BindProgramPipeline|Bind(Attrib|FragData)Location.*|(Compile|Specialize|Release)Shader.*|Shader(Source|Binary)"
+    r"|(Link|Validate)Program.*|ProgramBinary|MaxShaderCompiler.*|.*NamedString.*|Bind(Textures|Samplers|ImageTextures)"
+)
+
+# A list holds the vertices or pixels that these would read when it was compiled, which takes a gl_save_ function.
+_DEREFERENCES = re.compile(r"(Multi)?Draw(Arrays|Elements|Range).*|ArrayElement|PolygonStipple|Bitmap")
+
+_LENGTHS = {
+    "ViewportArrayv": "count*4",
+    "ScissorArrayv": "count*4",
+    "DepthRangeArrayv": "count*2",
+    "DepthRangeArrayfvOES": "count*2",
+    "FramebufferDrawBuffersEXT": "n",
+}
+
+
+def is_listed(body: Command) -> bool:
+    return body.result == "void" and not _NEVER_LISTED.fullmatch(body.name)
+
+
+def gates(body: Command) -> list[str]:
+    """The gl_gate bits that apply to a body however it is reached."""
+    names = []
+    if not _BETWEEN_BEGIN_AND_END.fullmatch(body.name):
+        names += ["BEGIN"] if body.name == "Begin" else ["BEGIN", "BATCH"]
+    if not _AFTER_LOSS.fullmatch(body.name):
+        names.append("LOST")
+    return names
+
+
+def _pointed_bytes(body: Command, pointer: Parameter) -> str | None:
+    names = [parameter.name for parameter in body.parameters]
+    length = _LENGTHS.get(body.name, pointer.length)
+    if length.startswith("gl_"):
+        return length
+    if "void" in pointer.type or not pointer.type.startswith("const") or pointer.type.count("*") > 1:
+        return None
+    if length.isdigit():
+        count = length
+    elif match := re.fullmatch(r"(\w+)(\*\d+)?", length):
+        count = f"(size_t)UTIL_MAX({match[1]}, 0){match[2] or ''}"
+    elif selector := next((name for name in ("pname", "buffer") if name in names), None):
+        count = f"gl_parameter_count({selector})"
+    else:
+        return None
+    return f"{count} * sizeof *{pointer.name}"
+
+
+def recorded_data(body: Command) -> tuple[str, str] | None:
+    """The pointer that a display list must copy from and how many bytes, as C; None if the arguments do not tell."""
+    pointers = [parameter for parameter in body.parameters if parameter.is_pointer]
+    if _DEREFERENCES.fullmatch(body.name) or len(pointers) > 1:
+        return None
+    if not pointers:
+        return "NULL", "0"
+    size = _pointed_bytes(body, pointers[0])
+    return (pointers[0].name, size) if size else None

@@ -37,7 +37,7 @@ ir_value ir_u64(ir_builder *b, uint64_t value);
 ir_value ir_f32(ir_builder *b, float value);
 ir_value ir_f64(ir_builder *b, double value);
 ir_value ir_constant(ir_builder *b, ir_type type, uint64_t bits);
-ir_value ir_undefined(ir_builder *b, ir_type type);                      /* whatever suits the back end */
+ir_value ir_undefined(ir_builder *b, ir_type type);                       /* whatever suits the back end */
 ir_value ir_constant_data(ir_builder *b, const void *bytes, size_t size); /* a pointer to a copy */
 ir_value ir_address(ir_builder *b, const void *address); /* of a static table or function in the driver */
 
@@ -49,21 +49,23 @@ bool ir_match_constant(const ir_builder *b, ir_value value, uint64_t *bits);
  * Integer division by zero gives all ones. Comparisons with NaN are false, but for fne.
  * iand, ior, ixor, inot, ieq and ine take booleans too. */
 #define IR_UNARY_BUILDERS(X) \
-    X(fneg) X(fabs) X(fsqrt) X(ffloor) X(fceil) X(ftrunc) X(fround) /* ties to even */ \
-    X(ineg) X(iabs) X(inot) X(bit_count) X(bit_reverse) X(find_lsb) X(find_umsb) /* -1 for zero */ \
-    X(f32_to_half) X(half_to_f32) /* in the low 16 bits of an i32 */ \
-    X(f32_to_i32_rounded) X(f32_to_i32_truncated) /* one instruction; INT32_MIN for NaN or out of range */
+    X(fneg) \
+    X(fabs) X(fsqrt) X(ffloor) X(fceil) X(ftrunc) X(fround)                          /* ties to even */ \
+        X(ineg) X(iabs) X(inot) X(bit_count) X(bit_reverse) X(find_lsb) X(find_umsb) /* -1 for zero */ \
+        X(f32_to_half) X(half_to_f32)                 /* in the low 16 bits of an i32 */ \
+        X(f32_to_i32_rounded) X(f32_to_i32_truncated) /* one instruction; INT32_MIN for NaN or out of range */
 #define IR_BINARY_BUILDERS(X) \
-    X(fadd) X(fsub) X(fmul) X(fdiv) X(fmin) X(fmax) X(feq) X(fne) X(flt) X(fle) X(fgt) X(fge) \
-    X(iadd) X(isub) X(imul) X(umul_high) X(smul_high) X(udiv) X(sdiv) X(urem) X(srem) \
-    X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) X(ixor) X(shl) X(ushr) X(sshr) \
-    X(ieq) X(ine) X(ult) X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
-    X(pointer_add) /* a pointer and an unsigned i32 or an i64 of bytes */ \
-    /* An i32 as two 16-bit halves, for fixed-point filtering and blending. */ \
-    X(add_16x2) X(sub_16x2) X(mul_16x2) X(umul_high_16x2) X(shl_16x2) X(ushr_16x2) X(sshr_16x2) \
-    X(mul_q15_16x2) /* (x * y + 0x4000) >> 15, signed */ \
-    X(dot_16x2)     /* x.low * y.low + x.high * y.high, signed, as an i32 */ \
-    X(uadd_saturate_8x4)
+    X(fadd) \
+    X(fsub) X(fmul) X(fdiv) X(fmin) X(fmax) X(feq) X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) \
+        X(umul_high) X(smul_high) X(udiv) X(sdiv) X(urem) X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) \
+            X(ixor) X(shl) X(ushr) X(sshr) X(ieq) X(ine) X(ult) X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
+                X(pointer_add) /* a pointer and an unsigned i32 or an i64 of bytes */ /* An i32 as two 16-bit halves, \
+                                                                                         for fixed-point filtering and \
+                                                                                         blending. */ \
+        X(add_16x2) X(sub_16x2) X(mul_16x2) X(umul_high_16x2) X(shl_16x2) X(ushr_16x2) X(sshr_16x2) \
+            X(mul_q15_16x2) /* (x * y + 0x4000) >> 15, signed */ \
+        X(dot_16x2)         /* x.low * y.low + x.high * y.high, signed, as an i32 */ \
+        X(uadd_saturate_8x4)
 #define IR_DECLARE_UNARY(name) ir_value ir_##name(ir_builder *b, ir_value x);
 #define IR_DECLARE_BINARY(name) ir_value ir_##name(ir_builder *b, ir_value x, ir_value y);
 IR_UNARY_BUILDERS(IR_DECLARE_UNARY)
@@ -80,7 +82,8 @@ ir_value ir_convert_signed(ir_builder *b, ir_type type, ir_value x);
 ir_value ir_convert_unsigned(ir_builder *b, ir_type type, ir_value x);
 ir_value ir_bitcast(ir_builder *b, ir_type type, ir_value x); /* between types of one size */
 
-/* Variables start as zero. An index outside an array reads zero and stores nothing. */
+/* A variable becomes zero where it is made, each time that a lane passes there, and may be used anywhere after.
+ * An index outside an array reads zero and stores nothing. */
 ir_var ir_new_var(ir_builder *b, ir_type type);
 ir_value ir_get(ir_builder *b, ir_var var);
 void ir_set(ir_builder *b, ir_var var, ir_value value);
@@ -112,9 +115,9 @@ ir_value ir_quad_swizzle(ir_builder *b, ir_value x, uint8_t pattern);
 
 /* Memory. Nothing is checked here: whoever emits an access guards it or clamps its offset. */
 typedef enum {
-    IR_ACCESS_CONSTANT = 1 << 0,  /* does not change while the function runs, so loads are shared */
-    IR_ACCESS_IN_BOUNDS = 1 << 1, /* valid for inactive lanes too, so loads need no mask and may be hoisted */
-    IR_ACCESS_EXCLUSIVE = 1 << 2, /* in bounds and no other thread's: a masked store may load, merge and store */
+    IR_ACCESS_CONSTANT = 1 << 0,        /* does not change while the function runs, so loads are shared */
+    IR_ACCESS_IN_BOUNDS = 1 << 1,       /* valid for inactive lanes too, so loads need no mask and may be hoisted */
+    IR_ACCESS_EXCLUSIVE = 1 << 2,       /* in bounds and no other thread's: a masked store may load, merge and store */
     IR_ACCESS_SAME_IN_QUAD = 1 << 3,    /* a quad's lanes have one offset */
     IR_ACCESS_STEPS_IN_QUAD = 1 << 4,   /* a quad's lanes touch consecutive dwords */
     IR_ACCESS_STEPS_WITH_LANE = 1 << 5, /* lane n touches offset + n * the access's size; `offset` is uniform */

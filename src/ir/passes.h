@@ -1,0 +1,50 @@
+/* ir/passes.h: the steps of ir_optimize, and the analyses that the back ends share. */
+#pragma once
+
+#include "ir/function.h"
+
+/* Which variables each construct changes for the code around it. Each element of an array that is only indexed by
+ * constants counts as a variable; both are called cells. */
+typedef struct {
+    uint32_t *cells;
+    uint32_t count;
+    uint32_t read_later_count; /* the first so many may be read after the construct */
+    uint32_t cost;
+    bool is_harmless; /* may run for lanes that do not enter it: it has no effects, loops or LEAVEs */
+} ir_construct_summary;
+
+#define IR_IN_MEMORY UINT32_MAX
+
+typedef struct {
+    uint32_t *first_cell; /* by variable; IR_IN_MEMORY for an array that stays one */
+    uint8_t *cell_types;
+    uint32_t cell_count;
+    ir_construct_summary **constructs; /* by label */
+} ir_summary;
+
+ir_summary ir_summarize(util_arena *arena, const ir_function *function);
+bool ir_has_promotable_array(util_arena *arena, const ir_function *function);
+
+/* Whether the loop surely ends soon enough, and is small enough, to be written out. */
+bool ir_is_worth_unrolling(const ir_function *function, ir_label loop);
+
+/* Rebuilds the function with variables turned into values, folding what that uncovers. On the way it unrolls loops,
+ * and turns small IFs into selects. */
+ir_function *ir_promote(util_arena *arena, const ir_function *function);
+
+/* In place. */
+void ir_remove_dead_code(util_arena *arena, ir_function *function);
+
+typedef enum {
+    IR_VARIES = 1 << 0,      /* a value: may differ between active lanes. A LEAVE: lanes may be left behind */
+    IR_DIVERGES = 1 << 1,    /* a construct: lanes may reach its end at different times */
+    IR_LOSES_LANES = 1 << 2, /* a construct: a LEAVE that varies goes from inside it to a construct around it */
+} ir_uniformity_flag;
+
+typedef struct {
+    uint8_t *flags; /* by instruction */
+    bool *var_varies;
+} ir_uniformity;
+
+/* For an optimised function with no intrinsics. */
+ir_uniformity ir_find_uniformity(util_arena *arena, const ir_function *function, const ir_label *parents);

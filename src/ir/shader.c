@@ -1,0 +1,123 @@
+#include "ir/shader.h"
+
+#include "ir/debug.h"
+#include "ir/function.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+static uint32_t bits_reached(const ir_intrinsic *intrinsic, ir_value run_time_offset) {
+    uint32_t count = run_time_offset ? UTIL_CLAMP(intrinsic->extent, 1, 32) : 1;
+    return (uint32_t)(((UINT64_C(1) << count) - 1) << intrinsic->index);
+}
+
+static void note_constant(ir_usage *usage, const ir_function *function, const ir_intrinsic *load) {
+    uint64_t end = (uint64_t)load->index + (uint64_t)load->result_count * ir_type_bytes(load->type);
+    const ir_instr *offset = &function->instrs[load->sources[0]];
+    if (offset->op == IR_CONSTANT)
+        end += offset->immediate;
+    else if (load->sources[0])
+        end = UINT32_MAX;
+    usage->constant_bytes = (uint32_t)UTIL_CLAMP(end, usage->constant_bytes, UINT32_MAX);
+}
+
+static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrinsic) {
+    ir_usage *usage = &shader->usage;
+    bool is_fragment = shader->info.stage == IR_STAGE_FRAGMENT;
+    switch (intrinsic->op) {
+    case IR_INTRINSIC_LOAD_INPUT:
+        for (uint32_t i = 0; i < intrinsic->result_count; i++)
+            ir_slot_set_add(&usage->inputs, intrinsic->index + i);
+        usage->runs_per_sample |= is_fragment && intrinsic->mode & IR_INTERPOLATE_SAMPLE;
+        break;
+    case IR_INTRINSIC_STORE_OUTPUT:
+        ir_slot_set_add(&usage->outputs, intrinsic->index);
+        break;
+    case IR_INTRINSIC_LOAD_SYSTEM_VALUE:
+        usage->system_values |= 1u << intrinsic->index;
+        usage->runs_per_sample |=
+            intrinsic->index == IR_SYSTEM_SAMPLE_ID || intrinsic->index == IR_SYSTEM_SAMPLE_POSITION;
+        break;
+    case IR_INTRINSIC_LOAD_CONSTANT:
+        note_constant(usage, shader->function, intrinsic);
+        break;
+    case IR_INTRINSIC_LOAD_UNIFORM_BLOCK:
+        usage->uniform_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
+        break;
+    case IR_INTRINSIC_STORE_STORAGE:
+    case IR_INTRINSIC_ATOMIC_STORAGE:
+        usage->has_side_effects = true;
+        usage->storage_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
+        break;
+    case IR_INTRINSIC_LOAD_STORAGE:
+    case IR_INTRINSIC_STORAGE_SIZE:
+        usage->storage_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
+        break;
+    case IR_INTRINSIC_TEXTURE:
+        usage->textures |= bits_reached(intrinsic, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET]);
+        usage->uses_quads |= intrinsic->mode == IR_TEXTURE_SAMPLE || intrinsic->mode == IR_TEXTURE_QUERY_LOD;
+        break;
+    case IR_INTRINSIC_DISCARD:
+        usage->discards = true;
+        break;
+    case IR_INTRINSIC_BARRIER:
+        usage->has_barriers = true;
+        break;
+    default:
+        break;
+    }
+}
+
+static void find_usage(ir_linked_shader *shader) {
+    const ir_function *function = shader->function;
+    for (const ir_instr *instr = function->instrs; instr < function->instrs + function->count; instr++) {
+        shader->usage.uses_quads |= instr->op == IR_QUAD_SWIZZLE;
+        if (instr->op == IR_INTRINSIC) {
+            ir_intrinsic intrinsic = ir_instr_as_intrinsic(instr);
+            note_intrinsic(shader, &intrinsic);
+        }
+    }
+}
+
+static bool keep_optimized(ir_linked_shader *shader, util_arena *scratch, const ir_function *function) {
+    if (setjmp(scratch->on_exhausted))
+        return false;
+    if (setjmp(shader->memory.on_exhausted))
+        return false;
+    ir_debug_validate(scratch, function, "linked shader");
+    shader->function = ir_function_copy(&shader->memory, ir_optimize(scratch, function));
+    ir_debug_print(IR_DEBUG_SHADERS, shader->function, "linked shader");
+    return true;
+}
+
+ir_linked_shader *ir_linked_shader_create(const ir_stage_info *info, const ir_function *function) {
+    static _Atomic uint64_t last_id;
+    ir_linked_shader *shader = calloc(1, sizeof *shader);
+    if (!shader)
+        return NULL;
+    shader->references = 1;
+    shader->id = ++last_id;
+    shader->info = *info;
+
+    util_arena scratch = {0};
+    bool kept = keep_optimized(shader, &scratch, function);
+    util_arena_free(&scratch);
+    if (!kept) {
+        ir_linked_shader_unref(shader);
+        return NULL;
+    }
+    find_usage(shader);
+    return shader;
+}
+
+ir_linked_shader *ir_linked_shader_ref(ir_linked_shader *shader) {
+    atomic_fetch_add_explicit(&shader->references, 1, memory_order_relaxed);
+    return shader;
+}
+
+void ir_linked_shader_unref(ir_linked_shader *shader) {
+    if (!shader || atomic_fetch_sub_explicit(&shader->references, 1, memory_order_acq_rel) > 1)
+        return;
+    util_arena_free(&shader->memory);
+    free(shader);
+}

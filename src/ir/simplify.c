@@ -1,0 +1,418 @@
+/* ir/simplify.c: algebra that keeps every bit, applied as instructions are emitted. A rule gives a value that exists,
+ * or emits ops that are cheaper or lie nearer to the function's inputs, so rewriting ends. */
+#include "ir/emit.h"
+
+/* An instruction's source, copied because emitting moves the instructions. */
+typedef struct {
+    ir_value value;
+    ir_op op;
+    ir_type type;
+    uint32_t bits_used;
+    uint64_t bits; /* a constant's */
+    const ir_value *sources;
+} operand;
+
+static operand look_at(const ir_builder *b, ir_value value) {
+    const ir_instr *instr = ir_instr_of(b, value);
+    return (operand){value, instr->op, instr->type, instr->bits_used, instr->immediate, instr->sources};
+}
+
+static bool equals(operand x, uint64_t bits) {
+    return x.op == IR_CONSTANT && x.bits == bits;
+}
+
+static bool is_all_ones(operand x) {
+    return equals(x, ir_type_mask(x.type));
+}
+
+static bool equals_float(operand x, float value) {
+    double wide = value;
+    uint64_t wide_bits;
+    memcpy(&wide_bits, &wide, sizeof wide);
+    return equals(x, x.type == IR_F64 ? wide_bits : util_float_bits(value));
+}
+
+static uint32_t width_of(ir_type type) {
+    return type == IR_BOOL ? 1 : 8 * ir_type_bytes(type);
+}
+
+static uint64_t highest_value(operand x) {
+    return x.op == IR_CONSTANT ? x.bits : x.bits_used == 64 ? UINT64_MAX : (UINT64_C(1) << x.bits_used) - 1;
+}
+
+static bool is_never_negative(operand x) {
+    return x.bits_used < width_of(x.type);
+}
+
+/* Whether `x` is `op` with a constant second source. */
+static bool match_with_constant(const ir_builder *b, operand x, ir_op op, uint64_t *bits) {
+    return x.op == op && ir_match_constant(b, x.sources[1], bits);
+}
+
+static bool is_inverted(const ir_builder *b, operand x) {
+    return x.op == IR_IXOR && is_all_ones(look_at(b, x.sources[1]));
+}
+
+static ir_value with_constant(ir_builder *b, ir_op op, ir_value x, uint64_t bits) {
+    return ir_emit_binary(b, op, x, ir_constant(b, ir_type_of(b, x), bits));
+}
+
+static uint32_t count_arithmetic_bits(const ir_builder *b, const ir_instr *instr, uint32_t width) {
+    operand x = look_at(b, instr->sources[0]);
+    operand y = instr->source_count > 1 ? look_at(b, instr->sources[1]) : x;
+    uint32_t shift = y.op == IR_CONSTANT ? y.bits % width : 0;
+    switch (instr->op) {
+    case IR_IAND:
+    case IR_UMIN:
+        return UTIL_MIN(x.bits_used, y.bits_used);
+    case IR_IOR:
+    case IR_IXOR:
+    case IR_UMAX:
+    case IR_SMIN:
+    case IR_SELECT:
+        return UTIL_MAX(x.bits_used, y.bits_used);
+    case IR_SMAX:
+        return UTIL_MIN(UTIL_MAX(x.bits_used, y.bits_used), width - (is_never_negative(x) || is_never_negative(y)));
+    case IR_IADD:
+        return UTIL_MAX(x.bits_used, y.bits_used) + 1;
+    case IR_IMUL:
+        return x.bits_used + y.bits_used;
+    case IR_SHL:
+        return y.op == IR_CONSTANT ? x.bits_used + shift : width;
+    case IR_USHR:
+        return x.bits_used - UTIL_MIN(shift, x.bits_used);
+    case IR_SHUFFLE_BYTES:
+        return ~instr->immediate & 0x80808080 ? util_log2(~instr->immediate & 0x80808080) + 1 : 0;
+    case IR_ZERO_EXTEND:
+    case IR_TRUNCATE:
+        return x.bits_used;
+    case IR_F32_TO_HALF:
+        return 16;
+    default:
+        return width;
+    }
+}
+
+uint8_t ir_count_bits_used(const ir_builder *b, const ir_instr *instr) {
+    uint32_t width = width_of(instr->type);
+    if (instr->op == IR_CONSTANT)
+        return instr->immediate ? util_log2(instr->immediate) + 1 : 0;
+    if (instr->type != IR_I32 && instr->type != IR_I64)
+        return width;
+    if (instr->op == IR_LANE_INDEX)
+        return 5;
+    if (instr->op == IR_LOAD)
+        return 8 * instr->memory.size_bytes;
+    uint32_t bits = ir_op_is_arithmetic(instr->op) ? count_arithmetic_bits(b, instr, width) : width;
+    return UTIL_MIN(bits, width);
+}
+
+/* Division by 2^k is exactly multiplication by 2^-k, where that is a normal number. */
+static ir_value simplify_fdiv(ir_builder *b, operand x, operand y) {
+    if (y.op != IR_CONSTANT || y.type != IR_F32 || y.bits & 0x7fffff)
+        return IR_NONE;
+    uint32_t exponent = y.bits >> 23 & 0xff;
+    if (exponent == 0 || exponent >= 254)
+        return IR_NONE;
+    return with_constant(b, IR_FMUL, x.value, (y.bits & 0x80000000) | (254 - exponent) << 23);
+}
+
+static ir_value simplify_ffma(ir_builder *b, operand x, operand y, operand z) {
+    if (equals_float(y, 1.0f))
+        return ir_fadd(b, x.value, z.value);
+    if (equals_float(x, 1.0f))
+        return ir_fadd(b, y.value, z.value);
+    if (equals_float(y, -1.0f))
+        return ir_fsub(b, z.value, x.value);
+    if (equals_float(x, 0.0f) && y.op == IR_CONSTANT)
+        return ir_fadd(b, z.value, ir_fmul(b, x.value, y.value));
+    return equals_float(z, -0.0f) ? ir_fmul(b, x.value, y.value) : IR_NONE;
+}
+
+static bool is_whole(operand x) {
+    return x.op == IR_FFLOOR || x.op == IR_FCEIL || x.op == IR_FTRUNC || x.op == IR_FROUND ||
+           x.op == IR_SIGNED_TO_F32 || x.op == IR_UNSIGNED_TO_F32;
+}
+
+/* Colours are often saturated by the shader and again on their way to the target. */
+static bool is_saturated(const ir_builder *b, operand x) {
+    if (x.op != IR_FMIN || !equals_float(look_at(b, x.sources[1]), 1.0f))
+        return false;
+    operand inner = look_at(b, x.sources[0]);
+    return inner.op == IR_FMAX && equals_float(look_at(b, inner.sources[1]), 0.0f);
+}
+
+static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
+    switch (op) {
+    case IR_FNEG:
+        return x.op == IR_FNEG ? x.sources[0] : IR_NONE;
+    case IR_FABS:
+        return x.op == IR_FNEG || x.op == IR_FABS ? ir_fabs(b, x.sources[0]) : IR_NONE;
+    case IR_FFLOOR:
+    case IR_FCEIL:
+    case IR_FTRUNC:
+    case IR_FROUND:
+        return is_whole(x) ? x.value : IR_NONE;
+    case IR_FADD:
+        if (y.op == IR_FNEG)
+            return ir_fsub(b, x.value, y.sources[0]);
+        if (x.op == IR_FNEG)
+            return ir_fsub(b, y.value, x.sources[0]);
+        return equals_float(y, -0.0f) ? x.value : IR_NONE;
+    case IR_FSUB:
+        if (y.op == IR_FNEG)
+            return ir_fadd(b, x.value, y.sources[0]);
+        return equals_float(y, 0.0f) ? x.value : IR_NONE;
+    case IR_FMUL:
+        if (x.op == IR_FNEG && (y.op == IR_CONSTANT || y.op == IR_FNEG))
+            return ir_fmul(b, x.sources[0], ir_fneg(b, y.value));
+        if (equals_float(y, -1.0f))
+            return ir_fneg(b, x.value);
+        return equals_float(y, 1.0f) ? x.value : IR_NONE;
+    case IR_FDIV:
+        return simplify_fdiv(b, x, y);
+    case IR_FMAX:
+    case IR_FMIN:
+        if (equals_float(y, op == IR_FMAX ? 0.0f : 1.0f) && is_saturated(b, x))
+            return x.value;
+        return x.op == op && x.sources[1] == y.value ? x.value : IR_NONE;
+    default:
+        return IR_NONE;
+    }
+}
+
+/* Granlund and Montgomery's multiplication by a rounded-up reciprocal of 33 bits. */
+static ir_value divide_by_multiplying(ir_builder *b, operand x, uint32_t divisor) {
+    uint32_t log = util_log2(divisor) + 1;
+    if (is_never_negative(x)) {
+        ir_value high = with_constant(b, IR_UMUL_HIGH, x.value, (UINT64_C(1) << (31 + log)) / divisor + 1);
+        return with_constant(b, IR_USHR, high, log - 1);
+    }
+    uint64_t reciprocal = (((UINT64_C(1) << log) - divisor) << 32) / divisor + 1;
+    ir_value high = with_constant(b, IR_UMUL_HIGH, x.value, reciprocal);
+    ir_value half_rest = with_constant(b, IR_USHR, ir_isub(b, x.value, high), 1);
+    return with_constant(b, IR_USHR, ir_iadd(b, high, half_rest), log - 1);
+}
+
+/* Few processors divide integers in vectors, so a constant divisor is always worth removing. */
+static ir_value simplify_division(ir_builder *b, ir_op op, operand x, operand y) {
+    bool is_signed = op == IR_SDIV || op == IR_SREM;
+    bool is_remainder = op == IR_UREM || op == IR_SREM;
+    if (y.op != IR_CONSTANT || y.bits == 0 || (is_signed && !is_never_negative(y)))
+        return IR_NONE;
+    if (is_signed && !is_never_negative(x)) {
+        ir_value sign = with_constant(b, IR_SSHR, x.value, width_of(x.type) - 1);
+        ir_value magnitude = ir_emit_binary(b, is_remainder ? IR_UREM : IR_UDIV, ir_iabs(b, x.value), y.value);
+        return ir_isub(b, ir_ixor(b, magnitude, sign), sign);
+    }
+    if (util_is_pow2(y.bits))
+        return is_remainder ? with_constant(b, IR_IAND, x.value, y.bits - 1)
+                            : with_constant(b, IR_USHR, x.value, util_log2(y.bits));
+    if (x.type != IR_I32)
+        return IR_NONE;
+    ir_value quotient = divide_by_multiplying(b, x, (uint32_t)y.bits);
+    return is_remainder ? ir_isub(b, x.value, ir_imul(b, quotient, y.value)) : quotient;
+}
+
+static ir_value simplify_shift(ir_builder *b, ir_op op, operand x, operand y) {
+    uint32_t width = width_of(x.type);
+    uint64_t inner;
+    if (equals(x, 0))
+        return x.value;
+    if (op == IR_SSHR && is_never_negative(x))
+        return ir_ushr(b, x.value, y.value);
+    if (y.op != IR_CONSTANT)
+        return IR_NONE;
+    if (y.bits == 0)
+        return x.value;
+    if (y.bits >= width)
+        return with_constant(b, op, x.value, y.bits % width);
+    if (op == IR_USHR && y.bits >= x.bits_used)
+        return ir_constant(b, x.type, 0);
+    if (match_with_constant(b, x, op, &inner) && inner + y.bits < width)
+        return with_constant(b, op, x.sources[0], inner + y.bits);
+    return IR_NONE;
+}
+
+static ir_value invert_comparison(ir_builder *b, operand x) {
+    switch (x.op) {
+    case IR_FEQ:
+        return ir_fne(b, x.sources[0], x.sources[1]);
+    case IR_FNE:
+        return ir_feq(b, x.sources[0], x.sources[1]);
+    case IR_IEQ:
+        return ir_ine(b, x.sources[0], x.sources[1]);
+    case IR_INE:
+        return ir_ieq(b, x.sources[0], x.sources[1]);
+    case IR_ULT:
+        return ir_uge(b, x.sources[0], x.sources[1]);
+    case IR_ULE:
+        return ir_ugt(b, x.sources[0], x.sources[1]);
+    case IR_SLT:
+        return ir_sge(b, x.sources[0], x.sources[1]);
+    case IR_SLE:
+        return ir_sgt(b, x.sources[0], x.sources[1]);
+    default:
+        return IR_NONE;
+    }
+}
+
+static ir_value simplify_and(ir_builder *b, operand x, operand y) {
+    uint64_t inner;
+    if (x.value == y.value)
+        return x.value;
+    if (y.op != IR_CONSTANT)
+        return IR_NONE;
+    if ((y.bits & highest_value(x)) == 0)
+        return ir_constant(b, x.type, 0);
+    if ((y.bits & highest_value(x)) == highest_value(x))
+        return x.value;
+    if (x.type == IR_I32 && y.bits == 0xff && match_with_constant(b, x, IR_USHR, &inner) && inner % 8 == 0)
+        return ir_shuffle_bytes(b, x.sources[0], 0x80808000 | (uint32_t)inner / 8);
+    return IR_NONE;
+}
+
+/* A boolean that was stored as a number and is now tested. */
+static ir_value simplify_equality(ir_builder *b, ir_op op, operand x, operand y) {
+    if (x.value == y.value)
+        return ir_bool(b, op == IR_IEQ);
+    if (x.type == IR_BOOL)
+        return with_constant(b, IR_IXOR, ir_ixor(b, x.value, y.value), op == IR_IEQ);
+    uint64_t if_true, if_false;
+    if (y.op != IR_CONSTANT || !match_with_constant(b, x, IR_SELECT, &if_false) ||
+        !ir_match_constant(b, x.sources[0], &if_true))
+        return IR_NONE;
+    ir_value when_true = ir_bool(b, (if_true == y.bits) == (op == IR_IEQ));
+    return ir_select(b, x.sources[2], when_true, ir_bool(b, (if_false == y.bits) == (op == IR_IEQ)));
+}
+
+static ir_value simplify_order(ir_builder *b, ir_op op, operand x, operand y) {
+    if (x.value == y.value)
+        return ir_bool(b, op == IR_ULE || op == IR_SLE);
+    bool is_unsigned = op == IR_ULT || op == IR_ULE;
+    bool both_positive = is_never_negative(x) && is_never_negative(y);
+    if (y.op == IR_CONSTANT && (is_unsigned || both_positive) && highest_value(x) < y.bits)
+        return ir_bool(b, true);
+    if (x.op == IR_CONSTANT && (is_unsigned || both_positive) && highest_value(y) < x.bits)
+        return ir_bool(b, false);
+    if (is_unsigned && both_positive)
+        return ir_emit_binary(b, op == IR_ULT ? IR_SLT : IR_SLE, x.value, y.value);
+    uint64_t greatest = ir_type_mask(x.type) >> 1;
+    if (op == IR_SLE && y.op == IR_CONSTANT && y.bits != greatest)
+        return with_constant(b, IR_SLT, x.value, y.bits + 1);
+    if (op == IR_SLE && x.op == IR_CONSTANT && x.bits != greatest + 1)
+        return ir_slt(b, ir_constant(b, x.type, x.bits - 1), y.value);
+    return IR_NONE;
+}
+
+static ir_value simplify_integer(ir_builder *b, ir_op op, operand x, operand y) {
+    uint64_t inner;
+    bool associates = op == IR_IADD || op == IR_IMUL || op == IR_IAND || op == IR_IOR || op == IR_IXOR;
+    if (associates && x.type == y.type && y.op == IR_CONSTANT && match_with_constant(b, x, op, &inner))
+        return ir_emit_binary(b, op, x.sources[0], ir_emit_binary(b, op, x.sources[1], y.value));
+
+    switch (op) {
+    case IR_IADD:
+    case IR_ADD_16X2:
+    case IR_SUB_16X2:
+    case IR_SHL_16X2:
+    case IR_USHR_16X2:
+    case IR_SSHR_16X2:
+        return equals(y, 0) ? x.value : IR_NONE;
+    case IR_ISUB:
+        if (x.value == y.value)
+            return ir_constant(b, x.type, 0);
+        return y.op == IR_CONSTANT ? with_constant(b, IR_IADD, x.value, -y.bits) : IR_NONE;
+    case IR_IMUL:
+        if (y.op == IR_CONSTANT && util_is_pow2(y.bits))
+            return with_constant(b, IR_SHL, x.value, util_log2(y.bits));
+        return equals(y, 0) ? y.value : IR_NONE;
+    case IR_UDIV:
+    case IR_SDIV:
+    case IR_UREM:
+    case IR_SREM:
+        return simplify_division(b, op, x, y);
+    case IR_UMIN:
+        return x.value == y.value || (y.op == IR_CONSTANT && highest_value(x) <= y.bits) ? x.value : IR_NONE;
+    case IR_SMAX:
+        return x.value == y.value || (equals(y, 0) && is_never_negative(x)) ? x.value : IR_NONE;
+    case IR_IAND:
+        return simplify_and(b, x, y);
+    case IR_IOR:
+        return x.value == y.value || equals(y, 0) ? x.value : is_all_ones(y) ? y.value : IR_NONE;
+    case IR_IXOR:
+        if (x.value == y.value)
+            return ir_constant(b, x.type, 0);
+        return equals(y, 0) ? x.value : is_all_ones(y) ? invert_comparison(b, x) : IR_NONE;
+    case IR_SHL:
+    case IR_USHR:
+    case IR_SSHR:
+        return simplify_shift(b, op, x, y);
+    case IR_IEQ:
+    case IR_INE:
+        return simplify_equality(b, op, x, y);
+    case IR_ULT:
+    case IR_ULE:
+    case IR_SLT:
+    case IR_SLE:
+        return simplify_order(b, op, x, y);
+    default:
+        return IR_NONE;
+    }
+}
+
+static ir_value simplify_select(ir_builder *b, operand x, operand y, operand condition) {
+    if (condition.op == IR_CONSTANT)
+        return condition.bits ? x.value : y.value;
+    if (x.value == y.value || y.op == IR_UNDEFINED)
+        return x.value;
+    if (x.op == IR_UNDEFINED)
+        return y.value;
+    if (is_inverted(b, condition))
+        return ir_select(b, condition.sources[0], y.value, x.value);
+    if (x.op == IR_SELECT && x.sources[2] == condition.value)
+        return ir_select(b, condition.value, x.sources[0], y.value);
+    if (y.op == IR_SELECT && y.sources[2] == condition.value)
+        return ir_select(b, condition.value, x.value, y.sources[1]);
+    if (x.type != IR_BOOL)
+        return IR_NONE;
+    if (equals(x, 1) || x.value == condition.value)
+        return ir_ior(b, condition.value, y.value);
+    if (equals(y, 0) || y.value == condition.value)
+        return ir_iand(b, condition.value, x.value);
+    if (equals(x, 0))
+        return ir_iand(b, ir_inot(b, condition.value), y.value);
+    return equals(y, 1) ? ir_ior(b, ir_inot(b, condition.value), x.value) : IR_NONE;
+}
+
+static ir_value simplify_conversion(ir_builder *b, const ir_instr *instr, operand x) {
+    switch (instr->op) {
+    case IR_BITCAST:
+        return x.op == IR_BITCAST ? ir_bitcast(b, instr->type, x.sources[0]) : IR_NONE;
+    case IR_SHUFFLE_BYTES:
+        return instr->immediate == 0x03020100 ? x.value : IR_NONE;
+    case IR_UNSIGNED_TO_F32:
+    case IR_UNSIGNED_TO_F64:
+        return is_never_negative(x) ? ir_convert_signed(b, instr->type, x.value) : IR_NONE;
+    case IR_TRUNCATE:
+        return x.op == IR_ZERO_EXTEND || x.op == IR_SIGN_EXTEND ? x.sources[0] : IR_NONE;
+    default:
+        return IR_NONE;
+    }
+}
+
+ir_value ir_simplify(ir_builder *b, const ir_instr *instr) {
+    operand x = look_at(b, instr->sources[0]);
+    operand y = look_at(b, instr->sources[1]);
+    if (instr->op == IR_FFMA)
+        return simplify_ffma(b, x, y, look_at(b, instr->sources[2]));
+    if (instr->op == IR_SELECT)
+        return simplify_select(b, x, y, look_at(b, instr->sources[2]));
+    if (ir_type_is_float(x.type) && instr->type == x.type)
+        return simplify_float(b, instr->op, x, y);
+    if (instr->source_count == 1)
+        return simplify_conversion(b, instr, x);
+    if (instr->type == IR_PTR && x.type != IR_PTR)
+        return IR_NONE;
+    return simplify_integer(b, instr->op, x, y);
+}

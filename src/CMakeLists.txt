@@ -12,3 +12,25 @@ foreach(layer ${layers})
     include(${layer}/layer.cmake OPTIONAL)
 endforeach()
 file(GLOB layer_files CONFIGURE_DEPENDS */layer.cmake)
+
+# The one library that programs load. It binds its symbols to itself and exports only what exports.map lists.
+# It is never unloaded, since its worker threads outlive any context.
+file(GLOB api_sources CONFIGURE_DEPENDS winsys/*.c egl/*.c glx/*.c osmesa/osmesa.c)
+add_library(smalti SHARED ${api_sources})
+target_link_libraries(smalti PRIVATE smalti_core ${CMAKE_DL_LIBS})
+target_link_options(smalti PRIVATE
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,-z,pack-relative-relocs)
+set_target_properties(smalti PROPERTIES SOVERSION 0 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+
+# libglvnd's vendor libraries are other names for it, so EGL and GLX in one process share one driver.
+file(MAKE_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY})
+foreach(vendor EGL GLX)
+    file(CREATE_LINK libsmalti.so.0 ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/lib${vendor}_smalti.so.0 SYMBOLIC)
+endforeach()
+configure_file(egl/vendor.json.in ${CMAKE_BINARY_DIR}/share/glvnd/egl_vendor.d/60_smalti.json)
+
+foreach(folder tools examples bench)
+    if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+        add_subdirectory(${PROJECT_SOURCE_DIR}/${folder} ${CMAKE_BINARY_DIR}/${folder})
+    endif()
+endforeach()

@@ -11,3 +11,14 @@ foreach(folder ${unit_folders})
     target_link_libraries(test_${layer} PRIVATE test_main smalti_core Zydis)
     add_test(NAME unit_${layer} COMMAND test_${layer})
 endforeach()
+
+# Tests through the public API load the driver as any program does.
+add_library(test_render_support STATIC support/render.c)
+target_compile_definitions(test_render_support PUBLIC BUILD_FOLDER="${CMAKE_BINARY_DIR}")
+target_link_libraries(test_render_support PUBLIC test_main EGL GL Threads::Threads m)
+add_dependencies(test_render_support smalti)
+
+file(GLOB sources CONFIGURE_DEPENDS render/*.c)
+add_executable(test_render ${sources})
+target_link_libraries(test_render PRIVATE test_render_support)
+add_test(NAME render COMMAND test_render)

@@ -1,0 +1,144 @@
+/* How libglvnd finds our EGL and GL entry points. */
+#include "egl/egl.h"
+
+const __EGLapiExports *egl_glvnd;
+
+/* No source of an EGLImage is supported, so no image handle is valid either. */
+EGLImage eglCreateImage(EGLDisplay dpy, EGLContext ctx, EGLenum target, EGLClientBuffer buffer,
+                        const EGLAttrib *attrib_list) {
+    eglDestroyImage(dpy, EGL_NO_IMAGE);
+    return EGL_NO_IMAGE;
+}
+
+EGLBoolean eglDestroyImage(EGLDisplay dpy, EGLImage image) {
+    WINSYS_LOCK_SCOPE();
+    return egl_find_display(dpy) && egl_report(EGL_BAD_PARAMETER);
+}
+
+#define OWN(name) \
+    { #name, name }
+static const winsys_entry_point entry_points[] = {
+    OWN(eglBindTexImage),
+    OWN(eglChooseConfig),
+    OWN(eglClientWaitSync),
+    OWN(eglCopyBuffers),
+    OWN(eglCreateContext),
+    OWN(eglCreateImage),
+    OWN(eglCreatePbufferFromClientBuffer),
+    OWN(eglCreatePbufferSurface),
+    OWN(eglCreatePixmapSurface),
+    OWN(eglCreatePlatformPixmapSurface),
+    OWN(eglCreatePlatformPixmapSurfaceEXT),
+    OWN(eglCreatePlatformWindowSurface),
+    OWN(eglCreatePlatformWindowSurfaceEXT),
+    OWN(eglCreateSync),
+    OWN(eglCreateSyncKHR),
+    OWN(eglCreateWindowSurface),
+    OWN(eglDestroyContext),
+    OWN(eglDestroyImage),
+    OWN(eglDestroySurface),
+    OWN(eglDestroySync),
+    OWN(eglGetConfigAttrib),
+    OWN(eglGetConfigs),
+    OWN(eglGetError),
+    OWN(eglGetSyncAttrib),
+    OWN(eglGetSyncAttribKHR),
+    OWN(eglInitialize),
+    OWN(eglMakeCurrent),
+    OWN(eglQueryContext),
+    OWN(eglQueryDeviceAttribEXT),
+    OWN(eglQueryDeviceStringEXT),
+    OWN(eglQueryDevicesEXT),
+    OWN(eglQueryDisplayAttribEXT),
+    OWN(eglQueryString),
+    OWN(eglQuerySurface),
+    OWN(eglReleaseThread),
+    OWN(eglSurfaceAttrib),
+    OWN(eglSwapBuffers),
+    OWN(eglSwapInterval),
+    OWN(eglTerminate),
+    OWN(eglWaitClient),
+    OWN(eglWaitNative),
+    OWN(eglWaitSync),
+    {"eglClientWaitSyncKHR", eglClientWaitSync},
+    {"eglDestroySyncKHR", eglDestroySync},
+    {"eglReleaseTexImage", eglBindTexImage},
+    {"eglWaitGL", eglWaitClient},
+    {"eglWaitSyncKHR", eglWaitSync},
+};
+
+/* For an extension that libglvnd does not know, a vendor supplies the function that finds the display's vendor. */
+#define DISPATCHED_LIST(X) /* name, result, parameters, arguments */ \
+    X(eglCreateSyncKHR, EGLSyncKHR, (EGLDisplay dpy, EGLenum type, const EGLint *list), (dpy, type, list)) \
+    X(eglDestroySyncKHR, EGLBoolean, (EGLDisplay dpy, EGLSyncKHR sync), (dpy, sync)) \
+    X(eglWaitSyncKHR, EGLint, (EGLDisplay dpy, EGLSyncKHR sync, EGLint flags), (dpy, sync, flags)) \
+    X(eglClientWaitSyncKHR, EGLint, (EGLDisplay dpy, EGLSyncKHR sync, EGLint flags, EGLTimeKHR timeout), \
+      (dpy, sync, flags, timeout)) \
+    X(eglGetSyncAttribKHR, EGLBoolean, (EGLDisplay dpy, EGLSyncKHR sync, EGLint name, EGLint * value), \
+      (dpy, sync, name, value))
+
+#define AS_SLOT(name, ...) SLOT_##name,
+enum { DISPATCHED_LIST(AS_SLOT) SLOT_COUNT };
+static int dispatch_indices[SLOT_COUNT];
+
+static void *fetch_from_vendor(EGLDisplay dpy, int slot) {
+    egl_glvnd->threadInit();
+    __EGLvendorInfo *vendor = egl_glvnd->getVendorFromDisplay(dpy);
+    void *function = vendor ? (void *)egl_glvnd->fetchDispatchEntry(vendor, dispatch_indices[slot]) : NULL;
+    if (!function)
+        egl_glvnd->setEGLError(EGL_BAD_DISPLAY);
+    return function && egl_glvnd->setLastVendor(vendor) ? function : NULL;
+}
+
+#define AS_DISPATCHER(name, result, parameters, arguments) \
+    static result dispatch_##name parameters { \
+        __typeof__(name) *function = fetch_from_vendor(dpy, SLOT_##name); \
+        return function ? function arguments : 0; \
+    }
+DISPATCHED_LIST(AS_DISPATCHER)
+
+#define AS_ROW(name, ...) {#name, dispatch_##name},
+static const winsys_entry_point dispatchers[] = {DISPATCHED_LIST(AS_ROW)};
+
+static void *get_dispatch_address(const char *name) {
+    int slot = winsys_find_entry_point(dispatchers, SLOT_COUNT, name);
+    return slot < 0 ? NULL : dispatchers[slot].address;
+}
+
+static void set_dispatch_index(const char *name, int index) {
+    int slot = winsys_find_entry_point(dispatchers, SLOT_COUNT, name);
+    if (slot >= 0)
+        dispatch_indices[slot] = index;
+}
+
+static void *get_proc_address(const char *name) {
+    if (name[0] != 'e')
+        return (void *)gl_find_entry_point(name);
+    int row = winsys_find_entry_point(entry_points, UTIL_COUNT(entry_points), name);
+    return row < 0 ? NULL : entry_points[row].address;
+}
+
+static EGLBoolean supports_api(EGLenum api) {
+    return api == EGL_OPENGL_API || (api == EGL_OPENGL_ES_API && gl_max_version(GL_PROFILE_ES));
+}
+
+static const char *get_vendor_string(int name) {
+    if (name != __EGL_VENDOR_STRING_PLATFORM_EXTENSIONS)
+        return NULL;
+    return "EGL_EXT_platform_device EGL_EXT_platform_x11 EGL_EXT_platform_xcb EGL_KHR_platform_x11 "
+           "EGL_MESA_platform_surfaceless";
+}
+
+SMALTI_EXPORT EGLBoolean __egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor,
+                                    __EGLapiImports *imports) {
+    if (EGL_VENDOR_ABI_GET_MAJOR_VERSION(version) != EGL_VENDOR_ABI_MAJOR_VERSION)
+        return EGL_FALSE;
+    egl_glvnd = exports;
+    imports->getPlatformDisplay = egl_get_display;
+    imports->getSupportsAPI = supports_api;
+    imports->getVendorString = get_vendor_string;
+    imports->getProcAddress = get_proc_address;
+    imports->getDispatchAddress = get_dispatch_address;
+    imports->setDispatchIndex = set_dispatch_index;
+    return EGL_TRUE;
+}

@@ -25,16 +25,40 @@ typedef struct {
     kernel_sampler sampler;
 } kernel_texture_binding;
 
-/* Compared as bytes. */
+/* Compared as bytes. What cannot affect a result is zero. */
 typedef struct {
-    format_layout layout;
-    uint8_t target;
-    uint8_t bytes[31];
+    format_layout layout; /* no format for an incomplete texture */
+    uint8_t target;       /* ir_texture_target */
+    uint8_t swizzle[4];
+    uint8_t wrap[3];
+    uint8_t mag_filter, min_filter, mip_filter;
+    bool compares;
+    uint8_t compare;
+    bool seamless_cube, anisotropic;
+    bool is_huge; /* 2 GiB or more: offsets have 64 bits, and strides count units of KERNEL_HUGE_STRIDE_BYTES */
 } kernel_texture_key;
+
+enum { KERNEL_SUBTEXEL_BITS = 8, KERNEL_HUGE_STRIDE_BYTES = 32 };
+
+/* Lanes load the first four members as one vector, and the rest only if they need them. */
+typedef struct {
+    uint32_t offset, row_stride;
+    uint32_t subtexels[3]; /* the size along each axis */
+    uint32_t slice_stride;
+} kernel_texture_level;
 
 /* Read by generated code. */
 typedef struct {
-    _Alignas(32) uint8_t bytes[512];
+    _Alignas(32) const uint8_t *texels;
+    uint32_t size[3]; /* of the base level, with layers, or whole cubes, after the target's own axes */
+    uint32_t level_count;
+    uint32_t samples, sample_stride;
+    float lod_scale[3]; /* texels to a unit of each coordinate */
+    float lod_bias;
+    float min_lod, max_lod; /* narrowed to the levels that there are */
+    float max_anisotropy;
+    format_color border;
+    kernel_texture_level levels[KERNEL_MAX_LEVELS + 1]; /* the last in use is repeated, to be mixed in with no weight */
 } kernel_texture;
 
 void kernel_describe_texture(const kernel_texture_binding *binding, kernel_texture_key *key, kernel_texture *texture);

@@ -1,0 +1,116 @@
+/* kernel/texture_stages.h: the stages of one texture access, for the texture files alone:
+ *
+ *   texture_cube.c     a direction to a face, and the texels across a face's edges
+ *   texture_lod.c      derivatives to a level of detail
+ *   texture_address.c  coordinates to wrapped texel positions, and loading those texels
+ *   texture_filter.c   mixing texels, levels and anisotropic probes
+ *
+ * Every position is forced into the level before it becomes an offset, in inactive lanes too, so no load has a mask. */
+#pragma once
+
+#include "kernel/convert.h"
+#include "kernel/texture.h"
+
+typedef struct {
+    ir_builder *b;
+    const kernel_texture_key *key;
+    ir_value texture;
+    const ir_intrinsic *intrinsic;
+    uint32_t axes;      /* that are filtered: 1, 2 or 3 */
+    ir_value coords[3]; /* along those; for a cube, on its face */
+    ir_value slice;     /* the layer or face, or IR_NONE */
+    ir_value face;      /* or IR_NONE */
+} kernel_lookup;
+
+#define KERNEL_TEXTURE_FIELD(lookup, type, member) \
+    ir_load_field((lookup)->b, type, (lookup)->texture, offsetof(kernel_texture, member))
+
+static inline bool kernel_target_is_cube(ir_texture_target target) {
+    return target == IR_TARGET_CUBE || target == IR_TARGET_CUBE_ARRAY;
+}
+
+static inline bool kernel_target_is_array(ir_texture_target target) {
+    return target == IR_TARGET_1D_ARRAY || target == IR_TARGET_2D_ARRAY || target == IR_TARGET_CUBE_ARRAY ||
+           target == IR_TARGET_2D_MULTISAMPLE_ARRAY;
+}
+
+static inline bool kernel_target_is_multisample(ir_texture_target target) {
+    return target == IR_TARGET_2D_MULTISAMPLE || target == IR_TARGET_2D_MULTISAMPLE_ARRAY;
+}
+
+static inline uint32_t kernel_target_axes(ir_texture_target target) {
+    if (target == IR_TARGET_1D || target == IR_TARGET_1D_ARRAY || target == IR_TARGET_BUFFER)
+        return 1;
+    return target == IR_TARGET_3D ? 3 : 2;
+}
+
+static inline bool kernel_mixes_texels(const kernel_texture_key *key) {
+    return key->mag_filter == KERNEL_FILTER_LINEAR || key->min_filter == KERNEL_FILTER_LINEAR;
+}
+
+/* Level of detail */
+
+typedef struct {
+    ir_value lod;       /* biased, but not clamped */
+    uint32_t access;    /* IR_ACCESS_SAME_IN_QUAD, if it is */
+    ir_value probes;    /* how many an anisotropic filter takes, as a float; otherwise IR_NONE */
+    ir_value spread[2]; /* from the first probe to the last */
+} kernel_lod;
+
+kernel_lod kernel_emit_lod(const kernel_lookup *lookup);
+ir_value kernel_emit_clamped_lod(const kernel_lookup *lookup, ir_value lod);
+ir_value kernel_emit_nearest_level(const kernel_lookup *lookup, ir_value lod); /* as a float */
+
+/* Addresses */
+
+/* A kernel_texture_level, for each lane. */
+typedef struct {
+    ir_value offset, row_stride, subtexels[3], slice_stride;
+} kernel_lane_level;
+
+/* The texels that a filter mixes: bit n of an index picks the second one along axis n. */
+typedef struct {
+    ir_value words[8][4];
+    ir_value weights[3]; /* of the second texel, in 256ths, in the low byte; the bytes above are not zero */
+} kernel_footprint;
+
+/* The two texels that a linear filter mixes along one axis. */
+typedef struct {
+    ir_value position;   /* in subtexels from the first texel's centre */
+    ir_value index[2];   /* inside the level */
+    ir_value outside[2]; /* where the border stands in for them; IR_NONE if nowhere */
+    ir_value apart;      /* where the second matters and does not follow the first in memory; IR_NONE if nowhere */
+} kernel_texel_pair;
+
+kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access);
+
+/* Where a row starts, in the units of strides. `y` and `slice` may be IR_NONE. */
+ir_value kernel_emit_row_start(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value y, ir_value slice);
+void kernel_emit_texel_load(const kernel_lookup *lookup, ir_value row_start, ir_value x, ir_value *words);
+
+void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words);
+/* Lanes where `snaps` holds get their nearest texel first, with all the weight. It may be IR_NONE. */
+void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps,
+                           kernel_footprint *footprint);
+
+/* Cubes */
+
+/* Sets the lookup's face and coordinates. */
+void kernel_emit_cube_projection(kernel_lookup *lookup);
+/* How far the coordinates on the face move, give or take their signs, when the direction moves by `change`. */
+void kernel_emit_cube_derivative(const kernel_lookup *lookup, const ir_value change[3], ir_value on_face[2]);
+/* Replaces the texels that lie outside the face with those of its neighbours. */
+void kernel_emit_cube_seams(const kernel_lookup *lookup, const kernel_lane_level *level,
+                            const kernel_texel_pair pairs[2], kernel_footprint *footprint);
+
+/* Filters. Results are red to alpha, before the texture's own swizzle. */
+
+void kernel_emit_texel_value(const kernel_lookup *lookup, const ir_value *words, ir_value rgba[4]);
+void kernel_emit_filtered_value(const kernel_lookup *lookup, ir_value rgba[4]);
+
+/* A value that a branch may replace. */
+static inline ir_var kernel_new_var_holding(ir_builder *b, ir_value value) {
+    ir_var var = ir_new_var(b, ir_type_of(b, value));
+    ir_set(b, var, value);
+    return var;
+}

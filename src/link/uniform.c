@@ -1,0 +1,313 @@
+/* Lays out the default uniform block. Uniforms are sorted by the stages that use them, so that each stage reads one
+ * short range of the program's values, and a draw copies no more than that. */
+#include "link/linker.h"
+
+/* One uniform, as all the stages declare it. */
+typedef struct {
+    const ir_variable *declared; /* with the longest type */
+    link_variable *views[IR_STAGE_COUNT];
+    const uint32_t *initializer;
+    int32_t location, binding;
+    uint32_t stages;
+    uint32_t size_bytes, offset;
+} uniform;
+
+typedef UTIL_VECTOR(uniform) uniform_list;
+
+static int32_t agree(link_linker *linker, const char *name, const char *what, int32_t earlier, int32_t later) {
+    if (earlier >= 0 && later >= 0 && earlier != later)
+        link_fail(linker, "uniform `%s` has %s %d in one stage and %d in another", name, what, earlier, later);
+    return UTIL_MAX(earlier, later);
+}
+
+/* An array that takes its size from its indices may be shorter than the other declaration. */
+static bool fits_within(const ir_variable *shorter, const ir_variable *longer) {
+    return shorter->implicitly_sized && longer->type->kind == IR_KIND_ARRAY &&
+           shorter->type->length <= longer->type->length &&
+           ir_data_type_equal(shorter->type->element, longer->type->element);
+}
+
+static void merge(link_linker *linker, uniform *merged, const ir_variable *later) {
+    const ir_variable *earlier = merged->declared;
+    if (fits_within(earlier, later))
+        merged->declared = later;
+    else if (!ir_data_type_equal(earlier->type, later->type) && !fits_within(later, earlier))
+        link_fail(linker, "uniform `%s` is declared differently in two stages, as %s and as %s", later->name,
+                  link_type_name(linker, earlier->type), link_type_name(linker, later->type));
+    if (earlier->qualifiers.format != later->qualifiers.format)
+        link_fail(linker, "image `%s` has different formats in two stages", later->name);
+    if (linker->es && earlier->qualifiers.precision != later->qualifiers.precision &&
+        (linker->version >= 300 || (earlier->statically_used && later->statically_used)))
+        link_fail(linker, "uniform `%s` has different precisions in two stages", later->name);
+    merged->location = agree(linker, later->name, "location", merged->location, later->qualifiers.location);
+    merged->binding = agree(linker, later->name, "binding", merged->binding, later->qualifiers.binding);
+    agree(linker, later->name, "offset", earlier->qualifiers.offset, later->qualifiers.offset);
+    if (merged->initializer && later->initializer &&
+        memcmp(merged->initializer, later->initializer, ir_layout_size(later->type, IR_LAYOUT_TIGHT, false)) != 0)
+        link_fail(linker, "uniform `%s` has different initial values in two stages", later->name);
+    if (later->initializer)
+        merged->initializer = later->initializer;
+}
+
+static void gather(link_linker *linker, link_unit *unit, uniform_list *uniforms) {
+    uint32_t earlier_count = uniforms->count;
+    LINK_FOR_EACH_VARIABLE(variable, unit, IR_MODE_UNIFORM) {
+        const ir_variable *declared = variable->declared;
+        uint32_t i = 0;
+        while (i < earlier_count && strcmp(uniforms->items[i].declared->name, declared->name) != 0)
+            i++;
+        uniform *merged = i < earlier_count ? &uniforms->items[i] : UTIL_PUSH(linker->scratch, uniforms);
+        if (i < earlier_count)
+            merge(linker, merged, declared);
+        else
+            *merged = (uniform){declared, .initializer = declared->initializer,
+                                .location = declared->qualifiers.location, .binding = declared->qualifiers.binding};
+        merged->views[unit->stage] = variable;
+        merged->stages |= (uint32_t)variable->used << unit->stage;
+    }
+}
+
+static bool is_stored(const uniform *u) {
+    return u->stages && !link_is_built_in(u->declared->name);
+}
+
+static uint32_t count_opaque(const ir_data_type *type) {
+    return ir_data_type_count_kind(type, IR_KIND_SAMPLER) + ir_data_type_count_kind(type, IR_KIND_IMAGE);
+}
+
+static void check_limits(link_linker *linker, const link_unit *unit, const uniform_list *uniforms) {
+    uint64_t bytes = 0;
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        const uniform *u = &uniforms->items[i];
+        if (!is_stored(u) || !(u->stages >> unit->stage & 1))
+            continue;
+        bytes += u->size_bytes;
+        if (count_opaque(u->declared->type) > LINK_MAX_UNIFORM_COMPONENTS)
+            link_fail(linker, "uniform `%s` has too many samplers or images", u->declared->name);
+    }
+    if (bytes / 4 > LINK_MAX_UNIFORM_COMPONENTS)
+        link_fail(linker, "the %s shader has %llu components of uniforms; the limit is %d",
+                  link_stage_name(unit->stage), (unsigned long long)bytes / 4, LINK_MAX_UNIFORM_COMPONENTS);
+}
+
+/* Those of earlier stages first, with shared ones between the stages that share them. */
+static uint32_t stage_rank(uint32_t stages) {
+    return (uint32_t)__builtin_ctz(stages) + util_log2(stages);
+}
+
+static uint32_t lay_out(uniform_list *uniforms) {
+    uint32_t end = 0;
+    for (uint32_t rank = 0; rank < 2 * IR_STAGE_COUNT; rank++) {
+        for (uint32_t i = 0; i < uniforms->count; i++) {
+            uniform *u = &uniforms->items[i];
+            if (is_stored(u) && stage_rank(u->stages) == rank) {
+                u->offset = end;
+                end += u->size_bytes;
+            }
+        }
+    }
+    return end;
+}
+
+static void place_state_uniforms(link_linker *linker, link_unit *unit) {
+    util_arena *memory = &linker->program->memory;
+    LINK_FOR_EACH_VARIABLE(variable, unit, IR_MODE_UNIFORM) {
+        const ir_variable *declared = variable->declared;
+        if (!variable->used || !link_is_built_in(declared->name))
+            continue;
+        bool is_array = declared->type->kind == IR_KIND_ARRAY;
+        link_state_uniform state = {
+            .name = util_arena_string(memory, declared->name, strlen(declared->name)),
+            .offset = unit->constant_bytes,
+            .element_bytes = ir_layout_size(ir_data_type_innermost(declared->type), IR_LAYOUT_TIGHT, false),
+            .element_count = is_array && declared->used_length ? UTIL_MIN(declared->used_length, declared->type->length)
+                                                               : ir_data_type_element_count(declared->type),
+        };
+        *UTIL_PUSH(memory, &unit->linked->state_uniforms) = state;
+        variable->constant_offset = state.offset;
+        unit->constant_bytes += state.element_bytes * state.element_count;
+    }
+}
+
+static void place_in_stage(link_linker *linker, link_unit *unit, const uniform_list *uniforms) {
+    uint32_t first = UINT32_MAX, end = 0, texture_count = 0;
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        const uniform *u = &uniforms->items[i];
+        if (is_stored(u) && u->size_bytes && (u->stages >> unit->stage & 1)) {
+            first = UTIL_MIN(first, u->offset);
+            end = UTIL_MAX(end, u->offset + u->size_bytes);
+        }
+    }
+    unit->linked->value_offset = UTIL_MIN(first, end);
+    unit->linked->value_bytes = unit->constant_bytes = end - unit->linked->value_offset;
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        link_variable *variable = uniforms->items[i].views[unit->stage];
+        if (!variable || !variable->used)
+            continue;
+        variable->constant_offset = uniforms->items[i].offset - unit->linked->value_offset;
+        variable->first_binding = texture_count;
+        texture_count += variable->bindings.end - variable->bindings.first;
+        if (texture_count > IR_MAX_TEXTURES)
+            link_fail(linker, "the %s shader uses more than %d samplers", link_stage_name(unit->stage),
+                      IR_MAX_TEXTURES);
+    }
+    place_state_uniforms(linker, unit);
+}
+
+typedef struct {
+    const uniform *of;
+    uint32_t opaque_offset; /* the next that is free in the program's values */
+    uint32_t samplers_before, opaque_before, elements_before;
+} listing;
+
+static void point_stages_at_samplers(link_linker *linker, const listing *at, const link_resource *resource) {
+    LINK_FOR_EACH_UNIT(unit, linker) {
+        const link_variable *variable = at->of->views[unit->stage];
+        for (uint32_t i = 0; variable && i < resource->array_size; i++) {
+            uint32_t sampler = at->samplers_before + i;
+            if (sampler >= variable->bindings.first && sampler < variable->bindings.end)
+                unit->linked->textures[variable->first_binding + sampler - variable->bindings.first] =
+                    (link_opaque){resource->value_offset + 4 * i, resource->type};
+        }
+    }
+}
+
+static void list_opaque(link_linker *linker, listing *at, link_resource *resource) {
+    resource->value_offset = at->opaque_offset;
+    at->opaque_offset += 4 * resource->array_size;
+    int32_t *units = (int32_t *)(linker->program->values + resource->value_offset);
+    for (uint32_t i = 0; at->of->binding >= 0 && i < resource->array_size; i++)
+        units[i] = at->of->binding + (int32_t)(at->opaque_before + i);
+    at->opaque_before += resource->array_size;
+    if (resource->type->kind == IR_KIND_SAMPLER) {
+        point_stages_at_samplers(linker, at, resource);
+        at->samplers_before += resource->array_size;
+    }
+}
+
+static void list_leaf(link_walk *walk, const link_leaf *leaf) {
+    listing *at = walk->data;
+    link_resource *resource = link_add_leaf(walk->linker, LINK_UNIFORM, leaf);
+    resource->stages = at->of->stages;
+    resource->value_offset = at->of->offset + leaf->offset;
+    if (at->of->location >= 0)
+        resource->location = at->of->location + (int32_t)at->elements_before;
+    at->elements_before += leaf->array_size;
+    if (leaf->type->kind == IR_KIND_SAMPLER || leaf->type->kind == IR_KIND_IMAGE)
+        list_opaque(walk->linker, at, resource);
+}
+
+static uint64_t count_locations(const ir_data_type *type) {
+    if (type->kind == IR_KIND_ARRAY)
+        return UTIL_MIN(type->length * count_locations(type->element), UINT32_MAX);
+    uint64_t count = type->kind == IR_KIND_STRUCT ? 0 : 1;
+    for (uint32_t i = 0; type->kind == IR_KIND_STRUCT && i < type->length; i++)
+        count += count_locations(type->members[i].type);
+    return UTIL_MIN(count, UINT32_MAX);
+}
+
+/* GL 4.6 §7.6: a location that the source gives is taken even if the uniform is never used. */
+static void reserve_locations(link_linker *linker, const uniform_list *uniforms) {
+    link_program *program = linker->program;
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        const uniform *u = &uniforms->items[i];
+        uint64_t end = u->location < 0 ? 0 : u->location + count_locations(u->declared->type);
+        if (end > LINK_MAX_UNIFORM_LOCATIONS)
+            link_fail(linker, "uniform `%s` reaches past location %d", u->declared->name,
+                      LINK_MAX_UNIFORM_LOCATIONS - 1);
+        program->location_count = UTIL_MAX(program->location_count, (uint32_t)end);
+    }
+    program->locations = UTIL_NEW(linker->scratch, link_location, program->location_count);
+    memset(program->locations, 0xff, program->location_count * sizeof(link_location));
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        const uniform *u = &uniforms->items[i];
+        uint64_t count = u->location < 0 ? 0 : count_locations(u->declared->type);
+        for (uint32_t location = u->location; count > 0; location++, count--) {
+            if (program->locations[location].resource != LINK_NO_RESOURCE)
+                link_fail(linker, "uniform `%s` overlaps another at location %u", u->declared->name, location);
+            program->locations[location].resource = LINK_INACTIVE;
+        }
+    }
+}
+
+void link_place_uniforms(link_linker *linker) {
+    link_program *program = linker->program;
+    uniform_list uniforms = {0};
+    LINK_FOR_EACH_UNIT(unit, linker) {
+        gather(linker, unit, &uniforms);
+    }
+    for (uint32_t i = 0; i < uniforms.count; i++)
+        uniforms.items[i].size_bytes = ir_layout_size(uniforms.items[i].declared->type, IR_LAYOUT_TIGHT, false);
+    LINK_FOR_EACH_UNIT(unit, linker) {
+        check_limits(linker, unit, &uniforms);
+    }
+    listing at = {.opaque_offset = lay_out(&uniforms)};
+    LINK_FOR_EACH_UNIT(unit, linker) {
+        place_in_stage(linker, unit, &uniforms);
+    }
+    reserve_locations(linker, &uniforms);
+
+    program->value_bytes = at.opaque_offset;
+    for (uint32_t i = 0; i < uniforms.count; i++)
+        program->value_bytes += uniforms.items[i].stages ? 4 * count_opaque(uniforms.items[i].declared->type) : 0;
+    program->values = util_arena_alloc(&program->memory, program->value_bytes);
+    for (uint32_t i = 0; i < uniforms.count; i++) {
+        const uniform *u = &uniforms.items[i];
+        if (!u->stages)
+            continue;
+        if (u->initializer)
+            memcpy(program->values + u->offset, u->initializer, u->size_bytes);
+        at = (listing){u, at.opaque_offset};
+        link_walk walk = {linker, IR_LAYOUT_TIGHT, .next_location = IR_UNSET, .visit = list_leaf, .data = &at};
+        link_walk_type(&walk, u->declared->name, u->declared->type, &u->declared->qualifiers);
+    }
+}
+
+static bool takes_locations(const link_resource *resource) {
+    bool in_block = resource->buffer >= 0 && !resource->bindable;
+    return !in_block && !link_is_built_in(resource->name) && resource->type->kind != IR_KIND_ATOMIC_COUNTER;
+}
+
+/* The first of `count` free locations in a row. All below `*search_from` are taken. */
+static uint32_t find_locations(const link_location *locations, uint32_t *search_from, uint32_t count) {
+    while (locations[*search_from].resource != LINK_NO_RESOURCE)
+        ++*search_from;
+    uint32_t end = *search_from;
+    for (uint32_t run = 0; run < count; end++)
+        run = locations[end].resource == LINK_NO_RESOURCE ? run + 1 : 0;
+    return end - count;
+}
+
+/* A bindable array may be far longer than there are locations, so only its first element has one. */
+static uint32_t location_span(const link_resource *resource) {
+    return resource->bindable && resource->array_size > LINK_MAX_UNIFORM_COMPONENTS ? 1 : resource->array_size;
+}
+
+void link_assign_uniform_locations(link_linker *linker) {
+    link_program *program = linker->program;
+    link_resources *uniforms = &program->resources[LINK_UNIFORM];
+    size_t capacity = program->location_count + 1;
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        if (takes_locations(&uniforms->items[i]) && uniforms->items[i].location < 0)
+            capacity += location_span(&uniforms->items[i]);
+    }
+    link_location *locations = UTIL_NEW(&program->memory, link_location, capacity);
+    memset(locations, 0xff, capacity * sizeof *locations);
+    memcpy(locations, program->locations, program->location_count * sizeof *locations);
+    program->locations = locations;
+
+    uint32_t search_from = 0;
+    for (uint32_t i = 0; i < uniforms->count; i++) {
+        link_resource *resource = &uniforms->items[i];
+        if (!takes_locations(resource))
+            continue;
+        uint32_t count = location_span(resource);
+        if (resource->location < 0)
+            resource->location = (int32_t)find_locations(locations, &search_from, count);
+        for (uint32_t element = 0; element < count; element++)
+            locations[resource->location + element] = (link_location){i, element};
+        program->location_count = UTIL_MAX(program->location_count, resource->location + count);
+    }
+    if (program->location_count > LINK_MAX_UNIFORM_LOCATIONS)
+        link_fail(linker, "the uniforms need more than %d locations", LINK_MAX_UNIFORM_LOCATIONS);
+}

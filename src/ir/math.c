@@ -62,7 +62,7 @@ ir_value ir_fsaturate(ir_builder *b, ir_value x) {
 
 /* sin(x - half_turns * pi), negated if the integer in `rounded` is odd. */
 static ir_value reduced_sine(ir_builder *b, ir_value x, ir_value half_turns, ir_value rounded) {
-    static const float SERIES[] = {-0.166666597f, 0.0083330553f, -0.000198087815f, 2.60387037e-06f}; /* 7e-9 */
+    static const float SERIES[] = {-0.166666597f, 0.0083330553f, -0.000198087815f, 2.6042e-06f}; /* 1e-7; reaches 1 */
     ir_value angle = multiply_add(b, half_turns, -(float)PI, x);
     angle = multiply_add(b, half_turns, (float)((float)PI - PI), angle);
     ir_value sine = odd_series(b, angle, SERIES, UTIL_COUNT(SERIES));

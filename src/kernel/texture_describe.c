@@ -21,11 +21,9 @@ static void choose_filters(const kernel_texture_binding *binding, kernel_texture
     key->anisotropic = sampler->max_anisotropy > 1 && is_flat && key->min_filter == KERNEL_FILTER_LINEAR;
 }
 
-static kernel_wrap choose_wrap(const kernel_texture_binding *binding, const kernel_texture_key *key, uint32_t axis) {
+static kernel_wrap choose_wrap(const kernel_texture_binding *binding, uint32_t axis) {
     kernel_wrap wrap = binding->sampler.wrap[axis];
     if (kernel_target_is_cube(binding->target) && binding->sampler.seamless_cube)
-        return KERNEL_WRAP_CLAMP_TO_EDGE;
-    if (wrap == KERNEL_WRAP_CLAMP && !kernel_mixes_texels(key))
         return KERNEL_WRAP_CLAMP_TO_EDGE;
     bool repeats = wrap == KERNEL_WRAP_REPEAT || wrap == KERNEL_WRAP_MIRRORED_REPEAT;
     return repeats && binding->target == IR_TARGET_RECTANGLE ? KERNEL_WRAP_CLAMP_TO_EDGE : wrap;
@@ -35,7 +33,7 @@ static void describe_sampler(const kernel_texture_binding *binding, kernel_textu
     const kernel_sampler *sampler = &binding->sampler;
     choose_filters(binding, key);
     for (uint32_t axis = 0; axis < kernel_target_axes(binding->target); axis++) {
-        key->wrap[axis] = choose_wrap(binding, key, axis);
+        key->wrap[axis] = choose_wrap(binding, axis);
         texture->lod_scale[axis] = binding->target == IR_TARGET_RECTANGLE ? 1 : (float)texture->size[axis];
     }
     key->seamless_cube = kernel_target_is_cube(binding->target) && sampler->seamless_cube;

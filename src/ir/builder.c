@@ -6,7 +6,7 @@
 enum { SOURCES_PER_CHUNK = 512, DEFAULT_CAPACITY = 256 };
 
 static void *resized(util_arena *arena, const void *items, size_t old_bytes, size_t new_bytes) {
-    void *grown = util_arena_alloc(arena, new_bytes);
+    void *grown = util_arena_alloc_uninitialized(arena, new_bytes);
     return old_bytes ? memcpy(grown, items, old_bytes) : grown;
 }
 
@@ -38,7 +38,8 @@ ir_builder *ir_builder_create_sized(util_arena *arena, uint32_t count) {
     b->arena = arena;
     reserve_instrs(b, count + 16);
     reserve_numbered(b, 2u << util_log2(count + 16));
-    b->function.count = 1;
+    ir_append(b, &(ir_instr){IR_NOTHING});
+    b->visible_count = 0;
     ir_declare_var(b, (ir_var_info){0});
     return b;
 }

@@ -28,6 +28,8 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
     case IR_INTRINSIC_LOAD_INPUT:
         for (uint32_t i = 0; i < intrinsic->result_count; i++)
             ir_slot_set_add(&usage->inputs, intrinsic->index + i);
+        usage->interpolates_linearly |= is_fragment && intrinsic->mode & IR_INTERPOLATE_LINEAR;
+        usage->interpolates_at_centroid |= is_fragment && intrinsic->mode & IR_INTERPOLATE_CENTROID;
         usage->runs_per_sample |= is_fragment && intrinsic->mode & IR_INTERPOLATE_SAMPLE;
         break;
     case IR_INTRINSIC_STORE_OUTPUT:

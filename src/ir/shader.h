@@ -119,6 +119,7 @@ typedef struct {
     uint32_t system_values, textures, uniform_blocks, storage_blocks; /* a bit for each that is used */
     uint32_t constant_bytes; /* how far the default block is read; UINT32_MAX if it is indexed at run time */
     bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;
+    bool interpolates_linearly, interpolates_at_centroid;
 } ir_usage;
 
 /* Immutable, and shared between threads. */

@@ -16,5 +16,22 @@ struct jit_code {
 /* Runs `function` as it stands, optimised or not. NULL when memory runs out. */
 jit_code *jit_create_interpreted(const ir_function *function, uint32_t lanes);
 
+/* `function` is optimised. NULL if the system gives no executable memory, or no memory at all. */
+jit_code *jit_create_native(util_arena *scratch, const ir_function *function, uint32_t lanes, const char *name);
+
+/* A lane touches memory at the offset that `lane` holds, plus `step_bytes`. */
+typedef struct {
+    uint32_t lane, step_bytes;
+} jit_lane_offset;
+
+static inline jit_lane_offset jit_offset_for_lane(ir_memory_detail detail, uint32_t lane, uint32_t first_active) {
+    uint32_t size = (uint32_t)detail.size_bytes * detail.count;
+    if (detail.access & IR_ACCESS_STEPS_WITH_LANE)
+        return (jit_lane_offset){first_active, lane * size};
+    if (detail.access & IR_ACCESS_STEPS_IN_QUAD)
+        return (jit_lane_offset){lane & ~3u, lane % 4 * size};
+    return (jit_lane_offset){detail.access & IR_ACCESS_SAME_IN_QUAD ? lane & ~3u : lane, 0};
+}
+
 /* One lane of an IR_ATOMIC. Gives the old value. */
 uint64_t jit_run_atomic(ir_memory_detail detail, void *address, uint64_t value, uint64_t expected);

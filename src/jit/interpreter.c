@@ -74,17 +74,9 @@ static void run_var_access(const machine *m, ir_value at) {
 }
 
 static uint8_t *address_for_lane(const machine *m, const ir_instr *instr, uint32_t lane) {
-    ir_memory_detail memory = instr->memory;
-    const uint64_t *offsets = row(m, instr->sources[1]);
-    uint64_t size = (uint64_t)memory.size_bytes * memory.count;
-    uint64_t offset = offsets[lane];
-    if (memory.access & IR_ACCESS_STEPS_WITH_LANE)
-        offset = first_active(m, instr->sources[1]) + lane * size;
-    else if (memory.access & IR_ACCESS_STEPS_IN_QUAD)
-        offset = offsets[lane & ~3u] + lane % 4 * size;
-    else if (memory.access & IR_ACCESS_SAME_IN_QUAD)
-        offset = offsets[lane & ~3u];
-    return (uint8_t *)(uintptr_t)(first_active(m, instr->sources[0]) + offset + memory.displacement);
+    jit_lane_offset where = jit_offset_for_lane(instr->memory, lane, __builtin_ctz(m->active));
+    uint64_t offset = row(m, instr->sources[1])[where.lane] + where.step_bytes + instr->memory.displacement;
+    return (uint8_t *)(uintptr_t)(first_active(m, instr->sources[0]) + offset);
 }
 
 static void load_into(const machine *m, const ir_instr *load, uint32_t index, ir_value at) {

@@ -1,12 +1,32 @@
 #include "ir/debug.h"
 #include "jit/code.h"
+#include "jit/target.h"
+
+#include <time.h>
+
+static bool compiles_natively(void) {
+    return jit_target_is_supported() && !ir_debug_is_on(IR_DEBUG_INTERPRET) && !ir_debug_is_on(IR_DEBUG_UNOPTIMIZED);
+}
+
+static double microseconds_for_stats(void) {
+    struct timespec now = {0};
+    if (ir_debug_is_on(IR_DEBUG_STATS))
+        clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec * 1e-3;
+}
 
 jit_code *jit_compile(util_arena *scratch, const ir_function *function, uint32_t lanes, const char *name) {
     ir_debug_validate(scratch, function, name);
-    if (!ir_debug_is_on(IR_DEBUG_UNOPTIMIZED))
-        function = ir_optimize(scratch, function);
-    ir_debug_print(IR_DEBUG_KERNELS, function, name);
-    return jit_create_interpreted(function, lanes);
+    double start = microseconds_for_stats();
+    const ir_function *optimized = ir_debug_is_on(IR_DEBUG_UNOPTIMIZED) ? function : ir_optimize(scratch, function);
+    double middle = microseconds_for_stats();
+    ir_debug_print(IR_DEBUG_KERNELS, optimized, name);
+
+    jit_code *code = compiles_natively() ? jit_create_native(scratch, optimized, lanes, name) : NULL;
+    if (ir_debug_is_on(IR_DEBUG_STATS))
+        fprintf(stderr, "%s: %u ops optimised to %u in %.0f us, compiled in %.0f us\n", name, function->count,
+                optimized->count, middle - start, microseconds_for_stats() - middle);
+    return code ? code : jit_create_interpreted(optimized, lanes);
 }
 
 void jit_code_destroy(jit_code *code) {
@@ -19,5 +39,5 @@ size_t jit_code_size(const jit_code *code) {
 }
 
 const char *jit_instruction_set(void) {
-    return "interpreter";
+    return compiles_natively() ? JIT_TARGET_NAME : "interpreter";
 }

@@ -37,6 +37,10 @@ void *util_arena_alloc(util_arena *arena, size_t size) {
     return memset(take(arena, size), 0, size);
 }
 
+void *util_arena_alloc_uninitialized(util_arena *arena, size_t size) {
+    return take(arena, size);
+}
+
 void *util_arena_copy(util_arena *arena, const void *bytes, size_t size) {
     void *copy = take(arena, size);
     return size ? memcpy(copy, bytes, size) : copy;

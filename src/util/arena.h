@@ -18,6 +18,7 @@ typedef struct {
 
 /* Zeroed, and aligned to 16 bytes. */
 void *util_arena_alloc(util_arena *arena, size_t size);
+void *util_arena_alloc_uninitialized(util_arena *arena, size_t size);
 void *util_arena_copy(util_arena *arena, const void *bytes, size_t size);
 char *util_arena_string(util_arena *arena, const char *text, size_t length);
 char *util_arena_format(util_arena *arena, const char *format, ...) UTIL_PRINTF(2, 3);

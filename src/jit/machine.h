@@ -1,0 +1,114 @@
+/* jit/machine.h: a function as the target's instructions on any number of virtual registers, each of a native width.
+ * jit/lower.h writes it and jit/allocate.c turns it into bytes. A register is written once, unless it is a variable. */
+#pragma once
+
+#include "ir/function.h"
+#include "jit/x86_64/registers.h"
+
+typedef uint32_t jit_reg; /* zero for none */
+typedef uint32_t jit_label;
+
+typedef enum { JIT_SCALAR, JIT_VECTOR } jit_file;
+
+typedef enum {
+    JIT_NOTHING,
+    JIT_MOVE,
+    JIT_CARRY, /* a move at the end of a loop's body, to a variable that is read only within that body */
+    JIT_LABEL,
+    JIT_JUMP, /* forward, like every branch but the next */
+    JIT_LOOP,
+    JIT_REPEAT, /* back to the innermost JIT_LOOP, which it ends */
+    JIT_FIRST_TARGET_OP,
+} jit_op;
+
+/* An address is base + index + displacement. No base means the frame. An index in a vector register is the integer at
+ * `index_byte` of it. */
+enum { JIT_BASE = 3, JIT_INDEX = 4, JIT_SOURCE_COUNT = 5 };
+
+typedef struct {
+    uint8_t op;
+    uint8_t immediate;
+    uint8_t index_byte : 7;
+    bool is_wide : 1; /* a scalar op on 64 bits, or a 64-bit index in a vector */
+    uint8_t guard;    /* unless one of these bits is set in source 2, an access reads zero and writes nothing */
+    union {
+        int32_t displacement;
+        jit_label label;
+    };
+    jit_reg result;
+    jit_reg sources[JIT_SOURCE_COUNT];
+} jit_instr;
+
+typedef struct {
+    uint8_t file; /* jit_file */
+    bool is_variable;
+    uint32_t constant; /* one more than its index, if it is one */
+    uint32_t first_write;
+} jit_reg_info;
+
+typedef struct {
+    const uint8_t *bytes;
+    uint32_t size;
+    jit_reg reg;
+} jit_constant;
+
+/* Offsets from the frame register. Spill slots lie below it, and what lowering asks for above these. */
+enum {
+    JIT_FRAME_ZEROS = 0,
+    JIT_FRAME_PARAMETERS = JIT_VECTOR_BYTES,
+    JIT_FRAME_FOR_TARGET = JIT_FRAME_PARAMETERS + 16,
+    JIT_FRAME_SWAP = 2 * JIT_VECTOR_BYTES,
+    JIT_FRAME_FIXED_BYTES = JIT_FRAME_SWAP + JIT_VECTOR_BYTES,
+};
+
+typedef struct {
+    util_arena *arena;
+    UTIL_VECTOR(jit_instr) instrs;
+    UTIL_VECTOR(jit_reg_info) regs;
+    UTIL_VECTOR(jit_constant) constants;
+    uint32_t *constant_table; /* open-addressed; one more than an index */
+    uint32_t constant_table_mask;
+    uint32_t label_count;
+    uint32_t frame_bytes; /* above the frame register */
+} jit_program;
+
+void jit_program_init(jit_program *p, util_arena *arena, uint32_t expected_instrs);
+
+static inline jit_reg jit_new_reg(jit_program *p, jit_file file) {
+    *UTIL_PUSH(p->arena, &p->regs) = (jit_reg_info){.file = file, .first_write = p->instrs.count};
+    return p->regs.count - 1;
+}
+
+static inline void jit_emit(jit_program *p, jit_instr instr) {
+    *UTIL_PUSH(p->arena, &p->instrs) = instr;
+}
+
+/* Emits `instr` with a new register as its result. */
+static inline jit_reg jit_emit_value(jit_program *p, jit_file file, jit_instr instr) {
+    instr.result = jit_new_reg(p, file);
+    jit_emit(p, instr);
+    return instr.result;
+}
+
+static inline jit_label jit_new_label(jit_program *p) {
+    return p->label_count++;
+}
+
+jit_reg jit_new_variable(jit_program *p, jit_file file);
+void jit_emit_move(jit_program *p, jit_reg variable, jit_reg value);
+/* The same for a value that has just been computed from the variable, and has no other use. */
+void jit_emit_update(jit_program *p, jit_reg variable, jit_reg value);
+
+/* Gives an offset from the frame register, aligned for vectors. */
+int32_t jit_reserve_frame(jit_program *p, uint64_t size_bytes);
+
+/* Constants are shared, and cost nothing until they are used. */
+jit_reg jit_scalar_constant(jit_program *p, uint64_t bits);
+jit_reg jit_vector_constant(jit_program *p, const void *bytes);
+jit_reg jit_splat32(jit_program *p, uint32_t bits);
+jit_reg jit_splat64(jit_program *p, uint64_t bits);
+/* Only its address may be taken. */
+jit_reg jit_data_constant(jit_program *p, const void *bytes, size_t size);
+
+/* Whether `reg` is a scalar constant, or a vector that repeats one of 64 bits. */
+bool jit_match_constant(const jit_program *p, jit_reg reg, uint64_t *bits);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/call.h"
+#include "gl/legacy/pixel_transfer.h"
 
 typedef struct {
     bool swap_bytes, lsb_first;
@@ -14,6 +15,7 @@ typedef struct {
 
 typedef struct {
     gl_pixel_store pack, unpack;
+    gl_pixel_transfer_state transfer;
 } gl_pixel_state;
 
 bool gl_pixel_state_init(gl_context *ctx);

@@ -1,0 +1,277 @@
+#include "gl/framebuffer/drawable.h"
+
+#include "gl/context.h"
+
+struct gl_drawable {
+    gl_object object;
+    gl_visual visual;
+    format_info color_format;
+    _Atomic uint32_t stamp;
+
+    pthread_mutex_t lock; /* of all that follows */
+    gl_drawable_hooks hooks;
+    uint32_t width, height;
+    gl_renderbuffer *buffers[GL_SLOT_COUNT];
+    gl_image resolved; /* what a multisampled drawable last showed */
+};
+
+static format_info choose_color_format(const gl_visual *visual) {
+    bool has_alpha = visual->color_bits[3];
+    if (visual->color_bits[0] == 32)
+        return *format_find(has_alpha ? GL_RGBA32F : GL_RGB32F);
+    if (visual->color_bits[0] == 5)
+        return *format_find(GL_RGB565);
+    GLenum linear = has_alpha ? GL_RGBA8 : GL_RGB8, srgb = has_alpha ? GL_SRGB8_ALPHA8 : GL_SRGB8;
+    format_info format = *format_find(visual->srgb_capable ? srgb : linear);
+    format.layout.swizzle[0] = FORMAT_Z; /* window systems show BGRA */
+    format.layout.swizzle[2] = FORMAT_X;
+    return format;
+}
+
+static const format_info *format_of_slot(const gl_drawable *drawable, gl_slot slot) {
+    if (slot == GL_SLOT_STENCIL)
+        return format_find(GL_STENCIL_INDEX8);
+    if (slot == GL_SLOT_DEPTH)
+        return format_find(drawable->visual.depth_bits <= 16 ? GL_DEPTH_COMPONENT16 : GL_DEPTH_COMPONENT24);
+    return &drawable->color_format;
+}
+
+static void drop_buffers(gl_drawable *drawable) {
+    for (gl_slot slot = 0; slot < GL_SLOT_COUNT; slot++)
+        gl_object_bind(&drawable->buffers[slot], NULL);
+    gl_image_release(&drawable->resolved);
+    drawable->stamp++;
+}
+
+static void release_drawable(gl_object *object) {
+    gl_drawable *drawable = (gl_drawable *)object;
+    drop_buffers(drawable);
+    pthread_mutex_destroy(&drawable->lock);
+}
+
+gl_drawable *gl_drawable_create(const gl_visual *visual, const gl_drawable_hooks *hooks) {
+    gl_drawable *drawable = gl_object_create(sizeof *drawable, 0, release_drawable);
+    if (!drawable)
+        return NULL;
+    pthread_mutex_init(&drawable->lock, NULL);
+    drawable->visual = *visual;
+    drawable->color_format = choose_color_format(visual);
+    drawable->hooks = *hooks;
+    drawable->stamp = 1;
+    return drawable;
+}
+
+void gl_drawable_release(gl_drawable *drawable) {
+    if (!drawable)
+        return;
+    pthread_mutex_lock(&drawable->lock);
+    drawable->hooks = (gl_drawable_hooks){0};
+    pthread_mutex_unlock(&drawable->lock);
+    gl_object_unref(drawable);
+}
+
+const gl_visual *gl_drawable_visual(const gl_drawable *drawable) {
+    return &drawable->visual;
+}
+
+uint32_t gl_drawable_slots(const gl_drawable *drawable) {
+    if (!drawable)
+        return 0;
+    const gl_visual *visual = &drawable->visual;
+    uint32_t slots = (1u << GL_SLOT_COUNT) - 1;
+    slots &= ~(visual->double_buffered ? 0 : GL_SLOTS_BACK);
+    slots &= ~(visual->stereo ? 0 : GL_SLOTS_RIGHT);
+    slots &= ~(visual->depth_bits ? 0 : 1u << GL_SLOT_DEPTH);
+    slots &= ~(visual->stencil_bits ? 0 : 1u << GL_SLOT_STENCIL);
+    return slots;
+}
+
+static void ask_size(gl_drawable *drawable) {
+    uint32_t width = drawable->width, height = drawable->height;
+    if (drawable->hooks.get_size)
+        drawable->hooks.get_size(drawable->hooks.owner, &width, &height);
+    width = UTIL_MIN(width, RASTER_MAX_SIZE);
+    height = UTIL_MIN(height, RASTER_MAX_SIZE);
+    if (width == drawable->width && height == drawable->height)
+        return;
+    drawable->width = width;
+    drawable->height = height;
+    drop_buffers(drawable);
+}
+
+void gl_follow_drawable(gl_context *ctx, gl_framebuffer *framebuffer) {
+    gl_drawable *drawable = framebuffer->drawable;
+    if (!drawable || framebuffer->drawable_stamp == drawable->stamp)
+        return;
+    pthread_mutex_lock(&drawable->lock);
+    framebuffer->drawable_stamp = drawable->stamp;
+    framebuffer->drawable_shape =
+        (gl_framebuffer_shape){drawable->width, drawable->height, 0, gl_round_samples(drawable->visual.samples)};
+    pthread_mutex_unlock(&drawable->lock);
+    for (gl_slot slot = 0; slot < GL_SLOT_COUNT; slot++)
+        gl_attach(framebuffer, slot, (gl_attachment){0});
+    gl_framebuffer_changed(ctx, framebuffer);
+}
+
+static void follow_drawables(gl_context *ctx) {
+    gl_follow_drawable(ctx, ctx->framebuffer.default_draw);
+    gl_follow_drawable(ctx, ctx->framebuffer.default_read);
+}
+
+static bool allocate_image(const gl_drawable *drawable, const format_info *format, uint32_t samples, gl_image *image) {
+    *image = (gl_image){format, format->name, drawable->width, drawable->height, 1, gl_round_samples(samples), true};
+    return gl_image_allocate(image, (gl_chain_shape){.levels = 1, .slices = 1});
+}
+
+static void blit_whole(gl_context *ctx, engine_queue *queue, engine_surface to, engine_surface from, util_rect rect) {
+    engine_blit_desc blit = {.to = to, .from = from, .to_rect = rect, .from_rect = rect, .scissor = rect};
+    if (ctx)
+        gl_blit_unconditionally(ctx, &blit);
+    else
+        engine_blit(queue, &blit);
+}
+
+static util_rect whole_rect(const gl_drawable *drawable) {
+    return (util_rect){0, 0, (int32_t)drawable->width, (int32_t)drawable->height};
+}
+
+static gl_renderbuffer *make_buffer(gl_context *ctx, gl_drawable *drawable, gl_slot slot) {
+    gl_renderbuffer *buffer = gl_renderbuffer_create(0);
+    if (!buffer ||
+        !allocate_image(drawable, format_of_slot(drawable, slot), drawable->visual.samples, &buffer->image)) {
+        gl_object_unref(buffer);
+        return NULL;
+    }
+    if (slot == GL_SLOT_FRONT_LEFT && drawable->resolved.planes[GL_PLANE_MAIN])
+        blit_whole(ctx, ctx->queue, gl_image_raw_surface(&buffer->image, GL_PLANE_MAIN),
+                   gl_image_raw_surface(&drawable->resolved, GL_PLANE_MAIN), whole_rect(drawable));
+    return buffer;
+}
+
+void gl_attach_drawable_buffer(gl_call *call, gl_framebuffer *framebuffer, gl_slot slot) {
+    gl_drawable *drawable = framebuffer->drawable;
+    pthread_mutex_lock(&drawable->lock);
+    /* If another thread has just resized it, its buffers do not have the size that this command is working with. */
+    bool is_current =
+        drawable->width == framebuffer->drawable_shape.width && drawable->height == framebuffer->drawable_shape.height;
+    if (is_current && !drawable->buffers[slot])
+        drawable->buffers[slot] = make_buffer(call->ctx, drawable, slot);
+    if (is_current)
+        gl_attach(framebuffer, slot, (gl_attachment){.renderbuffer = drawable->buffers[slot]});
+    pthread_mutex_unlock(&drawable->lock);
+    if (is_current && !framebuffer->attachments[slot].renderbuffer)
+        gl_reject_memory(call);
+}
+
+/* `ctx` is NULL if the queue is not a context's. */
+static void present(gl_drawable *drawable, gl_context *ctx, engine_queue *queue, gl_slot slot) {
+    const gl_renderbuffer *buffer = drawable->buffers[slot];
+    if (!drawable->hooks.present || !buffer || gl_image_is_empty(&buffer->image))
+        return;
+    engine_surface shown = gl_image_raw_surface(&buffer->image, GL_PLANE_MAIN);
+    if (buffer->image.samples) {
+        if (!drawable->resolved.format && !allocate_image(drawable, buffer->image.format, 0, &drawable->resolved))
+            return;
+        engine_surface resolved = gl_image_raw_surface(&drawable->resolved, GL_PLANE_MAIN);
+        blit_whole(ctx, queue, resolved, shown, whole_rect(drawable));
+        shown = resolved;
+    }
+    drawable->hooks.present(drawable->hooks.owner, queue, &shown);
+}
+
+static void exchange_buffers(gl_drawable *drawable) {
+    for (gl_slot front = GL_SLOT_FRONT_LEFT; front <= GL_SLOT_FRONT_RIGHT; front++) {
+        /* A second multisampled buffer is dear, and one that is asked for later can start from the resolved picture. */
+        if (front == GL_SLOT_FRONT_LEFT && drawable->resolved.format && !drawable->buffers[front])
+            continue;
+        gl_renderbuffer *shown = drawable->buffers[front + GL_SLOT_BACK_LEFT];
+        drawable->buffers[front + GL_SLOT_BACK_LEFT] = drawable->buffers[front];
+        drawable->buffers[front] = shown;
+    }
+    drawable->stamp++;
+}
+
+void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx) {
+    engine_queue *queue = ctx ? gl_context_queue(ctx) : engine_queue_create();
+    if (!queue)
+        return;
+    pthread_mutex_lock(&drawable->lock);
+    bool has_back = drawable->visual.double_buffered;
+    present(drawable, ctx, queue, has_back ? GL_SLOT_BACK_LEFT : GL_SLOT_FRONT_LEFT);
+    if (has_back)
+        exchange_buffers(drawable);
+    ask_size(drawable);
+    pthread_mutex_unlock(&drawable->lock);
+    if (ctx)
+        follow_drawables(ctx);
+    else
+        engine_queue_destroy(queue);
+}
+
+void gl_framebuffer_flush_front(gl_context *ctx) {
+    gl_drawable *drawable = ctx->framebuffer.default_draw->drawable;
+    if (!ctx->framebuffer.front_is_stale || !drawable)
+        return;
+    pthread_mutex_lock(&drawable->lock);
+    bool shows = drawable->hooks.present;
+    present(drawable, ctx, ctx->queue, GL_SLOT_FRONT_LEFT);
+    pthread_mutex_unlock(&drawable->lock);
+    ctx->framebuffer.front_is_stale = false;
+    if (shows) /* so that we hear of the next draw */
+        ctx->dirty |= GL_DIRTY_FRAMEBUFFER;
+}
+
+static void check_size(gl_context *ctx, gl_drawable *drawable) {
+    if (!drawable)
+        return;
+    pthread_mutex_lock(&drawable->lock);
+    ask_size(drawable);
+    pthread_mutex_unlock(&drawable->lock);
+    follow_drawables(ctx);
+}
+
+void gl_framebuffer_check_size(gl_context *ctx) {
+    check_size(ctx, ctx->framebuffer.draw->drawable);
+}
+
+bool gl_framebuffer_drawable_size(gl_context *ctx, uint32_t size[2]) {
+    const gl_framebuffer *framebuffer = ctx->framebuffer.default_draw;
+    size[0] = framebuffer->drawable_shape.width;
+    size[1] = framebuffer->drawable_shape.height;
+    return framebuffer->drawable;
+}
+
+/* A choice of buffers lasts from one drawable to the next, as long as the new one has them. */
+static GLenum keep_buffer(const gl_context *ctx, const gl_framebuffer *framebuffer, GLenum buffer, bool is_fresh) {
+    if (!framebuffer->drawable)
+        return GL_NONE;
+    if (!is_fresh && (buffer == GL_NONE || gl_buffer_slots(ctx, framebuffer, buffer)))
+        return buffer;
+    return framebuffer->drawable->visual.double_buffered || gl_is_es(ctx) ? GL_BACK : GL_FRONT;
+}
+
+void gl_set_drawable(gl_context *ctx, gl_framebuffer *framebuffer, gl_drawable *drawable) {
+    if (framebuffer->drawable == drawable)
+        return;
+    bool is_fresh =
+        (gl_drawable_slots(framebuffer->drawable) ^ gl_drawable_slots(drawable)) & (GL_SLOTS_FRONT | GL_SLOTS_BACK);
+    for (gl_slot slot = 0; slot < GL_SLOT_COUNT; slot++)
+        gl_attach(framebuffer, slot, (gl_attachment){0});
+    gl_object_bind(&framebuffer->drawable, drawable);
+    framebuffer->drawable_stamp = 0;
+    framebuffer->drawable_shape = (gl_framebuffer_shape){0};
+    framebuffer->draw_buffers[0] = keep_buffer(ctx, framebuffer, framebuffer->draw_buffers[0], is_fresh);
+    framebuffer->read_buffer = keep_buffer(ctx, framebuffer, framebuffer->read_buffer, is_fresh);
+    gl_framebuffer_changed(ctx, framebuffer);
+}
+
+void gl_framebuffer_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read) {
+    gl_framebuffer_state *state = &ctx->framebuffer;
+    if (draw != state->default_draw->drawable)
+        gl_framebuffer_flush_front(ctx);
+    gl_set_drawable(ctx, state->default_draw, draw);
+    gl_set_drawable(ctx, state->default_read, read);
+    check_size(ctx, draw);
+    if (read != draw)
+        check_size(ctx, read);
+}

@@ -1,0 +1,206 @@
+#include "gl/pixel/image.h"
+
+#include "gl/context.h"
+#include "gl/pixel/staging.h"
+
+static const uint64_t MAX_LEVEL_BYTES = UINT64_C(1) << 32;
+
+static const format_layout *plane_layout(const format_info *format, gl_plane plane) {
+    if (plane == GL_PLANE_STENCIL)
+        return format->base == GL_STENCIL_INDEX || format->base == GL_DEPTH_STENCIL ? &format_stencil_layout : NULL;
+    return format->layout.size_bytes ? &format->layout : NULL;
+}
+
+bool gl_image_fits_memory(const gl_image *image) {
+    format_block block = format_block_of(&image->format->layout);
+    uint64_t blocks = util_div_up(image->width, block.width) * util_div_up(image->height, block.height);
+    uint64_t block_bytes = UTIL_MAX(image->format->layout.size_bytes, 1);
+    return blocks * image->slices * UTIL_MAX(image->samples, 1) * block_bytes <= MAX_LEVEL_BYTES;
+}
+
+bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {
+    image->level = image->first_slice = 0;
+    if (gl_image_is_empty(image))
+        return true;
+    if (!gl_image_fits_memory(image))
+        return false;
+    engine_image_desc desc = {.width = image->width,
+                              .height = image->height,
+                              .slices = chain.slices,
+                              .is_volume = chain.is_volume,
+                              .levels = chain.levels,
+                              .samples = UTIL_MAX(image->samples, 1)};
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
+        const format_layout *layout = plane_layout(image->format, plane);
+        if (!layout)
+            continue;
+        desc.layout = *layout;
+        image->planes[plane] = engine_image_create(&desc);
+        if (!image->planes[plane]) {
+            gl_image_release(image);
+            return false;
+        }
+    }
+    return true;
+}
+
+void gl_image_retain(const gl_image *image) {
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
+        if (image->planes[plane])
+            engine_image_ref(image->planes[plane]);
+}
+
+void gl_image_release(gl_image *image) {
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
+        engine_image_unref(image->planes[plane]);
+    *image = (gl_image){0};
+}
+
+uint32_t gl_round_samples(uint32_t samples) {
+    return samples <= 2 ? (samples ? 2 : 0) : 2u << util_log2(samples - 1);
+}
+
+bool gl_validate_samples(gl_call *call, uint32_t samples) {
+    return samples <= GL_LIMIT_SAMPLES ||
+           gl_reject(call, GL_INVALID_OPERATION, "%u samples are more than the most, %d", samples, GL_LIMIT_SAMPLES);
+}
+
+engine_surface gl_image_surface(const gl_image *image, gl_plane plane) {
+    if (!image->planes[plane])
+        return (engine_surface){0};
+    return (engine_surface){.image = image->planes[plane],
+                            .layout = plane == GL_PLANE_STENCIL ? format_stencil_layout : image->format->layout,
+                            .level = image->level,
+                            .first_slice = image->first_slice};
+}
+
+engine_surface gl_image_raw_surface(const gl_image *image, gl_plane plane) {
+    engine_surface surface = gl_image_surface(image, plane);
+    if (surface.layout.encoding == FORMAT_SRGB)
+        surface.layout.encoding = FORMAT_UNORM;
+    return surface;
+}
+
+engine_surface gl_image_drawn_surface(const gl_context *ctx, const gl_image *image, gl_plane plane) {
+    bool converts = ctx->color.framebuffer_srgb || gl_is_es(ctx);
+    return converts ? gl_image_surface(image, plane) : gl_image_raw_surface(image, plane);
+}
+
+static bool moves_plane(const gl_image *image, const gl_client_pixels *pixels, gl_plane plane) {
+    return pixels->width && image->planes[plane] && gl_pixels_have_plane(pixels->layout.kind, plane);
+}
+
+void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const gl_client_pixels *from) {
+    gl_context *ctx = call->ctx;
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
+        if (!moves_plane(image, from, plane))
+            continue;
+        engine_surface surface = gl_image_raw_surface(image, plane);
+        engine_pixels pixels = gl_engine_pixels(from, plane);
+        gl_staging staging = {0};
+        if (gl_needs_staging(ctx, &from->layout, plane, GL_UNPACKING)) {
+            if (!gl_stage_client_pixels(call, from, plane, &staging))
+                return;
+            gl_finish_staging(ctx, &staging);
+            pixels = gl_staging_pixels(&staging);
+        }
+        pixels.clamp = surface.layout.encoding == FORMAT_FLOAT && format_has_depth(image->format);
+        engine_write_image(ctx->queue, &surface, box, &pixels);
+        gl_staging_destroy(&staging);
+    }
+}
+
+/* GL 4.6 compatibility table 8.25: luminance and intensity come back as red alone. */
+static void read_luminance_as_red(const format_info *format, format_layout *layout) {
+    if (format->base != GL_LUMINANCE && format->base != GL_LUMINANCE_ALPHA && format->base != GL_INTENSITY)
+        return;
+    layout->swizzle[1] = layout->swizzle[2] = FORMAT_ZERO;
+    if (format->base == GL_INTENSITY)
+        layout->swizzle[3] = FORMAT_ONE;
+}
+
+static bool has_luminance(const gl_pixel_layout *layout) {
+    const uint8_t *swizzle = layout->layouts[GL_PLANE_MAIN].swizzle;
+    return swizzle[0] == FORMAT_X && swizzle[1] == FORMAT_X;
+}
+
+static void read_staged(gl_call *call, const gl_client_pixels *to, gl_plane plane, const engine_surface *surface,
+                        engine_box box, gl_read_rules rules) {
+    gl_staging staging;
+    if (!gl_stage_surface(call, gl_values_of(to->layout.kind, plane), surface, box, &staging))
+        return;
+    if (rules.apply_transfer)
+        gl_transfer_values(&call->ctx->pixel.transfer, staging.values, staging.data, gl_staging_count(&staging));
+    if (rules.sum_luminance)
+        gl_sum_luminance(&staging, rules.clamp);
+    gl_unstage_client_pixels(call, to, plane, &staging, rules.clamp);
+    gl_staging_destroy(&staging);
+}
+
+void gl_read_image(gl_call *call, const gl_client_pixels *to, const gl_image *image, engine_box box,
+                   gl_read_rules rules) {
+    rules.sum_luminance &= to->layout.kind == GL_PIXELS_COLOR && has_luminance(&to->layout);
+    rules.clamp &= to->layout.kind == GL_PIXELS_COLOR;
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
+        if (!moves_plane(image, to, plane))
+            continue;
+        engine_surface surface = gl_image_raw_surface(image, plane);
+        read_luminance_as_red(image->format, &surface.layout);
+        if (rules.sum_luminance || gl_needs_staging(call->ctx, &to->layout, plane, GL_PACKING)) {
+            read_staged(call, to, plane, &surface, box, rules);
+            continue;
+        }
+        engine_pixels pixels = gl_engine_pixels(to, plane);
+        pixels.clamp = rules.clamp && surface.layout.encoding != FORMAT_UNORM;
+        engine_read_image(call->ctx->queue, &pixels, &surface, box);
+    }
+}
+
+void gl_copy_image(gl_context *ctx, const gl_image *to, engine_box to_box, const gl_image *from, engine_box from_box) {
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
+        engine_surface to_surface = gl_image_surface(to, plane);
+        engine_surface from_surface = gl_image_surface(from, plane);
+        if (to_surface.image && from_surface.image)
+            engine_copy_image(ctx->queue, &to_surface, to_box, &from_surface, from_box);
+    }
+}
+
+static void lift_condition(gl_context *ctx) {
+    if (ctx->query.condition)
+        engine_set_condition(ctx->queue, NULL, false);
+}
+
+static void restore_condition(gl_context *ctx) {
+    if (ctx->query.condition)
+        engine_set_condition(ctx->queue, ctx->query.condition, ctx->query.condition_inverted);
+}
+
+void gl_clear_unconditionally(gl_context *ctx, const engine_surface *surface, engine_box box, format_color value) {
+    lift_condition(ctx);
+    engine_clear(ctx->queue, surface, box, &(engine_clear_value){value, 0xf, UINT32_MAX});
+    restore_condition(ctx);
+}
+
+void gl_blit_unconditionally(gl_context *ctx, const engine_blit_desc *blit) {
+    lift_condition(ctx);
+    engine_blit(ctx->queue, blit);
+    restore_condition(ctx);
+}
+
+bool gl_resolve_image(gl_call *call, const gl_image *image, util_rect rect, gl_image *out) {
+    util_rect whole = {0, 0, rect.x1 - rect.x0, rect.y1 - rect.y0};
+    *out = (gl_image){image->format, image->internal_format, whole.x1, whole.y1, 1};
+    if (!gl_image_allocate(out, (gl_chain_shape){.levels = 1, .slices = 1}))
+        return gl_reject_memory(call);
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
+        engine_blit_desc blit = {.to = gl_image_drawn_surface(call->ctx, out, plane),
+                                 .from = gl_image_drawn_surface(call->ctx, image, plane),
+                                 .to_rect = whole,
+                                 .from_rect = rect,
+                                 .scissor = whole,
+                                 .first_sample_only = gl_pixel_kind_of(image->format) != GL_PIXELS_COLOR};
+        if (blit.from.image)
+            gl_blit_unconditionally(call->ctx, &blit);
+    }
+    return true;
+}

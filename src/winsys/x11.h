@@ -5,20 +5,29 @@
 #include "winsys/context.h"
 
 #include <X11/Xlib-xcb.h>
+#include <X11/Xlibint.h>
 #include <X11/Xutil.h>
 #include <xcb/present.h>
 #include <xcb/shm.h>
-
-/* Xlib's own way to hand an error to the program's handler; its header would bring in much else. */
-int _XError(Display *display, void *error);
 
 #define WINSYS_X11_SYMBOLS(X) \
     X(XGetVisualInfo) \
     X(XFree) \
     X(XSync) \
-    X(XFlush) \
     X(XQueryExtension) \
     X(XAddExtension) \
+    X(XESetCloseDisplay) \
+    X(XQueryFont) \
+    X(XFreeFontInfo) \
+    X(XCreatePixmap) \
+    X(XFreePixmap) \
+    X(XCreateGC) \
+    X(XFreeGC) \
+    X(XSetForeground) \
+    X(XFillRectangle) \
+    X(XDrawString16) \
+    X(XTextExtents16) \
+    X(XGetImage) \
     X(XGetXCBConnection) \
     X(_XError) \
     X(xcb_connect) \
@@ -65,6 +74,9 @@ bool winsys_x11_load(void);
 
 /* NULL if there is no such screen. */
 const xcb_screen_t *winsys_x11_screen(xcb_connection_t *connection, int number);
+
+/* XCB_NONE if the drawable is not a window. */
+xcb_visualid_t winsys_x11_window_visual(xcb_connection_t *connection, xcb_drawable_t drawable);
 
 typedef enum { WINSYS_X11_WINDOW, WINSYS_X11_PIXMAP } winsys_x11_kind;
 

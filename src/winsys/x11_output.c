@@ -243,14 +243,14 @@ static void destroy(void *output) {
     free(output);
 }
 
-static bool is_window(xcb_connection_t *connection, xcb_drawable_t drawable) {
+xcb_visualid_t winsys_x11_window_visual(xcb_connection_t *connection, xcb_drawable_t drawable) {
     xcb_generic_error_t *error = NULL;
     xcb_get_window_attributes_cookie_t request = winsys_x11.xcb_get_window_attributes(connection, drawable);
-    void *reply = winsys_x11.xcb_get_window_attributes_reply(connection, request, &error);
-    bool found = reply;
+    xcb_get_window_attributes_reply_t *reply = winsys_x11.xcb_get_window_attributes_reply(connection, request, &error);
+    xcb_visualid_t visual = reply ? reply->visual : XCB_NONE;
     free(reply);
     free(error);
-    return found;
+    return visual;
 }
 
 static xcb_special_event_t *listen_for_resizes(x11_output *x11) {
@@ -265,7 +265,8 @@ static xcb_special_event_t *listen_for_resizes(x11_output *x11) {
 }
 
 winsys_output *winsys_x11_open(xcb_connection_t *connection, xcb_drawable_t drawable, winsys_x11_kind kind) {
-    if (is_window(connection, drawable) != (kind == WINSYS_X11_WINDOW))
+    bool is_window = winsys_x11_window_visual(connection, drawable) != XCB_NONE;
+    if (is_window != (kind == WINSYS_X11_WINDOW))
         return NULL;
     x11_output *x11 = malloc(sizeof *x11);
     if (!x11)

@@ -50,15 +50,17 @@ bool ir_match_constant(const ir_builder *b, ir_value value, uint64_t *bits);
  * iand, ior, ixor, inot, ieq and ine take booleans too. */
 #define IR_UNARY_BUILDERS(X) \
     X(fneg) \
-    X(fabs) X(fsqrt) X(ffloor) X(fceil) X(ftrunc) X(fround)                          /* ties to even */ \
+    X(fabs) \
+    X(fsqrt) X(ffloor) X(fceil) X(ftrunc) X(fround)                                  /* ties to even */ \
         X(ineg) X(iabs) X(inot) X(bit_count) X(bit_reverse) X(find_lsb) X(find_umsb) /* -1 for zero */ \
         X(f32_to_half) X(half_to_f32)                 /* in the low 16 bits of an i32 */ \
         X(f32_to_i32_rounded) X(f32_to_i32_truncated) /* one instruction; INT32_MIN for NaN or out of range */
 #define IR_BINARY_BUILDERS(X) \
     X(fadd) \
-    X(fsub) X(fmul) X(fdiv) X(fmin) X(fmax) X(feq) X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) \
-        X(umul_high) X(smul_high) X(udiv) X(sdiv) X(urem) X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) \
-            X(ixor) X(shl) X(ushr) X(sshr) X(ieq) X(ine) X(ult) X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
+    X(fsub) \
+    X(fmul) X(fdiv) X(fmin) X(fmax) X(feq) X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) X(umul_high) \
+        X(smul_high) X(udiv) X(sdiv) X(urem) X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) X(ixor) X(shl) \
+            X(ushr) X(sshr) X(ieq) X(ine) X(ult) X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
                 X(pointer_add) /* a pointer and an unsigned i32 or an i64 of bytes */ /* An i32 as two 16-bit halves, \
                                                                                          for fixed-point filtering and \
                                                                                          blending. */ \
@@ -165,3 +167,5 @@ ir_value ir_atomic(ir_builder *b, ir_atomic_op op, ir_memory at, ir_value value,
 ir_value ir_scratch(ir_builder *b, uint32_t size);
 /* Calls void function(void *, void *, void *) once, if any lane is active. Pointers are uniform, or IR_NONE. */
 void ir_call(ir_builder *b, ir_value function, ir_value first, ir_value second, ir_value third);
+/* If any lane is active, returns to the caller of jit_start or jit_resume, who may go on from here later. */
+void ir_suspend(ir_builder *b);

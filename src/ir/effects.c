@@ -183,6 +183,10 @@ void ir_call(ir_builder *b, ir_value function, ir_value first, ir_value second, 
     ir_append(b, &(ir_instr){.op = IR_CALL, .source_count = 4, .sources = sources});
 }
 
+void ir_suspend(ir_builder *b) {
+    ir_append(b, &(ir_instr){.op = IR_SUSPEND});
+}
+
 void ir_emit_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results) {
     ir_instr instr = {IR_INTRINSIC, intrinsic->type, IR_MAX_SOURCES, .sources = intrinsic->sources, .details = {0}};
     while (instr.source_count && !intrinsic->sources[instr.source_count - 1])

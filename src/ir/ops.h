@@ -129,6 +129,7 @@ typedef enum {
     X(STORE, IR_SIDE_EFFECT, 4) \
     X(ATOMIC, IR_SIDE_EFFECT, 40) \
     X(CALL, IR_SIDE_EFFECT, 40) \
+    X(SUSPEND, IR_SIDE_EFFECT, 40) \
     X(INTRINSIC, 0, 1)
 
 #define IR_OP_AS_ID(name, ...) IR_##name,

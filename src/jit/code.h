@@ -4,14 +4,22 @@
 #include "ir/function.h"
 #include "jit/jit.h"
 
-enum { JIT_MAX_LANES = 32 };
+enum { JIT_MAX_LANES = 32, JIT_FRAME_ALIGNMENT = 64 };
+
+typedef bool jit_frame_entry(const jit_code *code, const void *first, void *second, void *frame);
 
 /* The head of a larger structure of the maker's. */
 struct jit_code {
     jit_callable callable;
     void (*destroy)(jit_code *code);
     size_t size_bytes;
+    /* These take the frame plus `frame_bias`. */
+    jit_frame_entry *start, *resume;
+    size_t frame_bytes, frame_bias;
 };
+
+/* An entry for code whose frame is too large for the stack. */
+void jit_run_with_heap_frame(const jit_code *code, const void *first, void *second);
 
 /* Runs `function` as it stands, optimised or not. NULL when memory runs out. */
 jit_code *jit_create_interpreted(const ir_function *function, uint32_t lanes);

@@ -16,12 +16,15 @@ typedef struct {
 
 typedef uint32_t lane_set;
 
+/* The head of the frame; the rows follow it. */
 typedef struct {
-    const interpreted_code *code;
+    _Alignas(JIT_FRAME_ALIGNMENT) const interpreted_code *code;
     const ir_instr *instrs;
     uint32_t lanes;
     uint64_t *rows;
     lane_set active;
+    ir_value next;
+    ir_label construct; /* the innermost one that is open */
 } machine;
 
 /* A construct's row holds no value. It has the lanes that wait for its end and for its ELSE, and the one around it. */
@@ -157,15 +160,15 @@ static void run_other(const machine *m, ir_value at) {
     }
 }
 
-/* Returns the next instruction. `*construct` is the innermost one that is open. */
-static ir_value run_control(machine *m, ir_value at, ir_label *construct) {
+/* Returns the next instruction. */
+static ir_value run_control(machine *m, ir_value at) {
     const ir_instr *instr = &m->instrs[at];
     if (ir_op_begins_construct(instr->op)) {
         lane_set entering = instr->op == IR_IF ? active_where(m, instr->sources[0]) : m->active;
         row(m, at)[WAITING_FOR_END] = 0;
         row(m, at)[WAITING_FOR_ELSE] = m->active & ~entering;
-        row(m, at)[OUTER_CONSTRUCT] = *construct;
-        *construct = at;
+        row(m, at)[OUTER_CONSTRUCT] = m->construct;
+        m->construct = at;
         m->active = entering;
         return at + 1;
     }
@@ -180,7 +183,7 @@ static ir_value run_control(machine *m, ir_value at, ir_label *construct) {
     state[WAITING_FOR_ELSE] = 0;
     if (instr->op == IR_END) {
         m->active |= state[WAITING_FOR_END];
-        *construct = state[OUTER_CONSTRUCT];
+        m->construct = state[OUTER_CONSTRUCT];
     }
     return at + 1;
 }
@@ -208,34 +211,38 @@ static void set_up_values(const machine *m, const void *const parameters[2]) {
     }
 }
 
-static void run_body(machine *m) {
-    ir_label construct = IR_NONE;
-    for (ir_value at = 1; at < m->code->function->count;) {
-        ir_op op = m->instrs[at].op;
-        if (ir_op_is_arithmetic(op)) {
-            run_arithmetic(m, at++);
-        } else if (ir_op_uses_var(op)) {
-            run_var_access(m, at++);
-        } else if (!(ir_ops[op].flags & IR_CONTROL)) {
-            run_other(m, at++);
-        } else {
-            at = run_control(m, at, &construct);
-            if (!m->active)
-                at = at <= m->instrs[construct].otherwise ? m->instrs[construct].otherwise : m->instrs[construct].end;
-        }
-    }
+static ir_value end_of_region(const machine *m, ir_value at) {
+    const ir_instr *begin = &m->instrs[m->construct];
+    return at <= begin->otherwise ? begin->otherwise : begin->end;
 }
 
-static void run(const jit_code *head, const void *first, void *second) {
+static bool resume(const jit_code *head, const void *first, void *second, void *frame) {
+    machine *m = frame;
+    while (m->next < m->code->function->count) {
+        ir_value at = m->next++;
+        ir_op op = m->instrs[at].op;
+        if (op == IR_SUSPEND)
+            return true;
+        if (ir_op_is_arithmetic(op))
+            run_arithmetic(m, at);
+        else if (ir_op_uses_var(op))
+            run_var_access(m, at);
+        else if (ir_ops[op].flags & IR_CONTROL)
+            m->next = run_control(m, at);
+        else
+            run_other(m, at);
+        if (!m->active)
+            m->next = end_of_region(m, m->next);
+    }
+    return false;
+}
+
+static bool start(const jit_code *head, const void *first, void *second, void *frame) {
     const interpreted_code *code = (const interpreted_code *)head;
-    size_t size = code->row_count * code->lanes * sizeof(uint64_t);
-    machine m = {code, code->function->instrs, code->lanes, aligned_alloc(64, size), UINT32_MAX >> (32 - code->lanes)};
-    if (!m.rows)
-        return;
-    memset(m.rows, 0, size);
-    set_up_values(&m, (const void *[]){first, second});
-    run_body(&m);
-    free(m.rows);
+    machine *m = memset(frame, 0, head->frame_bytes);
+    *m = (machine){code, code->function->instrs, code->lanes, (uint64_t *)(m + 1), UINT32_MAX >> (32 - code->lanes), 1};
+    set_up_values(m, (const void *[]){first, second});
+    return resume(head, NULL, NULL, frame);
 }
 
 static void destroy(jit_code *head) {
@@ -259,7 +266,6 @@ jit_code *jit_create_interpreted(const ir_function *function, uint32_t lanes) {
         destroy(&code->head);
         return NULL;
     }
-    code->head = (jit_code){{run}, destroy, code->memory.total_bytes};
     code->lanes = lanes;
     code->row_count = function->count;
     for (ir_value at = 1; at < function->count; at++)
@@ -268,5 +274,7 @@ jit_code *jit_create_interpreted(const ir_function *function, uint32_t lanes) {
         code->first_row_of_var[var] = code->row_count;
         code->row_count += function->vars[var].length;
     }
+    size_t frame_bytes = sizeof(machine) + code->row_count * lanes * sizeof(uint64_t);
+    code->head = (jit_code){{jit_run_with_heap_frame}, destroy, code->memory.total_bytes, start, resume, frame_bytes};
     return &code->head;
 }

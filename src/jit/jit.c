@@ -2,6 +2,7 @@
 #include "jit/code.h"
 #include "jit/target.h"
 
+#include <stdlib.h>
 #include <time.h>
 
 static bool compiles_natively(void) {
@@ -36,6 +37,25 @@ void jit_code_destroy(jit_code *code) {
 
 size_t jit_code_size(const jit_code *code) {
     return code->size_bytes;
+}
+
+size_t jit_code_frame_bytes(const jit_code *code) {
+    return code->frame_bytes;
+}
+
+bool jit_start(const jit_code *code, const void *first, void *second, void *frame) {
+    return code->start(code, first, second, (uint8_t *)frame + code->frame_bias);
+}
+
+bool jit_resume(const jit_code *code, void *frame) {
+    return code->resume(code, NULL, NULL, (uint8_t *)frame + code->frame_bias);
+}
+
+void jit_run_with_heap_frame(const jit_code *code, const void *first, void *second) {
+    void *frame = aligned_alloc(JIT_FRAME_ALIGNMENT, code->frame_bytes);
+    if (frame)
+        jit_start(code, first, second, frame);
+    free(frame);
 }
 
 const char *jit_instruction_set(void) {

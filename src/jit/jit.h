@@ -22,4 +22,11 @@ static inline void jit_run(const jit_code *code, const void *first, void *second
     ((const jit_callable *)code)->entry(code, first, second);
 }
 
+/* A function with ir_suspend in it is run with these instead. All its state lives in `frame`, which has
+ * jit_code_frame_bytes bytes, is aligned to 64, need not be cleared and must not move. They return true while there is
+ * more to run. */
+size_t jit_code_frame_bytes(const jit_code *code);
+bool jit_start(const jit_code *code, const void *first, void *second, void *frame);
+bool jit_resume(const jit_code *code, void *frame);
+
 const char *jit_instruction_set(void); /* "AVX2", or "interpreter" */

@@ -175,6 +175,8 @@ static uint32_t lower_next(jit_lowering *l, uint32_t position) {
         jit_lower_atomic(l, at);
     else if (op == IR_CALL)
         jit_lower_call(l, at);
+    else if (op == IR_SUSPEND)
+        jit_select_suspend(l->p);
     else
         return lower_run(l, position);
     return 1;

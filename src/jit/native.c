@@ -12,23 +12,11 @@
 /* An application's thread may have a small stack, so a larger frame comes from the heap. */
 enum { MAX_STACK_FRAME_BYTES = 32 << 10, CACHE_LINE_BYTES = 64 };
 
-typedef void native_entry(const jit_code *code, const void *first, void *second, void *frame);
-
 typedef struct {
     jit_code head;
     uint8_t *pages;
     size_t page_bytes;
-    native_entry *entry;
-    size_t bytes_below, bytes_above; /* the frame register */
 } native_code;
-
-static void run_with_heap_frame(const jit_code *head, const void *first, void *second) {
-    const native_code *code = (const native_code *)head;
-    uint8_t *frame = aligned_alloc(JIT_VECTOR_BYTES, code->bytes_below + code->bytes_above);
-    if (frame)
-        code->entry(head, first, second, frame + code->bytes_below);
-    free(frame);
-}
 
 static void destroy(jit_code *head) {
     native_code *code = (native_code *)head;
@@ -75,6 +63,20 @@ static void describe_for_tools(const uint8_t *bytes, size_t size, const char *na
     }
 }
 
+static void print_stats(const jit_allocation *allocation, const jit_assembler *a, size_t frame_bytes,
+                        const char *name) {
+    fprintf(stderr, "%s: %u instructions, %u loads and %u stores of registers, %u bytes of code, %zu of frame\n", name,
+            allocation->instr_count, allocation->load_count, allocation->store_count, jit_assembler_size(a),
+            frame_bytes);
+}
+
+static uint32_t add_entry(jit_assembler *a, jit_entry entry) {
+    uint32_t address = jit_assembler_size(a);
+    jit_assembler_reserve(a);
+    jit_encode_entry(a, entry);
+    return address;
+}
+
 jit_code *jit_create_native(util_arena *scratch, const ir_function *function, uint32_t lanes, const char *name) {
     jit_program program;
     jit_program_init(&program, scratch, function->count * (1 + lanes / JIT_VECTOR_LANES) + 256);
@@ -82,10 +84,11 @@ jit_code *jit_create_native(util_arena *scratch, const ir_function *function, ui
     jit_assembler assembler = {&program, .constant_distances = UTIL_NEW(scratch, uint32_t, program.constants.count)};
     jit_allocation allocation = jit_allocate_and_encode(&program, &assembler);
 
-    bool fits_stack = (size_t)allocation.slot_bytes + program.frame_bytes <= MAX_STACK_FRAME_BYTES;
-    uint32_t entry = jit_assembler_size(&assembler);
-    jit_assembler_reserve(&assembler);
-    jit_encode_entry(&assembler, fits_stack ? allocation.slot_bytes : 0, fits_stack ? program.frame_bytes : 0);
+    size_t frame_bytes = util_align_up((size_t)allocation.slot_bytes + program.frame_bytes, JIT_FRAME_ALIGNMENT);
+    bool fits_stack = frame_bytes <= MAX_STACK_FRAME_BYTES;
+    uint32_t start = add_entry(&assembler, (jit_entry){0});
+    uint32_t resume = add_entry(&assembler, (jit_entry){.resumes = true});
+    uint32_t run = fits_stack ? add_entry(&assembler, (jit_entry){allocation.slot_bytes, program.frame_bytes}) : 0;
 
     native_code *code = calloc(1, sizeof *code);
     uint8_t *bytes = code ? seal_in_pages(code, &assembler) : NULL;
@@ -93,18 +96,18 @@ jit_code *jit_create_native(util_arena *scratch, const ir_function *function, ui
         free(code);
         return NULL;
     }
-    code->entry = (native_entry *)(bytes + entry);
-    code->bytes_below = allocation.slot_bytes;
-    code->bytes_above = program.frame_bytes;
-    code->head = (jit_code){{run_with_heap_frame}, destroy, code->page_bytes};
-    if (fits_stack)
-        code->head.callable.entry = (void (*)(const jit_code *, const void *, void *))(bytes + entry);
-
+    code->head = (jit_code){
+        .callable = {fits_stack ? (__typeof__(&jit_run_with_heap_frame))(bytes + run) : jit_run_with_heap_frame},
+        .destroy = destroy,
+        .size_bytes = code->page_bytes,
+        .start = (jit_frame_entry *)(bytes + start),
+        .resume = (jit_frame_entry *)(bytes + resume),
+        .frame_bytes = frame_bytes,
+        .frame_bias = allocation.slot_bytes,
+    };
     if (ir_debug_is_on(IR_DEBUG_PERF) || ir_debug_is_on(IR_DEBUG_CODE))
         describe_for_tools(bytes, jit_assembler_size(&assembler), name);
     if (ir_debug_is_on(IR_DEBUG_STATS))
-        fprintf(stderr, "%s: %u instructions, %u loads and %u stores of registers, %u bytes of code, %u of frame\n",
-                name, allocation.instr_count, allocation.load_count, allocation.store_count,
-                jit_assembler_size(&assembler), allocation.slot_bytes + program.frame_bytes);
+        print_stats(&allocation, &assembler, frame_bytes, name);
     return &code->head;
 }

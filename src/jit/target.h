@@ -48,6 +48,7 @@ jit_reg jit_select_frame_address(jit_program *p, int32_t offset);
 jit_reg jit_select_data_address(jit_program *p, jit_reg data);
 /* The function, then its three arguments. */
 void jit_select_call(jit_program *p, const jit_reg pointers[4]);
+void jit_select_suspend(jit_program *p);
 
 typedef enum {
     JIT_HAS_EFFECT = 1 << 0,
@@ -100,6 +101,10 @@ void jit_encode_jump(jit_assembler *a);
 void jit_encode_patch(jit_assembler *a, uint32_t end_of_branch, uint32_t destination);
 void jit_encode_return(jit_assembler *a);
 
-/* The way in, which goes on at byte 0: void (const jit_code *, const void *first, void *second, void *frame).
- * The frame is taken from the stack if its size is given. Otherwise `frame` is the value of the frame register. */
-void jit_encode_entry(jit_assembler *a, uint32_t bytes_below, uint32_t bytes_above);
+/* A way in, as a jit_frame_entry. It goes on at byte 0, unless it resumes. */
+typedef struct {
+    uint32_t bytes_below, bytes_above; /* the frame register, for a frame on the stack; zero to use the one given */
+    bool resumes;
+} jit_entry;
+
+void jit_encode_entry(jit_assembler *a, jit_entry entry);

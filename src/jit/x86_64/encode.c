@@ -4,7 +4,7 @@
 enum { RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI, R12 = 12, R13, R14, R15, NO_INDEX = RSP };
 enum { PREFIX_NP, PREFIX_66, PREFIX_F3, PREFIX_F2 };
 enum { MAP_0F = 1, MAP_0F38, MAP_0F3A };
-enum { SAVED_STACK_POINTER = JIT_FRAME_FOR_TARGET, PAGE_BYTES = 4096 };
+enum { SAVED_STACK_POINTER = JIT_FRAME_FOR_TARGET, RESUME_ADDRESS = JIT_FRAME_FOR_TARGET + 8, PAGE_BYTES = 4096 };
 
 /* Opcodes of instructions without a VEX prefix. Those above 0xff begin with 0x0f. */
 enum {
@@ -425,6 +425,37 @@ static void encode_call(jit_assembler *a, const jit_operands *operands) {
     put_plain(a, OPCODE_GROUP5, false, GROUP5_CALL, direct(RAX));
 }
 
+static const uint8_t callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
+
+static void put_with_register(jit_assembler *a, uint32_t opcode, uint32_t reg) {
+    if (reg >= 8)
+        put(a, 0x41);
+    put(a, opcode | reg % 8);
+}
+
+static void put_return(jit_assembler *a, bool is_suspended) {
+    enum { OPCODE_POP = 0x58, OPCODE_MOV_IMMEDIATE = 0xb8, OPCODE_RET = 0xc3 };
+    put_plain(a, OPCODE_LOAD, true, RSP, indirect(RBP, SAVED_STACK_POINTER));
+    for (uint32_t i = UTIL_COUNT(callee_saved); i-- > 0;)
+        put_with_register(a, OPCODE_POP, callee_saved[i]);
+    put_with_register(a, OPCODE_MOV_IMMEDIATE, RAX);
+    put32(a, is_suspended);
+    put_vzeroupper(a);
+    put(a, OPCODE_RET);
+}
+
+void jit_encode_return(jit_assembler *a) {
+    put_return(a, false);
+}
+
+static void encode_suspend(jit_assembler *a) {
+    put_plain(a, OPCODE_LEA, true, RAX, (operand){BEFORE_CODE, RBP, NO_INDEX});
+    uint32_t end_of_lea = jit_assembler_size(a);
+    put_plain(a, OPCODE_STORE, true, RAX, indirect(RBP, RESUME_ADDRESS));
+    put_return(a, true);
+    jit_encode_patch(a, end_of_lea, jit_assembler_size(a));
+}
+
 static void encode_scalar_access(jit_assembler *a, const jit_instr *instr, const jit_operands *operands) {
     operand address = put_address(a, instr, operands);
     uint32_t size = instr->immediate;
@@ -494,6 +525,9 @@ static void encode_scalar(jit_assembler *a, const jit_instr *instr, const jit_op
     case X86_CALL:
         encode_call(a, operands);
         break;
+    case X86_SUSPEND:
+        encode_suspend(a);
+        break;
     default:
         encode_two_address(a, instr, operands);
     }
@@ -516,40 +550,28 @@ void jit_encode_patch(jit_assembler *a, uint32_t end_of_branch, uint32_t destina
     memcpy(a->bytes + end_of_branch - sizeof distance, &distance, sizeof distance);
 }
 
-static const uint8_t callee_saved[] = {RBX, RBP, R12, R13, R14, R15};
-
-static void put_push_or_pop(jit_assembler *a, uint32_t opcode, uint32_t reg) {
-    if (reg >= 8)
-        put(a, 0x41);
-    put(a, opcode | reg % 8);
-}
-
-void jit_encode_return(jit_assembler *a) {
-    enum { OPCODE_POP = 0x58, OPCODE_RET = 0xc3 };
-    put_plain(a, OPCODE_LOAD, true, RSP, indirect(RBP, SAVED_STACK_POINTER));
-    for (uint32_t i = UTIL_COUNT(callee_saved); i-- > 0;)
-        put_push_or_pop(a, OPCODE_POP, callee_saved[i]);
-    put_vzeroupper(a);
-    put(a, OPCODE_RET);
-}
-
 /* The stack is touched a page at a time, so as not to step over its guard. Its lowest bytes take guarded stores. */
-void jit_encode_entry(jit_assembler *a, uint32_t bytes_below, uint32_t bytes_above) {
+void jit_encode_entry(jit_assembler *a, jit_entry entry) {
     enum { OPCODE_PUSH = 0x50 };
     for (uint32_t i = 0; i < UTIL_COUNT(callee_saved); i++)
-        put_push_or_pop(a, OPCODE_PUSH, callee_saved[i]);
+        put_with_register(a, OPCODE_PUSH, callee_saved[i]);
     copy_register(a, RAX, RSP);
     put_group1(a, GROUP1_AND, true, direct(RSP), -JIT_VECTOR_BYTES);
-    uint32_t stack_bytes = JIT_VECTOR_BYTES + bytes_below + bytes_above;
+    uint32_t stack_bytes = JIT_VECTOR_BYTES + entry.bytes_below + entry.bytes_above;
     for (; stack_bytes > PAGE_BYTES; stack_bytes -= PAGE_BYTES) {
         put_group1(a, GROUP1_SUB, true, direct(RSP), PAGE_BYTES);
         put_plain(a, OPCODE_STORE, true, RAX, indirect(RSP, 0));
     }
     put_group1(a, GROUP1_SUB, true, direct(RSP), (int32_t)stack_bytes);
-    operand frame = bytes_above ? indirect(RSP, (int32_t)(JIT_VECTOR_BYTES + bytes_below)) : indirect(RCX, 0);
+    operand frame =
+        entry.bytes_above ? indirect(RSP, (int32_t)(JIT_VECTOR_BYTES + entry.bytes_below)) : indirect(RCX, 0);
     put_plain(a, OPCODE_LEA, true, RBP, frame);
 
     put_plain(a, OPCODE_STORE, true, RAX, indirect(RBP, SAVED_STACK_POINTER));
+    if (entry.resumes) {
+        put_plain(a, OPCODE_GROUP5, false, GROUP5_JUMP, indirect(RBP, RESUME_ADDRESS));
+        return;
+    }
     put_plain(a, OPCODE_STORE, true, RSI, indirect(RBP, JIT_FRAME_PARAMETERS));
     put_plain(a, OPCODE_STORE, true, RDX, indirect(RBP, JIT_FRAME_PARAMETERS + 8));
     put_vex(a, encodings[X86_XORPS], 0, 0, direct(0), 0);

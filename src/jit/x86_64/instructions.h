@@ -179,7 +179,8 @@
     X(DATA_ADDRESS, 0, 0) /* of the constant whose index is the displacement */ \
     X(BRANCH, 3, JIT_ANY_MEMORY | JIT_BRANCHES) \
     X(BRANCH_ON_MASK, 0, JIT_BRANCHES) /* as its sign bits compare with zero */ \
-    X(CALL, 0, JIT_CLOBBERS)
+    X(CALL, 0, JIT_CLOBBERS) \
+    X(SUSPEND, 0, JIT_CLOBBERS)
 
 #define X86_AS_ID(name, ...) X86_##name,
 typedef enum {

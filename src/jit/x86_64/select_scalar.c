@@ -82,3 +82,7 @@ jit_reg jit_select_data_address(jit_program *p, jit_reg data) {
 void jit_select_call(jit_program *p, const jit_reg pointers[4]) {
     jit_emit(p, (jit_instr){X86_CALL, .sources = {pointers[1], pointers[2], pointers[3], [JIT_BASE] = pointers[0]}});
 }
+
+void jit_select_suspend(jit_program *p) {
+    jit_emit(p, (jit_instr){X86_SUSPEND});
+}

@@ -19,11 +19,24 @@ void harness_destroy(harness *h) {
     free(h);
 }
 
+/* Counts the suspensions in the output's first word. */
+static void run_with_suspensions(harness *h, const jit_code *code) {
+    void *frame = aligned_alloc(64, jit_code_frame_bytes(code));
+    assert_non_null(frame);
+    memset(frame, 0xa5, jit_code_frame_bytes(code));
+    for (bool more = jit_start(code, h->input, h->output, frame); more; more = jit_resume(code, frame))
+        ++*(uint32_t *)h->output;
+    free(frame);
+}
+
 static void run_once(harness *h, jit_code *code) {
     assert_non_null(code);
     memset(h->output, 0, sizeof h->output);
     util_fp_mode previous = util_fp_mode_enter();
-    jit_run(code, h->input, h->output);
+    if (h->suspends)
+        run_with_suspensions(h, code);
+    else
+        jit_run(code, h->input, h->output);
     util_fp_mode_leave(previous);
     jit_code_destroy(code);
 }

@@ -11,6 +11,7 @@ typedef struct {
     util_arena arena;
     ir_builder *b;
     uint32_t lanes;
+    bool suspends;
     _Alignas(32) uint8_t input[HARNESS_INPUT_BYTES];
     _Alignas(32) uint8_t output[HARNESS_OUTPUT_BYTES];
 } harness;

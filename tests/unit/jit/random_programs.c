@@ -281,6 +281,8 @@ static void emit_statement(generator *g) {
         emit_store(g);
     } else if (kind < 79) {
         emit_output(g, pick(g, random_type(g)));
+    } else if (kind < 80 && g->h->suspends) {
+        ir_suspend(g->b);
     } else if (kind < 80) {
         ir_value output = ir_parameter(g->b, 1);
         ir_call(g->b, ir_address(g->b, (const void *)count_call), output, output, below(g, 2) ? output : IR_NONE);
@@ -297,6 +299,7 @@ static bool run_program(uint64_t seed) {
     static generator g;
     g = (generator){.seed = seed, .output_bytes = SCATTER_BYTES, .uses_wide_types = seed % 4 == 0};
     g.h = harness_create(8u << seed % 3);
+    g.h->suspends = seed % 5 == 0;
     g.b = g.h->b;
     uint32_t *input = (uint32_t *)g.h->input;
     for (uint32_t i = 0; i < HARNESS_INPUT_BYTES / 4; i++)

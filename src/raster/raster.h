@@ -19,7 +19,7 @@ typedef enum {
 } raster_tile_state;
 
 /* Rows go upward, start on 32 bytes and are padded to 8 pixels; the height is padded to 2. Each sample has a plane.
- * Colour has 1, 2, 4, 8, 12 or 16 bytes a pixel; depth is a 16- or 24-bit UNORM at bit 0, or a float; stencil a byte.
+ * Colour has 1, 2, 4, 8 or 16 bytes a pixel; depth is a 16- or 24-bit UNORM at bit 0, or a float; stencil a byte.
  */
 typedef struct {
     uint8_t *pixels; /* NULL where nothing is attached */

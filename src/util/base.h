@@ -32,6 +32,13 @@ static inline util_rect util_rect_intersect(util_rect a, util_rect b) {
     return (util_rect){UTIL_MAX(a.x0, b.x0), UTIL_MAX(a.y0, b.y0), UTIL_MIN(a.x1, b.x1), UTIL_MIN(a.y1, b.y1)};
 }
 
+/* What a union starts from. */
+#define UTIL_NO_RECT ((util_rect){INT32_MAX, INT32_MAX, INT32_MIN, INT32_MIN})
+
+static inline util_rect util_rect_union(util_rect a, util_rect b) {
+    return (util_rect){UTIL_MIN(a.x0, b.x0), UTIL_MIN(a.y0, b.y0), UTIL_MAX(a.x1, b.x1), UTIL_MAX(a.y1, b.y1)};
+}
+
 static inline bool util_rect_is_empty(util_rect rect) {
     return rect.x0 >= rect.x1 || rect.y0 >= rect.y1;
 }

@@ -1,0 +1,129 @@
+/* The fragment kernel: one loop over batches, each taken through the per-fragment operations in GL's order. */
+#include "kernel/fragment_batch.h"
+
+static ir_value emit_is_alive(const kernel_fragment_batch *batch) {
+    ir_value coverage = ir_get(batch->b, batch->coverage);
+    return ir_ine(batch->b, coverage, ir_u32(batch->b, 0));
+}
+
+static void emit_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results, void *data) {
+    kernel_fragment_batch *batch = data;
+    switch (intrinsic->op) {
+    case IR_INTRINSIC_LOAD_INPUT:
+        results[0] = ir_bitcast(b, intrinsic->type, kernel_emit_input(batch, intrinsic->index, intrinsic->mode));
+        break;
+    case IR_INTRINSIC_STORE_OUTPUT:
+        batch->outputs[intrinsic->index] = intrinsic->sources[0];
+        break;
+    case IR_INTRINSIC_LOAD_SYSTEM_VALUE:
+        kernel_emit_fragment_system_value(batch, intrinsic->index, results);
+        break;
+    case IR_INTRINSIC_DISCARD:
+        ir_set(b, batch->coverage, ir_u32(b, 0));
+        break;
+    default: {
+        kernel_resource_access access = {.key = &batch->key->shader};
+        access.resources = KERNEL_JOB_FIELD(batch, IR_PTR, resources);
+        access.may_write = batch->shader->usage.has_side_effects ? emit_is_alive(batch) : ir_bool(b, false);
+        kernel_emit_resource(b, &access, intrinsic, results);
+    }
+    }
+}
+
+static ir_value emit_bits(ir_builder *b, ir_value word, uint32_t shift, uint32_t mask) {
+    ir_value shifted = ir_ushr(b, word, ir_u32(b, shift));
+    return ir_iand(b, shifted, ir_u32(b, mask));
+}
+
+static ir_value emit_coordinate(ir_builder *b, ir_value fragment, uint32_t shift, ir_value tile_origin) {
+    ir_value within_tile = emit_bits(b, fragment, shift, KERNEL_TILE_SIZE - 1);
+    return ir_fadd(b, ir_convert_signed(b, IR_F32, within_tile), tile_origin);
+}
+
+static ir_value emit_rasterized(const kernel_fragment_batch *batch, ir_value fragment) {
+    ir_builder *b = batch->b;
+    const kernel_fragment_key *key = batch->key;
+    if (key->per_sample) {
+        ir_value sample = KERNEL_JOB_FIELD(batch, IR_I32, sample);
+        return ir_iand(b, fragment, ir_shl(b, ir_u32(b, 1), sample));
+    }
+    /* A repeated pixel only stores the same colour again, unless it is counted or has side effects. */
+    bool has_side_effects = batch->shader && batch->shader->usage.has_side_effects;
+    if (key->packing == KERNEL_PIXELS && !key->rejects && !has_side_effects)
+        return ir_u32(b, 1);
+    return ir_iand(b, fragment, ir_u32(b, KERNEL_FRAGMENT_COVERAGE));
+}
+
+static void emit_load_batch(kernel_fragment_batch *batch, ir_value list_offset) {
+    ir_builder *b = batch->b;
+    ir_memory list = {KERNEL_JOB_FIELD(batch, IR_PTR, fragments), list_offset, 0, IR_ACCESS_TABLE};
+    ir_value first_fragment = ir_load(b, IR_I32, list);
+    list.access |= IR_ACCESS_STEPS_WITH_LANE;
+    ir_value fragment = ir_load(b, IR_I32, list);
+
+    batch->x = emit_coordinate(b, fragment, KERNEL_FRAGMENT_X_SHIFT, KERNEL_JOB_FIELD(batch, IR_F32, tile_x));
+    batch->y = emit_coordinate(b, fragment, KERNEL_FRAGMENT_Y_SHIFT, KERNEL_JOB_FIELD(batch, IR_F32, tile_y));
+    batch->rasterized = emit_rasterized(batch, fragment);
+    ir_set(b, batch->coverage, batch->rasterized);
+
+    bool is_span = batch->key->packing == KERNEL_SPANS;
+    batch->pixel_offset = emit_bits(b, is_span ? first_fragment : fragment, KERNEL_FRAGMENT_PIXEL_SHIFT - 2, ~3u);
+    if (!is_span) {
+        list.base = KERNEL_JOB_FIELD(batch, IR_PTR, primitive_offsets);
+        batch->primitive_offset = ir_load(b, IR_I32, list);
+    }
+}
+
+static void emit_count(const kernel_fragment_batch *batch) {
+    ir_builder *b = batch->b;
+    ir_memory counters = {ir_parameter(b, 1), IR_NONE, 0, IR_ACCESS_EXCLUSIVE | IR_ACCESS_STEPS_WITH_LANE};
+    ir_value passed = ir_get(b, batch->coverage);
+    if (batch->key->samples > 1)
+        passed = ir_bit_count(b, passed);
+    ir_store(b, counters, ir_iadd(b, ir_load(b, IR_I32, counters), passed));
+}
+
+static void emit_batch(kernel_fragment_batch *batch) {
+    ir_builder *b = batch->b;
+    const kernel_fragment_key *key = batch->key;
+    ir_label done = ir_begin_block(b);
+    if (key->tests_early && key->rejects) {
+        kernel_emit_depth_stencil(batch);
+        ir_leave_if(b, ir_inot(b, ir_any(b, emit_is_alive(batch))), done);
+    }
+    if (batch->shader)
+        ir_inline(b, batch->shader->function, emit_intrinsic, batch);
+    kernel_emit_output_coverage(batch);
+    if (!key->tests_early)
+        kernel_emit_depth_stencil(batch);
+    if (key->rejects)
+        emit_count(batch);
+    kernel_emit_output_colors(batch);
+    ir_end_block(b);
+}
+
+static void emit_kernel(ir_builder *b, const void *key, const void *shader) {
+    kernel_fragment_batch batch = {.b = b, .key = key, .shader = shader, .job = ir_parameter(b, 0)};
+    batch.coverage = ir_new_var(b, IR_I32);
+    ir_value count = KERNEL_JOB_FIELD(&batch, IR_I32, count);
+    ir_value list_bytes = ir_shl(b, count, ir_u32(b, 2));
+    ir_var cursor = ir_new_var(b, IR_I32);
+
+    ir_label loop = ir_begin_loop(b);
+    ir_value list_offset = ir_get(b, cursor);
+    emit_load_batch(&batch, list_offset);
+    emit_batch(&batch);
+    ir_value next = ir_iadd(b, list_offset, ir_u32(b, KERNEL_LANES * sizeof(uint32_t)));
+    ir_set(b, cursor, next);
+    ir_leave_if(b, ir_uge(b, next, list_bytes), loop);
+    ir_end_loop(b);
+}
+
+kernel *kernel_get_fragment(const kernel_fragment_key *key, const ir_linked_shader *shader) {
+    static const kernel_recipe recipes[KERNEL_PACKING_COUNT] = {
+        [KERNEL_PIXELS] = {"fragment_pixels", KERNEL_LANES, emit_kernel},
+        [KERNEL_QUADS] = {"fragment_quads", KERNEL_LANES, emit_kernel},
+        [KERNEL_SPANS] = {"fragment_spans", KERNEL_LANES, emit_kernel},
+    };
+    return kernel_get(&recipes[key->packing], key, kernel_fragment_key_bytes(key), shader);
+}

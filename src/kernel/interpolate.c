@@ -1,0 +1,233 @@
+/* A primitive's values at a fragment: varyings, depth and the fragment shader's system values. Each function emits all
+ * that it needs; the builder shares what repeats. */
+#include "kernel/fragment_batch.h"
+
+typedef struct {
+    ir_value x, y; /* from the primitive's origin, in pixels */
+} location;
+
+static uint32_t record_access(const kernel_fragment_batch *batch) {
+    return IR_ACCESS_TABLE | (batch->key->packing == KERNEL_QUADS ? IR_ACCESS_SAME_IN_QUAD : 0);
+}
+
+/* One dword of a record of `size` bytes. Its whole row is loaded, as its neighbours will be wanted too. */
+static ir_value load_from_record(ir_builder *b, ir_memory record, uint32_t size, uint32_t offset) {
+    uint32_t row = offset / KERNEL_ROW_BYTES * KERNEL_ROW_BYTES;
+    ir_value values[4];
+    record.displacement = row;
+    ir_load_vector(b, IR_F32, UTIL_MIN(size - row, KERNEL_ROW_BYTES) / 4, record, values);
+    return values[(offset - row) / 4];
+}
+
+static ir_value load_primitive(const kernel_fragment_batch *batch, size_t offset) {
+    ir_memory record = {KERNEL_JOB_FIELD(batch, IR_PTR, primitives), batch->primitive_offset, 0, record_access(batch)};
+    return load_from_record(batch->b, record, sizeof(kernel_primitive), (uint32_t)offset);
+}
+#define PRIMITIVE(batch, field) load_primitive(batch, offsetof(kernel_primitive, field))
+#define PRIMITIVE_BITS(batch, field) ir_bitcast((batch)->b, IR_I32, PRIMITIVE(batch, field))
+
+static ir_value load_vertex(const kernel_fragment_batch *batch, uint32_t corner, uint32_t slot) {
+    ir_builder *b = batch->b;
+    uint32_t record_bytes = 4 * ir_slot_set_rank(&batch->key->slots, IR_SLOT_COUNT);
+    ir_value pair = corner == 0 ? PRIMITIVE_BITS(batch, vertex0) : PRIMITIVE_BITS(batch, vertex1);
+    /* One multiplication both picks the half of the pair and scales it. */
+    ir_value offset = ir_dot_16x2(b, pair, ir_u32(b, corner == 2 ? record_bytes << 16 : record_bytes));
+    ir_memory record = {KERNEL_JOB_FIELD(batch, IR_PTR, vertices), offset, 0, record_access(batch)};
+    return load_from_record(b, record, record_bytes, 4 * ir_slot_set_rank(&batch->key->slots, slot));
+}
+
+static location at_center(const kernel_fragment_batch *batch) {
+    ir_value x = ir_fsub(batch->b, batch->x, PRIMITIVE(batch, x));
+    ir_value y = ir_fsub(batch->b, batch->y, PRIMITIVE(batch, y));
+    return (location){x, y};
+}
+
+static location moved_from_center(const kernel_fragment_batch *batch, const ir_value offset[2]) {
+    location center = at_center(batch);
+    ir_value x = ir_fadd(batch->b, center.x, offset[0]);
+    ir_value y = ir_fadd(batch->b, center.y, offset[1]);
+    return (location){x, y};
+}
+
+static location at_sample(const kernel_fragment_batch *batch, ir_value sample) {
+    ir_value offset[2];
+    kernel_emit_sample_offset(batch, sample, offset);
+    return moved_from_center(batch, offset);
+}
+
+/* GL 4.6 §15.1: anywhere inside both the pixel and the primitive. We take the centre of a pixel that is wholly covered,
+ * and otherwise the first covered sample. */
+static location at_centroid(const kernel_fragment_batch *batch) {
+    ir_builder *b = batch->b;
+    ir_value zero = ir_u32(b, 0);
+    ir_value is_whole = ir_ieq(b, batch->rasterized, ir_u32(b, (1u << batch->key->samples) - 1));
+    ir_value partial = ir_select(b, is_whole, zero, batch->rasterized);
+    ir_value offset[2] = {ir_f32(b, 0), ir_f32(b, 0)};
+    for (uint32_t sample = batch->key->samples; sample-- > 0;) {
+        ir_value candidate[2];
+        kernel_emit_sample_offset(batch, ir_u32(b, sample), candidate);
+        ir_value is_covered = ir_ine(b, ir_iand(b, partial, ir_u32(b, 1u << sample)), zero);
+        for (int axis = 0; axis < 2; axis++)
+            offset[axis] = ir_select(b, is_covered, candidate[axis], offset[axis]);
+    }
+    return moved_from_center(batch, offset);
+}
+
+static location locate(const kernel_fragment_batch *batch, uint32_t interpolation) {
+    if (batch->key->per_sample)
+        return at_sample(batch, KERNEL_JOB_FIELD(batch, IR_I32, sample));
+    if (batch->key->multisample && (interpolation & IR_INTERPOLATE_CENTROID))
+        return at_centroid(batch);
+    return at_center(batch);
+}
+
+static ir_value evaluate(const kernel_fragment_batch *batch, size_t value_offset, size_t slopes_offset, location at) {
+    ir_value value = load_primitive(batch, value_offset);
+    ir_value per_column = load_primitive(batch, slopes_offset);
+    ir_value per_row = load_primitive(batch, slopes_offset + sizeof(float));
+    return ir_ffma(batch->b, per_column, at.x, ir_ffma(batch->b, per_row, at.y, value));
+}
+#define PLANE(batch, field, at) \
+    evaluate(batch, offsetof(kernel_primitive, field), offsetof(kernel_primitive, field##_dx), at)
+
+/* GL 4.6 equations 14.9 and 14.10: how much vertex 1 or 2 counts at the fragment. */
+static ir_value weight(const kernel_fragment_batch *batch, uint32_t corner, uint32_t interpolation) {
+    ir_builder *b = batch->b;
+    location at = locate(batch, interpolation);
+    ir_value over_w = corner == 1 ? PLANE(batch, weight1, at) : PLANE(batch, weight2, at);
+    if (interpolation & IR_INTERPOLATE_LINEAR)
+        return ir_fmul(b, over_w, corner == 1 ? PRIMITIVE(batch, w1) : PRIMITIVE(batch, w2));
+    ir_value inverse_w = PLANE(batch, inverse_w, at);
+    return ir_fmul(b, over_w, ir_fdiv(b, ir_f32(b, 1), inverse_w));
+}
+
+/* As differences from vertex 0, so that a value that is the same at every vertex comes out exactly. */
+ir_value kernel_emit_input(const kernel_fragment_batch *batch, uint32_t slot, uint32_t interpolation) {
+    ir_builder *b = batch->b;
+    if (!ir_slot_set_has(&batch->key->slots, slot))
+        return ir_f32(b, 0);
+    ir_value first = load_vertex(batch, 0, slot);
+    if (interpolation & IR_INTERPOLATE_FLAT)
+        return first;
+    ir_value sum = first;
+    for (uint32_t corner = 1; corner < batch->key->primitive_size; corner++) {
+        ir_value difference = ir_fsub(b, load_vertex(batch, corner, slot), first);
+        sum = ir_ffma(b, weight(batch, corner, interpolation), difference, sum);
+    }
+    return sum;
+}
+
+ir_value kernel_emit_is_front(const kernel_fragment_batch *batch) {
+    ir_value vertex_and_face = PRIMITIVE_BITS(batch, vertex0);
+    return ir_slt(batch->b, vertex_and_face, ir_u32(batch->b, 1 << 16));
+}
+
+static ir_value add_depth_slopes(const kernel_fragment_batch *batch, ir_value depth, location by) {
+    ir_builder *b = batch->b;
+    ir_value along_y = ir_fmul(b, PRIMITIVE(batch, z_dy), by.y);
+    ir_value along_x = ir_fmul(b, PRIMITIVE(batch, z_dx), by.x);
+    return ir_fadd(b, ir_fadd(b, depth, along_y), along_x);
+}
+
+/* Operation for operation what raster/simd/cover.c computes, so that a pass tested there and a pass tested in a kernel
+ * agree on every depth. */
+ir_value kernel_emit_sample_depth(const kernel_fragment_batch *batch, ir_value sample) {
+    ir_builder *b = batch->b;
+    location center = at_center(batch);
+    ir_value depth = add_depth_slopes(batch, PRIMITIVE(batch, z), center);
+    if (!batch->key->multisample || sample == IR_NONE)
+        return depth;
+    ir_value offset[2];
+    kernel_emit_sample_offset(batch, sample, offset);
+    return ir_fadd(b, depth, add_depth_slopes(batch, ir_f32(b, 0), (location){offset[0], offset[1]}));
+}
+
+ir_value kernel_emit_clamp_depth(const kernel_fragment_batch *batch, ir_value depth) {
+    depth = ir_fmax(batch->b, depth, KERNEL_JOB_FIELD(batch, IR_F32, min_depth));
+    return ir_fmin(batch->b, depth, KERNEL_JOB_FIELD(batch, IR_F32, max_depth));
+}
+
+ir_value kernel_emit_distance_inside(const kernel_fragment_batch *batch, ir_value sample) {
+    ir_builder *b = batch->b;
+    location at = sample == IR_NONE ? at_center(batch) : at_sample(batch, sample);
+    ir_value radius = PRIMITIVE(batch, radius);
+    if (batch->key->primitive_size == 2)
+        return ir_fsub(b, radius, ir_fabs(b, PLANE(batch, weight2, at)));
+    /* A point's origin is its centre. */
+    ir_value squared = ir_ffma(b, at.x, at.x, ir_fmul(b, at.y, at.y));
+    return ir_fsub(b, radius, ir_fsqrt(b, squared));
+}
+
+static void emit_sample_position(const kernel_fragment_batch *batch, ir_value position[2]) {
+    ir_builder *b = batch->b;
+    position[0] = position[1] = ir_f32(b, 0);
+    if (batch->key->per_sample)
+        kernel_emit_sample_offset(batch, KERNEL_JOB_FIELD(batch, IR_I32, sample), position);
+    for (int axis = 0; axis < 2; axis++)
+        position[axis] = ir_fadd(b, position[axis], ir_f32(b, 0.5f));
+}
+
+static void emit_frag_coord(const kernel_fragment_batch *batch, ir_value coord[4]) {
+    ir_builder *b = batch->b;
+    const ir_stage_info *info = &batch->shader->info;
+    emit_sample_position(batch, coord);
+    coord[0] = ir_fadd(b, batch->x, coord[0]);
+    coord[1] = ir_fadd(b, batch->y, coord[1]);
+    if (info->origin_upper_left)
+        coord[1] = ir_fsub(b, KERNEL_JOB_FIELD(batch, IR_F32, framebuffer_height), coord[1]);
+    for (int axis = 0; axis < 2 && info->pixel_center_integer; axis++)
+        coord[axis] = ir_fsub(b, coord[axis], ir_f32(b, 0.5f));
+
+    ir_value sample = batch->key->per_sample ? KERNEL_JOB_FIELD(batch, IR_I32, sample) : IR_NONE;
+    coord[2] = kernel_emit_clamp_depth(batch, kernel_emit_sample_depth(batch, sample));
+    coord[3] = PLANE(batch, inverse_w, locate(batch, IR_INTERPOLATE_SMOOTH));
+}
+
+static void emit_point_coord(const kernel_fragment_batch *batch, ir_value coord[2]) {
+    if (batch->key->primitive_size != 1) {
+        coord[0] = coord[1] = ir_f32(batch->b, 0);
+        return;
+    }
+    location at = locate(batch, IR_INTERPOLATE_SMOOTH);
+    coord[0] = PLANE(batch, weight1, at);
+    coord[1] = PLANE(batch, weight2, at);
+}
+
+static ir_value emit_primitive_id(const kernel_fragment_batch *batch) {
+    if (ir_slot_set_has(&batch->key->slots, IR_SLOT_PRIMITIVE_ID))
+        return ir_bitcast(batch->b, IR_I32, load_vertex(batch, 0, IR_SLOT_PRIMITIVE_ID));
+    return PRIMITIVE_BITS(batch, id);
+}
+
+void kernel_emit_fragment_system_value(const kernel_fragment_batch *batch, ir_system_value which, ir_value *results) {
+    ir_builder *b = batch->b;
+    switch (which) {
+    case IR_SYSTEM_FRAG_COORD:
+        emit_frag_coord(batch, results);
+        break;
+    case IR_SYSTEM_FRONT_FACING:
+        results[0] = kernel_emit_is_front(batch);
+        break;
+    case IR_SYSTEM_POINT_COORD:
+        emit_point_coord(batch, results);
+        break;
+    case IR_SYSTEM_PRIMITIVE_ID:
+        results[0] = emit_primitive_id(batch);
+        break;
+    case IR_SYSTEM_SAMPLE_ID:
+        results[0] = KERNEL_JOB_FIELD(batch, IR_I32, sample);
+        break;
+    case IR_SYSTEM_SAMPLE_POSITION:
+        emit_sample_position(batch, results);
+        break;
+    case IR_SYSTEM_SAMPLE_MASK:
+        results[0] = batch->key->multisample ? batch->rasterized : ir_u32(b, 1);
+        break;
+    case IR_SYSTEM_HELPER_INVOCATION:
+        results[0] = ir_get(b, batch->coverage);
+        results[0] = ir_ieq(b, results[0], ir_u32(b, 0));
+        break;
+    default: /* another stage's */
+        results[0] = ir_u32(b, 0);
+    }
+}

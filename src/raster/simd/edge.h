@@ -1,0 +1,48 @@
+/* raster/simd/edge.h: the edge functions that decide coverage, exactly, in integers. */
+#pragma once
+
+#include "raster/chunk.h"
+
+enum { RASTER_MAX_EDGES = 4 };
+
+/* A position p, in subpixels, is inside when a * p.x + b * p.y + c is not negative. */
+typedef struct {
+    int32_t a, b;
+    int64_t c;
+} raster_edge;
+
+/* GL 4.6 §14.6.1: a sample on an edge between two triangles belongs to just one; which is our choice. (a, b) is the
+ * inward normal. The neighbour has (-a, -b), so this holds on exactly one side. On lanes it gives a mask. */
+#define RASTER_OWNS_TIES(a, b) (((a) > 0) | (((a) == 0) & ((b) > 0)))
+
+/* The inside is on the left. */
+UTIL_INLINE raster_edge raster_edge_through(int32_t x, int32_t y, int32_t dx, int32_t dy) {
+    int32_t a = -dy;
+    int32_t b = dx;
+    return (raster_edge){a, b, RASTER_OWNS_TIES(a, b) - 1 - (int64_t)a * x - (int64_t)b * y};
+}
+
+/* The edges that a shape lacks let everything through. Only a parallelogram has a fourth. */
+UTIL_INLINE void raster_shape_edges(const raster_shape *shape, raster_kind kind, raster_edge edges[RASTER_MAX_EDGES]) {
+    const int32_t *x = shape->x;
+    const int32_t *y = shape->y;
+    edges[0] = edges[1] = edges[2] = edges[3] = (raster_edge){0};
+    if (kind == RASTER_BOX)
+        return;
+    edges[0] = raster_edge_through(x[0], y[0], x[1] - x[0], y[1] - y[0]);
+    if (UTIL_LIKELY(kind == RASTER_TRIANGLE)) {
+        edges[1] = raster_edge_through(x[1], y[1], x[2] - x[1], y[2] - y[1]);
+        edges[2] = raster_edge_through(x[2], y[2], x[0] - x[2], y[0] - y[2]);
+        return;
+    }
+    edges[1] = raster_edge_through(x[1] + x[2], y[1] + y[2], x[0] - x[1], y[0] - y[1]);
+    if (kind == RASTER_PARALLELOGRAM) {
+        edges[2] = raster_edge_through(x[1], y[1], x[2], y[2]);
+        edges[3] = raster_edge_through(x[0] + x[2], y[0] + y[2], -x[2], -y[2]);
+    }
+}
+
+/* At a pixel's centre. */
+UTIL_INLINE int64_t raster_edge_at(raster_edge edge, int32_t x, int32_t y) {
+    return ((int64_t)edge.a * x + (int64_t)edge.b * y) * RASTER_SUBPIXELS + edge.c;
+}

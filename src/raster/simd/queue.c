@@ -1,0 +1,178 @@
+/* The tile's queue of fragments, between covering and shading. A sample that is in it twice is dealt with here: where
+ * the draws defer, all but its owner's fragment are dropped; where they read the tile, the two get different batches.
+ */
+#include "raster/simd/tile.h"
+
+enum { NO_COVERAGE = ~KERNEL_FRAGMENT_COVERAGE };
+
+UTIL_INLINE uint32_t pixel_of(uint32_t fragment) {
+    return fragment >> KERNEL_FRAGMENT_PIXEL_SHIFT;
+}
+
+/* Fills the last batch by repeating its last pixel or quad, uncovered. Gives the new count. */
+static uint32_t pad_batch(uint32_t *fragments, uint32_t *primitive_offsets, uint32_t count, kernel_packing packing) {
+    uint32_t step = packing == KERNEL_PIXELS ? 1 : 4;
+    for (; count % KERNEL_LANES; count++) {
+        fragments[count] = fragments[count - step] & NO_COVERAGE;
+        primitive_offsets[count] = primitive_offsets[count - step];
+    }
+    return count;
+}
+
+UTIL_INLINE simd_i32 load_owners(const int32_t *plane, const uint32_t *fragments, kernel_packing packing) {
+    if (packing != KERNEL_PIXELS)
+        return simd_load_halves(plane + pixel_of(fragments[0]), plane + pixel_of(fragments[4]));
+    simd_i32 owners = {0};
+    SIMD_UNROLL
+    for (int lane = 0; lane < SIMD_LANES; lane++)
+        owners[lane] = plane[pixel_of(fragments[lane])];
+    return owners;
+}
+
+/* Eight fragments, less the samples that a later primitive has taken. */
+UTIL_INLINE simd_i32 keep_owned(const raster_tile *tile, const uint32_t *fragments, simd_i32 owner,
+                                kernel_packing packing) {
+    uint32_t samples = packing == KERNEL_PIXELS ? 1 : tile->framebuffer->samples;
+    simd_i32 kept = simd_int(NO_COVERAGE);
+    for (size_t sample = 0; sample < samples; sample++)
+        kept |= (load_owners(tile->owners + sample * KERNEL_PLANE_PIXELS, fragments, packing) == owner) & 1 << sample;
+    return simd_load(fragments) & kept;
+}
+
+UTIL_INLINE uint32_t covered_bits(simd_i32 fragments) {
+    return simd_bits((fragments & KERNEL_FRAGMENT_COVERAGE) > 0);
+}
+
+UTIL_INLINE uint32_t drop_hidden_packed(const raster_tile *tile, const raster_list *list, kernel_packing packing) {
+    uint32_t *fragments = tile->fragments;
+    uint32_t *offsets = tile->primitive_offsets;
+    uint32_t kept = list->first;
+    for (uint32_t at = list->first, end = list->end; at < end; at += SIMD_LANES) {
+        simd_i32 offset = simd_load(offsets + at);
+        simd_i32 visible = keep_owned(tile, fragments + at, offset + list->first_owner, packing);
+        uint32_t bits = covered_bits(visible);
+        if (packing == KERNEL_PIXELS) {
+            raster_append_pixels(offsets, kept, offset, bits);
+            kept = raster_append_pixels(fragments, kept, visible, bits);
+        } else {
+            raster_append_quads(offsets, kept, offset, bits);
+            kept = raster_append_quads(fragments, kept, visible, bits);
+        }
+    }
+    return pad_batch(fragments, offsets, kept, packing);
+}
+
+static uint32_t drop_hidden_spans(const raster_tile *tile, const raster_list *list) {
+    uint32_t *fragments = tile->fragments;
+    simd_i32 owner = simd_int(list->first_owner + (int32_t)list->primitive);
+    uint32_t kept = list->first;
+    for (uint32_t at = list->first, end = list->end; at < end; at += KERNEL_LANES) {
+        simd_i32 left = keep_owned(tile, fragments + at, owner, KERNEL_SPANS);
+        simd_i32 right = keep_owned(tile, fragments + at + SIMD_LANES, owner, KERNEL_SPANS);
+        simd_store(fragments + kept, left);
+        simd_store(fragments + kept + SIMD_LANES, right);
+        kept += covered_bits(left | right) ? KERNEL_LANES : 0;
+    }
+    return kept;
+}
+
+static uint32_t drop_hidden(const raster_tile *tile, const raster_list *list) {
+    if (list->packing == KERNEL_PIXELS)
+        return drop_hidden_packed(tile, list, KERNEL_PIXELS);
+    if (list->packing == KERNEL_QUADS)
+        return drop_hidden_packed(tile, list, KERNEL_QUADS);
+    return drop_hidden_spans(tile, list);
+}
+
+/* A list being copied so that no batch holds a sample twice. */
+enum { SPACED_FRAGMENTS = 1024 };
+typedef struct {
+    uint32_t fragments[SPACED_FRAGMENTS], primitive_offsets[SPACED_FRAGMENTS];
+    uint32_t count;
+} spaced_list;
+
+/* `last_batch` says in which batch, counting from 1, each pixel last was. */
+static bool pixel_is_in_batch(uint8_t *last_batch, const spaced_list *spaced, uint32_t fragment) {
+    return last_batch[pixel_of(fragment)] == spaced->count / KERNEL_LANES + 1;
+}
+
+static bool quad_is_in_batch(const spaced_list *spaced, const uint32_t *quad) {
+    uint32_t shared = 0;
+    for (uint32_t at = spaced->count / KERNEL_LANES * KERNEL_LANES; at < spaced->count; at += 4) {
+        const uint32_t *other = spaced->fragments + at;
+        for (int lane = 0; lane < 4 && pixel_of(other[0]) == pixel_of(quad[0]); lane++)
+            shared |= other[lane] & quad[lane];
+    }
+    return shared & KERNEL_FRAGMENT_COVERAGE;
+}
+
+UTIL_INLINE void shade_spaced(const raster_tile *tile, const raster_list *list, kernel_packing packing) {
+    uint32_t step = packing == KERNEL_PIXELS ? 1 : 4;
+    uint8_t last_batch[RASTER_TILE_SIZE * RASTER_TILE_SIZE];
+    spaced_list spaced;
+    for (uint32_t at = list->first; at < list->end;) {
+        spaced.count = 0;
+        if (packing == KERNEL_PIXELS)
+            memset(last_batch, 0, sizeof last_batch);
+        for (; at < list->end && spaced.count <= SPACED_FRAGMENTS - KERNEL_LANES; at += step) {
+            const uint32_t *next = tile->fragments + at;
+            if (packing == KERNEL_PIXELS ? pixel_is_in_batch(last_batch, &spaced, *next)
+                                         : quad_is_in_batch(&spaced, next))
+                spaced.count = pad_batch(spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
+            if (packing == KERNEL_PIXELS)
+                last_batch[pixel_of(*next)] = (uint8_t)(spaced.count / KERNEL_LANES + 1);
+            memcpy(spaced.fragments + spaced.count, next, step * sizeof *next);
+            memcpy(spaced.primitive_offsets + spaced.count, tile->primitive_offsets + at, step * sizeof *next);
+            spaced.count += step;
+        }
+        spaced.count = pad_batch(spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
+        raster_shade(tile, list, spaced.fragments, spaced.primitive_offsets, spaced.count);
+    }
+}
+
+static void shade_list(const raster_tile *tile, raster_list *list) {
+    const raster_pipeline_key *key = &list->chunk->draw->pipeline->key;
+    bool overlaps = tile->overlaps && raster_tracks_owners(key, list->packing);
+    if (overlaps && !key->defers) {
+        if (list->packing == KERNEL_PIXELS)
+            shade_spaced(tile, list, KERNEL_PIXELS);
+        else
+            shade_spaced(tile, list, KERNEL_QUADS);
+        return;
+    }
+    list->end = pad_batch(tile->fragments, tile->primitive_offsets, list->end, list->packing);
+    if (overlaps)
+        list->end = drop_hidden(tile, list);
+    raster_shade(tile, list, tile->fragments + list->first, tile->primitive_offsets + list->first,
+                 list->end - list->first);
+}
+
+static void end_list(raster_tile *tile) {
+    if (!tile->list_count)
+        return;
+    raster_list *last = &tile->lists[tile->list_count - 1];
+    if (last->end)
+        return;
+    last->end = tile->count;
+    if (last->end == last->first)
+        tile->list_count--;
+    tile->count = (uint32_t)util_align_up(tile->count, KERNEL_LANES);
+}
+
+void raster_shade_queue(raster_tile *tile) {
+    end_list(tile);
+    for (uint32_t index = 0; index < tile->list_count; index++)
+        shade_list(tile, &tile->lists[index]);
+    tile->count = tile->list_count = 0;
+    tile->overlaps = false;
+    tile->first_queued_owner = tile->worker->next_owner;
+}
+
+void raster_begin_list(raster_tile *tile, raster_list list) {
+    end_list(tile);
+    if (tile->list_count == RASTER_QUEUE_LISTS || tile->count > raster_queue_limit(&list.chunk->draw->pipeline->key))
+        raster_shade_queue(tile);
+    list.first = tile->count;
+    list.end = 0; /* while it is open */
+    tile->lists[tile->list_count++] = list;
+}

@@ -1,0 +1,54 @@
+/* Hands a list of fragments to its kernel. */
+#include "raster/simd/tile.h"
+
+#include <stdatomic.h>
+
+static kernel_fragment_job describe_job(const raster_tile *tile, const raster_list *list) {
+    const raster_draw *draw = list->chunk->draw;
+    const raster_state *state = draw->state;
+    const kernel_fragment_key *key = &draw->pipeline->key.kernel;
+    kernel_fragment_job job = {
+        .primitives = list->chunk->primitives + list->primitive,
+        .vertices = list->chunk->vertices,
+        .tile = tile->planes,
+        .resources = draw->resources,
+        .sample_offsets = raster_sample_offsets(key->multisample ? key->samples : 1),
+        .tile_x = (float)tile->x,
+        .tile_y = (float)tile->y,
+        .framebuffer_height = (float)tile->framebuffer->height,
+    };
+    raster_depth_limits(state, &job.min_depth, &job.max_depth);
+    for (int face = 0; face < 2; face++) {
+        job.stencil_reference[face] = state->stencil_reference[face];
+        job.stencil_read_mask[face] = state->stencil_read_mask[face];
+        job.stencil_write_mask[face] = state->stencil_write_mask[face];
+    }
+    memcpy(job.blend_constant, state->blend_constant, sizeof job.blend_constant);
+    return job;
+}
+
+void raster_shade(const raster_tile *tile, const raster_list *list, const uint32_t *fragments,
+                  const uint32_t *primitive_offsets, uint32_t count) {
+    if (!count)
+        return;
+    const raster_draw *draw = list->chunk->draw;
+    const kernel_fragment_key *key = &draw->pipeline->key.kernel;
+    const jit_code *code = raster_pipeline_code(draw->pipeline, list->packing);
+    if (!code)
+        raster_out_of_memory(tile->worker);
+
+    kernel_fragment_job job = describe_job(tile, list);
+    job.fragments = fragments;
+    job.primitive_offsets = primitive_offsets;
+    job.count = count;
+    uint32_t passed[KERNEL_LANES] = {0};
+    for (; job.sample < (key->per_sample ? key->samples : 1u); job.sample++)
+        jit_run(code, &job, passed);
+
+    if (!key->rejects || !draw->samples_passed)
+        return;
+    uint32_t total = 0;
+    for (int lane = 0; lane < KERNEL_LANES; lane++)
+        total += passed[lane];
+    atomic_fetch_add_explicit(draw->samples_passed, total, memory_order_relaxed);
+}

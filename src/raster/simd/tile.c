@@ -1,0 +1,76 @@
+#include "raster/simd/tile.h"
+
+#include "raster/simd/setup.h"
+
+static void prepare_tile(raster_tile *tile, raster_worker *worker, const raster_framebuffer *framebuffer,
+                         uint32_t number) {
+    uint32_t across = raster_tiles_across(framebuffer->width);
+    uint32_t per_layer = across * raster_tiles_across(framebuffer->height);
+    tile->worker = worker;
+    tile->framebuffer = framebuffer;
+    tile->layer = number / per_layer;
+    tile->y = (int32_t)(number % per_layer / across * RASTER_TILE_SIZE);
+    tile->x = (int32_t)(number % across * RASTER_TILE_SIZE);
+
+    size_t group_bytes = (size_t)framebuffer->samples * KERNEL_PLANE_BYTES;
+    size_t groups = raster_attachment_planes(framebuffer, RASTER_ATTACHMENT_COUNT);
+    enum { QUEUE_STRIDE = RASTER_QUEUE_FRAGMENTS + 512 }; /* keeps the two arrays out of each other's cache sets */
+    tile->planes = raster_reserve(worker, RASTER_SCRATCH_TILE, groups * group_bytes);
+    tile->owners = raster_reserve(worker, RASTER_SCRATCH_OWNERS, group_bytes);
+    tile->fragments = raster_reserve(worker, RASTER_SCRATCH_QUEUE, sizeof(uint32_t) * 2 * QUEUE_STRIDE);
+    tile->primitive_offsets = tile->fragments + QUEUE_STRIDE;
+    tile->count = tile->list_count = 0;
+    tile->first_queued_owner = worker->next_owner;
+    tile->overlaps = false;
+}
+
+static void restart_owners(raster_tile *tile) {
+    raster_shade_queue(tile);
+    memset(tile->owners, 0, (size_t)tile->framebuffer->samples * KERNEL_PLANE_BYTES);
+    tile->first_queued_owner = tile->worker->next_owner = 1;
+}
+
+/* A draw that only writes depth leaves what is queued as visible as it was, so it may come between deferred ones. */
+static void draw_visit(raster_tile *tile, const raster_visit *visit) {
+    const raster_pipeline_key *key = &visit->chunk->draw->pipeline->key;
+    bool shades_at_once = key->shades && !key->defers;
+    if (shades_at_once)
+        raster_shade_queue(tile);
+    if (tile->worker->next_owner > INT32_MAX / 2)
+        restart_owners(tile);
+    if (!tile->count)
+        tile->first_queued_owner = tile->worker->next_owner;
+    raster_cover_visit(tile, visit);
+    tile->worker->next_owner += (int32_t)visit->chunk->primitive_bytes;
+    if (shades_at_once)
+        raster_shade_queue(tile);
+}
+
+static void render_tile(raster_worker *worker, const raster_plan *plan, uint32_t index) {
+    const raster_planned_tile *planned = &plan->tiles[index];
+    const raster_visit *visits = plan->visits + planned->first;
+    raster_tile tile;
+    prepare_tile(&tile, worker, &plan->framebuffer, planned->tile);
+
+    uint32_t used = 0;
+    uint32_t written = 0;
+    util_rect region = UTIL_NO_RECT;
+    for (uint32_t visit = 0; visit < planned->count; visit++) {
+        const raster_chunk *chunk = visits[visit].chunk;
+        used |= chunk->draw->pipeline->key.attachments_used;
+        written |= chunk->draw->pipeline->key.attachments_written;
+        region = util_rect_union(region, chunk->bounds);
+    }
+    UTIL_FOR_EACH_BIT(attachment, used) {
+        raster_load_planes(&tile, (uint32_t)attachment, region);
+    }
+    for (uint32_t visit = 0; visit < planned->count; visit++)
+        draw_visit(&tile, &visits[visit]);
+    raster_shade_queue(&tile);
+    UTIL_FOR_EACH_BIT(attachment, written) {
+        raster_store_planes(&tile, (uint32_t)attachment, region);
+    }
+}
+
+extern const raster_variant raster_simd SIMD_VARIANT(raster_simd);
+const raster_variant raster_simd = {raster_bin_batch, render_tile};

@@ -4,9 +4,10 @@
 
 #include "engine/buffer.h"
 #include "engine/image.h"
+#include "kernel/outputs.h"
 #include "raster/state.h"
 
-enum { ENGINE_MAX_FEEDBACK_BUFFERS = 4, ENGINE_MAX_FEEDBACK_DWORDS = 512 };
+enum { ENGINE_MAX_FEEDBACK_BUFFERS = KERNEL_MAX_CAPTURE_BUFFERS, ENGINE_MAX_FEEDBACK_DWORDS = KERNEL_MAX_CAPTURE_DWORDS };
 
 typedef struct {
     engine_image *image;        /* with no image and no buffer, the texture is incomplete */
@@ -41,16 +42,7 @@ typedef struct {
     engine_surface color[IR_MAX_DRAW_BUFFERS], depth, stencil; /* colour by draw buffer */
 } engine_framebuffer;
 
-/* Which outputs transform feedback captures. Compared as bytes, so zero what is unused. */
-typedef struct {
-    uint16_t stride_dwords[ENGINE_MAX_FEEDBACK_BUFFERS]; /* 0 for a buffer that is not written */
-    uint8_t stream[ENGINE_MAX_FEEDBACK_BUFFERS];
-    uint32_t count;
-    struct {
-        uint8_t slot, buffer;
-        uint16_t offset_dwords;
-    } captures[ENGINE_MAX_FEEDBACK_DWORDS];
-} engine_feedback_layout;
+typedef kernel_capture_layout engine_feedback_layout;
 
 /* One run of transform feedback, from begin to end: its buffers, and how much has been written to them. */
 typedef struct engine_feedback engine_feedback;
@@ -94,7 +86,7 @@ typedef struct {
     bool restarts;
     uint32_t restart_index;
 
-    /* Read when the draw runs, in place of the numbers above. */
+    /* In place of the numbers above; the draw waits for what writes them. */
     engine_buffer_range indirect;
     engine_feedback *count_from;
     uint32_t count_stream;

@@ -26,4 +26,6 @@ engine_fence *engine_fence_create(engine_queue *queue);
 bool engine_fence_wait(engine_fence *fence, uint64_t timeout_ns);
 void engine_fence_destroy(engine_fence *fence);
 
+/* Of threads that run jobs, the one that waits included. */
+enum { ENGINE_MAX_THREADS = 256 };
 uint32_t engine_thread_count(void);

@@ -30,3 +30,6 @@ void engine_expand_level(engine_queue *queue, engine_image *image, uint32_t leve
 
 /* The same, but cheaper, before a task that overwrites all of the level: the flags are just dropped. */
 void engine_discard_level(engine_queue *queue, engine_image *image, uint32_t level);
+
+/* A bit for each level that engine_expand_level would have work to do on. */
+uint32_t engine_unexpanded_levels(const engine_image *image);

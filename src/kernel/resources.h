@@ -3,9 +3,10 @@
 
 #include "kernel/texture.h"
 
+/* 16 bytes can be read even where the size is less. Shaders cannot reach past 4 GiB, so the size stops there. */
 typedef struct {
     uint8_t *bytes;
-    uint64_t size_bytes;
+    uint32_t size_bytes;
 } kernel_buffer;
 
 /* Read by generated code. Each array is as long as the shader needs. */
@@ -19,7 +20,7 @@ typedef struct {
 typedef struct {
     uint64_t shader_id;
     uint32_t texture_count;
-    uint32_t unused;
+    uint32_t has_huge_blocks; /* some block is of 2 GiB or more, and needs 64-bit offsets */
     kernel_texture_key textures[IR_MAX_TEXTURES];
 } kernel_shader_key;
 

@@ -1,0 +1,156 @@
+#include "engine/bindings.h"
+
+#include "engine/texels.h"
+
+_Alignas(ENGINE_ALIGNMENT) const uint8_t engine_zeros[ENGINE_PADDING_BYTES];
+
+/* Among draws, only what feedback and the rasteriser write is kept in order without a barrier. */
+static bool must_follow(const engine_task *task, const engine_resource *resource, engine_access access) {
+    uint32_t existing = engine_task_access(task, resource);
+    return existing && ((existing | access) & ENGINE_WRITES);
+}
+
+static engine_conflict find_conflict(const engine_binder *binder, const engine_resource *resource,
+                                     engine_access access) {
+    const engine_pass *pass = binder->queue->pass;
+    if (!pass || !pass->first_piece)
+        return ENGINE_NO_CONFLICT;
+    if (must_follow(pass->tiles, resource, access))
+        return ENGINE_TILES_CONFLICT;
+    if (binder->user == pass->geometry && engine_pass_has_open_pieces(pass) &&
+        must_follow(pass->geometry, resource, access))
+        return ENGINE_GEOMETRY_CONFLICT;
+    return ENGINE_NO_CONFLICT;
+}
+
+void engine_bind_resource(engine_binder *binder, engine_resource *resource, engine_access access) {
+    engine_conflict conflict = find_conflict(binder, resource, access);
+    binder->conflict = UTIL_MAX(binder->conflict, conflict);
+    engine_task_use(binder->user, resource, access);
+}
+
+uint8_t *engine_bind_buffer(engine_binder *binder, engine_buffer_range trimmed, engine_access access) {
+    if (!trimmed.buffer)
+        return (uint8_t *)engine_zeros; /* of no size, so never written */
+    engine_storage *storage = engine_buffer_storage(trimmed.buffer, access);
+    engine_bind_resource(binder, &storage->resource, access);
+    return storage->bytes + trimmed.offset_bytes;
+}
+
+static uint32_t count_up_to_highest(uint32_t bits) {
+    return bits ? util_log2(bits) + 1 : 0;
+}
+
+static const kernel_buffer *bind_blocks(engine_binder *binder, const engine_buffer_range *ranges, uint32_t used,
+                                        engine_access access, bool *is_huge) {
+    kernel_buffer *blocks = engine_task_allocate(binder->memory, count_up_to_highest(used) * sizeof *blocks);
+    UTIL_FOR_EACH_BIT(i, blocks ? used : 0) {
+        engine_buffer_range range = engine_trim_range(ranges[i]);
+        blocks[i] = (kernel_buffer){engine_bind_buffer(binder, range, access), UTIL_MIN(range.size_bytes, UINT32_MAX)};
+        *is_huge |= range.size_bytes > INT32_MAX - ENGINE_PADDING_BYTES;
+    }
+    return blocks;
+}
+
+static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
+                            kernel_shader_key *key) {
+    const ir_usage *usage = &stage->shader->usage;
+    engine_access access = usage->has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
+    bool is_huge = false;
+    if (usage->uniform_blocks)
+        resources->uniform_blocks =
+            bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &is_huge);
+    if (usage->storage_blocks)
+        resources->storage_blocks = bind_blocks(binder, stage->storage_blocks, usage->storage_blocks, access, &is_huge);
+    binder->key_has_changed |= key->has_huge_blocks != is_huge;
+    key->has_huge_blocks = is_huge;
+}
+
+/* Expanding is a task of its own, which must not end the pass under the caller. */
+static void expand_levels(engine_binder *binder, engine_image *image, uint32_t levels) {
+    levels &= engine_unexpanded_levels(image);
+    if (levels && engine_pass_conflict(binder->queue, engine_image_resource(image), ENGINE_WRITES)) {
+        binder->conflict = ENGINE_TILES_CONFLICT;
+        return;
+    }
+    UTIL_FOR_EACH_BIT(level, levels) {
+        engine_expand_level(binder->queue, image, level);
+    }
+}
+
+static void bind_image_levels(engine_binder *binder, const engine_texture *texture, kernel_texture_binding *binding) {
+    const engine_image_desc *desc = engine_image_describe(texture->image);
+    const engine_level *base = engine_image_level(texture->image, texture->first_level);
+    uint32_t first_slice = desc->is_volume ? 0 : texture->first_slice;
+    binding->texels = base->texels;
+    binding->samples = desc->samples;
+    binding->sample_bytes = base->sample_bytes;
+    binding->level_count = UTIL_MIN(texture->level_count, KERNEL_MAX_LEVELS);
+    for (uint32_t i = 0; i < binding->level_count; i++) {
+        const engine_level *level = base + i;
+        binding->levels[i] = (kernel_level){
+            .offset_bytes = (level->texels - base->texels) + first_slice * level->slice_bytes,
+            .width = level->width,
+            .height = level->height,
+            .slices = desc->is_volume ? level->slices : texture->slice_count,
+            .row_bytes = level->row_bytes,
+            .slice_bytes = level->slice_bytes,
+        };
+    }
+    expand_levels(binder, texture->image, ((1u << binding->level_count) - 1) << texture->first_level);
+    engine_bind_resource(binder, engine_image_resource(texture->image), ENGINE_READS);
+}
+
+static void bind_buffer_texels(engine_binder *binder, const engine_texture *texture, kernel_texture_binding *binding) {
+    engine_buffer_range range = engine_trim_range(texture->buffer);
+    uint32_t size = UTIL_MIN(range.size_bytes, INT32_MAX - ENGINE_PADDING_BYTES);
+    binding->texels = engine_bind_buffer(binder, range, ENGINE_READS);
+    binding->level_count = 1;
+    binding->levels[0] = (kernel_level){0, size / texture->layout.size_bytes, 1, 1, size, size};
+    binder->has_buffer_textures = true;
+}
+
+static void bind_texture(engine_binder *binder, const engine_texture *texture, kernel_texture_key *key,
+                         kernel_texture *out) {
+    kernel_texture_binding binding;
+    memset(&binding, 0, offsetof(kernel_texture_binding, levels[1]));
+    binding.layout = texture->layout;
+    binding.target = texture->target;
+    binding.samples = 1;
+    binding.sampler = texture->sampler;
+    memcpy(binding.swizzle, texture->swizzle, sizeof binding.swizzle);
+    if (texture->image)
+        bind_image_levels(binder, texture, &binding);
+    else if (texture->buffer.buffer)
+        bind_buffer_texels(binder, texture, &binding);
+    kernel_texture_key previous = *key;
+    kernel_describe_texture(&binding, key, out);
+    binder->key_has_changed |= memcmp(&previous, key, sizeof previous) != 0;
+}
+
+static void bind_textures(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
+                          kernel_shader_key *key) {
+    kernel_texture *textures = engine_task_allocate(binder->memory, key->texture_count * sizeof *textures);
+    UTIL_FOR_EACH_BIT(i, textures ? stage->shader->usage.textures : 0) {
+        bind_texture(binder, &stage->textures[i], &key->textures[i], &textures[i]);
+    }
+    resources->textures = textures;
+}
+
+void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_t changes, kernel_resources *resources,
+                       kernel_shader_key *key) {
+    const ir_usage *usage = &stage->shader->usage;
+    if (changes & ENGINE_CHANGED_SHADERS) {
+        key->shader_id = stage->shader->id;
+        key->texture_count = count_up_to_highest(usage->textures);
+        memset(key->textures, 0, key->texture_count * sizeof *key->textures);
+    }
+    if (changes & ENGINE_CHANGED_CONSTANTS && usage->constant_bytes) {
+        void *constants = engine_task_allocate(binder->memory, usage->constant_bytes);
+        resources->constants = constants ? memcpy(constants, stage->constants, usage->constant_bytes) : NULL;
+    }
+    if (changes & ENGINE_CHANGED_BLOCKS)
+        bind_all_blocks(binder, stage, resources, key);
+    if (changes & ENGINE_CHANGED_TEXTURES && usage->textures)
+        bind_textures(binder, stage, resources, key);
+}

@@ -1,0 +1,24 @@
+/* engine/bindings.h: copies one stage's uniforms, blocks and textures into the form that kernels read. */
+#pragma once
+
+#include "engine/draw.h"
+#include "engine/pass.h"
+
+/* Notes what a draw or dispatch uses. The hazards that this turns up are for the caller to resolve afterwards. */
+typedef struct {
+    engine_queue *queue;
+    engine_task *memory; /* where the copies go */
+    engine_task *user;
+    engine_conflict conflict; /* the gravest so far, with the draws of the open pass */
+    bool key_has_changed, has_buffer_textures;
+} engine_binder;
+
+void engine_bind_resource(engine_binder *binder, engine_resource *resource, engine_access access);
+uint8_t *engine_bind_buffer(engine_binder *binder, engine_buffer_range trimmed, engine_access access);
+
+/* Brings up to date the parts that `changes` names. If memory runs out, binder->memory knows. */
+void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_t changes, kernel_resources *resources,
+                       kernel_shader_key *key);
+
+/* ENGINE_PADDING_BYTES of zeros, to point to in place of what is not there. */
+extern const uint8_t engine_zeros[];

@@ -1,0 +1,240 @@
+#include "engine/pass.h"
+#include "engine/queue.h"
+#include "util/pages.h"
+
+#include <stdlib.h>
+
+enum {
+    HEADER_BYTES = sizeof(engine_storage) + ENGINE_PADDING_BYTES * (size_t)3,
+    /* What may be copied to new storage, to save splitting a pass's geometry work, or waiting or ending the pass. */
+    CHEAP_COPY_BYTES = 4 << 10,
+    TOLERABLE_COPY_BYTES = 128 << 10,
+    JOB_BYTES = 256 << 10,
+    BYTES_PER_NS = 8,
+};
+
+struct engine_buffer {
+    _Atomic uint32_t references;
+    _Atomic uint32_t map_count; /* mapped storage never moves */
+    size_t size_bytes;
+    /* Nothing was ever written from here on. GL leaves those bytes undefined, so filling them needs no waiting. */
+    _Atomic size_t written_bytes;
+    engine_storage *storage;
+};
+
+static void destroy_storage(engine_resource *resource) {
+    util_pages_free(resource, resource->size_bytes + HEADER_BYTES);
+}
+
+static engine_storage *create_storage(size_t size_bytes, void *(*allocate)(size_t size)) {
+    engine_storage *storage = size_bytes < PTRDIFF_MAX / 2 ? allocate(size_bytes + HEADER_BYTES) : NULL;
+    if (!storage)
+        return NULL;
+    uint8_t *padding = util_align_pointer(storage + 1, ENGINE_PADDING_BYTES);
+    *storage = (engine_storage){
+        .resource = {.references = 1, .size_bytes = size_bytes, .destroy = destroy_storage},
+        .bytes = padding + ENGINE_PADDING_BYTES,
+    };
+    memset(padding, 0, ENGINE_PADDING_BYTES);
+    memset(storage->bytes + size_bytes, 0, ENGINE_PADDING_BYTES);
+    return storage;
+}
+
+engine_storage *engine_storage_create(size_t size_bytes) {
+    return create_storage(size_bytes, util_pages_allocate);
+}
+
+engine_buffer *engine_buffer_create(size_t size_bytes, const void *data) {
+    engine_buffer *buffer = malloc(sizeof *buffer);
+    if (!buffer)
+        return NULL;
+    *buffer = (engine_buffer){.references = 1, .size_bytes = size_bytes, .written_bytes = data ? size_bytes : 0};
+    buffer->storage = create_storage(size_bytes, data ? util_pages_allocate : util_pages_allocate_zeroed);
+    if (!buffer->storage) {
+        free(buffer);
+        return NULL;
+    }
+    if (data)
+        memcpy(buffer->storage->bytes, data, size_bytes);
+    return buffer;
+}
+
+engine_buffer *engine_buffer_ref(engine_buffer *buffer) {
+    atomic_fetch_add_explicit(&buffer->references, 1, memory_order_relaxed);
+    return buffer;
+}
+
+void engine_buffer_unref(engine_buffer *buffer) {
+    if (!buffer || atomic_fetch_sub_explicit(&buffer->references, 1, memory_order_acq_rel) > 1)
+        return;
+    engine_resource_unref(&buffer->storage->resource);
+    free(buffer);
+}
+
+size_t engine_buffer_size(const engine_buffer *buffer) {
+    return buffer->size_bytes;
+}
+
+static void note_written(engine_buffer *buffer, size_t end) {
+    if (end > buffer->written_bytes)
+        atomic_store_explicit(&buffer->written_bytes, end, memory_order_relaxed);
+}
+
+engine_storage *engine_buffer_storage(engine_buffer *buffer, engine_access access) {
+    if (engine_access_writes(access))
+        note_written(buffer, buffer->size_bytes);
+    return buffer->storage;
+}
+
+engine_buffer_range engine_trim_range(engine_buffer_range range) {
+    size_t size = range.buffer ? range.buffer->size_bytes : 0;
+    range.offset_bytes = UTIL_MIN(range.offset_bytes, size);
+    range.size_bytes = UTIL_MIN(range.size_bytes, size - range.offset_bytes);
+    return range;
+}
+
+static bool can_write_at_once(engine_queue *queue, engine_buffer_range range) {
+    return range.offset_bytes >= range.buffer->written_bytes ||
+           engine_resource_is_idle(queue, &range.buffer->storage->resource, ENGINE_WRITES);
+}
+
+/* Moves the buffer to new storage, leaving the old to the work that reads it. What lies outside `dropped` is copied, if
+ * that is no more than `limit_bytes`. Another queue's snapshot could not be told, so a shared buffer stays. */
+static bool rename_buffer(engine_queue *queue, engine_buffer_range dropped, size_t limit_bytes) {
+    engine_buffer *buffer = dropped.buffer;
+    engine_storage *old = buffer->storage;
+    size_t kept_bytes = buffer->size_bytes - dropped.size_bytes;
+    if (buffer->map_count || old->resource.queue_id != queue->id || kept_bytes > limit_bytes)
+        return false;
+    bool has_writers = old->resource.last_write || engine_pass_conflict(queue, &old->resource, ENGINE_READS);
+    if (kept_bytes && has_writers && !engine_resource_is_idle(queue, &old->resource, ENGINE_READS))
+        return false;
+    engine_storage *new = engine_storage_create(buffer->size_bytes);
+    if (!new)
+        return false;
+    size_t end = dropped.offset_bytes + dropped.size_bytes;
+    memcpy(new->bytes, old->bytes, dropped.offset_bytes);
+    memcpy(new->bytes + end, old->bytes + end, buffer->size_bytes - end);
+    buffer->storage = new;
+    engine_resource_unref(&old->resource);
+    queue->stale |= ENGINE_CHANGED_BUFFER_STORAGE;
+    return true;
+}
+
+typedef struct {
+    uint8_t *to;
+    const uint8_t *from;
+    size_t size_bytes;
+    size_t job_bytes;
+    size_t pattern_bytes; /* 0 for a copy */
+} buffer_write;
+
+static bool run_write(engine_worker *worker, void *data, uint32_t index) {
+    const buffer_write *write = data;
+    size_t offset = index * write->job_bytes;
+    size_t size = UTIL_MIN(write->job_bytes, write->size_bytes - offset);
+    if (write->pattern_bytes)
+        util_fill_pattern(write->to + offset, size, write->from, write->pattern_bytes);
+    else
+        memmove(write->to + offset, write->from + offset, size);
+    return true;
+}
+
+static engine_task *create_write(engine_queue *queue, engine_buffer_range to, size_t pattern_bytes) {
+    engine_task *task = engine_task_create(queue, run_write, sizeof(buffer_write));
+    if (!task)
+        return NULL;
+    engine_task_use(task, &to.buffer->storage->resource, ENGINE_WRITES);
+    note_written(to.buffer, to.offset_bytes + to.size_bytes);
+    *(buffer_write *)engine_task_data(task) = (buffer_write){
+        .to = to.buffer->storage->bytes + to.offset_bytes,
+        .size_bytes = to.size_bytes,
+        .job_bytes = util_align_up(JOB_BYTES, UTIL_MAX(pattern_bytes, 1)),
+        .pattern_bytes = pattern_bytes,
+    };
+    return task;
+}
+
+typedef void submit_function(engine_task *task, uint32_t job_count, uint64_t cost_ns);
+
+static void submit_write(engine_task *task, const void *from, submit_function *submit) {
+    buffer_write *write = engine_task_data(task);
+    write->from = from;
+    submit(task, util_div_up(write->size_bytes, write->job_bytes), write->size_bytes / BYTES_PER_NS);
+}
+
+static void queue_write(engine_queue *queue, engine_buffer_range to, const void *data, size_t pattern_bytes) {
+    engine_task *task = create_write(queue, to, pattern_bytes);
+    if (!task)
+        return;
+    size_t size = pattern_bytes ? pattern_bytes : to.size_bytes;
+    if (size >= 4 * (size_t)JOB_BYTES) {
+        submit_write(task, data, engine_task_run); /* all threads copying it once beats copying it twice */
+        return;
+    }
+    void *copy = engine_task_allocate(task, size);
+    submit_write(task, copy ? memcpy(copy, data, size) : NULL, engine_task_submit);
+}
+
+void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void *data) {
+    to = engine_trim_range(to);
+    if (!to.size_bytes)
+        return;
+    bool ends_pass = engine_pass_conflict(queue, &to.buffer->storage->resource, ENGINE_WRITES) == ENGINE_TILES_CONFLICT;
+    size_t limit_bytes = to.size_bytes + (ends_pass ? TOLERABLE_COPY_BYTES : CHEAP_COPY_BYTES);
+    if (to.size_bytes >= 4 * (size_t)JOB_BYTES ||
+        !(can_write_at_once(queue, to) || rename_buffer(queue, to, limit_bytes))) {
+        queue_write(queue, to, data, 0);
+        return;
+    }
+    memcpy(to.buffer->storage->bytes + to.offset_bytes, data, to.size_bytes);
+    note_written(to.buffer, to.offset_bytes + to.size_bytes);
+}
+
+void engine_fill_buffer(engine_queue *queue, engine_buffer_range to, const void *pattern, size_t pattern_bytes) {
+    to = engine_trim_range(to);
+    if (to.size_bytes)
+        queue_write(queue, to, pattern, pattern_bytes);
+}
+
+void engine_copy_buffer(engine_queue *queue, engine_buffer_range to, engine_buffer_range from) {
+    from = engine_trim_range(from);
+    to.size_bytes = UTIL_MIN(to.size_bytes, from.size_bytes);
+    to = engine_trim_range(to);
+    engine_task *task = to.size_bytes ? create_write(queue, to, 0) : NULL;
+    if (task)
+        submit_write(task, engine_task_use_buffer(task, from.buffer, ENGINE_READS) + from.offset_bytes,
+                     engine_task_submit);
+}
+
+static void prepare_to_write(engine_queue *queue, engine_buffer_range range, uint32_t flags) {
+    if (can_write_at_once(queue, range))
+        return;
+    engine_buffer_range dropped = {range.buffer};
+    if (flags & ENGINE_MAP_DISCARD_BUFFER)
+        dropped.size_bytes = range.buffer->size_bytes;
+    else if (flags & ENGINE_MAP_DISCARD_RANGE)
+        dropped = range;
+    if (rename_buffer(queue, dropped, TOLERABLE_COPY_BYTES)) /* new storage must not show the process's old data */
+        memset(range.buffer->storage->bytes + dropped.offset_bytes, 0, dropped.size_bytes);
+    else
+        engine_wait_for_resource(queue, &range.buffer->storage->resource, ENGINE_WRITES);
+}
+
+void *engine_map_buffer(engine_queue *queue, engine_buffer_range range, uint32_t flags) {
+    engine_buffer *buffer = range.buffer;
+    range = engine_trim_range(range);
+    if (flags & ENGINE_MAP_WRITE) {
+        if (!(flags & ENGINE_MAP_UNSYNCHRONIZED) || (flags & ENGINE_MAP_DISCARD_BUFFER))
+            prepare_to_write(queue, range, flags);
+        note_written(buffer, range.offset_bytes + range.size_bytes);
+    } else if (!(flags & ENGINE_MAP_UNSYNCHRONIZED)) {
+        engine_wait_for_resource(queue, &buffer->storage->resource, ENGINE_READS);
+    }
+    buffer->map_count++;
+    return buffer->storage->bytes + range.offset_bytes;
+}
+
+void engine_unmap_buffer(engine_buffer *buffer) {
+    buffer->map_count--;
+}

@@ -1,0 +1,24 @@
+/* engine/counters.h: how draws reach queries. A run of draws with the same queries active adds to one set of counters,
+ * and when its pass is done, each of those queries takes from them what it counts. */
+#pragma once
+
+#include "engine/queue.h"
+#include "ir/shader.h"
+
+typedef struct engine_counters engine_counters;
+
+struct engine_counters {
+    _Atomic uint64_t samples_passed;
+    _Atomic uint64_t generated[IR_MAX_STREAMS], written[IR_MAX_STREAMS], overflowed[IR_MAX_STREAMS]; /* primitives */
+    bool counts_samples;
+    engine_counters *next;
+    uint32_t query_count;
+    engine_query *queries[];
+};
+
+/* For the queries that are active, which `pass` comes to write. NULL if there are none, or if memory runs out. */
+engine_counters *engine_counters_create(engine_task *pass);
+void engine_counters_report(const engine_counters *counters);
+
+/* Lets go of the active queries and the condition. */
+void engine_drop_queries(engine_queue *queue);

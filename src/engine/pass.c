@@ -1,0 +1,264 @@
+#include "engine/pass.h"
+
+#include "engine/texels.h"
+
+/* Guesses at costs, which only decide how work is grouped and when threads are woken. */
+enum {
+    PIECE_NS = 400,
+    PRIMITIVE_NS = 10,
+    TILE_NS = 300,
+    JOB_NS = 10000,                  /* small pieces are grouped up to this */
+    GEOMETRY_NS_PER_THREAD = 160000, /* a geometry task is full at this, or at the next */
+    JOBS_PER_THREAD = 16,
+};
+
+enum { MAX_FRESH_BYTES = 16 << 20 };
+
+typedef struct {
+    engine_piece *first;
+    uint32_t count;
+} geometry_job;
+
+typedef struct {
+    engine_pass *pass;
+    uint32_t job_count, job_limit;
+    uint64_t last_job_ns, total_ns;
+    uint64_t binning_ns; /* of the pieces that leave something in the pass's memory */
+    uint32_t turn_count;
+    _Atomic uint32_t turn;
+    geometry_job jobs[];
+} geometry_work;
+
+static bool run_geometry_job(engine_worker *worker, void *data, uint32_t index) {
+    geometry_work *work = data;
+    engine_piece *piece = work->jobs[index].first;
+    bool succeeded = true;
+    for (uint32_t left = work->jobs[index].count;; piece = piece->next) {
+        engine_piece_run run = {
+            piece, &piece->draw->state, worker, &work->pass->framebuffer, work->pass->tiles, &work->turn};
+        succeeded &= engine_run_piece(&run);
+        if (--left == 0) /* the recording thread may be linking the next piece to this one */
+            return succeeded;
+    }
+}
+
+static bool run_tile_job(engine_worker *worker, void *data, uint32_t index) {
+    const engine_pass *pass = data;
+    raster_worker *raster = engine_worker_raster(worker);
+    return raster && raster_render_tile(raster, pass->plan, index);
+}
+
+static void read_clear_value(raster_surface *surface, const engine_surface *attachment) {
+    if (attachment->image)
+        memcpy(surface->clear_words, engine_image_level(attachment->image, attachment->level)->clear_words,
+               sizeof surface->clear_words);
+}
+
+/* Counts them, and lists them too unless `chunks` is NULL. */
+static size_t list_chunks(const engine_pass *pass, raster_chunk **chunks) {
+    size_t count = 0;
+    for (const engine_piece *piece = pass->first_piece; piece; piece = piece->next)
+        for (const engine_chunk_link *link = &piece->chunks; link && link->chunk; link = link->next, count++)
+            if (chunks)
+                chunks[count] = link->chunk;
+    return count;
+}
+
+static bool start_tiles(engine_work *work) {
+    engine_pass *pass = work->data;
+    size_t count = list_chunks(pass, NULL);
+    if (!count)
+        return true;
+    raster_chunk **chunks = engine_task_allocate_in_job(pass->tiles, count * sizeof(raster_chunk *));
+    if (!chunks)
+        return false;
+    list_chunks(pass, chunks);
+
+    for (uint32_t i = 0; i < IR_MAX_DRAW_BUFFERS; i++)
+        read_clear_value(&pass->framebuffer.color[i], &pass->attachments.color[i]);
+    read_clear_value(&pass->framebuffer.depth, &pass->attachments.depth);
+    read_clear_value(&pass->framebuffer.stencil, &pass->attachments.stencil);
+    pass->plan = raster_plan_create(&pass->framebuffer, chunks, count);
+    if (!pass->plan)
+        return false;
+
+    work->job_count = raster_plan_tile_count(pass->plan);
+    work->cost_ns = (uint64_t)work->job_count * TILE_NS + pass->geometry_ns;
+    for (size_t i = 0; i < count && work->cost_ns < (uint64_t)ENGINE_WORTH_WAKING_NS * ENGINE_MAX_THREADS; i++)
+        work->cost_ns += raster_chunk_pixels(chunks[i]);
+    return true;
+}
+
+static void finish_tiles(engine_work *work) {
+    engine_pass *pass = work->data;
+    if (pass->plan)
+        raster_plan_destroy(pass->plan);
+    for (const engine_counters *counters = pass->counters; counters; counters = counters->next)
+        engine_counters_report(counters);
+}
+
+static engine_pass *begin_pass(engine_queue *queue) {
+    engine_task *tiles = engine_task_create(queue, run_tile_job, sizeof(engine_pass));
+    if (!tiles)
+        return NULL;
+    tiles->work.start = start_tiles;
+    tiles->work.finish = finish_tiles;
+    engine_pass *pass = engine_task_data(tiles);
+    pass->tiles = tiles;
+    pass->piece_link = &pass->first_piece;
+    queue->stale = UINT32_MAX;
+    return queue->pass = pass;
+}
+
+static bool begin_geometry(engine_queue *queue, engine_pass *pass) {
+    uint32_t job_limit = JOBS_PER_THREAD * queue->thread_count;
+    pass->geometry = engine_task_create(queue, run_geometry_job, sizeof(geometry_work) + job_limit * sizeof(geometry_job));
+    if (!pass->geometry)
+        return false;
+    geometry_work *work = engine_task_data(pass->geometry);
+    work->pass = pass;
+    work->job_limit = job_limit;
+    queue->stale |= ENGINE_CHANGED_GEOMETRY_TASK;
+    return true;
+}
+
+engine_pass *engine_pass_open(engine_queue *queue) {
+    engine_pass *pass = queue->pass ? queue->pass : begin_pass(queue);
+    return pass && (pass->geometry || begin_geometry(queue, pass)) ? pass : NULL;
+}
+
+static void attach(engine_pass *pass, raster_surface *surface, const engine_surface *attachment) {
+    if (!attachment->image)
+        return;
+    const engine_level *level = engine_image_level(attachment->image, attachment->level);
+    *surface = (raster_surface){
+        .pixels = level->texels + attachment->first_slice * level->slice_bytes,
+        .layout = attachment->layout,
+        .width = level->width,
+        .height = level->height,
+        .row_bytes = level->row_bytes,
+        .layer_bytes = level->slice_bytes,
+        .sample_bytes = level->sample_bytes,
+        .tile_states = level->tile_states + (size_t)attachment->first_slice * level->tile_rows * level->tile_columns,
+    };
+    engine_task_use_image(pass->tiles, attachment->image, ENGINE_WRITES);
+}
+
+void engine_pass_attach(engine_pass *pass, const engine_framebuffer *framebuffer) {
+    size_t fresh_bytes = pass->tiles->fresh_bytes;
+    pass->has_framebuffer = true;
+    memcpy(&pass->attachments, framebuffer, sizeof *framebuffer);
+    pass->framebuffer.width = framebuffer->width;
+    pass->framebuffer.height = framebuffer->height;
+    pass->framebuffer.layers = UTIL_MAX(framebuffer->layers, 1);
+    pass->framebuffer.samples = UTIL_MAX(framebuffer->samples, 1);
+    for (uint32_t i = 0; i < IR_MAX_DRAW_BUFFERS; i++)
+        attach(pass, &pass->framebuffer.color[i], &framebuffer->color[i]);
+    attach(pass, &pass->framebuffer.depth, &framebuffer->depth);
+    attach(pass, &pass->framebuffer.stencil, &framebuffer->stencil);
+    pass->tiles->fresh_bytes = fresh_bytes; /* ending the pass early would free none of them */
+}
+
+void engine_pass_submit_geometry(engine_queue *queue) {
+    engine_pass *pass = queue->pass;
+    if (!pass || !pass->geometry)
+        return;
+    engine_task *task = pass->geometry;
+    const geometry_work *work = engine_task_data(task);
+    pass->geometry = NULL;
+    uint64_t ticket = engine_queue_push(task, work->job_count, work->total_ns);
+    pass->tiles->work.after.last = UTIL_MAX(pass->tiles->work.after.last, ticket);
+}
+
+void engine_pass_end(engine_queue *queue) {
+    engine_pass *pass = queue->pass;
+    if (!pass)
+        return;
+    engine_pass_submit_geometry(queue);
+    queue->pass = NULL;
+    uint64_t pixels = (uint64_t)pass->framebuffer.width * pass->framebuffer.height;
+    engine_queue_push(pass->tiles, 0, pass->geometry_ns + pixels / 2);
+}
+
+/* Recording runs at most two geometry tasks ahead, so the pass's size is about known, and the thread helps meanwhile. */
+static void submit_full_geometry(engine_queue *queue) {
+    uint64_t previous = queue->geometry_ticket;
+    engine_pass_submit_geometry(queue);
+    queue->geometry_ticket = queue->last_ticket;
+    engine_queue_wait_for_ticket(queue, previous);
+}
+
+/* A program that makes a buffer or texture for each draw must not be able to pile them up. */
+static bool holds_much_fresh_memory(const engine_task *task) {
+    return task->fresh_bytes > MAX_FRESH_BYTES && task->use_count > ENGINE_INLINE_USES;
+}
+
+static bool is_full(const engine_task *geometry, const geometry_work *work) {
+    if (holds_much_fresh_memory(geometry))
+        return true;
+    return work->last_job_ns >= JOB_NS &&
+           (work->job_count == work->job_limit ||
+            work->binning_ns >= (uint64_t)GEOMETRY_NS_PER_THREAD * work->job_limit / JOBS_PER_THREAD);
+}
+
+static void add_to_job(geometry_work *work, engine_piece *piece, uint64_t cost_ns) {
+    if (!work->job_count || work->last_job_ns >= JOB_NS) {
+        work->jobs[work->job_count++].first = piece;
+        work->last_job_ns = 0;
+    }
+    work->jobs[work->job_count - 1].count++;
+    work->last_job_ns += cost_ns;
+    work->total_ns += cost_ns;
+    work->binning_ns += piece->draw->state.raster.pipeline ? cost_ns : 0;
+    if (piece->draw->state.capture)
+        piece->turn = work->turn_count++;
+}
+
+bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
+    engine_pass *pass = queue->pass;
+    engine_piece *copy = engine_task_allocate(pass->tiles, sizeof *copy);
+    if (!copy) {
+        engine_pass_end(queue);
+        return false;
+    }
+    *copy = *piece;
+    *pass->piece_link = copy;
+    pass->piece_link = &copy->next;
+
+    geometry_work *work = engine_task_data(pass->geometry);
+    uint64_t primitives = (uint64_t)piece->primitive_count * piece->instance_count;
+    uint64_t cost_ns = PIECE_NS + primitives * piece->draw->state.pipeline->amplification * PRIMITIVE_NS;
+    add_to_job(work, copy, cost_ns);
+    pass->geometry_ns += cost_ns;
+
+    if (is_full(pass->geometry, work))
+        submit_full_geometry(queue);
+    size_t size = engine_task_size(pass->tiles) - pass->tiles->fresh_bytes;
+    if (size > queue->pass_budget_bytes || holds_much_fresh_memory(pass->tiles))
+        engine_pass_end(queue);
+    return queue->pass && pass->geometry;
+}
+
+bool engine_pass_has_open_pieces(const engine_pass *pass) {
+    return ((const geometry_work *)pass->geometry->work.data)->job_count;
+}
+
+static bool conflicts_with(const engine_task *task, const engine_resource *resource, uint32_t access) {
+    uint32_t existing = task ? engine_task_access(task, resource) : 0;
+    return existing && engine_access_writes(existing | access);
+}
+
+engine_conflict engine_pass_conflict(const engine_queue *queue, const engine_resource *resource, uint32_t access) {
+    if (!queue->pass)
+        return ENGINE_NO_CONFLICT;
+    if (conflicts_with(queue->pass->tiles, resource, access))
+        return ENGINE_TILES_CONFLICT;
+    return conflicts_with(queue->pass->geometry, resource, access) ? ENGINE_GEOMETRY_CONFLICT : ENGINE_NO_CONFLICT;
+}
+
+void engine_pass_resolve(engine_queue *queue, engine_conflict conflict) {
+    if (conflict == ENGINE_TILES_CONFLICT)
+        engine_pass_end(queue);
+    else if (conflict == ENGINE_GEOMETRY_CONFLICT)
+        engine_pass_submit_geometry(queue);
+}

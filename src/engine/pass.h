@@ -1,0 +1,44 @@
+/* engine/pass.h: a run of draws to one framebuffer.
+ *
+ * Their pieces gather in geometry tasks, each submitted as soon as it is full, so shading and binning overlap with
+ * recording. One last task draws the tiles. It owns the pass's memory, and everything that the fragment stage uses. */
+#pragma once
+
+#include "engine/piece.h"
+
+struct engine_pass {
+    engine_task *tiles;
+    engine_task *geometry; /* the one being filled, or NULL */
+
+    bool has_framebuffer; /* not while every draw has been discarded before the rasteriser */
+    engine_framebuffer attachments;
+    raster_framebuffer framebuffer;
+    raster_plan *plan;
+
+    engine_piece *first_piece, **piece_link;
+    uint64_t geometry_ns; /* a guess at what all the pieces cost */
+    engine_counters *counters;
+};
+
+/* Gives the open pass, with a geometry task, beginning either if need be. NULL when memory runs out. */
+engine_pass *engine_pass_open(engine_queue *queue);
+void engine_pass_attach(engine_pass *pass, const engine_framebuffer *framebuffer);
+
+/* Copies the piece. Returns false if that left the pass without a geometry task, or ended it. */
+bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece);
+bool engine_pass_has_open_pieces(const engine_pass *pass);
+
+/* Both do nothing if nothing is open. */
+void engine_pass_submit_geometry(engine_queue *queue);
+void engine_pass_end(engine_queue *queue);
+
+/* What of the open pass must be submitted before the resource can be accessed so. */
+typedef enum { ENGINE_NO_CONFLICT, ENGINE_GEOMETRY_CONFLICT, ENGINE_TILES_CONFLICT } engine_conflict;
+
+engine_conflict engine_pass_conflict(const engine_queue *queue, const engine_resource *resource, uint32_t access);
+void engine_pass_resolve(engine_queue *queue, engine_conflict conflict);
+
+static inline void engine_pass_make_way(engine_queue *queue, const engine_resource *resource, uint32_t access) {
+    if (queue->pass)
+        engine_pass_resolve(queue, engine_pass_conflict(queue, resource, access));
+}

@@ -1,0 +1,281 @@
+#include "engine/snapshot.h"
+
+#include "kernel/geometry.h"
+
+enum { BINDINGS = ENGINE_CHANGED_CONSTANTS | ENGINE_CHANGED_BLOCKS | ENGINE_CHANGED_TEXTURES };
+
+static const kernel_resources no_resources;
+
+/* One attempt at a snapshot. */
+typedef struct {
+    engine_snapshot *snapshot;
+    const engine_state *state;
+    const engine_draw_traits *traits;
+    engine_pass *pass;
+    engine_binder binder;
+    uint32_t changes;
+    bool needs_raster_pipeline, needs_pipeline;
+} update;
+
+void engine_note_changes(engine_queue *queue, const engine_state *state, uint32_t changes) {
+    engine_snapshot *snapshot = queue->snapshot;
+    queue->stale |= changes;
+    if (!(queue->stale & (ENGINE_CHANGED_SHADERS | ENGINE_CHANGED_ATTRIBUTES)))
+        return;
+    const ir_linked_shader *shader = state->stages[IR_STAGE_VERTEX].shader;
+    if (queue->stale & ENGINE_CHANGED_SHADERS)
+        snapshot->used_attributes = shader ? kernel_vertex_attributes(shader) : 0;
+    snapshot->copied_attributes = 0;
+    UTIL_FOR_EACH_BIT(i, snapshot->used_attributes) {
+        snapshot->copied_attributes |= (uint32_t)!state->attributes[i].buffer << i;
+    }
+}
+
+static uint32_t with_implied_changes(const engine_snapshot *snapshot, uint32_t changes) {
+    if (changes & ENGINE_CHANGED_SHADERS)
+        changes |= BINDINGS | ENGINE_CHANGED_ATTRIBUTES;
+    if (changes & ENGINE_CHANGED_GEOMETRY_TASK)
+        changes |= ENGINE_CHANGED_BUFFER_STORAGE | ENGINE_CHANGED_TEXTURES | ENGINE_CHANGED_FEEDBACK;
+    if (changes & ENGINE_CHANGED_BUFFER_STORAGE)
+        changes |= ENGINE_CHANGED_ATTRIBUTES | ENGINE_CHANGED_BLOCKS;
+    if (changes & ENGINE_CHANGED_BUFFER_STORAGE && snapshot->has_buffer_textures)
+        changes |= ENGINE_CHANGED_TEXTURES;
+    return snapshot->copied_attributes ? changes | ENGINE_CHANGED_ATTRIBUTES : changes;
+}
+
+static void *copy_into_pass(update *u, const void *bytes, size_t size) {
+    void *copy = engine_task_allocate(u->pass->tiles, size);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+static void update_stages(update *u) {
+    engine_snapshot *snapshot = u->snapshot;
+    if (u->changes & ENGINE_CHANGED_SHADERS) {
+        snapshot->stages = 0;
+        for (uint32_t stage = 0; stage <= IR_STAGE_FRAGMENT; stage++)
+            snapshot->stages |= (uint32_t)(u->state->stages[stage].shader != NULL) << stage;
+        snapshot->state.raster.resources = &no_resources;
+        memset(&snapshot->keys[IR_STAGE_FRAGMENT], 0, offsetof(kernel_shader_key, textures));
+        u->needs_raster_pipeline = u->needs_pipeline = true;
+    }
+    UTIL_FOR_EACH_BIT(stage, snapshot->stages) {
+        bool is_fragment = stage == IR_STAGE_FRAGMENT;
+        u->binder.user = is_fragment ? u->pass->tiles : u->pass->geometry;
+        u->binder.key_has_changed = false;
+        engine_bind_stage(&u->binder, &u->state->stages[stage], u->changes, &snapshot->resources[stage],
+                          &snapshot->keys[stage]);
+        *(is_fragment ? &u->needs_raster_pipeline : &u->needs_pipeline) |= u->binder.key_has_changed;
+        *(is_fragment ? &snapshot->state.raster.resources : &snapshot->state.resources[stage]) =
+            copy_into_pass(u, &snapshot->resources[stage], sizeof(kernel_resources));
+    }
+    if (u->changes & ENGINE_CHANGED_TEXTURES)
+        snapshot->has_buffer_textures = u->binder.has_buffer_textures;
+    u->binder.user = u->pass->geometry;
+}
+
+static void update_attributes(update *u) {
+    engine_snapshot *snapshot = u->snapshot;
+    u->binder.key_has_changed = false;
+    snapshot->state.attributes = engine_bind_arrays(&u->binder, u->state->attributes, snapshot->used_attributes,
+                                                    u->traits->copies, &snapshot->vertex_key);
+    u->needs_pipeline |= u->binder.key_has_changed;
+}
+
+static void update_capture(update *u) {
+    engine_feedback *feedback = u->state->feedback;
+    u->needs_pipeline |= feedback || u->snapshot->state.capture;
+    u->snapshot->state.capture = NULL;
+    if (!feedback)
+        return;
+    engine_capture capture = {feedback};
+    engine_bind_resource(&u->binder, &feedback->resource, ENGINE_WRITES);
+    for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS; buffer++)
+        capture.bytes[buffer] = engine_bind_buffer(&u->binder, feedback->buffers[buffer], ENGINE_WRITES);
+    u->snapshot->state.capture = copy_into_pass(u, &capture, sizeof capture);
+}
+
+static void update_counters(update *u) {
+    engine_counters *counters = engine_counters_create(u->pass->tiles);
+    u->snapshot->state.counters = counters;
+    u->snapshot->state.raster.samples_passed = counters && counters->counts_samples ? &counters->samples_passed : NULL;
+    if (counters) {
+        counters->next = u->pass->counters;
+        u->pass->counters = counters;
+    }
+}
+
+/* These change from draw to draw without notice, so the last of each is remembered. */
+static void use_elements(update *u) {
+    engine_snapshot *snapshot = u->snapshot;
+    if (u->changes & ENGINE_CHANGED_GEOMETRY_TASK)
+        snapshot->uploads = snapshot->indices = NULL;
+    engine_storage *uploads = u->traits->copies->storage;
+    if (uploads && uploads != snapshot->uploads)
+        engine_task_use(u->pass->geometry, &uploads->resource, ENGINE_READS);
+    engine_storage *indices = u->traits->index_buffer ? engine_buffer_storage(u->traits->index_buffer, ENGINE_READS) : NULL;
+    if (indices && (indices != snapshot->indices || u->changes & ENGINE_CHANGED_FEEDBACK))
+        engine_bind_resource(&u->binder, &indices->resource, ENGINE_READS);
+    snapshot->uploads = uploads;
+    snapshot->indices = indices;
+}
+
+static ir_stage last_stage(const engine_snapshot *snapshot) {
+    return util_log2(snapshot->stages & ~(1u << IR_STAGE_FRAGMENT));
+}
+
+/* GL 4.6 §10.1.17: only separate triangles, quads and polygons have edge flags. */
+static void update_primitive(update *u) {
+    ir_stage last = last_stage(u->snapshot);
+    ir_topology topology = u->traits->topology;
+    if (last != IR_STAGE_VERTEX)
+        topology = u->state->stages[last].shader->info.output_topology;
+    uint32_t size = kernel_topology_corners(topology);
+    size = size > 3 ? size / 2 : size;
+    bool has_edge_flags = (topology == IR_TRIANGLES || topology == IR_QUADS || topology == IR_POLYGON) &&
+                          ir_slot_set_has(&u->state->stages[last].shader->usage.outputs, IR_SLOT_EDGE_FLAG);
+    u->needs_raster_pipeline |= size != u->snapshot->primitive_size || has_edge_flags != u->snapshot->has_edge_flags;
+    u->needs_pipeline |= u->snapshot->vertex_key.mixes_instances != u->traits->mixes_instances;
+    u->snapshot->primitive_size = size;
+    u->snapshot->has_edge_flags = has_edge_flags;
+    u->snapshot->vertex_key.mixes_instances = u->traits->mixes_instances;
+}
+
+static void release_raster_pipeline(void *pipeline) {
+    raster_pipeline_unref(pipeline);
+}
+
+static raster_pipeline *find_raster_pipeline(update *u) {
+    const engine_snapshot *snapshot = u->snapshot;
+    ir_slot_set written = u->state->stages[last_stage(snapshot)].shader->usage.outputs;
+    if (!snapshot->has_edge_flags)
+        written.words[IR_SLOT_EDGE_FLAG / 64] &= ~(UINT64_C(1) << IR_SLOT_EDGE_FLAG % 64);
+    raster_pipeline *pipeline = raster_pipeline_get(&(raster_pipeline_desc){
+        .framebuffer = &u->pass->framebuffer,
+        .state = &u->state->raster,
+        .fragment_shader = u->state->stages[IR_STAGE_FRAGMENT].shader,
+        .shader_key = &snapshot->keys[IR_STAGE_FRAGMENT],
+        .written = &written,
+        .primitive_size = snapshot->primitive_size,
+    });
+    if (!pipeline) {
+        u->pass->tiles->is_incomplete = true;
+        return NULL;
+    }
+    return engine_task_keep(u->pass->tiles, pipeline, release_raster_pipeline) ? pipeline : NULL;
+}
+
+static void update_raster_pipeline(update *u) {
+    engine_draw_state *state = &u->snapshot->state;
+    raster_pipeline *pipeline = NULL;
+    if (!u->state->rasterizer_discard) {
+        if (!u->pass->has_framebuffer)
+            engine_pass_attach(u->pass, &u->state->framebuffer);
+        pipeline = find_raster_pipeline(u);
+    }
+    u->needs_pipeline |= pipeline != state->raster.pipeline;
+    state->raster.pipeline = pipeline;
+}
+
+static void note_stream(const ir_intrinsic *intrinsic, void *uses_streams) {
+    if (intrinsic->op == IR_INTRINSIC_EMIT_VERTEX && intrinsic->index)
+        *(bool *)uses_streams = true;
+}
+
+static bool reads_primitive_id(const ir_linked_shader *shader) {
+    return shader && shader->usage.system_values >> IR_SYSTEM_PRIMITIVE_ID & 1;
+}
+
+static engine_stage_code compile_stage(update *u, ir_stage stage, const kernel_output_layout *output) {
+    const ir_linked_shader *shader = u->state->stages[stage].shader;
+    kernel_stage_desc desc = {shader, &u->snapshot->keys[stage], *output};
+    desc.output.key.record_bytes = kernel_record_bytes(&output->key.record_slots);
+    engine_stage_code code = {
+        .info = shader->info,
+        .record_bytes = desc.output.key.record_bytes,
+        .reads_primitive_id = reads_primitive_id(shader),
+        .has_side_effects = shader->usage.has_side_effects,
+    };
+    if (stage == IR_STAGE_GEOMETRY)
+        ir_visit_intrinsics(shader->function, note_stream, &code.uses_streams);
+    kernel *k = stage == IR_STAGE_GEOMETRY ? kernel_get_geometry(&desc) : kernel_get_vertex(&desc, &u->snapshot->vertex_key);
+    code.code = engine_task_keep_kernel(u->pass->tiles, k);
+    return code;
+}
+
+/* From the last stage back, since each writes just what the next reads. */
+static void update_pipeline(update *u) {
+    engine_snapshot *snapshot = u->snapshot;
+    const raster_pipeline *raster = snapshot->state.raster.pipeline;
+    engine_pipeline *pipeline = engine_task_allocate(u->pass->tiles, sizeof *pipeline);
+    snapshot->state.pipeline = pipeline;
+    if (!pipeline)
+        return;
+    *pipeline = (engine_pipeline){.last_stage = last_stage(snapshot), .mixes_instances = u->traits->mixes_instances};
+    pipeline->rasterizes_primitive_id =
+        pipeline->last_stage == IR_STAGE_VERTEX && reads_primitive_id(u->state->stages[IR_STAGE_FRAGMENT].shader);
+
+    kernel_output_layout output = {.key.has_positions = raster != NULL};
+    if (raster)
+        output.key.record_slots = *raster_pipeline_slots(raster);
+    if (u->state->feedback) {
+        output.capture = &u->state->feedback->layout;
+        output.key.capture_hash = u->state->feedback->layout_hash;
+    }
+    for (int stage = pipeline->last_stage; stage >= IR_STAGE_VERTEX; stage--) {
+        if (!(snapshot->stages >> stage & 1))
+            continue;
+        pipeline->stages[stage] = compile_stage(u, stage, &output);
+        output = (kernel_output_layout){.key.record_slots = u->state->stages[stage].shader->usage.inputs};
+    }
+    const ir_stage_info *geometry = &pipeline->stages[IR_STAGE_GEOMETRY].info;
+    pipeline->amplification = UTIL_MAX(geometry->max_vertices, 1) * UTIL_MAX(geometry->invocations, 1);
+}
+
+static void update_snapshot(update *u) {
+    if (u->changes & BINDINGS)
+        update_stages(u);
+    if (u->changes & ENGINE_CHANGED_ATTRIBUTES)
+        update_attributes(u);
+    use_elements(u);
+    if (u->changes & ENGINE_CHANGED_FEEDBACK)
+        update_capture(u);
+    if (u->binder.conflict)
+        return;
+    if (u->changes & ENGINE_CHANGED_QUERIES)
+        update_counters(u);
+    if (u->changes & ENGINE_CHANGED_RASTER)
+        u->snapshot->state.raster.state = copy_into_pass(u, &u->state->raster, sizeof u->state->raster);
+    update_primitive(u);
+    if (u->needs_raster_pipeline || u->changes & (ENGINE_CHANGED_RASTER | ENGINE_CHANGED_FRAMEBUFFER))
+        update_raster_pipeline(u);
+    if (u->needs_pipeline)
+        update_pipeline(u);
+}
+
+static bool leaves_framebuffer(const engine_queue *queue, const engine_state *state) {
+    return queue->stale & ENGINE_CHANGED_FRAMEBUFFER && queue->pass && queue->pass->has_framebuffer &&
+           memcmp(&queue->pass->attachments, &state->framebuffer, sizeof state->framebuffer) != 0;
+}
+
+/* A hazard submits the draws before this one, and then the snapshot is taken afresh. */
+bool engine_take_snapshot(engine_queue *queue, const engine_state *state, const engine_draw_traits *traits) {
+    if (leaves_framebuffer(queue, state))
+        engine_pass_end(queue);
+    for (;;) {
+        engine_pass *pass = engine_pass_open(queue);
+        if (!pass)
+            return false;
+        update u = {queue->snapshot, state, traits, pass, {queue, pass->tiles, pass->geometry}};
+        u.changes = with_implied_changes(queue->snapshot, queue->stale);
+        queue->stale = 0;
+        update_snapshot(&u);
+        if (pass->tiles->is_incomplete || pass->geometry->is_incomplete) {
+            engine_pass_end(queue);
+            return false;
+        }
+        if (!u.binder.conflict)
+            return true;
+        engine_pass_resolve(queue, u.binder.conflict);
+        queue->stale = UINT32_MAX;
+    }
+}

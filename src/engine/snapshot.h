@@ -1,0 +1,30 @@
+/* engine/snapshot.h: the state of the latest draw, as copied into the open pass. A draw copies only what changed. */
+#pragma once
+
+#include "engine/arrays.h"
+
+struct engine_snapshot {
+    engine_draw_state state;
+    kernel_resources resources[IR_STAGE_COUNT];
+    kernel_shader_key keys[IR_STAGE_COUNT];
+    kernel_vertex_key vertex_key;
+    uint32_t stages;                             /* a bit for each that runs */
+    uint32_t used_attributes, copied_attributes; /* the second are those in the caller's memory */
+    uint32_t primitive_size;
+    bool has_edge_flags, has_buffer_textures;
+    const engine_storage *uploads, *indices; /* which the geometry task is known to use */
+};
+
+/* What a snapshot depends on besides the engine_state. */
+typedef struct {
+    ir_topology topology;
+    bool mixes_instances;
+    engine_buffer *index_buffer;
+    const engine_copied_arrays *copies;
+} engine_draw_traits;
+
+/* Notes `changes`, and finds which attributes a draw must copy before it takes the snapshot. */
+void engine_note_changes(engine_queue *queue, const engine_state *state, uint32_t changes);
+
+/* Leaves a pass open with a geometry task, both free of hazards for the draw. Returns false when memory runs out. */
+bool engine_take_snapshot(engine_queue *queue, const engine_state *state, const engine_draw_traits *traits);

@@ -1,0 +1,35 @@
+#include "engine/worker.h"
+
+#include "util/pages.h"
+
+#include <stdlib.h>
+
+enum { ALIGNMENT = 64 };
+
+void *engine_worker_area(engine_worker *worker, engine_area area, size_t size) {
+    if (size >= worker->areas[area].size) {
+        size_t grown = size + size / 2 + ALIGNMENT;
+        free(worker->areas[area].bytes);
+        worker->areas[area].bytes = calloc(1, grown + ALIGNMENT);
+        worker->areas[area].size = worker->areas[area].bytes ? grown : 0;
+    }
+    return util_align_pointer(worker->areas[area].bytes, ALIGNMENT);
+}
+
+void *engine_worker_scratch(engine_worker *worker, size_t size) {
+    return engine_worker_area(worker, ENGINE_AREA_GENERAL, size);
+}
+
+raster_worker *engine_worker_raster(engine_worker *worker) {
+    if (!worker->raster)
+        worker->raster = raster_worker_create();
+    return worker->raster;
+}
+
+void engine_worker_release(engine_worker *worker) {
+    if (worker->raster)
+        raster_worker_destroy(worker->raster);
+    for (uint32_t area = 0; area < ENGINE_AREA_COUNT; area++)
+        free(worker->areas[area].bytes);
+    *worker = (engine_worker){0};
+}

@@ -1,0 +1,62 @@
+#include "kernel/checked_memory.h"
+
+enum { SOURCE_OFFSET = 0, SOURCE_VALUE = 2, SOURCE_EXPECTED = 3 };
+
+/* The limit is the same for every access of one size, so a check costs a single comparison. */
+static ir_value emit_is_inside(ir_builder *b, const kernel_checked_memory *memory, ir_value offset, uint32_t dwords) {
+    ir_value last_byte = ir_u32(b, dwords * 4 - 1);
+    ir_value limit = ir_isub(b, ir_umax(b, memory->size_bytes, last_byte), last_byte);
+    return ir_ult(b, offset, limit);
+}
+
+static ir_memory emit_address(ir_builder *b, const kernel_checked_memory *memory, ir_value offset, uint32_t access) {
+    return (ir_memory){memory->bytes, memory->is_huge ? ir_convert_unsigned(b, IR_I64, offset) : offset, 0, access};
+}
+
+static void emit_load(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *load, ir_value *results) {
+    ir_value inside = emit_is_inside(b, memory, load->sources[SOURCE_OFFSET], load->result_count);
+    ir_value offset = ir_select(b, inside, load->sources[SOURCE_OFFSET], ir_u32(b, 0));
+    ir_memory from = emit_address(b, memory, offset, memory->is_constant ? IR_ACCESS_TABLE : IR_ACCESS_IN_BOUNDS);
+    ir_load_vector(b, load->type, load->result_count, from, results);
+    for (uint32_t i = 0; i < load->result_count; i++)
+        results[i] = ir_select(b, inside, results[i], ir_constant(b, load->type, 0));
+}
+
+static void emit_store(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *store) {
+    uint32_t count = 1;
+    while (count < 4 && store->sources[SOURCE_VALUE + count] != IR_NONE)
+        count++;
+    ir_value offset = store->sources[SOURCE_OFFSET];
+    ir_begin_if(b, ir_iand(b, memory->may_write, emit_is_inside(b, memory, offset, count)));
+    ir_store_vector(b, count, emit_address(b, memory, offset, 0), &store->sources[SOURCE_VALUE]);
+    ir_end_if(b);
+}
+
+static ir_value emit_atomic(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *atomic) {
+    ir_value value = atomic->sources[SOURCE_VALUE];
+    ir_type type = ir_type_of(b, value);
+    ir_value offset = atomic->sources[SOURCE_OFFSET];
+    ir_var old = ir_new_var(b, type);
+    ir_set(b, old, ir_constant(b, type, 0));
+    ir_begin_if(b, ir_iand(b, memory->may_write, emit_is_inside(b, memory, offset, type == IR_I64 ? 2 : 1)));
+    ir_memory at = emit_address(b, memory, offset, 0);
+    ir_set(b, old, ir_atomic(b, atomic->mode, at, value, atomic->sources[SOURCE_EXPECTED]));
+    ir_end_if(b);
+    return ir_get(b, old);
+}
+
+void kernel_emit_checked_access(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *intrinsic,
+                                ir_value *results) {
+    switch (intrinsic->op) {
+    case IR_INTRINSIC_STORE_STORAGE:
+    case IR_INTRINSIC_STORE_SHARED:
+        emit_store(b, memory, intrinsic);
+        break;
+    case IR_INTRINSIC_ATOMIC_STORAGE:
+    case IR_INTRINSIC_ATOMIC_SHARED:
+        results[0] = emit_atomic(b, memory, intrinsic);
+        break;
+    default:
+        emit_load(b, memory, intrinsic, results);
+    }
+}

@@ -1,0 +1,16 @@
+/* kernel/checked_memory.h: loads, stores and atomics at offsets that a shader chose: in blocks and in shared memory.
+ * A lane whose access does not lie wholly inside reads zero and stores nothing. */
+#pragma once
+
+#include "ir/intrinsic.h"
+
+typedef struct {
+    ir_value bytes; /* 16 can be read whatever the size */
+    ir_value size_bytes;
+    ir_value may_write;
+    bool is_constant, is_huge;
+} kernel_checked_memory;
+
+/* `intrinsic` is a load, store or atomic with the sources of the storage ones. */
+void kernel_emit_checked_access(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *intrinsic,
+                                ir_value *results);

@@ -1,0 +1,54 @@
+#include "kernel/stage.h"
+
+kernel *kernel_get_stage(const kernel_recipe *recipe, const kernel_stage_desc *stage, const void *key,
+                         size_t key_bytes) {
+    uint8_t whole[sizeof(kernel_output_key) + sizeof(kernel_shader_key) + KERNEL_MAX_STAGE_KEY_BYTES];
+    uint8_t *end = mempcpy(whole, &stage->output.key, sizeof stage->output.key);
+    end = mempcpy(end, stage->shader_key, kernel_shader_key_bytes(stage->shader_key));
+    if (key_bytes)
+        end = mempcpy(end, key, key_bytes);
+    return kernel_get(recipe, whole, end - whole, stage);
+}
+
+kernel_loop kernel_begin_loop(ir_builder *b, ir_value end, uint32_t step) {
+    ir_var counter = ir_new_var(b, IR_I32);
+    ir_label label = ir_begin_loop(b);
+    ir_value index = ir_get(b, counter);
+    ir_leave_if(b, ir_uge(b, index, end), label);
+    return (kernel_loop){index, counter, step};
+}
+
+void kernel_end_loop(ir_builder *b, const kernel_loop *loop) {
+    ir_set(b, loop->counter, ir_iadd(b, loop->index, ir_u32(b, loop->step)));
+    ir_end_loop(b);
+}
+
+ir_value kernel_emit_load_lanes(ir_builder *b, ir_value base, size_t field, ir_value first) {
+    ir_value array = ir_load_field(b, IR_PTR, base, field);
+    ir_value offset = ir_shl(b, first, ir_u32(b, 2));
+    return ir_load(b, IR_I32, (ir_memory){array, offset, 0, IR_ACCESS_TABLE | IR_ACCESS_STEPS_WITH_LANE});
+}
+
+void kernel_emit_nothing(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results) {
+    for (uint32_t i = 0; i < intrinsic->result_count; i++)
+        results[i] = ir_constant(b, intrinsic->type, 0);
+}
+
+uint32_t kernel_topology_corners(ir_topology topology) {
+    switch (topology) {
+    case IR_POINTS:
+        return 1;
+    case IR_LINES:
+    case IR_LINE_LOOP:
+    case IR_LINE_STRIP:
+        return 2;
+    case IR_LINES_ADJACENCY:
+    case IR_LINE_STRIP_ADJACENCY:
+        return 4;
+    case IR_TRIANGLES_ADJACENCY:
+    case IR_TRIANGLE_STRIP_ADJACENCY:
+        return 6;
+    default:
+        return 3;
+    }
+}

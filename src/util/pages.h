@@ -1,0 +1,17 @@
+/* util/pages.h: memory for buffers and images, which may be large and may never be touched. */
+#pragma once
+
+#include "util/base.h"
+
+/* Aligned to 16, and committed when touched. NULL when memory runs out. Free it with the size that was asked for. */
+void *util_pages_allocate(size_t size);
+void *util_pages_allocate_zeroed(size_t size);
+void util_pages_free(void *bytes, size_t size);
+
+/* Rounds up. NULL stays NULL. */
+static inline void *util_align_pointer(void *pointer, size_t multiple) {
+    return pointer ? (uint8_t *)pointer + (util_align_up((uintptr_t)pointer, multiple) - (uintptr_t)pointer) : NULL;
+}
+
+/* Repeats `pattern` over `size` bytes. */
+void util_fill_pattern(void *to, size_t size, const void *pattern, size_t pattern_bytes);

@@ -1,6 +1,7 @@
 #include "engine/pass.h"
 
 #include "engine/texels.h"
+#include "engine/worker.h"
 
 /* Guesses at costs, which only decide how work is grouped and when threads are woken. */
 enum {
@@ -34,8 +35,8 @@ static bool run_geometry_job(engine_worker *worker, void *data, uint32_t index) 
     engine_piece *piece = work->jobs[index].first;
     bool succeeded = true;
     for (uint32_t left = work->jobs[index].count;; piece = piece->next) {
-        engine_piece_run run = {
-            piece, &piece->draw->state, worker, &work->pass->framebuffer, work->pass->tiles, &work->turn};
+        engine_piece_run run = {piece,      &piece->draw->state, worker, &work->pass->framebuffer, work->pass->tiles,
+                                &work->turn};
         succeeded &= engine_run_piece(&run);
         if (--left == 0) /* the recording thread may be linking the next piece to this one */
             return succeeded;
@@ -112,7 +113,8 @@ static engine_pass *begin_pass(engine_queue *queue) {
 
 static bool begin_geometry(engine_queue *queue, engine_pass *pass) {
     uint32_t job_limit = JOBS_PER_THREAD * queue->thread_count;
-    pass->geometry = engine_task_create(queue, run_geometry_job, sizeof(geometry_work) + job_limit * sizeof(geometry_job));
+    pass->geometry =
+        engine_task_create(queue, run_geometry_job, sizeof(geometry_work) + job_limit * sizeof(geometry_job));
     if (!pass->geometry)
         return false;
     geometry_work *work = engine_task_data(pass->geometry);
@@ -180,7 +182,8 @@ void engine_pass_end(engine_queue *queue) {
     engine_queue_push(pass->tiles, 0, pass->geometry_ns + pixels / 2);
 }
 
-/* Recording runs at most two geometry tasks ahead, so the pass's size is about known, and the thread helps meanwhile. */
+/* Recording runs at most two geometry tasks ahead, so the pass's size is about known, and the thread helps meanwhile.
+ */
 static void submit_full_geometry(engine_queue *queue) {
     uint64_t previous = queue->geometry_ticket;
     engine_pass_submit_geometry(queue);

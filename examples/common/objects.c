@@ -138,10 +138,10 @@ static GLuint texture_create(GLint minification, GLint magnification, GLint wrap
 
 GLuint texture_target(GLenum format, int width, int height) {
     GLuint texture = texture_create(GL_NEAREST, GL_NEAREST, GL_CLAMP_TO_EDGE);
-    if (format == GL_DEPTH_COMPONENT24)
-        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, GL_DEPTH_COMPONENT, GL_FLOAT, NULL);
-    else
-        glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, GL_RGBA, GL_FLOAT, NULL);
+    GLenum channels = format == GL_DEPTH_COMPONENT24 ? GL_DEPTH_COMPONENT
+                      : format == GL_R32UI           ? GL_RED_INTEGER
+                                                     : GL_RGBA;
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, width, height, 0, channels, GL_UNSIGNED_INT, NULL);
     return texture;
 }
 

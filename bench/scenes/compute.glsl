@@ -1,0 +1,38 @@
+--- product.comp
+#version 430 core
+layout(local_size_x = 16, local_size_y = 16) in;
+layout(std430, binding = 0) readonly buffer Left { float left[]; };
+layout(std430, binding = 1) readonly buffer Right { float right[]; };
+layout(std430, binding = 2) writeonly buffer Product { float product[]; };
+uniform uint size;
+shared float left_tile[16][16], right_tile[16][16];
+
+void main() {
+    uvec2 cell = gl_GlobalInvocationID.xy, own = gl_LocalInvocationID.xy;
+    float sum = 0.0;
+    for (uint start = 0; start < size; start += 16) {
+        left_tile[own.y][own.x] = left[cell.y * size + start + own.x];
+        right_tile[own.y][own.x] = right[(start + own.y) * size + cell.x];
+        barrier();
+        for (uint k = 0; k < 16; k++)
+            sum += left_tile[own.y][k] * right_tile[k][own.x];
+        barrier();
+    }
+    product[cell.y * size + cell.x] = sum;
+}
+
+--- screen.vert
+#version 430 core
+void main() {
+    gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1);
+}
+
+--- show.frag
+#version 430 core
+layout(std430, binding = 2) readonly buffer Product { float product[]; };
+uniform uint size;
+out vec4 color;
+void main() {
+    uvec2 cell = uvec2(gl_FragCoord.xy) * 8u + uvec2(gl_FragCoord.yx) % 8u;
+    color = vec4(0.5 + product[cell.y * size + cell.x] / 40.0);
+}

@@ -1,0 +1,222 @@
+/* What the builder and ir_optimize make of small functions. That they keep meaning is tested in unit/jit/. */
+#include "ir/passes.h"
+#include "ir/shader.h"
+#include "support/test.h"
+
+#include <math.h>
+
+static util_arena arena;
+
+static ir_builder *begin(void) {
+    util_arena_free(&arena);
+    return ir_builder_create(&arena);
+}
+
+static ir_value varying(ir_builder *b, ir_type type, uint32_t which) {
+    ir_memory from = {ir_parameter(b, 0), IR_NONE, 128 * which, IR_ACCESS_TABLE | IR_ACCESS_STEPS_WITH_LANE};
+    return ir_load(b, type, from);
+}
+
+static ir_value uniform(ir_builder *b, ir_type type, uint32_t which) {
+    return ir_load_field(b, type, ir_parameter(b, 0), 4 * (size_t)which);
+}
+
+static void output(ir_builder *b, ir_value value) {
+    ir_store(b, (ir_memory){ir_parameter(b, 1), IR_NONE, 0, IR_ACCESS_STEPS_WITH_LANE}, value);
+}
+
+static const ir_function *optimized(ir_builder *b) {
+    const ir_function *function = ir_optimize(&arena, ir_builder_finish(b));
+    assert_null(ir_validate(&arena, function));
+    return function;
+}
+
+static uint32_t count_ops(const ir_function *function, ir_op op) {
+    uint32_t count = 0;
+    for (ir_value at = 1; at < function->count; at++)
+        count += function->instrs[at].op == op;
+    return count;
+}
+
+static ir_value find_op(const ir_function *function, ir_op op) {
+    for (ir_value at = 1; at < function->count; at++) {
+        if (function->instrs[at].op == op)
+            return at;
+    }
+    fail_msg("there is no %s", ir_ops[op].name);
+    return IR_NONE;
+}
+
+static uint64_t bits_of(const ir_builder *b, ir_value value) {
+    uint64_t bits = 0;
+    assert_true(ir_match_constant(b, value, &bits));
+    return bits;
+}
+
+typedef struct {
+    ir_var counter;
+    ir_label label;
+    ir_value index;
+} counted_loop;
+
+static counted_loop begin_counted_loop(ir_builder *b, ir_value trips) {
+    counted_loop loop = {ir_new_var(b, IR_I32)};
+    loop.label = ir_begin_loop(b);
+    loop.index = ir_get(b, loop.counter);
+    ir_leave_if(b, ir_sge(b, loop.index, trips), loop.label);
+    return loop;
+}
+
+static void end_counted_loop(ir_builder *b, counted_loop loop) {
+    ir_set(b, loop.counter, ir_iadd(b, loop.index, ir_u32(b, 1)));
+    ir_end_loop(b);
+}
+
+TEST(constants_fold_by_the_stated_rules) {
+    ir_builder *b = begin();
+    ir_value nan = ir_f32(b, NAN), two = ir_f32(b, 2), zero = ir_u32(b, 0), least = ir_i32(b, INT32_MIN);
+    assert_int_equal(ir_fmax(b, nan, two), two);
+    assert_int_equal(bits_of(b, ir_fne(b, nan, nan)), 1);
+    assert_int_equal(bits_of(b, ir_udiv(b, least, zero)), UINT32_MAX);
+    assert_int_equal(ir_sdiv(b, least, ir_i32(b, -1)), least);
+    assert_int_equal(ir_convert_signed(b, IR_I32, nan), zero);
+    assert_int_equal(bits_of(b, ir_convert_signed(b, IR_I32, ir_f32(b, 1e20f))), INT32_MAX);
+    assert_int_equal(bits_of(b, ir_fround(b, ir_f32(b, 2.5f))), util_float_bits(2));
+    assert_int_equal(bits_of(b, ir_fdiv(b, ir_f32(b, 0x1p-126f), two)), 0);
+    assert_int_equal(bits_of(b, ir_f32_to_half(b, ir_f32(b, 65519))), 0x7bff);
+    assert_int_equal(bits_of(b, ir_ushr(b, least, ir_u32(b, 63))), 1);
+}
+
+TEST(a_value_is_shared_only_while_its_region_is_open) {
+    ir_builder *b = begin();
+    ir_value x = varying(b, IR_F32, 0), y = varying(b, IR_F32, 1);
+    ir_value sum = ir_fadd(b, x, y);
+    ir_begin_if(b, ir_flt(b, x, y));
+    assert_int_equal(ir_fadd(b, y, x), sum);
+    ir_value product = ir_fmul(b, x, y);
+    ir_end_if(b);
+    assert_int_not_equal(ir_fmul(b, x, y), product);
+}
+
+TEST(float_algebra_that_would_change_bits_is_left_alone) {
+    ir_builder *b = begin();
+    ir_value x = varying(b, IR_F32, 0), zero = ir_f32(b, 0);
+    assert_int_equal(ir_fsub(b, x, zero), x);
+    assert_int_not_equal(ir_fadd(b, x, zero), x);
+    assert_int_not_equal(ir_fmul(b, x, zero), zero);
+    assert_int_not_equal(ir_fsub(b, x, x), zero);
+    output(b, ir_fdiv(b, ir_fdiv(b, x, ir_f32(b, 4)), ir_f32(b, 3)));
+    assert_int_equal(count_ops(optimized(b), IR_FDIV), 1);
+}
+
+TEST(integer_division_by_a_constant_becomes_multiplication) {
+    ir_builder *b = begin();
+    ir_value x = varying(b, IR_I32, 0);
+    output(b, ir_srem(b, x, ir_u32(b, 7)));
+    output(b, ir_udiv(b, x, ir_u32(b, 0)));
+    const ir_function *function = optimized(b);
+    assert_int_equal(count_ops(function, IR_SREM) + count_ops(function, IR_UREM), 0);
+    assert_int_equal(count_ops(function, IR_UDIV), 1);
+}
+
+TEST(a_small_if_becomes_a_select_unless_it_has_effects) {
+    for (uint32_t stores = 0; stores < 2; stores++) {
+        ir_builder *b = begin();
+        ir_value x = varying(b, IR_F32, 0);
+        ir_var var = ir_new_var(b, IR_F32);
+        ir_begin_if(b, ir_flt(b, x, ir_f32(b, 1)));
+        ir_set(b, var, ir_fmul(b, x, x));
+        if (stores)
+            output(b, x);
+        ir_end_if(b);
+        output(b, ir_get(b, var));
+        assert_int_equal(count_ops(optimized(b), IR_IF), stores);
+    }
+}
+
+TEST(a_short_counted_loop_is_unrolled_and_its_array_becomes_values) {
+    for (uint32_t trips = 4; trips <= 400; trips *= 100) {
+        ir_builder *b = begin();
+        ir_var array = ir_new_array(b, IR_F32, trips);
+        counted_loop loop = begin_counted_loop(b, ir_u32(b, trips));
+        ir_value factor = ir_convert_signed(b, IR_F32, loop.index);
+        ir_set_element(b, array, loop.index, ir_fmul(b, varying(b, IR_F32, 0), factor));
+        end_counted_loop(b, loop);
+        output(b, ir_get_element(b, array, ir_u32(b, 3)));
+
+        const ir_function *function = optimized(b);
+        assert_int_equal(count_ops(function, IR_LOOP), trips > 4);
+        assert_int_equal(count_ops(function, IR_SET_ELEMENT), trips > 4);
+        assert_int_equal(count_ops(function, IR_FMUL), 1);
+    }
+}
+
+TEST(a_loop_whose_results_are_unused_goes) {
+    ir_builder *b = begin();
+    end_counted_loop(b, begin_counted_loop(b, varying(b, IR_I32, 0)));
+    assert_int_equal(optimized(b)->count, 1);
+}
+
+TEST(a_counter_is_uniform_inside_a_loop_that_lanes_leave_one_by_one) {
+    ir_builder *b = begin();
+    counted_loop loop = begin_counted_loop(b, varying(b, IR_I32, 0));
+    output(b, ir_bit_count(b, loop.index));
+    end_counted_loop(b, loop);
+    output(b, ir_bit_reverse(b, ir_get(b, loop.counter)));
+
+    const ir_function *function = optimized(b);
+    ir_uniformity uniformity = ir_find_uniformity(&arena, function, ir_find_parents(&arena, function));
+    assert_false(uniformity.flags[find_op(function, IR_BIT_COUNT)] & IR_VARIES);
+    assert_true(uniformity.flags[find_op(function, IR_BIT_REVERSE)] & IR_VARIES);
+}
+
+TEST(a_variable_stays_uniform_if_only_uniform_branches_set_it) {
+    for (uint32_t diverges = 0; diverges < 2; diverges++) {
+        ir_builder *b = begin();
+        ir_var var = ir_new_var(b, IR_I32);
+        ir_begin_if(b, (diverges ? varying : uniform)(b, IR_BOOL, 0));
+        ir_set(b, var, uniform(b, IR_I32, 1));
+        output(b, ir_u32(b, 1));
+        ir_end_if(b);
+        output(b, ir_bit_count(b, ir_get(b, var)));
+
+        const ir_function *function = optimized(b);
+        ir_uniformity uniformity = ir_find_uniformity(&arena, function, ir_find_parents(&arena, function));
+        assert_int_equal(uniformity.flags[find_op(function, IR_BIT_COUNT)] & IR_VARIES, diverges);
+    }
+}
+
+TEST(the_validator_finds_escaped_values_and_mixed_types) {
+    ir_builder *b = begin();
+    ir_begin_if(b, varying(b, IR_BOOL, 0));
+    ir_value inside = varying(b, IR_F32, 1);
+    ir_end_if(b);
+    output(b, inside);
+    assert_non_null(strstr(ir_validate(&arena, ir_builder_finish(b)), "outside the region"));
+
+    b = begin();
+    ir_value number = varying(b, IR_F32, 0);
+    ir_fadd(b, number, varying(b, IR_I32, 1));
+    assert_non_null(strstr(ir_validate(&arena, ir_builder_finish(b)), "types differ"));
+}
+
+TEST(a_linked_shader_reports_only_what_live_code_uses) {
+    ir_builder *b = begin();
+    ir_value inputs[2], texel[4];
+    for (uint32_t i = 0; i < 2; i++)
+        ir_emit_intrinsic(b, &(ir_intrinsic){IR_INTRINSIC_LOAD_INPUT, IR_F32, 1, .index = 100 + i}, &inputs[i]);
+    ir_emit_intrinsic(b, &(ir_intrinsic){IR_INTRINSIC_TEXTURE, IR_F32, 4, .index = 3, .sources = {inputs[1]}}, texel);
+    ir_emit_intrinsic(b, &(ir_intrinsic){IR_INTRINSIC_STORE_OUTPUT, .index = 2, .sources = {texel[2]}}, NULL);
+    ir_begin_if(b, ir_bool(b, false));
+    ir_emit_intrinsic(b, &(ir_intrinsic){IR_INTRINSIC_DISCARD}, NULL);
+    ir_end_if(b);
+
+    ir_linked_shader *shader = ir_linked_shader_create(&(ir_stage_info){IR_STAGE_FRAGMENT}, ir_builder_finish(b));
+    assert_false(ir_slot_set_has(&shader->usage.inputs, 100));
+    assert_true(ir_slot_set_has(&shader->usage.inputs, 101));
+    assert_true(ir_slot_set_has(&shader->usage.outputs, 2));
+    assert_int_equal(shader->usage.textures, 1 << 3);
+    assert_true(shader->usage.uses_quads);
+    assert_false(shader->usage.discards);
+    ir_linked_shader_unref(shader);
+}

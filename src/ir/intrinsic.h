@@ -8,9 +8,12 @@
 
 /* "index" is the descriptor's field. Before linking it counts within `variable`; after it, within the stage.
  * Pure intrinsics are shared and dropped when unused. */
-#define IR_INTRINSIC_LIST(X) /* name, pure */ \
-    X(LOAD_INPUT, true)         /* index: dword, then slot. sources: vertex (geometry shaders) */ \
-    X(STORE_OUTPUT, false)      /* index: dword, then slot. sources: value */ \
+#define IR_INTRINSIC_LIST(X)    /* name, pure */ \
+    X(LOAD_INPUT, true)         /* index: dword, then slot. sources: vertex, of a primitive or patch */ \
+    X(STORE_OUTPUT, false)      /* index: dword, then slot. sources: value, element (see ir_output_rate) */ \
+    X(LOAD_OUTPUT, false)       /* index: dword, then slot. sources: IR_NONE, element */ \
+    X(STORE_CONTROL, false)     /* index: ir_control. sources: value, element or IR_NONE */ \
+    X(LOAD_CONTROL, false)      /* index: ir_control. sources: IR_NONE, element or IR_NONE */ \
     X(LOAD_SYSTEM_VALUE, true)  /* index: ir_system_value */ \
     X(LOAD_CONSTANT, true)      /* default-block uniform. index: byte offset. sources: in-range offset or IR_NONE */ \
     X(LOAD_UNIFORM_BLOCK, true) /* index: block. sources: byte offset, block offset or IR_NONE. 1-4 results */ \
@@ -21,6 +24,10 @@
     X(LOAD_SHARED, false)       /* as the storage ones, with no block */ \
     X(STORE_SHARED, false) \
     X(ATOMIC_SHARED, false) \
+    X(LOAD_PAYLOAD, false) /* likewise, of what a task shader hands to its mesh shaders */ \
+    X(STORE_PAYLOAD, false) \
+    X(ATOMIC_PAYLOAD, false) \
+    X(IMAGE, false)         /* index: image. mode: ir_image_op. sources: ir_image_source */ \
     X(TEXTURE, true)        /* index: sampler. mode: ir_texture_op. sources: ir_texture_source. 4 results */ \
     X(DISCARD, false)       /* the lane goes on as a helper */ \
     X(EMIT_VERTEX, false)   /* index: stream */ \
@@ -48,8 +55,42 @@ typedef enum {
     IR_SYSTEM_LOCAL_INVOCATION_ID, /* 3 results, like the next two */
     IR_SYSTEM_WORK_GROUP_ID,
     IR_SYSTEM_WORK_GROUP_COUNT,
+    IR_SYSTEM_TESS_COORD, /* 3 results */
+    IR_SYSTEM_PATCH_VERTICES,
     IR_SYSTEM_VALUE_COUNT,
 } ir_system_value;
+
+/* Mesh and tessellation control shaders read and write their outputs anywhere, like memory. The element is a vertex or
+ * a mesh's primitive, and is checked by the kernel. This is the mode of those accesses, and of a tessellation
+ * evaluation shader's LOAD_INPUT. A patch's own variables are per primitive, and have no element or vertex. */
+typedef enum { IR_PER_VERTEX, IR_PER_PRIMITIVE } ir_output_rate;
+
+/* What a shader tells the fixed stage after it. Elements out of range are ignored. */
+typedef enum {
+    IR_CONTROL_TASK_COUNT,      /* 3 elements, which start as 0, 1 and 1 */
+    IR_CONTROL_VERTEX_COUNT,    /* starts as max_vertices */
+    IR_CONTROL_PRIMITIVE_COUNT, /* starts as 0 */
+    IR_CONTROL_PRIMITIVE_INDEX, /* element: primitive * its corners + corner */
+    IR_CONTROL_CULL_PRIMITIVE,  /* element: primitive. An i32 */
+    IR_CONTROL_OUTER_LEVEL,     /* 4 floats, which an evaluation shader may load too, like the next */
+    IR_CONTROL_INNER_LEVEL,     /* 2 floats */
+    IR_CONTROL_COUNT,
+} ir_control;
+
+typedef enum {
+    IR_IMAGE_LOAD, /* 4 results */
+    IR_IMAGE_STORE,
+    IR_IMAGE_ATOMIC, /* `component` is the ir_atomic_op. 1 result */
+    IR_IMAGE_SIZE,   /* up to 3 results */
+    IR_IMAGE_SAMPLES,
+} ir_image_op;
+
+/* Coordinates are at IR_SOURCE_COORD (a cube's third is layer * 6 + face), and a run-time offset into an array of
+ * images is at IR_SOURCE_SAMPLER_OFFSET. */
+typedef enum {
+    IR_SOURCE_SAMPLE = 4,
+    IR_SOURCE_VALUE = 5, /* 4 to store, or an atomic's value and then what it expects */
+} ir_image_source;
 
 /* The mode of a fragment shader's LOAD_INPUT: one of the first three, and at most one of the others. */
 typedef enum {
@@ -91,10 +132,10 @@ typedef enum {
 typedef enum {
     IR_SOURCE_COORD = 0, /* 4: the layer follows the target's own coordinates */
     IR_SOURCE_LOD = 4,
-    IR_SOURCE_REFERENCE = 5, /* for a shadow sampler; the results are then laid out by the texture's swizzle */
-    IR_SOURCE_OFFSET = 6,    /* 3 */
-    IR_SOURCE_DDX = 9,       /* 3 */
-    IR_SOURCE_DDY = 12,      /* 3 */
+    IR_SOURCE_REFERENCE = 5,       /* for a shadow sampler; the results are then laid out by the texture's swizzle */
+    IR_SOURCE_OFFSET = 6,          /* 3 */
+    IR_SOURCE_DDX = 9,             /* 3 */
+    IR_SOURCE_DDY = 12,            /* 3 */
     IR_SOURCE_SAMPLER_OFFSET = 15, /* in range, and added to index: an array of samplers, indexed at run time */
     IR_MAX_SOURCES = 16,
 } ir_texture_source;

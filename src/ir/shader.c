@@ -24,16 +24,33 @@ static void note_constant(ir_usage *usage, const ir_function *function, const ir
 static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrinsic) {
     ir_usage *usage = &shader->usage;
     bool is_fragment = shader->info.stage == IR_STAGE_FRAGMENT;
+    bool has_output_rates = shader->info.stage == IR_STAGE_MESH || shader->info.stage == IR_STAGE_TESS_CONTROL;
     switch (intrinsic->op) {
     case IR_INTRINSIC_LOAD_INPUT:
         for (uint32_t i = 0; i < intrinsic->result_count; i++)
             ir_slot_set_add(&usage->inputs, intrinsic->index + i);
+        if (shader->info.stage == IR_STAGE_TESS_EVALUATION && intrinsic->mode == IR_PER_PRIMITIVE)
+            ir_slot_set_add(&usage->per_primitive_inputs, intrinsic->index);
         usage->interpolates_linearly |= is_fragment && intrinsic->mode & IR_INTERPOLATE_LINEAR;
         usage->interpolates_at_centroid |= is_fragment && intrinsic->mode & IR_INTERPOLATE_CENTROID;
         usage->runs_per_sample |= is_fragment && intrinsic->mode & IR_INTERPOLATE_SAMPLE;
         break;
     case IR_INTRINSIC_STORE_OUTPUT:
+    case IR_INTRINSIC_LOAD_OUTPUT:
         ir_slot_set_add(&usage->outputs, intrinsic->index);
+        if (has_output_rates && intrinsic->mode == IR_PER_PRIMITIVE)
+            ir_slot_set_add(&usage->per_primitive_outputs, intrinsic->index);
+        break;
+    case IR_INTRINSIC_STORE_CONTROL:
+    case IR_INTRINSIC_LOAD_CONTROL:
+        usage->controls |= 1u << intrinsic->index;
+        break;
+    case IR_INTRINSIC_EMIT_VERTEX:
+        usage->streams |= 1u << intrinsic->index;
+        break;
+    case IR_INTRINSIC_IMAGE:
+        usage->images |= bits_reached(intrinsic, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET]);
+        usage->has_side_effects |= intrinsic->mode == IR_IMAGE_STORE || intrinsic->mode == IR_IMAGE_ATOMIC;
         break;
     case IR_INTRINSIC_LOAD_SYSTEM_VALUE:
         usage->system_values |= 1u << intrinsic->index;

@@ -40,7 +40,10 @@ enum {
     IR_MAX_CLIP_DISTANCES = 8,
     IR_MAX_TEXTURES = 32, /* in one stage, like the next two */
     IR_MAX_UNIFORM_BLOCKS = 16,
-    IR_MAX_STORAGE_BLOCKS = 16,
+    IR_MAX_STORAGE_BLOCKS = 24, /* atomic counter buffers are among them */
+    IR_MAX_IMAGES = 16,
+    IR_MAX_PATCH_VERTICES = 32,
+    IR_SUBGROUP_SIZE = 32,
     IR_MAX_STREAMS = 4,
 };
 
@@ -91,13 +94,22 @@ static inline uint32_t ir_slot_set_rank(const ir_slot_set *set, uint32_t slot) {
     return rank;
 }
 
-/* What the source declares about the stage as a whole. */
+typedef enum { IR_SPACING_EQUAL, IR_SPACING_FRACTIONAL_EVEN, IR_SPACING_FRACTIONAL_ODD } ir_spacing;
+
+/* What the source declares about the stage as a whole. A control shader's output patch has max_vertices. An evaluation
+ * shader's input_topology is its domain (IR_TRIANGLES, IR_QUADS or IR_LINES), and its output_topology IR_POINTS,
+ * IR_LINES or IR_TRIANGLES, like a mesh shader's. */
 typedef struct {
     ir_stage stage;
     ir_topology input_topology, output_topology;
     uint32_t max_vertices, max_primitives, invocations;
     uint32_t local_size[3];
-    uint32_t shared_bytes;
+    uint32_t shared_bytes, payload_bytes;
+    uint8_t spacing; /* ir_spacing */
+    bool clockwise;
+    /* The code works across lanes. They are then one subgroup; in a work group, lane n of subgroup s is the invocation
+     * with local index s * IR_SUBGROUP_SIZE + n. */
+    bool uses_subgroups;
     bool origin_upper_left, pixel_center_integer, early_fragment_tests;
     bool broadcasts_color; /* colour 0 goes to every draw buffer */
 } ir_stage_info;
@@ -116,6 +128,8 @@ typedef struct {
 /* Found by looking at the code. */
 typedef struct {
     ir_slot_set inputs, outputs;
+    ir_slot_set per_primitive_inputs, per_primitive_outputs;          /* those of the above that are IR_PER_PRIMITIVE */
+    uint32_t streams, controls, images;                               /* a bit for each that is used */
     uint32_t system_values, textures, uniform_blocks, storage_blocks; /* a bit for each that is used */
     uint32_t constant_bytes; /* how far the default block is read; UINT32_MAX if it is indexed at run time */
     bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;

@@ -3,6 +3,7 @@
 
 #include "gl/buffer.h"
 #include "gl/debug.h"
+#include "gl/draw.h"
 #include "gl/feedback.h"
 #include "gl/fixed_state.h"
 #include "gl/query.h"
@@ -60,7 +61,7 @@ struct gl_context {
     gl_profile profile;
     uint32_t version, glsl_version; /* 33 and 330, say */
     GLbitfield flags;               /* GL_CONTEXT_FLAGS */
-    bool notify_reset, flush_on_release, has_been_current;
+    bool notify_reset, flush_on_release, has_had_drawable;
     GLenum error;
     gl_names vertex_arrays, framebuffers, queries, feedbacks, pipelines;
 
@@ -81,6 +82,9 @@ struct gl_context {
     gl_feedback_state feedback;
     gl_query_state query;
     gl_debug_state debug;
+    gl_draw_state draw;
+    char version_text[48], glsl_version_text[32];
+    char *extensions_text; /* made when first asked for */
 
     gl_texture_state texture;
     gl_framebuffer_state framebuffer;
@@ -122,3 +126,14 @@ static inline void gl_notice_shared_changes(gl_context *ctx) {
         ctx->dirty |= GL_DIRTY_SHARED;
     }
 }
+
+/* These set state, and the dirty bits too if that is a change: programs repeat themselves a great deal. */
+UTIL_INLINE void gl_set_state(gl_context *ctx, void *field, const void *value, size_t size_bytes, uint32_t dirty) {
+    if (memcmp(field, value, size_bytes) != 0) {
+        memcpy(field, value, size_bytes);
+        ctx->dirty |= dirty;
+    }
+}
+
+#define GL_SET_STATE(ctx, member, value, dirty) \
+    gl_set_state(ctx, &(ctx)->member, &(__typeof__((ctx)->member)){value}, sizeof((ctx)->member), dirty)

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     bool output, synchronous;
+    bool prints_errors; /* to stderr, because SMALTI_DEBUG says "errors" */
     GLDEBUGPROC callback;
     const void *callback_argument;
     gl_debug_group groups[GL_LIMIT_DEBUG_GROUPS];
@@ -32,4 +33,5 @@ typedef struct {
 /* Passes the message to the callback or the log, if the application wants it. Long text is cut short. */
 void gl_debug_send(gl_context *ctx, const gl_debug_message *message);
 
+void gl_debug_state_init(gl_context *ctx);
 void gl_debug_state_destroy(gl_context *ctx);

@@ -1,7 +1,7 @@
 /* gl/extensions.h: the one table of extensions. A row is a promise that all of the extension works. */
 #pragma once
 
-/* Name, and the gl_api_set that has it. Sorted by name, for gl_has_extension's binary search. */
+/* Name, and the gl_api_set that has it. Sorted by name. */
 /* clang-format off */
 #define GL_EXTENSION_LIST(X) \
     X(AMD_draw_buffers_blend, DESKTOP) \

@@ -93,5 +93,23 @@ static inline uint8_t gl_color_write_mask(const gl_draw_buffer_state *buffer) {
 /* Everything, when the test is off. */
 util_rect gl_scissor_rect(const gl_scissor *scissor);
 
+/* NaN gives 0. */
+static inline float gl_clamp_to_unit(double value) {
+    return value > 0 ? (float)UTIL_MIN(value, 1.0) : 0.0F;
+}
+
+/* GL_NEVER to GL_ALWAYS, or GL_INVALID_ENUM. */
+bool gl_validate_comparison(gl_call *call, GLenum func);
+/* raster_face bits for GL_FRONT, GL_BACK or GL_FRONT_AND_BACK; 0 and GL_INVALID_ENUM for anything else. */
+uint32_t gl_validate_faces(gl_call *call, GLenum face);
+
+/* The engine's name for each, or -1 if it is not one. */
+int gl_translate_stencil_op(GLenum op);
+int gl_translate_blend_factor(GLenum factor);
+int gl_translate_blend_equation(GLenum equation);
+
+bool gl_clamps_fragment_color(gl_context *ctx);
+
+void gl_fixed_state_init(gl_context *ctx);
 /* Brings the dirty parts of the engine's raster state up to date. */
 void gl_fixed_state_update(gl_context *ctx);

@@ -3,7 +3,7 @@
  *
  *     {GL_DEPTH_FUNC, GL_IN_ALL, GL_FIELD(ENUM, 1, depth.func), GL_INITIALLY(GL_LESS)},
  *     {GL_DEPTH_TEST, GL_IN_ALL, GL_SWITCH(depth.test, GL_DIRTY_DEPTH_STENCIL)},
- *     {GL_SUBPIXEL_BITS, GL_IN_ALL, GL_CONSTANT(INT, 8)},
+ *     {GL_SUBPIXEL_BITS, GL_IN_ALL, GL_STATE_CONSTANT(INT, 8)},
  *     {GL_SAMPLES, GL_IN_ALL, GL_COMPUTED(INT, 1, get_samples)},
  *     {GL_BLEND, GL_IN_ALL, GL_SWITCH(color.buffers[0].blend, GL_DIRTY_BLEND), GL_INDEXED(color.buffers)}, */
 #pragma once
@@ -57,6 +57,7 @@ struct gl_state_row {
     uint8_t apis; /* gl_api_set */
     uint8_t type, count;
     bool is_switch;
+    bool needs_index; /* a second row may give the name another meaning without one */
     uint32_t offset_bytes; /* in gl_context; 0 for a constant or a computed row */
     uint32_t dirties;
     uint32_t argument; /* for the getter's own use */
@@ -64,13 +65,14 @@ struct gl_state_row {
     uint16_t index_count, stride_bytes;
     const double *values;
     gl_state_getter *get;
+    void (*set)(gl_context *ctx, const gl_state_row *row, uint32_t index, bool enabled); /* of a computed switch */
 };
 
 #define GL_FIELD(kind, values_count, member) \
     .type = GL_STATE_##kind, .count = (values_count), .offset_bytes = offsetof(gl_context, member)
 #define GL_SWITCH(member, dirty_bits) GL_FIELD(BOOL, 1, member), .is_switch = true, .dirties = (dirty_bits)
 #define GL_COMPUTED(kind, values_count, getter) .type = GL_STATE_##kind, .count = (values_count), .get = (getter)
-#define GL_CONSTANT(kind, ...) \
+#define GL_STATE_CONSTANT(kind, ...) \
     .type = GL_STATE_##kind, .count = sizeof((double[]){__VA_ARGS__}) / sizeof(double), GL_INITIALLY(__VA_ARGS__)
 /* One value for each component, and the same for every index. Without it, a field starts as zero. */
 #define GL_INITIALLY(...) .values = ((const double[]){__VA_ARGS__})
@@ -83,12 +85,15 @@ struct gl_state_row {
 #define GL_STATE_END \
     { 0 }
 
-extern const gl_state_row gl_fixed_state_rows[], gl_context_state_rows[], gl_buffer_state_rows[],
-    gl_vertex_array_state_rows[], gl_texture_state_rows[], gl_framebuffer_state_rows[], gl_pixel_state_rows[],
-    gl_program_state_rows[], gl_legacy_state_rows[];
+#define GL_STATE_PARTS(X) \
+    X(context) X(string) X(debug) X(viewport) X(rasterization) X(fragment) X(buffer) X(vertex_array) X(client_array) \
+    X(draw) X(feedback) X(query) X(texture) X(framebuffer) X(pixel) X(program) X(legacy)
+#define GL_DECLARE_STATE_ROWS(part) extern const gl_state_row gl_##part##_state_rows[];
+GL_STATE_PARTS(GL_DECLARE_STATE_ROWS)
 
 void gl_state_apply_initial_values(gl_context *ctx);
 
 /* Converts for any query, such as glGetTexParameteriv. `to` is INT, UINT, INT64, FLOAT, DOUBLE, or BOOL for GLboolean.
  */
 void gl_state_convert(const gl_state_value *value, gl_state_type to, void *out);
+void gl_state_convert_integer(int64_t value, gl_state_type to, void *out);

@@ -57,6 +57,7 @@ typedef struct {
     /* What an array that is off reads, as floats or as the bits of integers. Writing one needs no dirty bit. */
     gl_vec4 current[GL_ATTRIBUTE_COUNT];
     uint32_t client_active_texture; /* from 0 */
+    int32_t locked_first, locked_count;
 } gl_vertex_state;
 
 gl_vertex_array *gl_vertex_array_create(GLuint name);                        /* NULL when memory runs out */
@@ -68,7 +69,19 @@ void gl_set_attribute_pointer(gl_call *call, uint32_t attribute, gl_attribute_fo
                               const void *pointer);
 void gl_enable_attribute(gl_context *ctx, gl_vertex_array *array, uint32_t attribute, bool enabled);
 
-/* Where an array that is on reads from. */
+/* GL 4.6 §10.3.2; `attribute` says only whether it is a generic one, or which conventional one. */
+bool gl_validate_attribute_format(gl_call *call, uint32_t attribute, gl_attribute_format format);
+format_layout gl_attribute_layout(gl_attribute_format format);
+
+/* The vertex array that a call works on, or NULL after an error. In the core profile, 0 is not one. */
+gl_vertex_array *gl_find_bound_vertex_array(gl_call *call);
+gl_vertex_array *gl_find_vertex_array(gl_call *call, GLuint name);
+void gl_vertex_array_remove_buffer(gl_vertex_array *array, const gl_buffer *buffer); /* NULL for all */
+
+/* What glGetVertexAttrib* says about the array itself. Returns false, with no error, for any other `name`. */
+bool gl_attribute_property(const gl_vertex_array *array, uint32_t attribute, GLenum name, int64_t *value);
+
+/* Where an array that is on reads from. One that has nothing to read gives zeros. */
 engine_attribute gl_attribute_source(const gl_vertex_array *array, uint32_t attribute);
 
 /* For gl*P*ui. Returns false after raising an error. */

@@ -87,7 +87,7 @@ static void update_transform(const gl_transform_state *transform, engine_state *
 /* GL 4.6 compatibility §14.4: the application's bounds apply to every size but one that its own shader wrote. */
 static void update_points(const gl_context *ctx, raster_state *raster) {
     const gl_point_state *point = &ctx->point;
-    bool is_fixed_function = gl_is_compatibility(ctx) && !gl_program_has_vertex_shader(ctx);
+    bool is_fixed_function = gl_is_compatibility(ctx) && !ctx->program.current && !ctx->program.pipeline;
     bool is_programmed = !is_fixed_function && (point->program_size || gl_is_es(ctx));
     raster->shader_point_size = is_programmed || is_fixed_function;
     raster->point_size = point->size;
@@ -106,7 +106,8 @@ static void update_lines(const gl_line_state *line, raster_state *raster) {
 }
 
 static void update_polygons(const gl_polygon_state *polygon, raster_state *raster) {
-    uint8_t faces = (polygon->cull_face != GL_BACK ? RASTER_FRONT : 0) | (polygon->cull_face != GL_FRONT ? RASTER_BACK : 0);
+    uint8_t faces =
+        (polygon->cull_face != GL_BACK ? RASTER_FRONT : 0) | (polygon->cull_face != GL_FRONT ? RASTER_BACK : 0);
     raster->cull_faces = polygon->cull ? faces : 0;
     raster->front_is_clockwise = polygon->front_face == GL_CW;
     static const uint8_t modes_from_point[] = {RASTER_CORNERS, RASTER_OUTLINE, RASTER_FILL};

@@ -13,7 +13,8 @@ static const query_target targets[] = {
     {GL_ANY_SAMPLES_PASSED_CONSERVATIVE, ENGINE_QUERY_SAMPLES_PASSED, GL_IN_ALL, .is_boolean = true},
     {GL_PRIMITIVES_GENERATED, ENGINE_QUERY_PRIMITIVES_GENERATED, GL_IN_ALL, .per_stream = true},
     {GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, ENGINE_QUERY_PRIMITIVES_WRITTEN, GL_IN_ALL, .per_stream = true},
-    {GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW, ENGINE_QUERY_STREAM_OVERFLOW, GL_IN_DESKTOP, .per_stream = true, .is_boolean = true},
+    {GL_TRANSFORM_FEEDBACK_STREAM_OVERFLOW, ENGINE_QUERY_STREAM_OVERFLOW, GL_IN_DESKTOP, .per_stream = true,
+     .is_boolean = true},
     {GL_TRANSFORM_FEEDBACK_OVERFLOW, ENGINE_QUERY_ANY_OVERFLOW, GL_IN_DESKTOP, .is_boolean = true},
     {GL_TIME_ELAPSED, ENGINE_QUERY_TIME_ELAPSED, GL_IN_ALL},
     {GL_TIMESTAMP, ENGINE_QUERY_TIMESTAMP, GL_IN_ALL},
@@ -91,12 +92,13 @@ void gl_api_DeleteQueries(gl_call *call, GLsizei count, const GLuint *names) {
 
 static void end_condition(gl_context *ctx) {
     engine_set_condition(ctx->queue, NULL, false);
-    gl_object_bind(&ctx->query.condition, NULL);
+    ctx->query.condition = NULL;
+    gl_object_bind(&ctx->query.condition_query, NULL);
 }
 
 void gl_query_state_destroy(gl_context *ctx) {
     end_if_active(ctx, NULL);
-    if (ctx->query.condition)
+    if (ctx->query.condition_query)
         end_condition(ctx);
 }
 
@@ -106,8 +108,9 @@ static bool validate_inactive(gl_call *call, const gl_query *query) {
 
 static bool validate_restart(gl_call *call, const gl_query *query, GLenum target) {
     if (query->target && query->target != target)
-        return gl_reject(call, GL_INVALID_OPERATION, "query %u is for %s", query->object.name, gl_enum_name(query->target));
-    if (query == call->ctx->query.condition)
+        return gl_reject(call, GL_INVALID_OPERATION, "query %u is for %s", query->object.name,
+                         gl_enum_name(query->target));
+    if (query == call->ctx->query.condition_query)
         return gl_reject(call, GL_INVALID_OPERATION, "query %u is the condition for rendering", query->object.name);
     return validate_inactive(call, query);
 }
@@ -140,7 +143,8 @@ void gl_api_BeginQueryIndexed(gl_call *call, GLenum target, GLuint stream, GLuin
     if (!slot)
         return;
     if (*slot) {
-        gl_reject(call, GL_INVALID_OPERATION, "query %u is still active for %s", (*slot)->object.name, gl_enum_name((*slot)->target));
+        gl_reject(call, GL_INVALID_OPERATION, "query %u is still active for %s", (*slot)->object.name,
+                  gl_enum_name((*slot)->target));
         return;
     }
     gl_query *query = restart_query(call, target, stream, name);
@@ -224,12 +228,14 @@ static bool read_property(gl_call *call, const gl_query *query, GLenum name, uin
 }
 
 /* With a buffer, `out` is an offset in it. */
-static void get_property(gl_call *call, GLuint query_name, GLenum name, gl_state_type type, gl_buffer *buffer, void *out) {
+static void get_property(gl_call *call, GLuint query_name, GLenum name, gl_state_type type, gl_buffer *buffer,
+                         void *out) {
     const gl_query *query = gl_find_object(call, &call->ctx->queries, "query", query_name);
     size_t size = type == GL_STATE_INT64 ? sizeof(int64_t) : sizeof(int32_t);
     if (!query || !validate_inactive(call, query))
         return;
-    if (buffer && !(gl_validate_not_negative(call, "offset", (intptr_t)out) && gl_validate_buffer_access(call, buffer, (uintptr_t)out, size)))
+    if (buffer && !(gl_validate_not_negative(call, "offset", (intptr_t)out) &&
+                    gl_validate_buffer_access(call, buffer, (uintptr_t)out, size)))
         return;
     /* A buffer is written in the order of commands, by when the result is there. */
     if (buffer && name != GL_QUERY_TARGET)
@@ -259,7 +265,8 @@ void gl_api_GetQueryObjectui64v(gl_call *call, GLuint query, GLenum name, GLuint
     get_property(call, query, name, GL_STATE_INT64, call->ctx->buffers.query, out);
 }
 
-static void get_into_buffer(gl_call *call, GLuint query, GLuint buffer_name, GLenum name, gl_state_type type, GLintptr offset) {
+static void get_into_buffer(gl_call *call, GLuint query, GLuint buffer_name, GLenum name, gl_state_type type,
+                            GLintptr offset) {
     gl_buffer *buffer = gl_find_buffer(call, buffer_name);
     if (buffer)
         get_property(call, query, name, type, buffer, (void *)offset);
@@ -285,7 +292,7 @@ void gl_api_GetQueryBufferObjectui64v(gl_call *call, GLuint query, GLuint buffer
 static bool validate_condition(gl_call *call, const gl_query *query, GLuint name, GLenum mode) {
     bool is_mode = (mode >= GL_QUERY_WAIT && mode <= GL_QUERY_BY_REGION_NO_WAIT) ||
                    (mode >= GL_QUERY_WAIT_INVERTED && mode <= GL_QUERY_BY_REGION_NO_WAIT_INVERTED);
-    if (call->ctx->query.condition)
+    if (call->ctx->query.condition_query)
         return gl_reject(call, GL_INVALID_OPERATION, "rendering is already conditional");
     if (!is_mode)
         return gl_reject_enum(call, "mode", mode);
@@ -294,7 +301,8 @@ static bool validate_condition(gl_call *call, const gl_query *query, GLuint name
     if (!query)
         return gl_reject(call, GL_INVALID_VALUE, "there is no query %u", name);
     if (query->target != GL_SAMPLES_PASSED && !look_up_target(query->target)->is_boolean)
-        return gl_reject(call, GL_INVALID_OPERATION, "query %u is for %s, which is no condition", name, gl_enum_name(query->target));
+        return gl_reject(call, GL_INVALID_OPERATION, "query %u is for %s, which is no condition", name,
+                         gl_enum_name(query->target));
     return validate_inactive(call, query);
 }
 
@@ -303,20 +311,21 @@ void gl_api_BeginConditionalRender(gl_call *call, GLuint name, GLenum mode) {
     gl_query *query = gl_names_find(&call->ctx->queries, name);
     if (!validate_condition(call, query, name, mode))
         return;
-    gl_object_bind(&state->condition, query);
+    gl_object_bind(&state->condition_query, query);
+    state->condition = query->counter;
     state->condition_inverted = mode >= GL_QUERY_WAIT_INVERTED;
     engine_set_condition(call->ctx->queue, query->counter, state->condition_inverted);
 }
 
 void gl_api_EndConditionalRender(gl_call *call) {
-    if (call->ctx->query.condition)
+    if (call->ctx->query.condition_query)
         end_condition(call->ctx);
     else
         gl_reject(call, GL_INVALID_OPERATION, "rendering is not conditional");
 }
 
 bool gl_condition_holds(gl_context *ctx) {
-    const gl_query *query = ctx->query.condition;
+    const gl_query *query = ctx->query.condition_query;
     return !query || !query->counter || (result_of(ctx, query) != 0) != ctx->query.condition_inverted;
 }
 

@@ -16,7 +16,8 @@ enum { GL_QUERY_SLOT_COUNT = 20 };
 
 typedef struct {
     gl_query *active[GL_QUERY_SLOT_COUNT][GL_LIMIT_VERTEX_STREAMS];
-    gl_query *condition;
+    engine_query *condition; /* also set in the queue */
+    gl_query *condition_query;
     bool condition_inverted;
 } gl_query_state;
 

@@ -34,9 +34,11 @@ static uint32_t next_use(const walker *w, jit_reg reg) {
 }
 
 /* Each JIT_REPEAT's label becomes the place of its JIT_LOOP, and the other way round. */
-static void match_loops(walker *w) {
+static void find_loops_and_first_writes(walker *w) {
     jit_instr *instrs = w->p->instrs.items;
     for (uint32_t at = 1; at < w->p->instrs.count; at++) {
+        jit_reg_info *result = &w->p->regs.items[instrs[at].result];
+        result->first_write = result->first_write ? result->first_write : at;
         if (instrs[at].op == JIT_LOOP) {
             UTIL_PUSH(w->p->arena, &w->loops)->begin = at;
         } else if (instrs[at].op == JIT_REPEAT) {
@@ -49,7 +51,7 @@ static void match_loops(walker *w) {
 jit_next_uses *jit_find_next_uses(jit_program *p) {
     walker w = {p, UTIL_NEW(p->arena, reg_state, p->regs.count)};
     jit_next_uses *all = util_arena_alloc_uninitialized(p->arena, p->instrs.count * sizeof *all);
-    match_loops(&w);
+    find_loops_and_first_writes(&w);
     for (uint32_t at = p->instrs.count; at-- > 1;) {
         jit_instr *instr = &p->instrs.items[at];
         if (instr->op == JIT_REPEAT)

@@ -125,7 +125,7 @@ static bool is_separable(const jit_lowering *l, ir_value at) {
 /* Parts take turns over short runs of instructions. The processor overlaps the turns, while what a run uses only
  * within itself takes registers for one part at a time. */
 static uint32_t lower_run(jit_lowering *l, uint32_t first) {
-    enum { MAX_RUN_COST = 8 };
+    enum { MAX_RUN_COST = 24 };
     const ir_value *order = l->schedule.order;
     uint32_t end = first + 1;
     uint32_t cost = ir_instr_cost(&l->instrs[order[first]]);

@@ -16,13 +16,10 @@ void jit_program_init(jit_program *p, util_arena *arena, uint32_t expected_instr
 jit_reg jit_new_variable(jit_program *p, jit_file file) {
     jit_reg reg = jit_new_reg(p, file);
     p->regs.items[reg].is_variable = true;
-    p->regs.items[reg].first_write = UINT32_MAX;
     return reg;
 }
 
 void jit_emit_move(jit_program *p, jit_reg variable, jit_reg value) {
-    jit_reg_info *info = &p->regs.items[variable];
-    info->first_write = UTIL_MIN(info->first_write, p->instrs.count);
     jit_emit(p, (jit_instr){JIT_MOVE, .result = variable, .sources = {value}});
 }
 

@@ -42,8 +42,8 @@ typedef struct {
 typedef struct {
     uint8_t file; /* jit_file */
     bool is_variable;
-    uint32_t constant; /* one more than its index, if it is one */
-    uint32_t first_write;
+    uint32_t constant;    /* one more than its index, if it is one */
+    uint32_t first_write; /* filled in by jit_find_next_uses */
 } jit_reg_info;
 
 typedef struct {
@@ -75,7 +75,7 @@ typedef struct {
 void jit_program_init(jit_program *p, util_arena *arena, uint32_t expected_instrs);
 
 static inline jit_reg jit_new_reg(jit_program *p, jit_file file) {
-    *UTIL_PUSH(p->arena, &p->regs) = (jit_reg_info){.file = file, .first_write = p->instrs.count};
+    *UTIL_PUSH(p->arena, &p->regs) = (jit_reg_info){.file = file};
     return p->regs.count - 1;
 }
 

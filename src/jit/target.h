@@ -51,16 +51,18 @@ void jit_select_call(jit_program *p, const jit_reg pointers[4]);
 void jit_select_suspend(jit_program *p);
 
 typedef enum {
-    JIT_HAS_EFFECT = 1 << 0,
-    JIT_BRANCHES = 1 << 1,   /* to its label, or not */
-    JIT_CLOBBERS = 1 << 2,   /* every register; its sources are given in memory */
-    JIT_OVERWRITES = 1 << 3, /* a source; where none is dying, one more may be in memory, to be loaded in its stead */
-    JIT_ANY_MEMORY = 1 << 4, /* all of `memory_sources` may be in memory at once, and not just one */
+    JIT_READS_MEMORY = 1 << 0,
+    JIT_WRITES_MEMORY = 1 << 1,
+    JIT_BRANCHES = 1 << 2,   /* to its label, or not */
+    JIT_CLOBBERS = 1 << 3,   /* every register; its sources are given in memory */
+    JIT_OVERWRITES = 1 << 4, /* a source; where none is dying, one more may be in memory, to be loaded in its stead */
+    JIT_ANY_MEMORY = 1 << 5, /* all of `memory_sources` may be in memory at once, and not just one */
 } jit_op_flag;
 
 typedef struct {
     uint8_t flags;
     uint8_t memory_sources; /* a bit for each source that need not be in a register */
+    uint8_t latency;
 } jit_op_info;
 
 extern const jit_op_info jit_target_ops[];

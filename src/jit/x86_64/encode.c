@@ -39,14 +39,15 @@ typedef struct {
     uint8_t form, is_256, prefix, map, opcode, w;
 } vector_encoding;
 
-#define AS_ENCODING(name, mnemonic, form, bits, prefix, map, opcode, w) \
+#define AS_ENCODING(name, mnemonic, form, bits, prefix, map, opcode, w, latency) \
     [X86_##name] = {X86_FORM_##form, (bits) == 256, PREFIX_##prefix, MAP_##map, opcode, w},
 static const vector_encoding encodings[] = {X86_VECTOR_LIST(AS_ENCODING)};
 
 #define AS_FORM_FACTS(name, memory_sources, flags) MEMORY_OF_##name = (memory_sources), FLAGS_OF_##name = (flags),
 enum { X86_FORM_LIST(AS_FORM_FACTS) };
-#define VECTOR_AS_INFO(name, mnemonic, form, ...) [X86_##name] = {FLAGS_OF_##form, MEMORY_OF_##form},
-#define SCALAR_AS_INFO(name, memory_sources, flags) [X86_##name] = {flags, memory_sources},
+#define VECTOR_AS_INFO(name, mnemonic, form, bits, prefix, map, opcode, w, latency) \
+    [X86_##name] = {FLAGS_OF_##form, MEMORY_OF_##form, latency},
+#define SCALAR_AS_INFO(name, memory_sources, flags) [X86_##name] = {flags, memory_sources, 1},
 const jit_op_info jit_target_ops[] = {X86_VECTOR_LIST(VECTOR_AS_INFO) X86_SCALAR_LIST(SCALAR_AS_INFO)};
 
 bool jit_target_is_supported(void) {

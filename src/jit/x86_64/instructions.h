@@ -19,141 +19,141 @@
     X(SHIFT_RIGHT, 0, 0) /* vvvv is r, r/m is a, and reg tells the three apart */ \
     X(SHIFT_SIGNED, 0, 0) \
     X(SHIFT_LEFT, 0, 0) \
-    X(LOAD, 0, 0)                         /* r, address */ \
-    X(LOAD_INTO, 0, 0)                    /* r, a, address */ \
-    X(LOAD_INTO_WITH_BYTE, 0, 0)          /* r, a, address, immediate */ \
-    X(STORE, 0, JIT_HAS_EFFECT)           /* address, a */ \
-    X(STORE_WITH_BYTE, 0, JIT_HAS_EFFECT) /* address, a, immediate */ \
-    X(STORE_MASKED, 0, JIT_HAS_EFFECT)    /* address, b, a */
+    X(LOAD, 0, JIT_READS_MEMORY)                /* r, address */ \
+    X(LOAD_INTO, 0, JIT_READS_MEMORY)           /* r, a, address */ \
+    X(LOAD_INTO_WITH_BYTE, 0, JIT_READS_MEMORY) /* r, a, address, immediate */ \
+    X(STORE, 0, JIT_WRITES_MEMORY)              /* address, a */ \
+    X(STORE_WITH_BYTE, 0, JIT_WRITES_MEMORY)    /* address, a, immediate */ \
+    X(STORE_MASKED, 0, JIT_WRITES_MEMORY)       /* address, b, a */
 
-/* The prefix is NP, 66, F3 or F2 and the map 0F, 0F38 or 0F3A. */
-#define X86_VECTOR_LIST(X) /* name, mnemonic, form, bits, prefix, map, opcode, W */ \
-    X(ADDPS, vaddps, COMMUTING, 256, NP, 0F, 0x58, 0) \
-    X(ADDPD, vaddpd, COMMUTING, 256, 66, 0F, 0x58, 0) \
-    X(SUBPS, vsubps, BINARY, 256, NP, 0F, 0x5c, 0) \
-    X(SUBPD, vsubpd, BINARY, 256, 66, 0F, 0x5c, 0) \
-    X(MULPS, vmulps, COMMUTING, 256, NP, 0F, 0x59, 0) \
-    X(MULPD, vmulpd, COMMUTING, 256, 66, 0F, 0x59, 0) \
-    X(DIVPS, vdivps, BINARY, 256, NP, 0F, 0x5e, 0) \
-    X(DIVPD, vdivpd, BINARY, 256, 66, 0F, 0x5e, 0) \
-    X(MINPS, vminps, BINARY, 256, NP, 0F, 0x5d, 0) \
-    X(MINPD, vminpd, BINARY, 256, 66, 0F, 0x5d, 0) \
-    X(MAXPS, vmaxps, BINARY, 256, NP, 0F, 0x5f, 0) \
-    X(MAXPD, vmaxpd, BINARY, 256, 66, 0F, 0x5f, 0) \
-    X(SQRTPS, vsqrtps, UNARY, 256, NP, 0F, 0x51, 0) \
-    X(SQRTPD, vsqrtpd, UNARY, 256, 66, 0F, 0x51, 0) \
-    X(ROUNDPS, vroundps, UNARY_WITH_BYTE, 256, 66, 0F3A, 0x08, 0) \
-    X(ROUNDPD, vroundpd, UNARY_WITH_BYTE, 256, 66, 0F3A, 0x09, 0) \
-    X(CMPPS, vcmpps, COMPARING, 256, NP, 0F, 0xc2, 0) \
-    X(CMPPD, vcmppd, COMPARING, 256, 66, 0F, 0xc2, 0) \
-    X(FMADDPS, vfmadd132ps, FUSED, 256, 66, 0F38, 0x98, 0) \
-    X(FMADDPD, vfmadd132pd, FUSED, 256, 66, 0F38, 0x98, 1) \
-    X(FMSUBPS, vfmsub132ps, FUSED, 256, 66, 0F38, 0x9a, 0) \
-    X(FMSUBPD, vfmsub132pd, FUSED, 256, 66, 0F38, 0x9a, 1) \
-    X(FNMADDPS, vfnmadd132ps, FUSED, 256, 66, 0F38, 0x9c, 0) \
-    X(FNMADDPD, vfnmadd132pd, FUSED, 256, 66, 0F38, 0x9c, 1) \
-    X(FNMSUBPS, vfnmsub132ps, FUSED, 256, 66, 0F38, 0x9e, 0) \
-    X(FNMSUBPD, vfnmsub132pd, FUSED, 256, 66, 0F38, 0x9e, 1) \
-    X(ANDPS, vandps, COMMUTING, 256, NP, 0F, 0x54, 0) \
-    X(ANDNPS, vandnps, BINARY, 256, NP, 0F, 0x55, 0) \
-    X(XORPS, vxorps, COMMUTING, 256, NP, 0F, 0x57, 0) \
-    X(BLENDVPS, vblendvps, BLENDING, 256, 66, 0F3A, 0x4a, 0) \
-    X(BLENDVPS128, vblendvps, BLENDING, 128, 66, 0F3A, 0x4a, 0) \
-    X(PAND, vpand, COMMUTING, 256, 66, 0F, 0xdb, 0) \
-    X(PANDN, vpandn, BINARY, 256, 66, 0F, 0xdf, 0) \
-    X(POR, vpor, COMMUTING, 256, 66, 0F, 0xeb, 0) \
-    X(PXOR, vpxor, COMMUTING, 256, 66, 0F, 0xef, 0) \
-    X(PADDB, vpaddb, COMMUTING, 256, 66, 0F, 0xfc, 0) \
-    X(PADDUSB, vpaddusb, COMMUTING, 256, 66, 0F, 0xdc, 0) \
-    X(PADDW, vpaddw, COMMUTING, 256, 66, 0F, 0xfd, 0) \
-    X(PADDD, vpaddd, COMMUTING, 256, 66, 0F, 0xfe, 0) \
-    X(PADDQ, vpaddq, COMMUTING, 256, 66, 0F, 0xd4, 0) \
-    X(PSUBW, vpsubw, BINARY, 256, 66, 0F, 0xf9, 0) \
-    X(PSUBD, vpsubd, BINARY, 256, 66, 0F, 0xfa, 0) \
-    X(PSUBQ, vpsubq, BINARY, 256, 66, 0F, 0xfb, 0) \
-    X(PMULLW, vpmullw, COMMUTING, 256, 66, 0F, 0xd5, 0) \
-    X(PMULHUW, vpmulhuw, COMMUTING, 256, 66, 0F, 0xe4, 0) \
-    X(PMULHRSW, vpmulhrsw, COMMUTING, 256, 66, 0F38, 0x0b, 0) \
-    X(PMADDWD, vpmaddwd, COMMUTING, 256, 66, 0F, 0xf5, 0) \
-    X(PMADDUBSW, vpmaddubsw, BINARY, 256, 66, 0F38, 0x04, 0) \
-    X(PMULLD, vpmulld, COMMUTING, 256, 66, 0F38, 0x40, 0) \
-    X(PMULUDQ, vpmuludq, COMMUTING, 256, 66, 0F, 0xf4, 0) \
-    X(PMULDQ, vpmuldq, COMMUTING, 256, 66, 0F38, 0x28, 0) \
-    X(PABSD, vpabsd, UNARY, 256, 66, 0F38, 0x1e, 0) \
-    X(PMINUD, vpminud, COMMUTING, 256, 66, 0F38, 0x3b, 0) \
-    X(PMAXUD, vpmaxud, COMMUTING, 256, 66, 0F38, 0x3f, 0) \
-    X(PMINSD, vpminsd, COMMUTING, 256, 66, 0F38, 0x39, 0) \
-    X(PMAXSD, vpmaxsd, COMMUTING, 256, 66, 0F38, 0x3d, 0) \
-    X(PCMPEQD, vpcmpeqd, COMMUTING, 256, 66, 0F, 0x76, 0) \
-    X(PCMPEQQ, vpcmpeqq, COMMUTING, 256, 66, 0F38, 0x29, 0) \
-    X(PCMPGTD, vpcmpgtd, BINARY, 256, 66, 0F, 0x66, 0) \
-    X(PCMPGTQ, vpcmpgtq, BINARY, 256, 66, 0F38, 0x37, 0) \
-    X(PSLLW, vpsllw, SHIFT_LEFT, 256, 66, 0F, 0x71, 0) \
-    X(PSRLW, vpsrlw, SHIFT_RIGHT, 256, 66, 0F, 0x71, 0) \
-    X(PSRAW, vpsraw, SHIFT_SIGNED, 256, 66, 0F, 0x71, 0) \
-    X(PSLLD, vpslld, SHIFT_LEFT, 256, 66, 0F, 0x72, 0) \
-    X(PSRLD, vpsrld, SHIFT_RIGHT, 256, 66, 0F, 0x72, 0) \
-    X(PSRAD, vpsrad, SHIFT_SIGNED, 256, 66, 0F, 0x72, 0) \
-    X(PSLLQ, vpsllq, SHIFT_LEFT, 256, 66, 0F, 0x73, 0) \
-    X(PSRLQ, vpsrlq, SHIFT_RIGHT, 256, 66, 0F, 0x73, 0) \
-    X(PSLLVD, vpsllvd, BINARY, 256, 66, 0F38, 0x47, 0) \
-    X(PSRLVD, vpsrlvd, BINARY, 256, 66, 0F38, 0x45, 0) \
-    X(PSRAVD, vpsravd, BINARY, 256, 66, 0F38, 0x46, 0) \
-    X(PSLLVQ, vpsllvq, BINARY, 256, 66, 0F38, 0x47, 1) \
-    X(PSRLVQ, vpsrlvq, BINARY, 256, 66, 0F38, 0x45, 1) \
-    X(PSHUFB, vpshufb, BINARY, 256, 66, 0F38, 0x00, 0) \
-    X(PSHUFD, vpshufd, UNARY_WITH_BYTE, 256, 66, 0F, 0x70, 0) \
-    X(SHUFPS, vshufps, BINARY_WITH_BYTE, 256, NP, 0F, 0xc6, 0) \
-    X(PBLENDD, vpblendd, BINARY_WITH_BYTE, 256, 66, 0F3A, 0x02, 0) \
-    X(UNPCKLPS, vunpcklps, BINARY, 256, NP, 0F, 0x14, 0) \
-    X(UNPCKHPS, vunpckhps, BINARY, 256, NP, 0F, 0x15, 0) \
-    X(UNPCKLPD, vunpcklpd, BINARY, 256, 66, 0F, 0x14, 0) \
-    X(UNPCKHPD, vunpckhpd, BINARY, 256, 66, 0F, 0x15, 0) \
-    X(PERMQ, vpermq, UNARY_WITH_BYTE, 256, 66, 0F3A, 0x00, 1) \
-    X(PERM2F128, vperm2f128, BINARY_WITH_BYTE, 256, 66, 0F3A, 0x06, 0) \
-    X(INSERTF128, vinsertf128, BINARY_WITH_BYTE, 256, 66, 0F3A, 0x18, 0) \
-    X(EXTRACTF128, vextractf128, TO_RM_WITH_BYTE, 256, 66, 0F3A, 0x19, 0) \
-    X(PBROADCASTD, vpbroadcastd, UNARY, 256, 66, 0F38, 0x58, 0) \
-    X(PBROADCASTQ, vpbroadcastq, UNARY, 256, 66, 0F38, 0x59, 0) \
-    X(PMOVZXWD, vpmovzxwd, UNARY, 256, 66, 0F38, 0x33, 0) \
-    X(CVTDQ2PS, vcvtdq2ps, UNARY, 256, NP, 0F, 0x5b, 0) \
-    X(CVTPS2DQ, vcvtps2dq, UNARY, 256, 66, 0F, 0x5b, 0) \
-    X(CVTTPS2DQ, vcvttps2dq, UNARY, 256, F3, 0F, 0x5b, 0) \
-    X(CVTPS2PD, vcvtps2pd, UNARY, 256, NP, 0F, 0x5a, 0) \
-    X(CVTPD2PS, vcvtpd2ps, UNARY, 256, 66, 0F, 0x5a, 0) \
-    X(CVTDQ2PD, vcvtdq2pd, UNARY, 256, F3, 0F, 0xe6, 0) \
-    X(CVTTPD2DQ, vcvttpd2dq, UNARY, 256, 66, 0F, 0xe6, 0) \
-    X(CVTPH2PS, vcvtph2ps, UNARY, 256, 66, 0F38, 0x13, 0) \
-    X(CVTPS2PH, vcvtps2ph, TO_RM_WITH_BYTE, 256, 66, 0F3A, 0x1d, 0) \
-    X(MOVMSKPS, vmovmskps, FROM_REGISTER, 256, NP, 0F, 0x50, 0) \
-    X(MOVD_FROM_SCALAR, vmovd, FROM_REGISTER, 128, 66, 0F, 0x6e, 0) \
-    X(MOVQ_FROM_SCALAR, vmovq, FROM_REGISTER, 128, 66, 0F, 0x6e, 1) \
-    X(MOVD_TO_SCALAR, vmovd, TO_RM, 128, 66, 0F, 0x7e, 0) \
-    X(MOVQ_TO_SCALAR, vmovq, TO_RM, 128, 66, 0F, 0x7e, 1) \
-    X(LOAD_256, vmovups, LOAD, 256, NP, 0F, 0x10, 0) \
-    X(LOAD_128, vmovups, LOAD, 128, NP, 0F, 0x10, 0) \
-    X(LOAD_64, vmovq, LOAD, 128, F3, 0F, 0x7e, 0) \
-    X(LOAD_32, vmovd, LOAD, 128, 66, 0F, 0x6e, 0) \
-    X(LOAD_SPLAT_32, vbroadcastss, LOAD, 256, 66, 0F38, 0x18, 0) \
-    X(LOAD_SPLAT_64, vbroadcastsd, LOAD, 256, 66, 0F38, 0x19, 0) \
-    X(LOAD_EXTENDED_8, vpmovzxbd, LOAD, 256, 66, 0F38, 0x31, 0) \
-    X(LOAD_EXTENDED_16, vpmovzxwd, LOAD, 256, 66, 0F38, 0x33, 0) \
-    X(LOAD_MASKED, vmaskmovps, LOAD_INTO, 256, 66, 0F38, 0x2c, 0) \
-    X(INSERT_8, vpinsrb, LOAD_INTO_WITH_BYTE, 128, 66, 0F3A, 0x20, 0) \
-    X(INSERT_16, vpinsrw, LOAD_INTO_WITH_BYTE, 128, 66, 0F, 0xc4, 0) \
-    X(INSERT_32, vinsertps, LOAD_INTO_WITH_BYTE, 128, 66, 0F3A, 0x21, 0) \
-    X(INSERT_64, vmovhps, LOAD_INTO, 128, NP, 0F, 0x16, 0) \
-    X(INSERT_128, vinsertf128, LOAD_INTO_WITH_BYTE, 256, 66, 0F3A, 0x18, 0) \
-    X(STORE_256, vmovups, STORE, 256, NP, 0F, 0x11, 0) \
-    X(STORE_128, vmovups, STORE, 128, NP, 0F, 0x11, 0) \
-    X(STORE_64, vmovlps, STORE, 128, NP, 0F, 0x13, 0) \
-    X(STORE_32, vmovd, STORE, 128, 66, 0F, 0x7e, 0) \
-    X(STORE_HIGH_64, vmovhps, STORE, 128, NP, 0F, 0x17, 0) \
-    X(EXTRACT_8, vpextrb, STORE_WITH_BYTE, 128, 66, 0F3A, 0x14, 0) \
-    X(EXTRACT_16, vpextrw, STORE_WITH_BYTE, 128, 66, 0F3A, 0x15, 0) \
-    X(EXTRACT_32, vextractps, STORE_WITH_BYTE, 128, 66, 0F3A, 0x17, 0) \
-    X(EXTRACT_128, vextractf128, STORE_WITH_BYTE, 256, 66, 0F3A, 0x19, 0) \
-    X(STORE_MASKED, vmaskmovps, STORE_MASKED, 256, 66, 0F38, 0x2e, 0)
+/* The prefix is NP, 66, F3 or F2 and the map 0F, 0F38 or 0F3A. Latencies are in cycles of Zen 3. */
+#define X86_VECTOR_LIST(X) /* name, mnemonic, form, bits, prefix, map, opcode, W, latency */ \
+    X(ADDPS, vaddps, COMMUTING, 256, NP, 0F, 0x58, 0, 3) \
+    X(ADDPD, vaddpd, COMMUTING, 256, 66, 0F, 0x58, 0, 3) \
+    X(SUBPS, vsubps, BINARY, 256, NP, 0F, 0x5c, 0, 3) \
+    X(SUBPD, vsubpd, BINARY, 256, 66, 0F, 0x5c, 0, 3) \
+    X(MULPS, vmulps, COMMUTING, 256, NP, 0F, 0x59, 0, 3) \
+    X(MULPD, vmulpd, COMMUTING, 256, 66, 0F, 0x59, 0, 3) \
+    X(DIVPS, vdivps, BINARY, 256, NP, 0F, 0x5e, 0, 11) \
+    X(DIVPD, vdivpd, BINARY, 256, 66, 0F, 0x5e, 0, 13) \
+    X(MINPS, vminps, BINARY, 256, NP, 0F, 0x5d, 0, 1) \
+    X(MINPD, vminpd, BINARY, 256, 66, 0F, 0x5d, 0, 1) \
+    X(MAXPS, vmaxps, BINARY, 256, NP, 0F, 0x5f, 0, 1) \
+    X(MAXPD, vmaxpd, BINARY, 256, 66, 0F, 0x5f, 0, 1) \
+    X(SQRTPS, vsqrtps, UNARY, 256, NP, 0F, 0x51, 0, 14) \
+    X(SQRTPD, vsqrtpd, UNARY, 256, 66, 0F, 0x51, 0, 20) \
+    X(ROUNDPS, vroundps, UNARY_WITH_BYTE, 256, 66, 0F3A, 0x08, 0, 3) \
+    X(ROUNDPD, vroundpd, UNARY_WITH_BYTE, 256, 66, 0F3A, 0x09, 0, 3) \
+    X(CMPPS, vcmpps, COMPARING, 256, NP, 0F, 0xc2, 0, 1) \
+    X(CMPPD, vcmppd, COMPARING, 256, 66, 0F, 0xc2, 0, 1) \
+    X(FMADDPS, vfmadd132ps, FUSED, 256, 66, 0F38, 0x98, 0, 4) \
+    X(FMADDPD, vfmadd132pd, FUSED, 256, 66, 0F38, 0x98, 1, 4) \
+    X(FMSUBPS, vfmsub132ps, FUSED, 256, 66, 0F38, 0x9a, 0, 4) \
+    X(FMSUBPD, vfmsub132pd, FUSED, 256, 66, 0F38, 0x9a, 1, 4) \
+    X(FNMADDPS, vfnmadd132ps, FUSED, 256, 66, 0F38, 0x9c, 0, 4) \
+    X(FNMADDPD, vfnmadd132pd, FUSED, 256, 66, 0F38, 0x9c, 1, 4) \
+    X(FNMSUBPS, vfnmsub132ps, FUSED, 256, 66, 0F38, 0x9e, 0, 4) \
+    X(FNMSUBPD, vfnmsub132pd, FUSED, 256, 66, 0F38, 0x9e, 1, 4) \
+    X(ANDPS, vandps, COMMUTING, 256, NP, 0F, 0x54, 0, 1) \
+    X(ANDNPS, vandnps, BINARY, 256, NP, 0F, 0x55, 0, 1) \
+    X(XORPS, vxorps, COMMUTING, 256, NP, 0F, 0x57, 0, 1) \
+    X(BLENDVPS, vblendvps, BLENDING, 256, 66, 0F3A, 0x4a, 0, 1) \
+    X(BLENDVPS128, vblendvps, BLENDING, 128, 66, 0F3A, 0x4a, 0, 1) \
+    X(PAND, vpand, COMMUTING, 256, 66, 0F, 0xdb, 0, 1) \
+    X(PANDN, vpandn, BINARY, 256, 66, 0F, 0xdf, 0, 1) \
+    X(POR, vpor, COMMUTING, 256, 66, 0F, 0xeb, 0, 1) \
+    X(PXOR, vpxor, COMMUTING, 256, 66, 0F, 0xef, 0, 1) \
+    X(PADDB, vpaddb, COMMUTING, 256, 66, 0F, 0xfc, 0, 1) \
+    X(PADDUSB, vpaddusb, COMMUTING, 256, 66, 0F, 0xdc, 0, 1) \
+    X(PADDW, vpaddw, COMMUTING, 256, 66, 0F, 0xfd, 0, 1) \
+    X(PADDD, vpaddd, COMMUTING, 256, 66, 0F, 0xfe, 0, 1) \
+    X(PADDQ, vpaddq, COMMUTING, 256, 66, 0F, 0xd4, 0, 1) \
+    X(PSUBW, vpsubw, BINARY, 256, 66, 0F, 0xf9, 0, 1) \
+    X(PSUBD, vpsubd, BINARY, 256, 66, 0F, 0xfa, 0, 1) \
+    X(PSUBQ, vpsubq, BINARY, 256, 66, 0F, 0xfb, 0, 1) \
+    X(PMULLW, vpmullw, COMMUTING, 256, 66, 0F, 0xd5, 0, 3) \
+    X(PMULHUW, vpmulhuw, COMMUTING, 256, 66, 0F, 0xe4, 0, 3) \
+    X(PMULHRSW, vpmulhrsw, COMMUTING, 256, 66, 0F38, 0x0b, 0, 3) \
+    X(PMADDWD, vpmaddwd, COMMUTING, 256, 66, 0F, 0xf5, 0, 3) \
+    X(PMADDUBSW, vpmaddubsw, BINARY, 256, 66, 0F38, 0x04, 0, 3) \
+    X(PMULLD, vpmulld, COMMUTING, 256, 66, 0F38, 0x40, 0, 3) \
+    X(PMULUDQ, vpmuludq, COMMUTING, 256, 66, 0F, 0xf4, 0, 3) \
+    X(PMULDQ, vpmuldq, COMMUTING, 256, 66, 0F38, 0x28, 0, 3) \
+    X(PABSD, vpabsd, UNARY, 256, 66, 0F38, 0x1e, 0, 1) \
+    X(PMINUD, vpminud, COMMUTING, 256, 66, 0F38, 0x3b, 0, 1) \
+    X(PMAXUD, vpmaxud, COMMUTING, 256, 66, 0F38, 0x3f, 0, 1) \
+    X(PMINSD, vpminsd, COMMUTING, 256, 66, 0F38, 0x39, 0, 1) \
+    X(PMAXSD, vpmaxsd, COMMUTING, 256, 66, 0F38, 0x3d, 0, 1) \
+    X(PCMPEQD, vpcmpeqd, COMMUTING, 256, 66, 0F, 0x76, 0, 1) \
+    X(PCMPEQQ, vpcmpeqq, COMMUTING, 256, 66, 0F38, 0x29, 0, 1) \
+    X(PCMPGTD, vpcmpgtd, BINARY, 256, 66, 0F, 0x66, 0, 1) \
+    X(PCMPGTQ, vpcmpgtq, BINARY, 256, 66, 0F38, 0x37, 0, 1) \
+    X(PSLLW, vpsllw, SHIFT_LEFT, 256, 66, 0F, 0x71, 0, 1) \
+    X(PSRLW, vpsrlw, SHIFT_RIGHT, 256, 66, 0F, 0x71, 0, 1) \
+    X(PSRAW, vpsraw, SHIFT_SIGNED, 256, 66, 0F, 0x71, 0, 1) \
+    X(PSLLD, vpslld, SHIFT_LEFT, 256, 66, 0F, 0x72, 0, 1) \
+    X(PSRLD, vpsrld, SHIFT_RIGHT, 256, 66, 0F, 0x72, 0, 1) \
+    X(PSRAD, vpsrad, SHIFT_SIGNED, 256, 66, 0F, 0x72, 0, 1) \
+    X(PSLLQ, vpsllq, SHIFT_LEFT, 256, 66, 0F, 0x73, 0, 1) \
+    X(PSRLQ, vpsrlq, SHIFT_RIGHT, 256, 66, 0F, 0x73, 0, 1) \
+    X(PSLLVD, vpsllvd, BINARY, 256, 66, 0F38, 0x47, 0, 1) \
+    X(PSRLVD, vpsrlvd, BINARY, 256, 66, 0F38, 0x45, 0, 1) \
+    X(PSRAVD, vpsravd, BINARY, 256, 66, 0F38, 0x46, 0, 1) \
+    X(PSLLVQ, vpsllvq, BINARY, 256, 66, 0F38, 0x47, 1, 1) \
+    X(PSRLVQ, vpsrlvq, BINARY, 256, 66, 0F38, 0x45, 1, 1) \
+    X(PSHUFB, vpshufb, BINARY, 256, 66, 0F38, 0x00, 0, 1) \
+    X(PSHUFD, vpshufd, UNARY_WITH_BYTE, 256, 66, 0F, 0x70, 0, 1) \
+    X(SHUFPS, vshufps, BINARY_WITH_BYTE, 256, NP, 0F, 0xc6, 0, 1) \
+    X(PBLENDD, vpblendd, BINARY_WITH_BYTE, 256, 66, 0F3A, 0x02, 0, 1) \
+    X(UNPCKLPS, vunpcklps, BINARY, 256, NP, 0F, 0x14, 0, 1) \
+    X(UNPCKHPS, vunpckhps, BINARY, 256, NP, 0F, 0x15, 0, 1) \
+    X(UNPCKLPD, vunpcklpd, BINARY, 256, 66, 0F, 0x14, 0, 1) \
+    X(UNPCKHPD, vunpckhpd, BINARY, 256, 66, 0F, 0x15, 0, 1) \
+    X(PERMQ, vpermq, UNARY_WITH_BYTE, 256, 66, 0F3A, 0x00, 1, 5) \
+    X(PERM2F128, vperm2f128, BINARY_WITH_BYTE, 256, 66, 0F3A, 0x06, 0, 3) \
+    X(INSERTF128, vinsertf128, BINARY_WITH_BYTE, 256, 66, 0F3A, 0x18, 0, 1) \
+    X(EXTRACTF128, vextractf128, TO_RM_WITH_BYTE, 256, 66, 0F3A, 0x19, 0, 3) \
+    X(PBROADCASTD, vpbroadcastd, UNARY, 256, 66, 0F38, 0x58, 0, 1) \
+    X(PBROADCASTQ, vpbroadcastq, UNARY, 256, 66, 0F38, 0x59, 0, 1) \
+    X(PMOVZXWD, vpmovzxwd, UNARY, 256, 66, 0F38, 0x33, 0, 5) \
+    X(CVTDQ2PS, vcvtdq2ps, UNARY, 256, NP, 0F, 0x5b, 0, 3) \
+    X(CVTPS2DQ, vcvtps2dq, UNARY, 256, 66, 0F, 0x5b, 0, 3) \
+    X(CVTTPS2DQ, vcvttps2dq, UNARY, 256, F3, 0F, 0x5b, 0, 3) \
+    X(CVTPS2PD, vcvtps2pd, UNARY, 256, NP, 0F, 0x5a, 0, 5) \
+    X(CVTPD2PS, vcvtpd2ps, UNARY, 256, 66, 0F, 0x5a, 0, 5) \
+    X(CVTDQ2PD, vcvtdq2pd, UNARY, 256, F3, 0F, 0xe6, 0, 5) \
+    X(CVTTPD2DQ, vcvttpd2dq, UNARY, 256, 66, 0F, 0xe6, 0, 3) \
+    X(CVTPH2PS, vcvtph2ps, UNARY, 256, 66, 0F38, 0x13, 0, 5) \
+    X(CVTPS2PH, vcvtps2ph, TO_RM_WITH_BYTE, 256, 66, 0F3A, 0x1d, 0, 5) \
+    X(MOVMSKPS, vmovmskps, FROM_REGISTER, 256, NP, 0F, 0x50, 0, 3) \
+    X(MOVD_FROM_SCALAR, vmovd, FROM_REGISTER, 128, 66, 0F, 0x6e, 0, 3) \
+    X(MOVQ_FROM_SCALAR, vmovq, FROM_REGISTER, 128, 66, 0F, 0x6e, 1, 3) \
+    X(MOVD_TO_SCALAR, vmovd, TO_RM, 128, 66, 0F, 0x7e, 0, 3) \
+    X(MOVQ_TO_SCALAR, vmovq, TO_RM, 128, 66, 0F, 0x7e, 1, 3) \
+    X(LOAD_256, vmovups, LOAD, 256, NP, 0F, 0x10, 0, 8) \
+    X(LOAD_128, vmovups, LOAD, 128, NP, 0F, 0x10, 0, 8) \
+    X(LOAD_64, vmovq, LOAD, 128, F3, 0F, 0x7e, 0, 8) \
+    X(LOAD_32, vmovd, LOAD, 128, 66, 0F, 0x6e, 0, 8) \
+    X(LOAD_SPLAT_32, vbroadcastss, LOAD, 256, 66, 0F38, 0x18, 0, 8) \
+    X(LOAD_SPLAT_64, vbroadcastsd, LOAD, 256, 66, 0F38, 0x19, 0, 8) \
+    X(LOAD_EXTENDED_8, vpmovzxbd, LOAD, 256, 66, 0F38, 0x31, 0, 8) \
+    X(LOAD_EXTENDED_16, vpmovzxwd, LOAD, 256, 66, 0F38, 0x33, 0, 8) \
+    X(LOAD_MASKED, vmaskmovps, LOAD_INTO, 256, 66, 0F38, 0x2c, 0, 8) \
+    X(INSERT_8, vpinsrb, LOAD_INTO_WITH_BYTE, 128, 66, 0F3A, 0x20, 0, 2) \
+    X(INSERT_16, vpinsrw, LOAD_INTO_WITH_BYTE, 128, 66, 0F, 0xc4, 0, 2) \
+    X(INSERT_32, vinsertps, LOAD_INTO_WITH_BYTE, 128, 66, 0F3A, 0x21, 0, 2) \
+    X(INSERT_64, vmovhps, LOAD_INTO, 128, NP, 0F, 0x16, 0, 2) \
+    X(INSERT_128, vinsertf128, LOAD_INTO_WITH_BYTE, 256, 66, 0F3A, 0x18, 0, 2) \
+    X(STORE_256, vmovups, STORE, 256, NP, 0F, 0x11, 0, 1) \
+    X(STORE_128, vmovups, STORE, 128, NP, 0F, 0x11, 0, 1) \
+    X(STORE_64, vmovlps, STORE, 128, NP, 0F, 0x13, 0, 1) \
+    X(STORE_32, vmovd, STORE, 128, 66, 0F, 0x7e, 0, 1) \
+    X(STORE_HIGH_64, vmovhps, STORE, 128, NP, 0F, 0x17, 0, 1) \
+    X(EXTRACT_8, vpextrb, STORE_WITH_BYTE, 128, 66, 0F3A, 0x14, 0, 1) \
+    X(EXTRACT_16, vpextrw, STORE_WITH_BYTE, 128, 66, 0F3A, 0x15, 0, 1) \
+    X(EXTRACT_32, vextractps, STORE_WITH_BYTE, 128, 66, 0F3A, 0x17, 0, 1) \
+    X(EXTRACT_128, vextractf128, STORE_WITH_BYTE, 256, 66, 0F3A, 0x19, 0, 1) \
+    X(STORE_MASKED, vmaskmovps, STORE_MASKED, 256, 66, 0F38, 0x2e, 0, 1)
 
 /* Each is a few instructions on general registers, with rax to spare. `immediate` is a condition code or a size. */
 #define X86_SCALAR_LIST(X) /* name, sources that may be in memory, jit_op_flag bits */ \
@@ -173,8 +173,8 @@
     X(COMPARE, 3, JIT_ANY_MEMORY) /* all ones or zero */ \
     X(PICK, 3, JIT_ANY_MEMORY)    /* a if it compares so with b, otherwise b */ \
     X(SELECT, 3, JIT_ANY_MEMORY)  /* a if c is not zero, otherwise b */ \
-    X(LOAD_SCALAR, 0, 0) \
-    X(STORE_SCALAR, 0, JIT_HAS_EFFECT) \
+    X(LOAD_SCALAR, 0, JIT_READS_MEMORY) \
+    X(STORE_SCALAR, 0, JIT_WRITES_MEMORY) \
     X(FRAME_ADDRESS, 0, 0) \
     X(DATA_ADDRESS, 0, 0) /* of the constant whose index is the displacement */ \
     X(BRANCH, 3, JIT_ANY_MEMORY | JIT_BRANCHES) \

@@ -25,6 +25,10 @@ UTIL_INLINE simd_f32 simd_max_float(simd_f32 a, simd_f32 b) {
     return _mm256_max_ps(a, b);
 }
 
+UTIL_INLINE simd_f32 simd_sqrt(simd_f32 value) {
+    return _mm256_sqrt_ps(value);
+}
+
 UTIL_INLINE simd_i32 simd_round(simd_f32 value) {
     return (simd_i32)_mm256_cvtps_epi32(value);
 }

@@ -33,6 +33,12 @@ UTIL_INLINE simd_f32 simd_max_float(simd_f32 a, simd_f32 b) {
     return (simd_f32)simd_select(a > b, (simd_i32)a, (simd_i32)b);
 }
 
+UTIL_INLINE simd_f32 simd_sqrt(simd_f32 value) {
+    for (int lane = 0; lane < SIMD_LANES; lane++)
+        value[lane] = sqrtf(value[lane]);
+    return value;
+}
+
 /* Ties go to even. The result fits. */
 UTIL_INLINE simd_i32 simd_round(simd_f32 value) {
     simd_i32 rounded = {0};

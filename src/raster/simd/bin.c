@@ -44,39 +44,6 @@ void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t l
                 raster_bin_in_tile(setup, entry, layer_tile + (uint32_t)row * setup->tiles_across + (uint32_t)column);
 }
 
-uint32_t raster_add_primitive(raster_setup *setup, const raster_source *source, kernel_primitive record) {
-    raster_reserve_group(setup);
-    record.z += source->depth_offset;
-    record.vertex0 = (uint16_t)source->corners[0];
-    record.vertex1 = (uint16_t)source->corners[1];
-    record.vertex2 = (uint16_t)source->corners[2];
-    record.is_back = source->is_back;
-    record.w1 = setup->batch->positions[source->corners[1]][3];
-    record.w2 = setup->batch->positions[source->corners[2]][3];
-    record.id = raster_primitive_id(setup->batch, source->primitive);
-
-    uint32_t offset = setup->primitive_bytes;
-    memcpy(setup->primitives + offset, &record, sizeof record);
-    setup->primitive_bytes += setup->key->record_rows * KERNEL_ROW_BYTES;
-    return offset;
-}
-
-void raster_add_shape(raster_setup *setup, uint32_t primitive, uint32_t layer_tile, raster_shape shape,
-                      util_rect bounds) {
-    bounds = util_rect_intersect(bounds, setup->bounds);
-    if (util_rect_is_empty(bounds))
-        return;
-    shape.x0 = (uint16_t)bounds.x0;
-    shape.y0 = (uint16_t)bounds.y0;
-    shape.x1 = (uint16_t)bounds.x1;
-    shape.y1 = (uint16_t)bounds.y1;
-    setup->touched = util_rect_union(setup->touched, bounds);
-    setup->pixels += (uint32_t)(bounds.x1 - bounds.x0 + bounds.y1 - bounds.y0);
-    raster_reserve_group(setup);
-    setup->shapes[setup->shape_count] = shape;
-    raster_bin_across_tiles(setup, (raster_entry){primitive, {setup->shape_count++}}, layer_tile);
-}
-
 static int32_t first_pixel_from(float position) {
     return (int32_t)ceilf(fminf(fmaxf(position, 0), RASTER_MAX_SIZE) - 0.5f);
 }

@@ -74,9 +74,51 @@ UTIL_INLINE void raster_place_group(raster_setup *setup, raster_group *group) {
     setup->primitive_bytes += (uint32_t)(__builtin_popcount(group->alive) * record_bytes);
 }
 
-/* Writes the row of each lane's kernel_primitive that starts with `field`. */
+typedef struct {
+    simd_f32 value, dx, dy;
+} raster_plane_lanes;
+
+/* What goes into each lane's kernel_primitive. */
+typedef struct {
+    simd_i32 x, y; /* subpixels */
+    raster_plane_lanes z, inverse_w, weights[2];
+    simd_i32 is_back;
+    simd_f32 radius;
+    const uint32_t *corners[3], *primitives; /* valid in every lane */
+} raster_record_lanes;
+
+/* Writes the row of each lane's record that starts with `field`. */
 #define RASTER_STORE_ROW(setup, group, field, first, second, third, fourth) \
     simd_scatter_rows((setup)->primitives + offsetof(kernel_primitive, field), (group)->offsets, \
                       (simd_i32[]){(simd_i32)(first), (simd_i32)(second), (simd_i32)(third), (simd_i32)(fourth)})
+
+UTIL_INLINE void raster_store_last_row(raster_setup *setup, const raster_group *group, const raster_record_lanes *r) {
+    simd_i32 first[4];
+    simd_i32 second[4];
+    simd_gather_rows(first, setup->batch->positions, r->corners[1]);
+    simd_gather_rows(second, setup->batch->positions, r->corners[2]);
+    simd_i32 ids = simd_load(r->primitives) + (int32_t)setup->batch->first_primitive_id;
+    UTIL_FOR_EACH_BIT(lane, setup->batch->primitive_ids ? group->alive : 0) {
+        ids[lane] = (int32_t)setup->batch->primitive_ids[r->primitives[lane]];
+    }
+    RASTER_STORE_ROW(setup, group, w1, first[3], second[3], ids, r->radius);
+}
+
+/* Inlined, so that what a pipeline does not store is not computed either. */
+UTIL_INLINE void raster_store_records(raster_setup *setup, const raster_group *group, const raster_record_lanes *r) {
+    simd_f32 x = simd_to_float(r->x) * (1.0f / RASTER_SUBPIXELS);
+    simd_f32 y = simd_to_float(r->y) * (1.0f / RASTER_SUBPIXELS);
+    simd_i32 vertex_and_face = simd_load(r->corners[0]) | (r->is_back & 1 << 16);
+    simd_i32 other_vertices = simd_load(r->corners[1]) | simd_load(r->corners[2]) << 16;
+    const raster_plane_lanes *weights = r->weights;
+    RASTER_STORE_ROW(setup, group, x, x, y, r->z.dx, r->z.dy);
+    RASTER_STORE_ROW(setup, group, z, r->z.value, vertex_and_face, other_vertices, weights[1].value);
+    if (setup->key->record_rows == KERNEL_DEPTH_ROWS)
+        return;
+    RASTER_STORE_ROW(setup, group, inverse_w, r->inverse_w.value, r->inverse_w.dx, r->inverse_w.dy, weights[0].value);
+    RASTER_STORE_ROW(setup, group, weight1_dx, weights[0].dx, weights[0].dy, weights[1].dx, weights[1].dy);
+    if (setup->key->record_rows == KERNEL_ALL_ROWS)
+        raster_store_last_row(setup, group, r);
+}
 
 void raster_bin_group(raster_setup *setup, const raster_group *group) SIMD_VARIANT(raster_bin_group);

@@ -1,184 +1,231 @@
-/* Line set-up (GL 4.6 §14.5). A plain line is a stripe along its major axis, cut to the pixels that the diamond-exit
- * rule gives; a multisampled or smooth one is a rectangle. */
-#include "raster/simd/setup.h"
+/* Line set-up (GL 4.6 §14.5), a lane per line. A plain line is a stripe along its major axis, cut to the pixels that
+ * the diamond-exit rule gives; a multisampled or smooth one is a rectangle. */
+#include "raster/simd/group.h"
 
-#include <math.h>
-#include <stdlib.h>
-
-typedef struct {
-    int32_t start[2], end[2]; /* subpixels */
-    uint32_t primitive;       /* the record's offset */
-    uint32_t layer_tile;
-} segment;
+enum { HALF_PIXEL = RASTER_SUBPIXELS / 2 };
 
 typedef struct {
-    const raster_window_vertex *window;
-    const float *weights;
-} line_end;
+    simd_i32 x, y;
+    simd_f32 z, inverse_w;
+} end_lanes;
 
-/* Values vary with t, which is 0 at the start and 1 at the end, and has these slopes. */
-static kernel_primitive make_record(line_end start, line_end end, const float t_slopes[2]) {
-    float start_w = start.window->inverse_w;
-    float end_w = end.window->inverse_w;
-    float z_rise = end.window->z - start.window->z;
-    float weight1_rise = end.weights[0] * end_w - start.weights[0] * start_w;
-    float weight2_rise = end.weights[1] * end_w - start.weights[1] * start_w;
-    return (kernel_primitive){
-        .x = (float)start.window->x / RASTER_SUBPIXELS,
-        .y = (float)start.window->y / RASTER_SUBPIXELS,
-        .z = start.window->z,
-        .z_dx = z_rise * t_slopes[0],
-        .z_dy = z_rise * t_slopes[1],
-        .inverse_w = start_w,
-        .inverse_w_dx = (end_w - start_w) * t_slopes[0],
-        .inverse_w_dy = (end_w - start_w) * t_slopes[1],
-        .weight1 = start.weights[0] * start_w,
-        .weight1_dx = weight1_rise * t_slopes[0],
-        .weight1_dy = weight1_rise * t_slopes[1],
-        .weight2 = start.weights[1] * start_w,
-        .weight2_dx = weight2_rise * t_slopes[0],
-        .weight2_dy = weight2_rise * t_slopes[1],
-    };
+typedef struct {
+    end_lanes start, end;
+    simd_f32 dx, dy; /* in pixels */
+    simd_i32 is_y_major, runs_backward;
+    simd_i32 first_pixel, pixel_count; /* along the major axis, by the diamond-exit rule */
+    simd_f32 t_dx, t_dy;               /* the slopes of t, which goes from 0 at the start to 1 at the end */
+    simd_f32 normal_x, normal_y;       /* of a rectangle */
+} line_lanes;
+
+UTIL_INLINE end_lanes load_end(const raster_window_vertex *vertices) {
+    simd_i32 columns[4];
+    simd_load_rows(columns, vertices);
+    return (end_lanes){columns[0], columns[1], (simd_f32)columns[2], (simd_f32)columns[3]};
 }
 
-/* The line moved half of `across` each way, with its corners in anticlockwise order. */
-static raster_shape widen(const int32_t start[2], const int32_t end[2], const int32_t across[2]) {
-    int64_t turn = (int64_t)(end[0] - start[0]) * across[1] - (int64_t)(end[1] - start[1]) * across[0];
-    const int32_t *from = turn > 0 ? start : end;
-    const int32_t *to = turn > 0 ? end : start;
-    return (raster_shape){
-        .x = {from[0] - across[0] / 2, to[0] - across[0] / 2, across[0]},
-        .y = {from[1] - across[1] / 2, to[1] - across[1] / 2, across[1]},
-    };
-}
-
-static void axis_bounds(const int32_t corners[3], int32_t *low, int32_t *high) {
-    *low = RASTER_PIXEL_FROM(UTIL_MIN(corners[0], corners[1]) + UTIL_MIN(corners[2], 0)) - 1;
-    *high = RASTER_PIXEL_FROM(UTIL_MAX(corners[0], corners[1]) + UTIL_MAX(corners[2], 0)) + 1;
-}
-
-static util_rect shape_bounds(const raster_shape *shape) {
-    util_rect bounds;
-    axis_bounds(shape->x, &bounds.x0, &bounds.x1);
-    axis_bounds(shape->y, &bounds.y0, &bounds.y1);
-    return bounds;
-}
-
-/* Finds the next run of steps that the stipple draws, from `*first` on and below `count`. Returns its length. */
-static int32_t next_dash(const raster_setup *setup, int32_t *first, int32_t count) {
-    uint32_t factor = setup->state->line_stipple_factor;
-    if (!factor)
-        return count - *first;
-    int32_t length = 0;
-    for (int32_t step = *first; step < count; step++) {
-        if (setup->state->line_stipple >> ((setup->stipple_counter + (uint32_t)step) / factor % 16) & 1)
-            length++;
-        else if (length)
-            break;
-        else
-            *first = step + 1;
-    }
-    return length;
-}
-
-/* The pixel along `axis` at which a line that starts at `point` begins; one that ends there stops short of it.
- * That is the pixel whose diamond holds the point, or else the next one in the line's direction. */
-static int32_t first_pixel(const int32_t point[2], int axis, int32_t direction) {
-    enum { HALF = RASTER_SUBPIXELS / 2 };
-    int32_t nearest[2];
-    int32_t within[2];
-    for (int each = 0; each < 2; each++) {
-        nearest[each] = (point[each] + HALF - 1) >> RASTER_SUBPIXEL_BITS;
-        within[each] = point[each] - nearest[each] * RASTER_SUBPIXELS;
-    }
+/* The pixel at which a line that starts at `point` begins; one that ends there stops short of it. That is the pixel
+ * whose diamond holds the point, or else the next one in the line's direction. */
+UTIL_INLINE simd_i32 first_pixel(const line_lanes *line, const end_lanes *point) {
+    simd_i32 column = (point->x + HALF_PIXEL - 1) >> RASTER_SUBPIXEL_BITS;
+    simd_i32 row = (point->y + HALF_PIXEL - 1) >> RASTER_SUBPIXEL_BITS;
+    simd_i32 x_within = point->x - column * RASTER_SUBPIXELS;
+    simd_i32 y_within = point->y - row * RASTER_SUBPIXELS;
+    simd_i32 distance = simd_max(x_within, -x_within) + simd_max(y_within, -y_within);
     /* §14.5.1 breaks ties by nudging the line a little to the left, and less still downward. */
-    int32_t distance = abs(within[0]) + abs(within[1]);
-    if (distance < HALF || (distance == HALF && within[0] > 0))
-        return nearest[axis];
-    return RASTER_PIXEL_FROM(point[axis]) - (direction < 0);
+    simd_i32 is_in_diamond = (distance < HALF_PIXEL) | ((distance == HALF_PIXEL) & (x_within > 0));
+    simd_i32 next = RASTER_PIXEL_FROM(simd_select(line->is_y_major, point->y, point->x)) + line->runs_backward;
+    return simd_select(is_in_diamond, simd_select(line->is_y_major, row, column), next);
 }
 
-static void add_stripe(raster_setup *setup, const segment *line, int major) {
-    int32_t direction = line->end[major] > line->start[major] ? 1 : -1;
-    int32_t origin = first_pixel(line->start, major, direction);
-    int32_t count = (first_pixel(line->end, major, direction) - origin) * direction;
-    int32_t across[2] = {0};
-    across[!major] =
-        (int32_t)fminf(fmaxf(setup->state->line_width + 0.5f, 1), RASTER_MAX_LINE_WIDTH) * RASTER_SUBPIXELS;
-    raster_shape shape = widen(line->start, line->end, across);
-    util_rect bounds = shape_bounds(&shape);
+UTIL_INLINE void measure(const raster_line_list *list, line_lanes *line) {
+    line->start = load_end(list->ends[0]);
+    line->end = load_end(list->ends[1]);
+    line->dx = simd_to_float(line->end.x - line->start.x) * (1.0f / RASTER_SUBPIXELS);
+    line->dy = simd_to_float(line->end.y - line->start.y) * (1.0f / RASTER_SUBPIXELS);
+    line->is_y_major = simd_abs(line->dy) > simd_abs(line->dx);
+    line->runs_backward = simd_select_float(line->is_y_major, line->dy, line->dx) < 0;
+    line->first_pixel = first_pixel(line, &line->start);
+    simd_i32 difference = first_pixel(line, &line->end) - line->first_pixel;
+    line->pixel_count = simd_select(line->runs_backward, -difference, difference);
+}
 
-    for (int32_t first = 0, length; (length = next_dash(setup, &first, count)) > 0; first += length) {
-        int32_t low = direction > 0 ? origin + first : origin - first - length + 1;
-        *(major ? &bounds.y0 : &bounds.x0) = low;
-        *(major ? &bounds.y1 : &bounds.x1) = low + length;
-        raster_add_shape(setup, line->primitive | RASTER_STRIPE, line->layer_tile, shape, bounds);
+/* The line moved half of `across` each way. The corners must turn anticlockwise, which `swapped` lanes would not. */
+UTIL_INLINE void widen(const line_lanes *line, simd_i32 across_x, simd_i32 across_y, simd_i32 swapped,
+                       raster_group *group) {
+    group->x[0] = simd_select(swapped, line->end.x, line->start.x) - (across_x >> 1);
+    group->y[0] = simd_select(swapped, line->end.y, line->start.y) - (across_y >> 1);
+    group->x[1] = simd_select(swapped, line->start.x, line->end.x) - (across_x >> 1);
+    group->y[1] = simd_select(swapped, line->start.y, line->end.y) - (across_y >> 1);
+    group->x[2] = across_x;
+    group->y[2] = across_y;
+
+    /* Both a sample and a stripe's last pixel can lie half a pixel beyond the corners. */
+    simd_i32 zero = simd_int(0);
+    group->bounds = (raster_lane_rect){
+        RASTER_PIXEL_FROM(simd_min(group->x[0], group->x[1]) + simd_min(across_x, zero) - HALF_PIXEL),
+        RASTER_PIXEL_FROM(simd_min(group->y[0], group->y[1]) + simd_min(across_y, zero) - HALF_PIXEL),
+        RASTER_PIXEL_FROM(simd_max(group->x[0], group->x[1]) + simd_max(across_x, zero) + HALF_PIXEL + 1),
+        RASTER_PIXEL_FROM(simd_max(group->y[0], group->y[1]) + simd_max(across_y, zero) + HALF_PIXEL + 1),
+    };
+}
+
+/* Narrows the bounds to `count` pixels along the major axis, from step `first` on. */
+UTIL_INLINE raster_lane_rect cut_to_steps(const line_lanes *line, raster_lane_rect bounds, simd_i32 first,
+                                          simd_i32 count) {
+    simd_i32 low = line->first_pixel + simd_select(line->runs_backward, 1 - first - count, first);
+    return (raster_lane_rect){
+        simd_select(line->is_y_major, bounds.x0, low),
+        simd_select(line->is_y_major, low, bounds.y0),
+        simd_select(line->is_y_major, bounds.x1, low + count),
+        simd_select(line->is_y_major, low + count, bounds.y1),
+    };
+}
+
+static void make_stripes(const raster_setup *setup, line_lanes *line, raster_group *group) {
+    int32_t width = (int32_t)UTIL_CLAMP(setup->state->line_width + 0.5f, 1, RASTER_MAX_LINE_WIDTH) * RASTER_SUBPIXELS;
+    widen(line, line->is_y_major & width, ~line->is_y_major & width, line->is_y_major ^ line->runs_backward, group);
+    group->bounds = cut_to_steps(line, group->bounds, simd_int(0), line->pixel_count);
+    group->kind = simd_int(RASTER_STRIPE);
+    simd_f32 per_pixel = 1 / simd_select_float(line->is_y_major, line->dy, line->dx);
+    line->t_dx = (simd_f32)((simd_i32)per_pixel & ~line->is_y_major);
+    line->t_dy = (simd_f32)((simd_i32)per_pixel & line->is_y_major);
+    line->normal_x = line->normal_y = simd_float(0);
+}
+
+static float rectangle_width(const raster_setup *setup) {
+    return UTIL_CLAMP(setup->state->line_width, 0.125f, RASTER_MAX_LINE_WIDTH);
+}
+
+/* A smooth line reaches half a pixel farther each way, where it fades out. */
+static void make_rectangles(const raster_setup *setup, line_lanes *line, raster_group *group) {
+    simd_f32 squared_length = simd_max_float(line->dx * line->dx + line->dy * line->dy, simd_float(0x1p-20f));
+    simd_f32 length = simd_sqrt(squared_length);
+    line->t_dx = line->dx / squared_length;
+    line->t_dy = line->dy / squared_length;
+    line->normal_x = -line->dy / length;
+    line->normal_y = line->dx / length;
+    float width = (rectangle_width(setup) + (setup->key->kernel.antialias ? 1.0f : 0.0f)) * RASTER_SUBPIXELS;
+    widen(line, simd_round(line->normal_x * width), simd_round(line->normal_y * width), simd_int(0), group);
+    group->kind = simd_int(RASTER_PARALLELOGRAM);
+}
+
+UTIL_INLINE raster_plane_lanes along(const line_lanes *line, simd_f32 at_start, simd_f32 at_end) {
+    return (raster_plane_lanes){at_start, (at_end - at_start) * line->t_dx, (at_end - at_start) * line->t_dy};
+}
+
+UTIL_INLINE raster_plane_lanes weight_along(const raster_line_list *list, const line_lanes *line, int which) {
+    simd_f32 at_start = (simd_f32)simd_load(list->weights[0][which]) * line->start.inverse_w;
+    return along(line, at_start, (simd_f32)simd_load(list->weights[1][which]) * line->end.inverse_w);
+}
+
+static void store_records(raster_setup *setup, const raster_group *group, const raster_line_list *list,
+                          const line_lanes *line) {
+    raster_record_lanes record = {
+        .x = line->start.x,
+        .y = line->start.y,
+        .z = along(line, line->start.z, line->end.z),
+        .inverse_w = along(line, line->start.inverse_w, line->end.inverse_w),
+        .weights = {weight_along(list, line, 0), weight_along(list, line, 1)},
+        .is_back = simd_mask(list->back_faces),
+        .radius = simd_float(rectangle_width(setup) / 2),
+        .corners = {list->corners[0], list->corners[1], list->corners[2]},
+        .primitives = list->primitives,
+    };
+    record.z.value += (simd_f32)simd_load(list->depth_offsets);
+    if (setup->key->kernel.antialias)
+        record.weights[1] = (raster_plane_lanes){simd_float(0), line->normal_x, line->normal_y};
+    raster_store_records(setup, group, &record);
+}
+
+static bool stipple_draws(const raster_setup *setup, int32_t step) {
+    uint32_t bit = (setup->stipple_counter + (uint32_t)step) / setup->state->line_stipple_factor % 16;
+    return setup->state->line_stipple >> bit & 1;
+}
+
+/* Each dash is the line's own shape, with narrower bounds. */
+static void bin_dashes(raster_setup *setup, const line_lanes *line, const raster_group *whole, uint32_t lane) {
+    raster_group dash = *whole;
+    for (int32_t first = 0, count = line->pixel_count[lane]; first < count; first++) {
+        int32_t end = first;
+        while (end < count && stipple_draws(setup, end))
+            end++;
+        if (end == first)
+            continue;
+        raster_lane_rect bounds = cut_to_steps(line, whole->bounds, simd_int(first), simd_int(end - first));
+        dash.bounds = raster_intersect_lanes(bounds, setup->bounds);
+        dash.alive = simd_bits(raster_lanes_not_empty(dash.bounds)) & 1u << lane;
+        raster_reserve_group(setup);
+        if (dash.alive)
+            raster_bin_group(setup, &dash);
+        first = end;
     }
-    setup->stipple_counter += (uint32_t)UTIL_MAX(count, 0);
 }
 
-static void point_along(const segment *line, double share, int32_t point[2]) {
-    for (int axis = 0; axis < 2; axis++)
-        point[axis] = line->start[axis] + (int32_t)lrint((line->end[axis] - line->start[axis]) * fmin(share, 1));
-}
-
-static void add_rectangle(raster_setup *setup, const segment *line, const float normal[2], float width, float length) {
-    int32_t across[2];
-    for (int axis = 0; axis < 2; axis++)
-        across[axis] = (int32_t)lrintf(normal[axis] * width * RASTER_SUBPIXELS);
-    int32_t count = (int32_t)ceilf(length);
-    for (int32_t first = 0, steps; (steps = next_dash(setup, &first, count)) > 0; first += steps) {
-        int32_t start[2];
-        int32_t end[2];
-        point_along(line, first / (double)length, start);
-        point_along(line, (first + steps) / (double)length, end);
-        raster_shape shape = widen(start, end, across);
-        raster_add_shape(setup, line->primitive | RASTER_PARALLELOGRAM, line->layer_tile, shape, shape_bounds(&shape));
+static void bin_stippled(raster_setup *setup, const raster_line_list *list, const line_lanes *line,
+                         const raster_group *group) {
+    for (uint32_t lane = 0; lane < list->count; lane++) {
+        if (list->stipple_restarts >> lane & 1)
+            setup->stipple_counter = 0;
+        if (group->alive >> lane & 1)
+            bin_dashes(setup, line, group, lane);
+        setup->stipple_counter += (uint32_t)UTIL_MAX(line->pixel_count[lane], 0);
     }
-    setup->stipple_counter += (uint32_t)count;
 }
 
-void raster_setup_edge(raster_setup *setup, const raster_source *source, const raster_polygon *polygon, uint32_t from) {
-    const kernel_fragment_key *key = &setup->key->kernel;
-    uint32_t to = (from + 1) % polygon->count;
-    line_end start = {&polygon->window[from], polygon->weights[from]};
-    line_end end = {&polygon->window[to], polygon->weights[to]};
-    segment line = {{start.window->x, start.window->y}, {end.window->x, end.window->y}};
-    line.layer_tile = raster_layer_tile(setup, source->corners[0]);
-    float delta[2] = {(float)(line.end[0] - line.start[0]) / RASTER_SUBPIXELS,
-                      (float)(line.end[1] - line.start[1]) / RASTER_SUBPIXELS};
-    if (delta[0] == 0 && delta[1] == 0)
+void raster_set_up_line_list(raster_setup *setup, raster_line_list *list) {
+    if (!list->count)
         return;
+    line_lanes line;
+    raster_group group;
+    measure(list, &line);
+    if (setup->key->kernel.multisample || setup->key->kernel.antialias)
+        make_rectangles(setup, &line, &group);
+    else
+        make_stripes(setup, &line, &group);
+    group.bounds = raster_intersect_lanes(group.bounds, setup->bounds);
+    simd_i32 has_length = (line.dx != 0) | (line.dy != 0);
+    group.alive = simd_bits(has_length & raster_lanes_not_empty(group.bounds)) & ((1u << list->count) - 1);
+    group.pixels = simd_to_float(line.pixel_count) * setup->state->line_width;
+    group.tiny_coverage = simd_int(0);
+    group.provoking = list->corners[0];
 
-    if (!key->multisample && !key->antialias) {
-        int major = fabsf(delta[1]) > fabsf(delta[0]);
-        float t_slopes[2] = {0};
-        t_slopes[major] = 1 / delta[major];
-        line.primitive = raster_add_primitive(setup, source, make_record(start, end, t_slopes));
-        add_stripe(setup, &line, major);
-        return;
+    raster_place_group(setup, &group);
+    store_records(setup, &group, list, &line);
+    if (setup->state->line_stipple_factor)
+        bin_stippled(setup, list, &line, &group);
+    else if (group.alive)
+        raster_bin_group(setup, &group);
+    list->stipple_restarts >>= list->count;
+    list->count = list->back_faces = 0;
+}
+
+void raster_add_edge(raster_setup *setup, raster_line_list *list, const raster_source *source,
+                     const raster_polygon *polygon, uint32_t from) {
+    uint32_t lane = list->count++;
+    uint32_t ends[2] = {from, from + 1 == polygon->count ? 0 : from + 1};
+    for (int end = 0; end < 2; end++) {
+        list->ends[end][lane] = polygon->window[ends[end]];
+        list->weights[end][0][lane] = polygon->weights[ends[end]][0];
+        list->weights[end][1][lane] = polygon->weights[ends[end]][1];
     }
-    float squared_length = delta[0] * delta[0] + delta[1] * delta[1];
-    float length = sqrtf(squared_length);
-    float normal[2] = {-delta[1] / length, delta[0] / length};
-    float width = fminf(fmaxf(setup->state->line_width, 0.125f), RASTER_MAX_LINE_WIDTH);
-    kernel_primitive record = make_record(start, end, (float[]){delta[0] / squared_length, delta[1] / squared_length});
-    if (key->antialias) {
-        record.weight2_dx = normal[0];
-        record.weight2_dy = normal[1];
-        record.radius = width / 2;
-    }
-    line.primitive = raster_add_primitive(setup, source, record);
-    add_rectangle(setup, &line, normal, key->antialias ? width + 1 : width, length);
+    for (int corner = 0; corner < 3; corner++)
+        list->corners[corner][lane] = source->corners[corner];
+    list->primitives[lane] = source->primitive;
+    list->depth_offsets[lane] = source->depth_offset;
+    list->back_faces |= (uint32_t)source->is_back << lane;
+    if (list->count == SIMD_LANES)
+        raster_set_up_line_list(setup, list);
 }
 
 void raster_setup_lines(raster_setup *setup) {
     const raster_batch *batch = setup->batch;
     bool reversed = batch->line_end_provokes;
+    raster_line_list list = {0};
     for (uint32_t primitive = 0; primitive < batch->primitive_count; primitive++) {
         uint32_t ends[2] = {batch->corners[0][primitive], batch->corners[1][primitive]};
         if (!batch->flags || !(batch->flags[primitive] & 1))
-            setup->stipple_counter = 0;
+            raster_restart_stipple(&list);
         raster_polygon line;
         raster_clip(setup, ends, 2, 0, &line);
         if (!line.count)
@@ -186,6 +233,7 @@ void raster_setup_lines(raster_setup *setup) {
         for (int end = 0; reversed && end < 2; end++)
             line.weights[end][0] = 1 - line.weights[end][0];
         raster_source source = {primitive, {ends[reversed], ends[!reversed], ends[reversed]}};
-        raster_setup_edge(setup, &source, &line, 0);
+        raster_add_edge(setup, &list, &source, &line, 0);
     }
+    raster_set_up_line_list(setup, &list);
 }

@@ -32,7 +32,8 @@ static uint32_t hidden_edges(const raster_setup *setup, const raster_source *sou
     return hidden;
 }
 
-static void draw_polygon(raster_setup *setup, raster_source *source, const raster_polygon *polygon) {
+static void draw_polygon(raster_setup *setup, raster_line_list *lines, raster_source *source,
+                         const raster_polygon *polygon) {
     const raster_state *state = setup->state;
     double normal[3];
     find_normal(polygon, normal);
@@ -40,18 +41,20 @@ static void draw_polygon(raster_setup *setup, raster_source *source, const raste
     if (state->cull_faces & (source->is_back ? RASTER_BACK : RASTER_FRONT))
         return;
     raster_polygon_mode mode = state->polygon_mode[source->is_back];
+    if (mode != RASTER_OUTLINE) /* the lines that wait come first */
+        raster_set_up_line_list(setup, lines);
     if (mode == RASTER_FILL) {
         raster_fill_polygon(setup, source->primitive, polygon);
         return;
     }
     if (state->offset_modes >> mode & 1)
         source->depth_offset = depth_offset(setup, polygon, normal);
-    setup->stipple_counter = 0;
+    raster_restart_stipple(lines);
     for (uint32_t index = 0; index < polygon->count; index++) {
         if (polygon->hidden_edges >> index & 1)
             continue;
         if (mode == RASTER_OUTLINE)
-            raster_setup_edge(setup, source, polygon, index);
+            raster_add_edge(setup, lines, source, polygon, index);
         else
             raster_setup_corner(setup, source, polygon, index);
     }
@@ -59,11 +62,13 @@ static void draw_polygon(raster_setup *setup, raster_source *source, const raste
 
 void raster_setup_outlines(raster_setup *setup) {
     const uint32_t *const *corners = setup->batch->corners;
+    raster_line_list lines = {0};
     for (uint32_t primitive = 0; primitive < setup->batch->primitive_count; primitive++) {
         raster_source source = {primitive, {corners[0][primitive], corners[1][primitive], corners[2][primitive]}};
         raster_polygon polygon;
         raster_clip(setup, source.corners, 3, hidden_edges(setup, &source), &polygon);
         if (polygon.count)
-            draw_polygon(setup, &source, &polygon);
+            draw_polygon(setup, &lines, &source, &polygon);
     }
+    raster_set_up_line_list(setup, &lines);
 }

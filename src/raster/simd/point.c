@@ -71,23 +71,21 @@ static void store_records(raster_setup *setup, const raster_group *group, const 
     simd_f32 zero = simd_float(0);
     simd_f32 middle = simd_float(0.5f);
     simd_f32 radius = simd_to_float(point->half_size) * (1.0f / RASTER_SUBPIXELS);
-    simd_f32 x = simd_to_float(point->x) * (1.0f / RASTER_SUBPIXELS);
-    simd_f32 y = simd_to_float(point->y) * (1.0f / RASTER_SUBPIXELS);
-    RASTER_STORE_ROW(setup, group, x, x, y, zero, zero);
-    RASTER_STORE_ROW(setup, group, z, point->z, simd_load(group->provoking), zero, middle);
-    if (setup->key->record_rows == KERNEL_DEPTH_ROWS)
-        return;
     simd_f32 coord_per_pixel = 0.5f / radius;
     simd_f32 t_per_row = setup->state->point_coord_upper_left ? -coord_per_pixel : coord_per_pixel;
-    RASTER_STORE_ROW(setup, group, inverse_w, point->inverse_w, zero, zero, middle);
-    RASTER_STORE_ROW(setup, group, weight1_dx, coord_per_pixel, zero, zero, t_per_row);
-    if (setup->key->record_rows == KERNEL_SHADING_ROWS)
-        return;
-    simd_i32 ids = {0};
-    UTIL_FOR_EACH_BIT(lane, group->alive) {
-        ids[lane] = (int32_t)raster_primitive_id(setup->batch, first + (uint32_t)lane);
-    }
-    RASTER_STORE_ROW(setup, group, w1, zero, zero, ids, radius);
+    uint32_t primitives[SIMD_LANES];
+    simd_store(primitives, SIMD_LANE_INDEX + (int32_t)first);
+    raster_record_lanes record = {
+        .x = point->x,
+        .y = point->y,
+        .z = {point->z},
+        .inverse_w = {point->inverse_w},
+        .weights = {{middle, coord_per_pixel, zero}, {middle, zero, t_per_row}},
+        .radius = radius,
+        .corners = {group->provoking, group->provoking, group->provoking},
+        .primitives = primitives,
+    };
+    raster_store_records(setup, group, &record);
 }
 
 static void set_up_group(raster_setup *setup, uint32_t first) {
@@ -116,25 +114,32 @@ void raster_setup_points(raster_setup *setup) {
         set_up_group(setup, first);
 }
 
+/* Every lane holds the corner, and one is drawn. */
 void raster_setup_corner(raster_setup *setup, const raster_source *source, const raster_polygon *polygon, uint32_t at) {
     const raster_window_vertex *vertex = &polygon->window[at];
     const float *weights = polygon->weights[at];
+    uint32_t corners[3][SIMD_LANES];
+    uint32_t primitives[SIMD_LANES] = {source->primitive};
+    for (int corner = 0; corner < 3; corner++)
+        simd_store(corners[corner], simd_int((int32_t)source->corners[corner]));
     uint32_t nearest = weights[0] > 0.5f ? 1 : weights[1] > 0.5f ? 2 : 0;
-    uint32_t vertices[SIMD_LANES];
-    simd_store(vertices, simd_int((int32_t)source->corners[nearest]));
     point_lanes point = {.x = simd_int(vertex->x), .y = simd_int(vertex->y)};
-    set_size(setup, load_sizes(setup, vertices), &point);
-    raster_group group = {.alive = 1, .provoking = source->corners};
+    set_size(setup, load_sizes(setup, corners[nearest]), &point);
+    raster_group group = {.alive = 1, .provoking = corners[0]};
     make_shapes(setup, &point, &group);
     if (!group.alive)
         return;
 
-    kernel_primitive record = {
-        .z = vertex->z,
-        .inverse_w = vertex->inverse_w,
-        .weight1 = weights[0] * vertex->inverse_w,
-        .weight2 = weights[1] * vertex->inverse_w,
+    simd_f32 inverse_w = simd_float(vertex->inverse_w);
+    raster_record_lanes record = {
+        .z = {simd_float(vertex->z + source->depth_offset)},
+        .inverse_w = {inverse_w},
+        .weights = {{weights[0] * inverse_w}, {weights[1] * inverse_w}},
+        .is_back = simd_int(-source->is_back),
+        .corners = {corners[0], corners[1], corners[2]},
+        .primitives = primitives,
     };
-    group.offsets[0] = raster_add_primitive(setup, source, record);
+    raster_place_group(setup, &group);
+    raster_store_records(setup, &group, &record);
     raster_bin_group(setup, &group);
 }

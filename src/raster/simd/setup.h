@@ -77,10 +77,6 @@ static inline float raster_read_field(const raster_setup *setup, uint32_t vertex
     return *(const float *)(record + field);
 }
 
-static inline uint32_t raster_primitive_id(const raster_batch *batch, uint32_t primitive) {
-    return batch->primitive_ids ? batch->primitive_ids[primitive] : batch->first_primitive_id + primitive;
-}
-
 /* The first tile of the layer that a vertex names. One that does not exist is taken for layer 0. */
 static inline uint32_t raster_layer_tile(const raster_setup *setup, uint32_t vertex) {
     if (UTIL_LIKELY(setup->layer_field == RASTER_NO_FIELD))
@@ -120,13 +116,28 @@ typedef struct {
 void raster_clip(const raster_setup *setup, const uint32_t *corners, uint32_t count, uint32_t hidden_edges,
                  raster_polygon *polygon) SIMD_VARIANT(raster_clip);
 
-/* A primitive that is set up on its own, not in lanes, starts from this. */
+/* The primitive that an edge or a corner belongs to. */
 typedef struct {
     uint32_t primitive;
     uint32_t corners[3]; /* the provoking one first */
     bool is_back;
     float depth_offset;
 } raster_source;
+
+/* Lines that wait to be set up together. It starts zeroed. */
+typedef struct {
+    raster_window_vertex ends[2][SIMD_LANES];
+    float weights[2][2][SIMD_LANES]; /* by end, then vertex 1 or 2 */
+    uint32_t corners[3][SIMD_LANES], primitives[SIMD_LANES];
+    float depth_offsets[SIMD_LANES];
+    uint32_t back_faces, stipple_restarts; /* a bit for each line */
+    uint32_t count;
+} raster_line_list;
+
+/* With the next line to be added. */
+static inline void raster_restart_stipple(raster_line_list *list) {
+    list->stipple_restarts |= 1u << list->count;
+}
 
 /* triangle.c, line.c, point.c, outline.c */
 void raster_setup_triangles(raster_setup *setup) SIMD_VARIANT(raster_setup_triangles);
@@ -135,8 +146,9 @@ void raster_setup_points(raster_setup *setup) SIMD_VARIANT(raster_setup_points);
 void raster_setup_outlines(raster_setup *setup) SIMD_VARIANT(raster_setup_outlines);
 void raster_fill_polygon(raster_setup *setup, uint32_t primitive, const raster_polygon *polygon)
     SIMD_VARIANT(raster_fill_polygon);
-void raster_setup_edge(raster_setup *setup, const raster_source *source, const raster_polygon *polygon, uint32_t from)
-    SIMD_VARIANT(raster_setup_edge);
+void raster_add_edge(raster_setup *setup, raster_line_list *list, const raster_source *source,
+                     const raster_polygon *polygon, uint32_t from) SIMD_VARIANT(raster_add_edge);
+void raster_set_up_line_list(raster_setup *setup, raster_line_list *list) SIMD_VARIANT(raster_set_up_line_list);
 void raster_setup_corner(raster_setup *setup, const raster_source *source, const raster_polygon *polygon, uint32_t at)
     SIMD_VARIANT(raster_setup_corner);
 /* Polygon offset (GL 4.6 §14.6.5). */
@@ -147,12 +159,6 @@ simd_f32 raster_depth_offset(const raster_setup *setup, simd_f32 z_dx, simd_f32 
 
 /* Makes room for SIMD_LANES more primitives and shapes, and as many entries. */
 void raster_reserve_group(raster_setup *setup) SIMD_VARIANT(raster_reserve_group);
-/* Stores a record that has all but what `source` knows, and gives its offset. */
-uint32_t raster_add_primitive(raster_setup *setup, const raster_source *source, kernel_primitive record)
-    SIMD_VARIANT(raster_add_primitive);
-/* Stores and bins a shape whose corners are set, if anything of `bounds` may be drawn. */
-void raster_add_shape(raster_setup *setup, uint32_t primitive, uint32_t layer_tile, raster_shape shape,
-                      util_rect bounds) SIMD_VARIANT(raster_add_shape);
 /* For a stored shape that spans several tiles. */
 void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t layer_tile)
     SIMD_VARIANT(raster_bin_across_tiles);

@@ -114,10 +114,6 @@ typedef struct {
     simd_f32 x_per_rise[2], y_per_rise[2];
 } slope_basis;
 
-typedef struct {
-    simd_f32 value, dx, dy;
-} plane_lanes;
-
 UTIL_INLINE slope_basis make_basis(const triangle_lanes *t, simd_f32 area) {
     simd_f32 scale = (float)RASTER_SUBPIXELS / area;
     return (slope_basis){
@@ -126,11 +122,11 @@ UTIL_INLINE slope_basis make_basis(const triangle_lanes *t, simd_f32 area) {
     };
 }
 
-UTIL_INLINE plane_lanes make_plane(const slope_basis *basis, const simd_f32 at[3]) {
+UTIL_INLINE raster_plane_lanes make_plane(const slope_basis *basis, const simd_f32 at[3]) {
     simd_f32 rise1 = at[1] - at[0];
     simd_f32 rise2 = at[2] - at[0];
-    return (plane_lanes){at[0], rise1 * basis->x_per_rise[0] + rise2 * basis->x_per_rise[1],
-                         rise1 * basis->y_per_rise[0] + rise2 * basis->y_per_rise[1]};
+    return (raster_plane_lanes){at[0], rise1 * basis->x_per_rise[0] + rise2 * basis->x_per_rise[1],
+                                rise1 * basis->y_per_rise[0] + rise2 * basis->y_per_rise[1]};
 }
 
 simd_f32 raster_depth_offset(const raster_setup *setup, simd_f32 z_dx, simd_f32 z_dy, simd_f32 largest_z) {
@@ -181,38 +177,24 @@ UTIL_INLINE void trace_origin(const raster_setup *setup, const survivor_list *li
         trace_clipped(setup, list, first, t, origin);
 }
 
-static void store_last_row(raster_setup *setup, const raster_group *group, const origin_lanes *origin,
-                           const uint32_t *primitives) {
-    simd_i32 first[4];
-    simd_i32 second[4];
-    simd_i32 ids = {0};
-    simd_gather_rows(first, setup->batch->positions, origin->corners[1]);
-    simd_gather_rows(second, setup->batch->positions, origin->corners[2]);
-    for (int lane = 0; lane < SIMD_LANES; lane++)
-        ids[lane] = (int32_t)raster_primitive_id(setup->batch, primitives[lane]);
-    RASTER_STORE_ROW(setup, group, w1, first[3], second[3], ids, simd_int(0));
-}
-
 UTIL_INLINE void store_records(raster_setup *setup, const raster_group *group, const triangle_lanes *t, simd_f32 area,
-                               const origin_lanes *origin) {
+                               const origin_lanes *origin, const uint32_t *primitives) {
     slope_basis basis = make_basis(t, area);
-    plane_lanes z = make_plane(&basis, t->z);
-    if (setup->state->offset_modes >> RASTER_FILL & 1)
-        z.value += raster_depth_offset(setup, z.dx, z.dy, simd_max_float(simd_max_float(t->z[0], t->z[1]), t->z[2]));
-    simd_f32 x = simd_to_float(t->x[0]) * (1.0f / RASTER_SUBPIXELS);
-    simd_f32 y = simd_to_float(t->y[0]) * (1.0f / RASTER_SUBPIXELS);
-    simd_i32 vertex_and_face = simd_load(origin->corners[0]) | (faces_back(setup, area) & 1 << 16);
-    simd_i32 other_vertices = simd_load(origin->corners[1]) | simd_load(origin->corners[2]) << 16;
-    RASTER_STORE_ROW(setup, group, x, x, y, z.dx, z.dy);
-    RASTER_STORE_ROW(setup, group, z, z.value, vertex_and_face, other_vertices, origin->weights[1][0]);
-    if (setup->key->record_rows == KERNEL_DEPTH_ROWS)
-        return;
-
-    plane_lanes inverse_w = make_plane(&basis, t->inverse_w);
-    plane_lanes weight1 = make_plane(&basis, origin->weights[0]);
-    plane_lanes weight2 = make_plane(&basis, origin->weights[1]);
-    RASTER_STORE_ROW(setup, group, inverse_w, inverse_w.value, inverse_w.dx, inverse_w.dy, weight1.value);
-    RASTER_STORE_ROW(setup, group, weight1_dx, weight1.dx, weight1.dy, weight2.dx, weight2.dy);
+    raster_record_lanes record = {
+        .x = t->x[0],
+        .y = t->y[0],
+        .z = make_plane(&basis, t->z),
+        .inverse_w = make_plane(&basis, t->inverse_w),
+        .weights = {make_plane(&basis, origin->weights[0]), make_plane(&basis, origin->weights[1])},
+        .is_back = faces_back(setup, area),
+        .corners = {origin->corners[0], origin->corners[1], origin->corners[2]},
+        .primitives = primitives,
+    };
+    if (setup->state->offset_modes >> RASTER_FILL & 1) {
+        simd_f32 largest_z = simd_max_float(simd_max_float(t->z[0], t->z[1]), t->z[2]);
+        record.z.value += raster_depth_offset(setup, record.z.dx, record.z.dy, largest_z);
+    }
+    raster_store_records(setup, group, &record);
 }
 
 static void set_up_group(raster_setup *setup, const survivor_list *list, uint32_t first) {
@@ -242,9 +224,7 @@ static void set_up_group(raster_setup *setup, const survivor_list *list, uint32_
     trace_origin(setup, list, first, &t, &origin);
     group.provoking = origin.corners[0];
     raster_place_group(setup, &group);
-    store_records(setup, &group, &t, area, &origin);
-    if (setup->key->record_rows == KERNEL_ALL_ROWS)
-        store_last_row(setup, &group, &origin, list->primitives + first);
+    store_records(setup, &group, &t, area, &origin, list->primitives + first);
     raster_bin_group(setup, &group);
 }
 

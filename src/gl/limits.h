@@ -21,5 +21,6 @@ enum {
     GL_LIMIT_VERTEX_STREAMS = IR_MAX_STREAMS,
     GL_LIMIT_PATCH_VERTICES = 32,
     GL_LIMIT_WORK_GROUP_COUNT = 65535,
+    GL_LIMIT_MESH_TASKS = 1 << 22, /* work groups in one mesh draw */
     GL_LIMIT_LABEL_LENGTH = 256,
 };

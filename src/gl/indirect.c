@@ -1,0 +1,130 @@
+#include "gl/indirect.h"
+#include "gl/context.h"
+
+static bool validate_word_offset(gl_call *call, const char *what, intptr_t offset) {
+    if (offset % 4)
+        return gl_reject(call, GL_INVALID_VALUE, "%s %td is not a multiple of 4", what, offset);
+    return gl_validate_not_negative(call, what, offset);
+}
+
+/* GL 4.6 §10.3.11 and §10.4 */
+static bool validate_commands(gl_call *call, const gl_buffer *buffer, const gl_indirect_commands *commands,
+                              size_t size) {
+    if (!gl_validate_not_negative(call, "draw count", commands->count) ||
+        !validate_word_offset(call, "stride", commands->stride) ||
+        !validate_word_offset(call, "offset", (intptr_t)commands->offset))
+        return false;
+    uint64_t span = commands->count ? (uint64_t)(commands->count - 1) * commands->stride + size : 0;
+    if (buffer && !gl_validate_buffer_access(call, buffer, span ? commands->offset : 0, span))
+        return false;
+    if (!commands->is_counted)
+        return true;
+    if (!validate_word_offset(call, "offset of the draw count", commands->count_offset))
+        return false;
+    const gl_buffer *parameters = gl_find_bound_buffer(call, GL_PARAMETER_BUFFER);
+    return parameters && gl_validate_buffer_access(call, parameters, commands->count_offset, sizeof(uint32_t));
+}
+
+void gl_run_indirect(gl_call *call, const gl_buffer *buffer, gl_indirect_commands commands, uint32_t word_count,
+                     gl_indirect_runner *run, void *data) {
+    gl_context *ctx = call->ctx;
+    size_t size = word_count * sizeof(uint32_t);
+    commands.stride = commands.stride ? commands.stride : (GLsizei)size;
+    if (!validate_commands(call, buffer, &commands, size))
+        return;
+    uint32_t count = commands.count;
+    if (commands.is_counted &&
+        !gl_buffer_read(call, ctx->buffers.parameter, commands.count_offset, sizeof count, &count))
+        return;
+    count = UTIL_MIN(count, (uint32_t)commands.count);
+    if (!count)
+        return;
+
+    /* One map serves them all, so only the first command waits for what wrote them. */
+    engine_buffer_range range = {buffer ? buffer->storage : NULL, commands.offset,
+                                 (size_t)(count - 1) * commands.stride + size};
+    const uint8_t *bytes =
+        buffer ? engine_map_buffer(ctx->queue, range, ENGINE_MAP_READ) : (const uint8_t *)commands.offset;
+    if (!bytes) {
+        gl_reject_memory(call);
+        return;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t words[GL_LIMIT_INDIRECT_WORDS];
+        memcpy(words, bytes + (size_t)i * commands.stride, size);
+        run(ctx, data, words, i);
+    }
+    if (buffer)
+        engine_unmap_buffer(buffer->storage);
+}
+
+static void draw_arrays(gl_context *ctx, void *data, const uint32_t *words, uint32_t index) {
+    engine_draw_call *draw = data;
+    draw->count = words[0];
+    draw->instance_count = words[1];
+    draw->first = words[2];
+    draw->base_instance = words[3];
+    draw->draw_id = index;
+    gl_submit_draw(ctx, draw);
+}
+
+static void draw_elements(gl_context *ctx, void *data, const uint32_t *words, uint32_t index) {
+    engine_draw_call *draw = data;
+    draw->count = words[0];
+    draw->instance_count = words[1];
+    draw->first = words[2];
+    draw->base_vertex = (int32_t)words[3];
+    draw->base_instance = words[4];
+    draw->draw_id = index;
+    gl_submit_draw(ctx, draw);
+}
+
+static bool validate_sources(gl_call *call, const gl_indirect_commands *commands) {
+    gl_context *ctx = call->ctx;
+    if (gl_is_es(ctx) && !ctx->vertex.bound->object.name)
+        return gl_reject(call, GL_INVALID_OPERATION, "no vertex array object is bound");
+    bool is_client_memory = gl_is_compatibility(ctx) && commands->offset && !commands->is_counted;
+    return is_client_memory || gl_find_bound_buffer(call, GL_DRAW_INDIRECT_BUFFER);
+}
+
+static void draw_arrays_indirect(gl_call *call, GLenum mode, gl_indirect_commands commands) {
+    engine_draw_call draw;
+    if (validate_sources(call, &commands) && gl_begin_draw(call, mode, &draw))
+        gl_run_indirect(call, call->ctx->buffers.draw_indirect, commands, 4, draw_arrays, &draw);
+}
+
+static void draw_elements_indirect(gl_call *call, GLenum mode, GLenum type, gl_indirect_commands commands) {
+    engine_draw_call draw;
+    if (gl_validate_index_type(call, type) && validate_sources(call, &commands) &&
+        gl_find_bound_buffer(call, GL_ELEMENT_ARRAY_BUFFER) && gl_begin_draw(call, mode, &draw) &&
+        gl_use_indices(call, type, &draw))
+        gl_run_indirect(call, call->ctx->buffers.draw_indirect, commands, 5, draw_elements, &draw);
+}
+
+void gl_api_DrawArraysIndirect(gl_call *call, GLenum mode, const void *offset) {
+    draw_arrays_indirect(call, mode, (gl_indirect_commands){(uintptr_t)offset, 1});
+}
+
+void gl_api_MultiDrawArraysIndirect(gl_call *call, GLenum mode, const void *offset, GLsizei count, GLsizei stride) {
+    draw_arrays_indirect(call, mode, (gl_indirect_commands){(uintptr_t)offset, count, stride});
+}
+
+void gl_api_MultiDrawArraysIndirectCount(gl_call *call, GLenum mode, const void *offset, GLintptr count_offset,
+                                         GLsizei most, GLsizei stride) {
+    draw_arrays_indirect(call, mode, (gl_indirect_commands){(uintptr_t)offset, most, stride, true, count_offset});
+}
+
+void gl_api_DrawElementsIndirect(gl_call *call, GLenum mode, GLenum type, const void *offset) {
+    draw_elements_indirect(call, mode, type, (gl_indirect_commands){(uintptr_t)offset, 1});
+}
+
+void gl_api_MultiDrawElementsIndirect(gl_call *call, GLenum mode, GLenum type, const void *offset, GLsizei count,
+                                      GLsizei stride) {
+    draw_elements_indirect(call, mode, type, (gl_indirect_commands){(uintptr_t)offset, count, stride});
+}
+
+void gl_api_MultiDrawElementsIndirectCount(gl_call *call, GLenum mode, GLenum type, const void *offset,
+                                           GLintptr count_offset, GLsizei most, GLsizei stride) {
+    draw_elements_indirect(call, mode, type,
+                           (gl_indirect_commands){(uintptr_t)offset, most, stride, true, count_offset});
+}

@@ -2,6 +2,7 @@
 #include "common/scene.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <time.h>
 
 enum { PICTURE_FRAMES = 3, MIN_FRAMES = 3, MAX_FRAMES = 20000 };
@@ -57,11 +58,12 @@ int main(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     if (argc != 3 && argc != 4)
-        die("usage: %s [SCENE SECONDS [PNG]]", argv[0]);
+        die("usage: %s [SCENE SECONDS [PNG] | SCENE picture PNG]", argv[0]);
     const scene *timed = scene_find(argv[1]);
     scene_open_headless(timed);
     scene_start(timed);
-    measure(timed, atof(argv[2]));
+    if (strcmp(argv[2], "picture") != 0)
+        measure(timed, atof(argv[2]));
     if (argc == 4) {
         for (int frame = 0; frame < PICTURE_FRAMES; frame++)
             scene_draw(timed, frame);

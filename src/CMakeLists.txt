@@ -29,6 +29,20 @@ foreach(vendor EGL GLX)
 endforeach()
 configure_file(egl/vendor.json.in ${CMAKE_BINARY_DIR}/share/glvnd/egl_vendor.d/60_smalti.json)
 
+# libOSMesa exports every name in the driver's tables, under both of the versions that programs ask for.
+set(osmesa_exports ${CMAKE_BINARY_DIR}/generated/osmesa_exports.h)
+add_custom_command(OUTPUT ${osmesa_exports}
+    COMMAND sed -nE -e "s/^ *\\{\"(gl\\w+)\".*/EXPORT(\\1)/p" -e "s/^ *X\\([^,]*, (OSMesa[A-Z]\\w+), .*/EXPORT(\\1)/p"
+            ${CMAKE_BINARY_DIR}/generated/gl/entry_points.c ${CMAKE_CURRENT_SOURCE_DIR}/osmesa/osmesa.h > ${osmesa_exports}
+    DEPENDS smalti_gl_generated ${CMAKE_BINARY_DIR}/generated/gl/entry_points.c osmesa/osmesa.h VERBATIM)
+add_library(OSMesa SHARED osmesa/library.c ${osmesa_exports})
+target_include_directories(OSMesa PRIVATE ${CMAKE_BINARY_DIR}/generated)
+target_compile_options(OSMesa PRIVATE -O0 -g0 -fno-sanitize=all)
+target_link_libraries(OSMesa PRIVATE smalti)
+target_link_options(OSMesa PRIVATE LINKER:-z,now)
+set_target_properties(OSMesa PROPERTIES SOVERSION 8)
+file(CREATE_LINK libOSMesa.so.8 ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libOSMesa.so.6 SYMBOLIC)
+
 foreach(folder tools examples bench)
     if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
         add_subdirectory(${PROJECT_SOURCE_DIR}/${folder} ${CMAKE_BINARY_DIR}/${folder})

@@ -22,3 +22,36 @@ file(GLOB sources CONFIGURE_DEPENDS render/*.c)
 add_executable(test_render ${sources})
 target_link_libraries(test_render PRIVATE test_render_support)
 add_test(NAME render COMMAND test_render)
+
+# GLX, and EGL on X11, on an X server of their own.
+file(GLOB sources CONFIGURE_DEPENDS windows/*.c)
+add_executable(test_windows ${sources})
+target_link_libraries(test_windows PRIVATE test_render_support X11)
+add_test(NAME windows COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 640x480x24 -noreset"
+                              $<TARGET_FILE:smalti_command> run $<TARGET_FILE:test_windows>)
+
+add_executable(test_osmesa osmesa/osmesa.c)
+target_link_libraries(test_osmesa PRIVATE test_main OSMesa)
+target_include_directories(test_osmesa PRIVATE ${PROJECT_SOURCE_DIR}/src)
+add_test(NAME osmesa COMMAND test_osmesa)
+
+# The project as a whole: its layers, its exports, its command, its harnesses and its examples.
+add_test(NAME project COMMAND Python3::Interpreter -B -m unittest discover --verbose --start-directory tests/project
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+set_tests_properties(project PROPERTIES ENVIRONMENT SMALTI_BUILD=${CMAKE_BINARY_DIR})
+
+file(GLOB sources CONFIGURE_DEPENDS examples/*.c)
+file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.glsl)
+set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${shaders}")
+add_executable(test_examples ${sources})
+target_link_libraries(test_examples PRIVATE test_render_support scene_mesh_triangle meshoptimizer)
+add_test(NAME examples COMMAND test_examples)
+set_tests_properties(examples PROPERTIES ENVIRONMENT SMALTI_GL_VERSION=4.5)
+
+# The tutorials are other people's text, so they are not in the repository: SMALTI_TUTORIALS names their folder.
+add_executable(test_tutorials tutorials/listings.c)
+target_link_libraries(test_tutorials PRIVATE test_render_support)
+if(SMALTI_TUTORIALS)
+    add_test(NAME tutorials COMMAND test_tutorials)
+    set_tests_properties(tutorials PROPERTIES ENVIRONMENT "SMALTI_GL_VERSION=4.6;SMALTI_TUTORIALS=${SMALTI_TUTORIALS}")
+endif()

@@ -41,7 +41,7 @@ def batches(tests: list[Test]) -> Iterator[list[Test]]:
             yield batch
 
 
-def _verdict(status: int, output: str) -> str:
+def verdict(status: int, output: str) -> str:
     if status in (-signal.SIGXCPU, -signal.SIGKILL):
         return "timeout"
     if status < 0:
@@ -88,7 +88,7 @@ class Runner:
         status, output, seconds = self._execute(test, list(test.command))
         if status < 0:
             output += f"\n{signal.strsignal(-status)}"
-        return Outcome(test, _verdict(status, output), seconds, output)
+        return Outcome(test, verdict(status, output), seconds, output)
 
     def run_batch(self, tests: list[Test]) -> list[Outcome]:
         """Whatever does not pass or skip in company runs again alone, so no failure is a neighbour's doing."""

@@ -98,9 +98,9 @@ static void mark_thread(const winsys_current *objects, const winsys_current *thr
 }
 
 static void for_each_object(const winsys_current *objects, void (*visit)(winsys_object *)) {
-    visit((winsys_object *)objects->context);
     visit((winsys_object *)objects->draw);
     visit((winsys_object *)objects->read);
+    visit((winsys_object *)objects->context); /* last, since a surface's output may be a part of it */
 }
 
 bool winsys_make_current(winsys_context *context, winsys_surface *draw, winsys_surface *read) {

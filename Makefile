@@ -1,0 +1,48 @@
+# A thin front to CMake. Each goal first installs the Debian packages that it needs and that are missing.
+#   make              build the driver, the smalti command and the examples
+#   make demo         render the demo, headless, to build/demo.png
+#   make test         unit, rendering and window tests, and a fixed part of piglit
+#   make conformance  all of piglit's quick profile   [FILTER=regex] [PEER=results.tsv]
+#   make bench        the benchmark, beside llvmpipe  [FILTER=regex]
+#   make clients      real programs, beside llvmpipe  [FILTER=regex]
+BUILD ?= build
+export PYTHONDONTWRITEBYTECODE = 1
+# Regular expressions reach the harnesses through the environment, where no shell reads them.
+override FILTER := $(value FILTER)
+export FILTER
+
+define build # packages, CMake's options, targets
+	@tools/install-packages $(1)
+	@cmake -S . -B $(BUILD) -G Ninja $(2) $(CMAKE_FLAGS) >/dev/null
+	@cmake --build $(BUILD) --target $(3)
+endef
+
+.PHONY: all demo test conformance bench clients clean
+.NOTPARALLEL:
+
+all:
+	$(call build,build,,all)
+
+demo:
+	$(call build,build,,smalti_command example_demo)
+	$(BUILD)/bin/smalti run $(BUILD)/examples/demo --png $(BUILD)/demo.png
+
+test:
+	$(call build,build test,-DSMALTI_TESTS=ON,all)
+	ctest --test-dir $(BUILD) --output-on-failure --parallel $$(nproc)
+	python3 -m harness.piglit --build $(BUILD) --expect tests/piglit-expected.txt
+
+conformance:
+	$(call build,build test,,smalti_command)
+	python3 -m harness.piglit --build $(BUILD) $(if $(PEER),--peer '$(PEER)') -- "$$FILTER"
+
+bench:
+	$(call build,build bench,,bench_programs)
+	python3 -m harness.bench --build $(BUILD) -- "$$FILTER"
+
+clients:
+	$(call build,build bench,,bench_programs)
+	python3 -m harness.clients --build $(BUILD) -- "$$FILTER"
+
+clean:
+	cmake --build $(BUILD) --target clean

@@ -13,6 +13,7 @@ static void *resized(util_arena *arena, const void *items, size_t old_bytes, siz
 static void reserve_instrs(ir_builder *b, uint32_t capacity) {
     size_t count = b->function.count;
     b->function.instrs = resized(b->arena, b->function.instrs, count * sizeof(ir_instr), capacity * sizeof(ir_instr));
+    b->highest = resized(b->arena, b->highest, count * sizeof(uint64_t), capacity * sizeof(uint64_t));
     b->hidden = resized(b->arena, b->hidden, count, capacity);
     b->visible = resized(b->arena, b->visible, b->visible_count * sizeof(ir_value), capacity * sizeof(ir_value));
     b->capacity = capacity;
@@ -88,7 +89,8 @@ ir_value ir_append(ir_builder *b, const ir_instr *instr) {
     *stored = *instr;
     stored->line = b->line;
     stored->sources = keep_sources(b, instr);
-    stored->bits_used = ir_count_bits_used(b, instr);
+    b->highest[value] = ir_find_highest(b, instr);
+    stored->bits_used = util_log2(b->highest[value] | 1) + 1;
     b->hidden[value] = false;
     if (!(ir_ops[instr->op].flags & (IR_EVERYWHERE | IR_CONTROL)))
         b->visible[b->visible_count++] = value;

@@ -18,6 +18,7 @@ struct ir_builder {
     ir_function function;
     uint32_t capacity, var_capacity;
     uint32_t line;
+    uint64_t *highest; /* by value: a bound on it as an unsigned number */
 
     ir_value *free_sources, *sources_end;
 
@@ -57,7 +58,7 @@ ir_value ir_emit_binary(ir_builder *b, ir_op op, ir_value x, ir_value y);
 
 /* A simpler value with the same bits as `instr`, or IR_NONE. */
 ir_value ir_simplify(ir_builder *b, const ir_instr *instr);
-uint8_t ir_count_bits_used(const ir_builder *b, const ir_instr *instr);
+uint64_t ir_find_highest(const ir_builder *b, const ir_instr *instr);
 
 /* Copying one function into another. */
 typedef struct {

@@ -7,14 +7,14 @@ typedef struct {
     ir_value value;
     ir_op op;
     ir_type type;
-    uint32_t bits_used;
+    uint64_t highest;
     uint64_t bits; /* a constant's */
     const ir_value *sources;
 } operand;
 
 static operand look_at(const ir_builder *b, ir_value value) {
     const ir_instr *instr = ir_instr_of(b, value);
-    return (operand){value, instr->op, instr->type, instr->bits_used, instr->immediate, instr->sources};
+    return (operand){value, instr->op, instr->type, b->highest[value], instr->immediate, instr->sources};
 }
 
 static bool equals(operand x, uint64_t bits) {
@@ -36,12 +36,8 @@ static uint32_t width_of(ir_type type) {
     return type == IR_BOOL ? 1 : 8 * ir_type_bytes(type);
 }
 
-static uint64_t highest_value(operand x) {
-    return x.op == IR_CONSTANT ? x.bits : x.bits_used == 64 ? UINT64_MAX : (UINT64_C(1) << x.bits_used) - 1;
-}
-
 static bool is_never_negative(operand x) {
-    return x.bits_used < width_of(x.type);
+    return x.highest <= ir_type_mask(x.type) / 2;
 }
 
 /* Whether `x` is `op` with a constant second source. */
@@ -55,56 +51,6 @@ static bool is_inverted(const ir_builder *b, operand x) {
 
 static ir_value with_constant(ir_builder *b, ir_op op, ir_value x, uint64_t bits) {
     return ir_emit_binary(b, op, x, ir_constant(b, ir_type_of(b, x), bits));
-}
-
-static uint32_t count_arithmetic_bits(const ir_builder *b, const ir_instr *instr, uint32_t width) {
-    operand x = look_at(b, instr->sources[0]);
-    operand y = instr->source_count > 1 ? look_at(b, instr->sources[1]) : x;
-    uint32_t shift = y.op == IR_CONSTANT ? y.bits % width : 0;
-    switch (instr->op) {
-    case IR_IAND:
-    case IR_UMIN:
-        return UTIL_MIN(x.bits_used, y.bits_used);
-    case IR_IOR:
-    case IR_IXOR:
-    case IR_UMAX:
-    case IR_SMIN:
-    case IR_SELECT:
-        return UTIL_MAX(x.bits_used, y.bits_used);
-    case IR_SMAX:
-        return UTIL_MIN(UTIL_MAX(x.bits_used, y.bits_used), width - (is_never_negative(x) || is_never_negative(y)));
-    case IR_IADD:
-        return UTIL_MAX(x.bits_used, y.bits_used) + 1;
-    case IR_IMUL:
-        return x.bits_used + y.bits_used;
-    case IR_SHL:
-        return y.op == IR_CONSTANT ? x.bits_used + shift : width;
-    case IR_USHR:
-        return x.bits_used - UTIL_MIN(shift, x.bits_used);
-    case IR_SHUFFLE_BYTES:
-        return ~instr->immediate & 0x80808080 ? util_log2(~instr->immediate & 0x80808080) + 1 : 0;
-    case IR_ZERO_EXTEND:
-    case IR_TRUNCATE:
-        return x.bits_used;
-    case IR_F32_TO_HALF:
-        return 16;
-    default:
-        return width;
-    }
-}
-
-uint8_t ir_count_bits_used(const ir_builder *b, const ir_instr *instr) {
-    uint32_t width = width_of(instr->type);
-    if (instr->op == IR_CONSTANT)
-        return instr->immediate ? util_log2(instr->immediate) + 1 : 0;
-    if (instr->type != IR_I32 && instr->type != IR_I64)
-        return width;
-    if (instr->op == IR_LANE_INDEX)
-        return 5;
-    if (instr->op == IR_LOAD)
-        return 8 * instr->memory.size_bytes;
-    uint32_t bits = ir_op_is_arithmetic(instr->op) ? count_arithmetic_bits(b, instr, width) : width;
-    return UTIL_MIN(bits, width);
 }
 
 /* Division by 2^k is exactly multiplication by 2^-k, where that is a normal number. */
@@ -227,7 +173,7 @@ static ir_value simplify_shift(ir_builder *b, ir_op op, operand x, operand y) {
         return x.value;
     if (y.bits >= width)
         return with_constant(b, op, x.value, y.bits % width);
-    if (op == IR_USHR && y.bits >= x.bits_used)
+    if (op == IR_USHR && x.highest >> y.bits == 0)
         return ir_constant(b, x.type, 0);
     if (match_with_constant(b, x, op, &inner) && inner + y.bits < width)
         return with_constant(b, op, x.sources[0], inner + y.bits);
@@ -263,9 +209,10 @@ static ir_value simplify_and(ir_builder *b, operand x, operand y) {
         return x.value;
     if (y.op != IR_CONSTANT)
         return IR_NONE;
-    if ((y.bits & highest_value(x)) == 0)
+    uint64_t possible = UINT64_MAX >> __builtin_clzll(x.highest | 1);
+    if ((y.bits & possible) == 0)
         return ir_constant(b, x.type, 0);
-    if ((y.bits & highest_value(x)) == highest_value(x))
+    if ((y.bits & possible) == possible)
         return x.value;
     if (x.type == IR_I32 && y.bits == 0xff && match_with_constant(b, x, IR_USHR, &inner) && inner % 8 == 0)
         return ir_shuffle_bytes(b, x.sources[0], 0x80808000 | (uint32_t)inner / 8);
@@ -291,9 +238,9 @@ static ir_value simplify_order(ir_builder *b, ir_op op, operand x, operand y) {
         return ir_bool(b, op == IR_ULE || op == IR_SLE);
     bool is_unsigned = op == IR_ULT || op == IR_ULE;
     bool both_positive = is_never_negative(x) && is_never_negative(y);
-    if (y.op == IR_CONSTANT && (is_unsigned || both_positive) && highest_value(x) < y.bits)
+    if (y.op == IR_CONSTANT && (is_unsigned || both_positive) && x.highest < y.bits)
         return ir_bool(b, true);
-    if (x.op == IR_CONSTANT && (is_unsigned || both_positive) && highest_value(y) < x.bits)
+    if (x.op == IR_CONSTANT && (is_unsigned || both_positive) && y.highest < x.bits)
         return ir_bool(b, false);
     if (is_unsigned && both_positive)
         return ir_emit_binary(b, op == IR_ULT ? IR_SLT : IR_SLE, x.value, y.value);
@@ -333,7 +280,9 @@ static ir_value simplify_integer(ir_builder *b, ir_op op, operand x, operand y) 
     case IR_SREM:
         return simplify_division(b, op, x, y);
     case IR_UMIN:
-        return x.value == y.value || (y.op == IR_CONSTANT && highest_value(x) <= y.bits) ? x.value : IR_NONE;
+        return x.value == y.value || (y.op == IR_CONSTANT && x.highest <= y.bits) ? x.value : IR_NONE;
+    case IR_SMIN:
+        return y.op == IR_CONSTANT && is_never_negative(y) && x.highest <= y.bits ? x.value : IR_NONE;
     case IR_SMAX:
         return x.value == y.value || (equals(y, 0) && is_never_negative(x)) ? x.value : IR_NONE;
     case IR_IAND:

@@ -7,7 +7,7 @@ enum {
     MAX_CARRIED = 64,
     /* Beyond this a loop's own cost is nothing beside its body's, and copies only lengthen the compile. */
     MAX_UNROLLED_COST = 256,
-    /* Indices that become constant take arrays out of memory and let uniforms be loaded ahead. */
+    /* Indices that become constant take arrays out of memory let uniforms be loaded ahead, and need no checks. */
     MAX_UNROLLED_COST_WITH_INDEXING = 768,
 };
 
@@ -81,6 +81,7 @@ static void note_indexing(simulation *s, const ir_instr *instr) {
                                                          instr->intrinsic.op == IR_INTRINSIC_LOAD_UNIFORM_BLOCK);
     if ((is_element || is_uniform_load) && instr->source_count && instr->sources[0] > s->loop)
         s->indexes_by_counter |= s->values[instr->sources[0] - s->loop].is_known;
+    s->indexes_by_counter |= instr->op == IR_INTRINSIC && instr->intrinsic.op == IR_INTRINSIC_LOAD_SHARED;
 }
 
 /* Returns whether every lane has left the loop by the end of this trip. */

@@ -74,7 +74,7 @@ static int32_t take_slot(allocator *a, jit_file file) {
     return free->items[--free->count];
 }
 
-static jit_place in_memory(allocator *a, jit_reg reg) {
+UTIL_INLINE jit_place in_memory(allocator *a, jit_reg reg) {
     value_state *value = &a->values[reg];
     if (value->constant)
         return (jit_place){JIT_IN_CONSTANTS, value->file, (int32_t)value->constant - 1};
@@ -96,7 +96,7 @@ static void hold(allocator *a, uint32_t physical, jit_reg reg) {
     a->values[reg].place = (int8_t)physical;
 }
 
-static void release(allocator *a, uint32_t physical) {
+UTIL_INLINE void release(allocator *a, uint32_t physical) {
     a->values[a->state.holds[physical]].place = NO_REGISTER;
     a->state.holds[physical] = 0;
     a->state.used &= ~only(physical);
@@ -140,7 +140,7 @@ static void load(allocator *a, jit_reg reg) {
 }
 
 /* A variable keeps its slot, as a loop may write it again. */
-static void note_use(allocator *a, jit_reg reg, uint32_t next_use) {
+UTIL_INLINE void note_use(allocator *a, jit_reg reg, uint32_t next_use) {
     value_state *value = &a->values[reg];
     value->next_use = next_use;
     if (next_use)
@@ -153,7 +153,7 @@ static void note_use(allocator *a, jit_reg reg, uint32_t next_use) {
     }
 }
 
-static void define(allocator *a, jit_reg reg, uint32_t physical, uint32_t next_use) {
+UTIL_INLINE void define(allocator *a, jit_reg reg, uint32_t physical, uint32_t next_use) {
     if (a->values[reg].place != NO_REGISTER)
         release(a, a->values[reg].place);
     hold(a, physical, reg);
@@ -189,9 +189,7 @@ static bool is_dying(const jit_instr *instr, const jit_next_uses *uses, uint32_t
 static uint32_t lock_sources(allocator *a, const jit_instr *instr, const jit_next_uses *uses, bool *one_is_dying) {
     uint32_t missing = 0;
     a->locked = 0;
-    for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++) {
-        if (!instr->sources[i])
-            continue;
+    JIT_FOR_EACH_SOURCE(i, instr) {
         int32_t physical = (int32_t)a->values[instr->sources[i]].place;
         if (physical == NO_REGISTER) {
             missing |= 1u << i;
@@ -201,6 +199,10 @@ static uint32_t lock_sources(allocator *a, const jit_instr *instr, const jit_nex
         }
     }
     return missing;
+}
+
+static uint32_t without_lowest(uint32_t bits) {
+    return bits & (bits - 1);
 }
 
 static void load_sources(allocator *a, const jit_instr *instr, const jit_next_uses *uses) {
@@ -215,11 +217,10 @@ static void load_sources(allocator *a, const jit_instr *instr, const jit_next_us
     }
 
     uint32_t may_stay = missing & info.memory_sources;
-    int limit = info.flags & JIT_ANY_MEMORY ? JIT_SOURCE_COUNT : 1 + (info.flags & JIT_OVERWRITES && !one_is_dying);
-    while (__builtin_popcount(may_stay) > limit) {
-        uint32_t first = __builtin_ctz(may_stay);
-        limit = is_dying(instr, uses, first) ? 1 : limit;
-        may_stay &= may_stay - 1;
+    bool two_may_stay = info.flags & JIT_OVERWRITES && !one_is_dying;
+    while (!(info.flags & JIT_ANY_MEMORY) && without_lowest(two_may_stay ? without_lowest(may_stay) : may_stay)) {
+        two_may_stay &= !is_dying(instr, uses, __builtin_ctz(may_stay));
+        may_stay = without_lowest(may_stay);
     }
     UTIL_FOR_EACH_BIT(i, missing & ~may_stay) {
         if (a->values[instr->sources[i]].place == NO_REGISTER)
@@ -245,7 +246,7 @@ static uint32_t choose_result_register(allocator *a, const jit_instr *instr, con
     const value_state *result = &a->values[instr->result];
     if (result->place != NO_REGISTER)
         return result->place;
-    for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++) {
+    JIT_FOR_EACH_SOURCE(i, instr) {
         const value_state *source = &a->values[instr->sources[i]];
         if (source->place != NO_REGISTER && source->file == result->file && !uses->sources[i])
             return source->place;
@@ -263,9 +264,7 @@ static void allocate_target_instr(allocator *a, const jit_instr *instr, const ji
     jit_operands operands = {0};
     if (instr->result)
         operands.result = in_register(choose_result_register(a, instr, uses));
-    for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++) {
-        if (!instr->sources[i])
-            continue;
+    JIT_FOR_EACH_SOURCE(i, instr) {
         const value_state *source = &a->values[instr->sources[i]];
         bool is_held = source->place != NO_REGISTER && (i != JIT_INDEX || source->file == JIT_SCALAR);
         operands.sources[i] = is_held ? in_register(source->place) : in_memory(a, instr->sources[i]);
@@ -274,9 +273,8 @@ static void allocate_target_instr(allocator *a, const jit_instr *instr, const ji
     jit_encode(a->assembler, instr, &operands);
     a->result.instr_count++;
 
-    for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++) {
-        if (instr->sources[i])
-            note_use(a, instr->sources[i], uses->sources[i]);
+    JIT_FOR_EACH_SOURCE(i, instr) {
+        note_use(a, instr->sources[i], uses->sources[i]);
     }
     if (instr->result)
         define(a, instr->result, operands.result.at, uses->result);

@@ -25,7 +25,7 @@ static uint32_t end_of_loops_after(const walker *w, uint32_t written) {
     return end;
 }
 
-static uint32_t next_use(const walker *w, jit_reg reg) {
+UTIL_INLINE uint32_t next_use(const walker *w, jit_reg reg) {
     const reg_state *state = &w->regs[reg];
     if (state->next_use || w->loops.count == 0)
         return state->next_use;
@@ -68,12 +68,12 @@ jit_next_uses *jit_find_next_uses(jit_program *p) {
             if (instr->op == JIT_CARRY)
                 w.regs[instr->result] = (reg_state){0, w.loops.items[w.loops.count - 1].begin};
         }
-        for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++) {
-            if (instr->sources[i])
-                all[at].sources[i] = next_use(&w, instr->sources[i]);
+        JIT_FOR_EACH_SOURCE(i, instr) {
+            all[at].sources[i] = next_use(&w, instr->sources[i]);
         }
-        for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++)
+        JIT_FOR_EACH_SOURCE(i, instr) {
             w.regs[instr->sources[i]].next_use = at;
+        }
     }
     return all;
 }

@@ -99,6 +99,8 @@ static void lower_part(jit_lowering *l, ir_value at, uint32_t part) {
     const ir_instr *instr = &l->instrs[at];
     if (instr->op == IR_RESULT)
         return;
+    if (l->lines && (part == 0 || jit_varies(l, at)))
+        jit_follow_line(l, at, part);
     if (jit_varies(l, at)) {
         if (ir_op_is_load(instr->op))
             jit_lower_load(l, at, part);
@@ -197,7 +199,10 @@ static void lower_everywhere_instrs(jit_lowering *l) {
         const ir_instr *instr = &l->instrs[at];
         if (instr->op == IR_PARAMETER || instr->op == IR_DATA || instr->op == IR_SCRATCH)
             jit_define_uniform(l, at, lower_pointer(l, instr), (jit_vector){0});
-        for (uint32_t part = 0; instr->op == IR_LANE_INDEX && part < l->parts; part++)
+        if (instr->op != IR_LANE_INDEX)
+            continue;
+        l->lines = UTIL_NEW(l->p->arena, jit_line, (size_t)l->function->count * l->parts);
+        for (uint32_t part = 0; part < l->parts; part++)
             jit_define_part(l, at, part, jit_lane_indices(l, part));
     }
 }

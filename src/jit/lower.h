@@ -36,6 +36,13 @@ typedef struct {
     bool holds_lanes; /* some lanes may have their final value in it already */
 } jit_var;
 
+/* Lane n of a part holds first + n * step. */
+typedef struct {
+    jit_reg first; /* a scalar; none if the value is not known to be of this kind */
+    uint32_t step;
+    uint32_t zero_bits; /* at the low end of `first` */
+} jit_line;
+
 typedef struct {
     jit_program *p;
     const ir_function *function;
@@ -46,6 +53,7 @@ typedef struct {
 
     jit_reg *scalars;    /* by value */
     jit_vector *vectors; /* by value, then part */
+    jit_line *lines;     /* likewise; NULL if nothing uses the lane's index */
     jit_var *vars;
 
     jit_mask mask;
@@ -82,6 +90,10 @@ void jit_prepare_variables(jit_lowering *l, const ir_label *parents);
 void jit_prepare_merges(jit_lowering *l, ir_label construct);
 void jit_lower_get(jit_lowering *l, ir_value at);
 uint32_t jit_lower_set(jit_lowering *l, ir_value at);
+
+/* jit/lower_lines.c. */
+jit_line jit_line_of(jit_lowering *l, ir_value value, uint32_t part);
+void jit_follow_line(jit_lowering *l, ir_value at, uint32_t part);
 
 /* jit/lower_memory.c. */
 void jit_lower_uniform_load(jit_lowering *l, ir_value at);

@@ -46,7 +46,7 @@ static bool has_flag(const jit_lowering *l, ir_label construct, uint32_t flags) 
 }
 
 static void emit_at_label(jit_lowering *l, jit_op op, jit_label label) {
-    jit_emit(l->p, (jit_instr){op, .label = label});
+    jit_emit(l->p, op, 0, 0)->label = label;
 }
 
 static jit_vector invert(jit_lowering *l, jit_vector condition) {
@@ -200,7 +200,7 @@ static void lower_block_or_loop(jit_lowering *l, ir_label label) {
     if (loses_lanes && (l->mask.parts[0] || l->instrs[label].op == IR_LOOP))
         l->mask = construct->remaining;
     if (l->instrs[label].op == IR_LOOP)
-        jit_emit(l->p, (jit_instr){JIT_LOOP});
+        jit_emit(l->p, JIT_LOOP, 0, 0);
 }
 
 /* From the outside in, because the mask may be the innermost of the variables that change. */
@@ -224,7 +224,7 @@ static void lower_end(jit_lowering *l, ir_value at) {
     if (l->instrs[construct.label].op == IR_LOOP) {
         if (l->instrs[at - 1].op == IR_LEAVE)
             emit_at_label(l, JIT_JUMP, construct.end);
-        jit_emit(l->p, (jit_instr){JIT_REPEAT});
+        jit_emit(l->p, JIT_REPEAT, 0, 0);
     }
     emit_at_label(l, JIT_LABEL, construct.end);
     l->mask = construct.on_entry;

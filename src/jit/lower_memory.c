@@ -17,6 +17,24 @@ static jit_access step_to_part(jit_access access, uint32_t part) {
     return access;
 }
 
+static bool has_pattern(const ir_instr *instr) {
+    return instr->memory.access & (IR_ACCESS_SAME_IN_QUAD | IR_ACCESS_STEPS_IN_QUAD | IR_ACCESS_STEPS_WITH_LANE);
+}
+
+static bool is_short(jit_line line) {
+    enum { MAX_STEP_BYTES = 4096 };
+    return line.first && line.step <= MAX_STEP_BYTES;
+}
+
+/* The first lane may be inactive and lie before the base, so its offset counts as signed. */
+static void follow_line(jit_lowering *l, jit_access *access, jit_line line, bool may_be_negative) {
+    bool is_dense = line.step == (uint32_t)access->detail.size_bytes * access->detail.count;
+    access->offset = may_be_negative ? jit_scalar_op(l, IR_SIGN_EXTEND, IR_I32, line.first, 0) : line.first;
+    access->offsets = (jit_vector){0};
+    access->step_bytes = is_dense ? 0 : (int32_t)line.step;
+    access->detail.access |= is_dense ? IR_ACCESS_STEPS_WITH_LANE : 0;
+}
+
 static jit_access access_for_part(jit_lowering *l, const ir_instr *instr, uint32_t part) {
     ir_value offset = instr->sources[1];
     jit_access access = {.base = jit_scalar_of(l, instr->sources[0]), .detail = instr->memory};
@@ -26,7 +44,13 @@ static jit_access access_for_part(jit_lowering *l, const ir_instr *instr, uint32
         access.offsets = jit_vector_of(l, offset, part);
     if (instr->op == IR_STORE || !(instr->memory.access & IR_ACCESS_IN_BOUNDS))
         access.mask = l->mask.parts[part];
-    return step_to_part(access, part);
+    if (has_pattern(instr) || !access.offsets.low)
+        return step_to_part(access, part);
+
+    jit_line line = jit_line_of(l, offset, part);
+    if (is_short(line))
+        follow_line(l, &access, line, line.step && l->instrs[offset].bits_used == 32);
+    return access;
 }
 
 /* Constant memory is read once for each form that is wanted; other memory could change between the two. */
@@ -51,13 +75,47 @@ void jit_lower_uniform_load(jit_lowering *l, ir_value at) {
     }
 }
 
+static void load_broadcasts(jit_lowering *l, jit_access access, uint32_t wanted, jit_vector *values) {
+    uint32_t displacement = access.detail.displacement;
+    UTIL_FOR_EACH_BIT(i, wanted) {
+        access.detail.displacement = displacement + 4 * i;
+        values[i] = jit_select_broadcast_load(l->p, &access);
+    }
+}
+
+/* A bounds check gives stray lanes a safe offset. If the others' are consecutive, that is two loads and no gather. */
+static bool load_checked_line(jit_lowering *l, const ir_instr *load, uint32_t part, jit_access access,
+                              jit_vector *value) {
+    const ir_instr *check = &l->instrs[load->sources[1]];
+    if (check->op != IR_SELECT || load->op != IR_LOAD || load->memory.size_bytes != 4 || has_pattern(load) ||
+        access.mask || !access.offsets.low)
+        return false;
+    jit_line line = jit_line_of(l, check->sources[0], part);
+    if (!line.first || line.step != 4 || l->instrs[check->sources[1]].op != IR_CONSTANT ||
+        l->instrs[check->sources[1]].immediate != 0)
+        return false;
+    jit_vector choices[3] = {[2] = jit_vector_of(l, check->sources[2], part)};
+    follow_line(l, &access, line, true);
+    access.mask = choices[2].low;
+    jit_select_load(l->p, &access, 1, &choices[0]);
+    access.offset = access.mask = 0;
+    choices[1] = jit_select_broadcast_load(l->p, &access);
+    *value = jit_select_vector_op(l->p, (ir_operation){IR_SELECT, load->type}, choices);
+    return true;
+}
+
 void jit_lower_load(jit_lowering *l, ir_value at, uint32_t part) {
-    uint32_t wanted = l->instrs[at].op == IR_LOAD;
+    const ir_instr *load = &l->instrs[at];
+    uint32_t wanted = load->op == IR_LOAD;
     for (ir_value result = at + 1; is_result(l, result); result++)
         wanted |= 1u << l->instrs[result].immediate;
-    jit_access access = access_for_part(l, &l->instrs[at], part);
+    jit_access access = access_for_part(l, load, part);
+    bool steps = access.step_bytes || access.detail.access & (IR_ACCESS_STEPS_IN_QUAD | IR_ACCESS_STEPS_WITH_LANE);
     jit_vector values[4] = {0};
-    jit_select_load(l->p, &access, wanted, values);
+    if (!steps && !access.offsets.low && !access.mask && load->memory.size_bytes >= 4)
+        load_broadcasts(l, access, wanted, values);
+    else if (!load_checked_line(l, load, part, access, values))
+        jit_select_load(l->p, &access, wanted, values);
     jit_define_part(l, at, part, values[0]);
     for (ir_value result = at + 1; is_result(l, result); result++)
         jit_define_part(l, result, part, values[l->instrs[result].immediate]);
@@ -123,13 +181,13 @@ static void clear_rows(jit_lowering *l, jit_access row, uint32_t count) {
     jit_label done = jit_new_label(p);
     row.offset = jit_new_variable(p, JIT_SCALAR);
     jit_emit_move(p, row.offset, jit_scalar_constant(p, 0));
-    jit_emit(p, (jit_instr){JIT_LOOP});
+    jit_emit(p, JIT_LOOP, 0, 0);
     store_zeros(l, row);
     jit_emit_update(p, row.offset, jit_scalar_op(l, IR_IADD, IR_I32, row.offset, row_bytes));
     jit_reg ends[] = {row.offset, jit_scalar_constant(p, (uint64_t)count * row_bytes)};
     jit_select_jump_if(p, (ir_operation){IR_IEQ, IR_I32}, ends, true, done);
-    jit_emit(p, (jit_instr){JIT_REPEAT});
-    jit_emit(p, (jit_instr){JIT_LABEL, .label = done});
+    jit_emit(p, JIT_REPEAT, 0, 0);
+    jit_emit(p, JIT_LABEL, 0, 0)->label = done;
 }
 
 /* An array is a row for each element, and one more that stands for every index outside it. That row is made zero

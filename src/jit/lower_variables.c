@@ -128,12 +128,11 @@ static void make_moves_parallel(jit_program *p, uint32_t first) {
     for (jit_instr *move = moves; move < moves + count; move++) {
         jit_reg_info source = p->regs.items[move->sources[0]];
         if (source.is_variable && move->sources[0] != move->result)
-            move->sources[0] = jit_emit_value(p, source.file, (jit_instr){JIT_MOVE, .sources = {move->sources[0]}});
+            move->sources[0] = jit_add_result(p, jit_emit(p, JIT_MOVE, move->sources[0], 0), source.file);
     }
     for (jit_instr *move = moves; move < moves + count; move++) {
-        move->op = JIT_CARRY;
         if (move->sources[0] != move->result)
-            jit_emit(p, *move);
+            jit_emit(p, JIT_CARRY, move->sources[0], 0)->result = move->result;
     }
 }
 

@@ -9,7 +9,7 @@ void jit_program_init(jit_program *p, util_arena *arena, uint32_t expected_instr
     p->instrs.items = util_arena_alloc_uninitialized(arena, expected_instrs * sizeof(jit_instr));
     p->regs.items = util_arena_alloc_uninitialized(arena, expected_instrs * sizeof(jit_reg_info));
     p->instrs.capacity = p->regs.capacity = expected_instrs;
-    jit_emit(p, (jit_instr){JIT_NOTHING});
+    jit_emit(p, JIT_NOTHING, 0, 0);
     jit_new_reg(p, JIT_SCALAR);
 }
 
@@ -20,7 +20,7 @@ jit_reg jit_new_variable(jit_program *p, jit_file file) {
 }
 
 void jit_emit_move(jit_program *p, jit_reg variable, jit_reg value) {
-    jit_emit(p, (jit_instr){JIT_MOVE, .result = variable, .sources = {value}});
+    jit_emit(p, JIT_MOVE, value, 0)->result = variable;
 }
 
 int32_t jit_reserve_frame(jit_program *p, uint64_t size_bytes) {

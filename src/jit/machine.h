@@ -21,6 +21,10 @@ typedef enum {
     JIT_FIRST_TARGET_OP,
 } jit_op;
 
+/* Unrolled, since which sources are present is hard to predict from within one loop. */
+#define JIT_FOR_EACH_SOURCE(index, instr) \
+    _Pragma("GCC unroll 5") for (uint32_t index = 0; index < JIT_SOURCE_COUNT; index++) if ((instr)->sources[index])
+
 /* An address is base + index + displacement. No base means the frame. An index in a vector register is the integer at
  * `index_byte` of it. */
 enum { JIT_BASE = 3, JIT_INDEX = 4, JIT_SOURCE_COUNT = 5 };
@@ -42,8 +46,9 @@ typedef struct {
 typedef struct {
     uint8_t file; /* jit_file */
     bool is_variable;
-    uint32_t constant;    /* one more than its index, if it is one */
-    uint32_t first_write; /* filled in by jit_find_next_uses */
+    uint32_t constant;        /* one more than its index, if it is one */
+    jit_reg inverts, negates; /* its source, if it is that with all bits or the sign bits flipped */
+    uint32_t first_write;     /* filled in by jit_find_next_uses */
 } jit_reg_info;
 
 typedef struct {
@@ -74,20 +79,24 @@ typedef struct {
 
 void jit_program_init(jit_program *p, util_arena *arena, uint32_t expected_instrs);
 
-static inline jit_reg jit_new_reg(jit_program *p, jit_file file) {
+/* These are inlined so that the fields go straight to their place; a copy would wait for each to be stored first. */
+UTIL_INLINE jit_reg jit_new_reg(jit_program *p, jit_file file) {
     *UTIL_PUSH(p->arena, &p->regs) = (jit_reg_info){.file = file};
     return p->regs.count - 1;
 }
 
-static inline void jit_emit(jit_program *p, jit_instr instr) {
-    *UTIL_PUSH(p->arena, &p->instrs) = instr;
+UTIL_INLINE jit_instr *jit_emit(jit_program *p, uint32_t op, jit_reg a, jit_reg b) {
+    jit_instr *instr = UTIL_PUSH(p->arena, &p->instrs);
+    memset(instr, 0, sizeof *instr);
+    instr->op = op;
+    instr->sources[0] = a;
+    instr->sources[1] = b;
+    return instr;
 }
 
-/* Emits `instr` with a new register as its result. */
-static inline jit_reg jit_emit_value(jit_program *p, jit_file file, jit_instr instr) {
-    instr.result = jit_new_reg(p, file);
-    jit_emit(p, instr);
-    return instr.result;
+/* Gives the instruction a new register as its result. */
+UTIL_INLINE jit_reg jit_add_result(jit_program *p, jit_instr *instr, jit_file file) {
+    return instr->result = jit_new_reg(p, file);
 }
 
 static inline jit_label jit_new_label(jit_program *p) {

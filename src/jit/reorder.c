@@ -31,8 +31,9 @@ static uint32_t remove_unused(jit_program *p) {
             instr->op = JIT_NOTHING;
             continue;
         }
-        for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++)
+        JIT_FOR_EACH_SOURCE(i, instr) {
             used[instr->sources[i]] = true;
+        }
         kept++;
     }
     return kept;
@@ -55,7 +56,7 @@ static uint32_t take_turn(timetable *t, const jit_instr *instr) {
     jit_op_info info = jit_target_ops[instr->op];
     t->clock = is_barrier(instr) ? t->last_turn : t->clock + 1;
     uint32_t start = t->clock, turn = UTIL_MAX(t->clock, t->regs[instr->result].last_read);
-    for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++) {
+    JIT_FOR_EACH_SOURCE(i, instr) {
         start = UTIL_MAX(start, t->regs[instr->sources[i]].ready);
         turn = UTIL_MAX(turn, t->regs[instr->sources[i]].turn);
     }
@@ -64,9 +65,8 @@ static uint32_t take_turn(timetable *t, const jit_instr *instr) {
     if (info.flags & (JIT_READS_MEMORY | JIT_WRITES_MEMORY))
         turn = keep_memory_in_order(t, info.flags, turn);
 
-    for (uint32_t i = 0; i < JIT_SOURCE_COUNT; i++) {
-        if (instr->sources[i])
-            t->regs[instr->sources[i]].last_read = UTIL_MAX(turn, t->regs[instr->sources[i]].last_read);
+    JIT_FOR_EACH_SOURCE(i, instr) {
+        t->regs[instr->sources[i]].last_read = UTIL_MAX(turn, t->regs[instr->sources[i]].last_read);
     }
     if (instr->result)
         t->regs[instr->result] = (reg_times){start + info.latency * TICKS_PER_CYCLE, turn, turn};

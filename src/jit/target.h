@@ -10,8 +10,7 @@ bool jit_target_is_supported(void);
  * in a scalar register is zero-extended. */
 typedef struct {
     jit_reg low;
-    jit_reg high;     /* the rest of a 64-bit type. Which lanes go where is up to the target */
-    jit_reg opposite; /* if at hand, the value before it was negated (floats) or inverted (others) */
+    jit_reg high; /* the rest of a 64-bit type. Which lanes go where is up to the target */
 } jit_vector;
 
 /* These two give no register where the target has no good way. */
@@ -32,6 +31,7 @@ typedef struct {
     jit_reg offset;     /* a scalar, or none */
     jit_vector offsets; /* or none */
     jit_reg mask;       /* none if every lane takes part */
+    int32_t step_bytes; /* with no `offsets`: added for each lane */
     ir_memory_detail detail;
 } jit_access;
 
@@ -70,8 +70,8 @@ extern const jit_op_info jit_target_ops[];
 typedef enum { JIT_NOWHERE, JIT_IN_REGISTER, JIT_IN_FRAME, JIT_IN_CONSTANTS } jit_place_kind;
 
 typedef struct {
-    uint8_t kind;
-    uint8_t file;
+    uint16_t kind;
+    uint16_t file;
     int32_t at; /* the register, the offset from the frame register, or the constant's index */
 } jit_place;
 

@@ -36,7 +36,8 @@ enum { GROUP1_ADD = 0, GROUP1_OR = 1, GROUP1_AND = 4, GROUP1_SUB = 5, GROUP1_XOR
 enum { GROUP3_TEST = 0, GROUP3_NEG = 3, GROUP5_CALL = 2, GROUP5_JUMP = 4, SHIFT_SHL = 4, SHIFT_SHR = 5, SHIFT_SAR = 7 };
 
 typedef struct {
-    uint8_t form, is_256, prefix, map, opcode, w;
+    _Alignas(8) uint8_t form;
+    uint8_t is_256, prefix, map, opcode, w;
 } vector_encoding;
 
 #define AS_ENCODING(name, mnemonic, form, bits, prefix, map, opcode, w, latency) \

@@ -216,7 +216,15 @@ typedef enum {
 /* For selection. A 64-bit value has lanes 0, 1, 4 and 5 in its low register and 2, 3, 6 and 7 in its high one, which is
  * what interleaving two registers of 32-bit lanes gives. */
 static inline jit_reg x86_with_byte(jit_program *p, x86_op op, jit_reg a, jit_reg b, uint8_t immediate) {
-    return jit_emit_value(p, JIT_VECTOR, (jit_instr){op, immediate, .sources = {a, b}});
+    jit_instr *instr = jit_emit(p, op, a, b);
+    instr->immediate = immediate;
+    return jit_add_result(p, instr, JIT_VECTOR);
+}
+
+static inline jit_reg x86_ternary(jit_program *p, x86_op op, jit_reg a, jit_reg b, jit_reg c) {
+    jit_instr *instr = jit_emit(p, op, a, b);
+    instr->sources[2] = c;
+    return jit_add_result(p, instr, JIT_VECTOR);
 }
 
 static inline jit_reg x86_binary(jit_program *p, x86_op op, jit_reg a, jit_reg b) {

@@ -9,41 +9,42 @@ typedef struct {
     jit_reg mask_bits; /* if lanes must be guarded one by one */
 } mover;
 
-static jit_instr at_base(x86_op op, const jit_access *access, uint32_t bytes_on) {
-    jit_instr instr = {op, .displacement = (int32_t)(access->detail.displacement + bytes_on)};
-    instr.sources[JIT_BASE] = access->base;
-    instr.sources[JIT_INDEX] = access->offset;
+static jit_instr *emit_at_base(jit_program *p, x86_op op, const jit_access *access, jit_reg value) {
+    jit_instr *instr = jit_emit(p, op, value, 0);
+    instr->displacement = (int32_t)access->detail.displacement;
+    instr->sources[JIT_BASE] = access->base;
+    instr->sources[JIT_INDEX] = access->offset;
     return instr;
 }
 
-static jit_instr at_lane(const mover *m, x86_op op, uint32_t lane, uint32_t bytes_on) {
+static jit_instr *emit_at_lane(const mover *m, x86_op op, jit_reg value, uint32_t lane, uint32_t bytes_on) {
     const jit_vector *offsets = &m->access->offsets;
     jit_lane_offset where = jit_offset_for_lane(m->access->detail, lane, 0);
-    jit_instr instr = at_base(op, m->access, where.step_bytes + bytes_on);
+    jit_instr *instr = emit_at_base(m->p, op, m->access, value);
+    instr->displacement += (int32_t)(where.step_bytes + bytes_on) + (int32_t)lane * m->access->step_bytes;
     if (offsets->high) {
-        instr.sources[JIT_INDEX] = where.lane & 2 ? offsets->high : offsets->low;
-        instr.index_byte = where.lane / 4 * 16 + where.lane % 2 * 8;
-        instr.is_wide = true;
+        instr->sources[JIT_INDEX] = where.lane & 2 ? offsets->high : offsets->low;
+        instr->index_byte = where.lane / 4 * 16 + where.lane % 2 * 8;
+        instr->is_wide = true;
     } else if (offsets->low) {
-        instr.sources[JIT_INDEX] = offsets->low;
-        instr.index_byte = 4 * where.lane;
+        instr->sources[JIT_INDEX] = offsets->low;
+        instr->index_byte = 4 * where.lane;
     }
     if (m->mask_bits) {
-        instr.sources[2] = m->mask_bits;
-        instr.guard = 1u << lane;
+        instr->sources[2] = m->mask_bits;
+        instr->guard = 1u << lane;
     }
     return instr;
-}
-
-static jit_reg load(const mover *m, x86_op op, uint32_t lane, uint32_t bytes_on) {
-    return jit_emit_value(m->p, JIT_VECTOR, at_lane(m, op, lane, bytes_on));
 }
 
 static jit_reg load_into(const mover *m, x86_op op, jit_reg into, uint32_t element, uint32_t lane, uint32_t bytes_on) {
-    jit_instr instr = at_lane(m, op, lane, bytes_on);
-    instr.sources[0] = into;
-    instr.immediate = element;
-    return jit_emit_value(m->p, JIT_VECTOR, instr);
+    jit_instr *instr = emit_at_lane(m, op, into, lane, bytes_on);
+    instr->immediate = element;
+    return jit_add_result(m->p, instr, JIT_VECTOR);
+}
+
+static jit_reg load(const mover *m, x86_op op, uint32_t lane, uint32_t bytes_on) {
+    return load_into(m, op, 0, 0, lane, bytes_on);
 }
 
 static jit_reg join(const mover *m, jit_reg low, jit_reg high) {
@@ -169,10 +170,7 @@ void jit_select_load(jit_program *p, const jit_access *access, uint32_t wanted, 
 }
 
 static void store(const mover *m, x86_op op, jit_reg value, uint32_t element, uint32_t lane, uint32_t bytes_on) {
-    jit_instr instr = at_lane(m, op, lane, bytes_on);
-    instr.sources[0] = value;
-    instr.immediate = element;
-    jit_emit(m->p, instr);
+    emit_at_lane(m, op, value, lane, bytes_on)->immediate = element;
 }
 
 /* Stores `size` bytes from `from_byte` on in the low half of `value`. */
@@ -211,17 +209,13 @@ static void store_in_order(const mover *m, const jit_reg *regs, uint32_t reg_cou
     }
 }
 
-static jit_reg merge(const mover *m, x86_op op, jit_reg old, jit_reg value, jit_reg mask) {
-    return jit_emit_value(m->p, JIT_VECTOR, (jit_instr){op, .sources = {old, value, mask}});
-}
-
 /* Quad by quad, since two of them may be the same pixels under different masks. */
 static void merge_quads(const mover *m, jit_reg value) {
     for (uint32_t quad = 0; quad < 2; quad++) {
         jit_reg half = half_of(m, value, quad);
         jit_reg mask = half_of(m, m->access->mask, quad);
         jit_reg old = load(m, X86_LOAD_128, 4 * quad, 0);
-        store(m, X86_STORE_128, merge(m, X86_BLENDVPS128, old, half, mask), 0, 4 * quad, 0);
+        store(m, X86_STORE_128, x86_ternary(m->p, X86_BLENDVPS128, old, half, mask), 0, 4 * quad, 0);
     }
 }
 
@@ -235,11 +229,9 @@ static bool store_consecutive_dwords(const mover *m, jit_reg value) {
         return access->mask && may_merge;
     }
     if (access->mask && may_merge)
-        value = merge(m, X86_BLENDVPS, load(m, X86_LOAD_256, 0, 0), value, access->mask);
-    jit_instr instr = at_base(access->mask && !may_merge ? X86_STORE_MASKED : X86_STORE_256, access, 0);
-    instr.sources[0] = value;
-    instr.sources[1] = may_merge ? 0 : access->mask;
-    jit_emit(m->p, instr);
+        value = x86_ternary(m->p, X86_BLENDVPS, load(m, X86_LOAD_256, 0, 0), value, access->mask);
+    jit_reg mask = may_merge ? 0 : access->mask;
+    emit_at_base(m->p, mask ? X86_STORE_MASKED : X86_STORE_256, access, value)->sources[1] = mask;
     return true;
 }
 
@@ -267,20 +259,18 @@ void jit_select_store(jit_program *p, const jit_access *access, const jit_vector
 }
 
 jit_reg jit_select_scalar_load(jit_program *p, const jit_access *access) {
-    jit_instr instr = at_base(X86_LOAD_SCALAR, access, 0);
-    instr.immediate = access->detail.size_bytes;
-    return jit_emit_value(p, JIT_SCALAR, instr);
+    jit_instr *instr = emit_at_base(p, X86_LOAD_SCALAR, access, 0);
+    instr->immediate = access->detail.size_bytes;
+    return jit_add_result(p, instr, JIT_SCALAR);
 }
 
 jit_vector jit_select_broadcast_load(jit_program *p, const jit_access *access) {
     bool is_wide = access->detail.size_bytes == 8;
-    jit_reg all = jit_emit_value(p, JIT_VECTOR, at_base(is_wide ? X86_LOAD_SPLAT_64 : X86_LOAD_SPLAT_32, access, 0));
+    jit_instr *instr = emit_at_base(p, is_wide ? X86_LOAD_SPLAT_64 : X86_LOAD_SPLAT_32, access, 0);
+    jit_reg all = jit_add_result(p, instr, JIT_VECTOR);
     return (jit_vector){all, is_wide ? all : 0};
 }
 
 void jit_select_scalar_store(jit_program *p, const jit_access *access, jit_reg value) {
-    jit_instr instr = at_base(X86_STORE_SCALAR, access, 0);
-    instr.immediate = access->detail.size_bytes;
-    instr.sources[0] = value;
-    jit_emit(p, instr);
+    emit_at_base(p, X86_STORE_SCALAR, access, value)->immediate = access->detail.size_bytes;
 }

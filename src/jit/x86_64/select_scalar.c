@@ -2,7 +2,9 @@
 #include "jit/x86_64/instructions.h"
 
 static jit_reg emit(jit_program *p, x86_op op, bool is_wide, jit_reg a, jit_reg b) {
-    return jit_emit_value(p, JIT_SCALAR, (jit_instr){op, .is_wide = is_wide, .sources = {a, b}});
+    jit_instr *instr = jit_emit(p, op, a, b);
+    instr->is_wide = is_wide;
+    return jit_add_result(p, instr, JIT_SCALAR);
 }
 
 /* For a comparison, when it holds; for a minimum or maximum, when the first source is the answer. */
@@ -39,20 +41,25 @@ jit_reg jit_select_scalar_op(jit_program *p, ir_operation operation, const jit_r
     }
     if (!direct[op] && !conditions[op])
         return 0;
-    jit_instr instr = {direct[op], conditions[op], .is_wide = is_wide};
-    if (conditions[op])
-        instr.op = ir_ops[op].result_type == IR_BOOL ? X86_COMPARE : X86_PICK;
-    memcpy(instr.sources, sources, ir_ops[op].source_count * sizeof(jit_reg));
-    return jit_emit_value(p, JIT_SCALAR, instr);
+    x86_op chosen = direct[op] ? direct[op] : ir_ops[op].result_type == IR_BOOL ? X86_COMPARE : X86_PICK;
+    jit_instr *instr = jit_emit(p, chosen, sources[0], ir_ops[op].source_count > 1 ? sources[1] : 0);
+    instr->sources[2] = sources[2];
+    instr->immediate = conditions[op];
+    instr->is_wide = is_wide;
+    return jit_add_result(p, instr, JIT_SCALAR);
 }
 
 void jit_select_jump_if(jit_program *p, ir_operation comparison, const jit_reg sources[2], bool outcome, jit_label to) {
-    jit_emit(p, (jit_instr){X86_BRANCH, conditions[comparison.op] ^ !outcome, .label = to,
-                            .is_wide = ir_type_is_wide(comparison.source_type), .sources = {sources[0], sources[1]}});
+    jit_instr *branch = jit_emit(p, X86_BRANCH, sources[0], sources[1]);
+    branch->immediate = conditions[comparison.op] ^ !outcome;
+    branch->is_wide = ir_type_is_wide(comparison.source_type);
+    branch->label = to;
 }
 
 void jit_select_jump_if_any(jit_program *p, jit_reg mask, bool outcome, jit_label to) {
-    jit_emit(p, (jit_instr){X86_BRANCH_ON_MASK, outcome ? X86_NOT_EQUAL : X86_EQUAL, .label = to, .sources = {mask}});
+    jit_instr *branch = jit_emit(p, X86_BRANCH_ON_MASK, mask, 0);
+    branch->immediate = outcome ? X86_NOT_EQUAL : X86_EQUAL;
+    branch->label = to;
 }
 
 jit_reg jit_select_mask_bits(jit_program *p, jit_reg mask) {
@@ -70,19 +77,26 @@ jit_reg jit_select_first_lane(jit_program *p, ir_type type, jit_vector vector) {
     return emit(p, ir_type_is_wide(type) ? X86_MOVQ_TO_SCALAR : X86_MOVD_TO_SCALAR, false, vector.low, 0);
 }
 
+static jit_reg emit_address(jit_program *p, x86_op op, int32_t displacement) {
+    jit_instr *instr = jit_emit(p, op, 0, 0);
+    instr->displacement = displacement;
+    return jit_add_result(p, instr, JIT_SCALAR);
+}
+
 jit_reg jit_select_frame_address(jit_program *p, int32_t offset) {
-    return jit_emit_value(p, JIT_SCALAR, (jit_instr){X86_FRAME_ADDRESS, .displacement = offset});
+    return emit_address(p, X86_FRAME_ADDRESS, offset);
 }
 
 jit_reg jit_select_data_address(jit_program *p, jit_reg data) {
-    int32_t index = (int32_t)p->regs.items[data].constant - 1;
-    return jit_emit_value(p, JIT_SCALAR, (jit_instr){X86_DATA_ADDRESS, .displacement = index});
+    return emit_address(p, X86_DATA_ADDRESS, (int32_t)p->regs.items[data].constant - 1);
 }
 
 void jit_select_call(jit_program *p, const jit_reg pointers[4]) {
-    jit_emit(p, (jit_instr){X86_CALL, .sources = {pointers[1], pointers[2], pointers[3], [JIT_BASE] = pointers[0]}});
+    jit_instr *call = jit_emit(p, X86_CALL, pointers[1], pointers[2]);
+    call->sources[2] = pointers[3];
+    call->sources[JIT_BASE] = pointers[0];
 }
 
 void jit_select_suspend(jit_program *p) {
-    jit_emit(p, (jit_instr){X86_SUSPEND});
+    jit_emit(p, X86_SUSPEND, 0, 0);
 }

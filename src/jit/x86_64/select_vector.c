@@ -89,19 +89,31 @@ static uint64_t sign_bit(jit_vector x) {
     return x.high ? UINT64_C(1) << 63 : UINT64_C(1) << 31;
 }
 
+static jit_reg inverted_source(const jit_program *p, jit_vector x) {
+    return p->regs.items[x.low].inverts;
+}
+
+/* Most users take the source instead, and then this goes unused. */
 static jit_vector invert(jit_program *p, jit_vector x) {
-    if (x.opposite)
-        return (jit_vector){x.opposite, 0, x.low};
+    if (inverted_source(p, x))
+        return narrow(inverted_source(p, x));
     jit_vector result = with_constant(p, X86_PXOR, x, UINT64_MAX);
-    result.opposite = x.high ? 0 : x.low;
+    p->regs.items[result.low].inverts = x.high ? 0 : x.low;
+    return result;
+}
+
+static jit_vector negate(jit_program *p, jit_vector x) {
+    jit_vector result = with_constant(p, X86_XORPS, x, sign_bit(x));
+    p->regs.items[result.low].negates = x.high ? 0 : x.low;
     return result;
 }
 
 static jit_vector select_and(jit_program *p, jit_vector x, jit_vector y) {
-    if (x.opposite && y.opposite)
-        return invert(p, narrow(x86_binary(p, X86_POR, x.opposite, y.opposite)));
-    if (x.opposite || y.opposite)
-        return narrow(x86_binary(p, X86_PANDN, x.opposite ? x.opposite : y.opposite, x.opposite ? y.low : x.low));
+    jit_reg not_x = inverted_source(p, x), not_y = inverted_source(p, y);
+    if (not_x && not_y)
+        return invert(p, narrow(x86_binary(p, X86_POR, not_x, not_y)));
+    if (not_x || not_y)
+        return narrow(x86_binary(p, X86_PANDN, not_x ? not_x : not_y, not_x ? y.low : x.low));
     return each(p, X86_PAND, x, y, 0);
 }
 
@@ -112,12 +124,13 @@ static jit_reg blend(jit_program *p, jit_reg if_true, jit_reg if_false, jit_reg 
         return x86_binary(p, X86_ANDNPS, mask, if_false);
     if (equals(p, narrow(if_true), UINT64_MAX))
         return x86_binary(p, X86_POR, mask, if_false);
-    return jit_emit_value(p, JIT_VECTOR, (jit_instr){X86_BLENDVPS, .sources = {if_false, if_true, mask}});
+    return x86_ternary(p, X86_BLENDVPS, if_false, if_true, mask);
 }
 
 static jit_vector select_lanes(jit_program *p, jit_vector x, jit_vector y, jit_vector condition) {
-    jit_vector if_set = condition.opposite ? y : x, if_clear = condition.opposite ? x : y;
-    jit_reg mask = condition.opposite ? condition.opposite : condition.low;
+    jit_reg opposite = inverted_source(p, condition);
+    jit_vector if_set = opposite ? y : x, if_clear = opposite ? x : y;
+    jit_reg mask = opposite ? opposite : condition.low;
     if (!x.high)
         return narrow(blend(p, if_set.low, if_clear.low, mask));
     jit_vector masks = x86_interleave(p, mask, mask);
@@ -126,17 +139,15 @@ static jit_vector select_lanes(jit_program *p, jit_vector x, jit_vector y, jit_v
 }
 
 static jit_vector select_ffma(jit_program *p, jit_vector x, jit_vector y, jit_vector z) {
-    if (x.high) {
-        jit_reg low = jit_emit_value(p, JIT_VECTOR, (jit_instr){X86_FMADDPD, .sources = {x.low, y.low, z.low}});
-        jit_instr high = {X86_FMADDPD, .sources = {x.high, y.high, z.high}};
-        return (jit_vector){low, jit_emit_value(p, JIT_VECTOR, high)};
-    }
     static const uint8_t by_signs[2][2] = {{X86_FMADDPS, X86_FMSUBPS}, {X86_FNMADDPS, X86_FNMSUBPS}};
-    jit_instr instr = {by_signs[!x.opposite != !y.opposite][z.opposite != 0]};
-    instr.sources[0] = x.opposite ? x.opposite : x.low;
-    instr.sources[1] = y.opposite ? y.opposite : y.low;
-    instr.sources[2] = z.opposite ? z.opposite : z.low;
-    return narrow(jit_emit_value(p, JIT_VECTOR, instr));
+    if (x.high) {
+        jit_reg low = x86_ternary(p, X86_FMADDPD, x.low, y.low, z.low);
+        return (jit_vector){low, x86_ternary(p, X86_FMADDPD, x.high, y.high, z.high)};
+    }
+    const jit_reg_info *regs = p->regs.items;
+    jit_reg minus_x = regs[x.low].negates, minus_y = regs[y.low].negates, minus_z = regs[z.low].negates;
+    x86_op op = by_signs[!minus_x != !minus_y][minus_z != 0];
+    return narrow(x86_ternary(p, op, minus_x ? minus_x : x.low, minus_y ? minus_y : y.low, minus_z ? minus_z : z.low));
 }
 
 static jit_vector as_boolean(jit_program *p, jit_vector comparison) {
@@ -387,11 +398,9 @@ jit_vector jit_select_vector_op(jit_program *p, ir_operation operation, const ji
     case IR_SELECT:
         return select_lanes(p, x, y, sources[2]);
     case IR_BITCAST:
-        return (jit_vector){x.low, x.high};
-    case IR_FNEG: {
-        jit_vector negated = with_constant(p, X86_XORPS, x, sign_bit(x));
-        return (jit_vector){negated.low, negated.high, x.high ? 0 : x.low};
-    }
+        return x;
+    case IR_FNEG:
+        return negate(p, x);
     case IR_FABS:
         return with_constant(p, X86_ANDPS, x, sign_bit(x) - 1);
     case IR_IAND:

@@ -122,6 +122,25 @@ static ir_value emit_across_lanes(generator *g) {
     }
 }
 
+/* Made as a compute shader's offsets are, from the lane's index, so that they often step evenly. */
+static ir_value offset_from_lane(generator *g, uint32_t alignment) {
+    ir_builder *b = g->b;
+    ir_value group = ir_iand(b, load_input(g, IR_I32, false), ir_u32(b, 3));
+    ir_value index = ir_iadd(b, ir_lane_index(b), ir_shl(b, group, ir_u32(b, below(g, 2) ? 5 : below(g, 5))));
+    for (uint32_t count = below(g, 3); count; count--) {
+        uint32_t kind = below(g, 4);
+        if (kind == 0)
+            index = ir_iand(b, index, ir_u32(b, below(g, 2) ? 15 : below(g, 64)));
+        else if (kind == 1)
+            index = ir_ushr(b, index, ir_u32(b, below(g, 5)));
+        else
+            index = kind == 2 ? ir_isub(b, index, group) : ir_imul(b, index, ir_u32(b, below(g, 3)));
+    }
+    ir_value offset = ir_imul(b, index, ir_u32(b, alignment));
+    ir_value limit = below(g, 2) ? ir_u32(b, 512) : ir_shl(b, group, ir_u32(b, 7));
+    return ir_select(b, ir_ult(b, offset, limit), offset, ir_u32(b, 0));
+}
+
 static ir_memory random_place(generator *g, uint32_t parameter, uint32_t size) {
     static const uint32_t patterns[] = {
         0, 0, 0, IR_ACCESS_STEPS_WITH_LANE, IR_ACCESS_STEPS_IN_QUAD, IR_ACCESS_SAME_IN_QUAD};
@@ -131,6 +150,8 @@ static ir_memory random_place(generator *g, uint32_t parameter, uint32_t size) {
     ir_value offset = ir_iand(b, pick(g, IR_I32), ir_u32(b, 255 & -alignment));
     if (pattern == IR_ACCESS_STEPS_WITH_LANE) {
         offset = ir_read_first_lane(b, offset);
+    } else if (!pattern && below(g, 2)) {
+        offset = offset_from_lane(g, alignment);
     } else if (pattern) {
         /* Made afresh, since a quad's first lane need not be active. */
         offset = ir_iand(b, load_input(g, IR_I32, true), ir_u32(b, 255 & -(4 * alignment)));

@@ -7,7 +7,7 @@ enum { COLUMNS_ACROSS = 72, PEARLS = 160, SHADOW_SIZE = 2048 };
 typedef enum { COLUMN, PEARL, KNOT, KIND_COUNT } kind;
 
 static const int instance_counts[KIND_COUNT] = {COLUMNS_ACROSS * COLUMNS_ACROSS, PEARLS, 1};
-static const vec3s sun = {{-0.72f, 0.52f, -0.46f}};
+static const vec3s sun = {{-0.74f, 0.56f, 0.37f}};
 static mesh meshes[KIND_COUNT];
 static GLuint shadow_program, scene_program, sky_program, shadow_framebuffer, shadow_map;
 
@@ -59,8 +59,8 @@ static void draw(int frame) {
     glUseProgram(shadow_program);
     draw_objects(sun_camera, time);
 
-    vec3s eye = {{19 * sinf(0.5f + 0.1f * time), 8.5f, 19 * cosf(0.5f + 0.1f * time)}};
-    mat4s camera = camera_matrix(eye, (vec3s){{0, 3.6f, 0}}, 200);
+    vec3s eye = {{19 * sinf(0.5f + 0.1f * time), 7.5f, 19 * cosf(0.5f + 0.1f * time)}};
+    mat4s camera = camera_matrix(eye, (vec3s){{0, 3.9f, 0}}, 200);
     scene_bind_window();
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glUseProgram(scene_program);

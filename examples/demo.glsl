@@ -20,7 +20,7 @@ void place_column() {
     vec2 cell = 35.5 - vec2(gl_InstanceID % 72, gl_InstanceID / 72);
     float radius = length(cell), chance = hash(gl_InstanceID);
     float swell = 0.5 + 0.5 * cos(radius * 0.62 - time);
-    float top = 1.5 * swell + 0.55 * chance + 0.0022 * radius * radius - 1.5;
+    float top = 1.5 * swell + 0.55 * chance + 0.0012 * radius * radius - 1.5;
     depth_below_top = (1.0 - position.y) * 1.5;
     world_position = vec3(cell.x + 0.47 * position.x, top - depth_below_top, cell.y + 0.47 * position.z);
     vec3 color = mix(vec3(0.02, 0.22, 0.30), vec3(0.80, 0.76, 0.68), smoothstep(0.25, 0.9, swell + 0.3 * chance - 0.15));
@@ -40,7 +40,7 @@ void place_knot() {
     mat3 turn = mat3(cos(angle), 0, -sin(angle), 0, 1, 0, sin(angle), 0, cos(angle));
     world_position = turn * position * 4.3 + vec3(0, 5.2, 0);
     world_normal = turn * normal;
-    paint = vec4(1.0, 0.62, 0.2, 0.9);
+    paint = vec4(1.0, 0.52, 0.12, 0.9);
 }
 
 void main() {
@@ -62,12 +62,12 @@ void main() {}
 
 --- atmosphere
 uniform vec3 sun, eye;
-const vec3 SUNLIGHT = vec3(3.2, 2.3, 1.5);
+const vec3 SUNLIGHT = vec3(2.9, 2.2, 1.5);
 
 vec3 sky(vec3 ray) {
     float glow = max(dot(ray, sun), 0.0);
-    vec3 horizon = mix(vec3(0.50, 0.52, 0.66), vec3(1.5, 0.8, 0.42), glow * glow);
-    return mix(horizon, vec3(0.07, 0.18, 0.45), smoothstep(-0.03, 0.45, ray.y));
+    vec3 horizon = mix(vec3(0.95, 0.62, 0.45), vec3(2.2, 1.4, 0.7), glow);
+    return mix(horizon, vec3(0.06, 0.17, 0.42), sqrt(smoothstep(0.0, 0.3, ray.y)));
 }
 
 vec4 to_screen(vec3 light) {
@@ -95,12 +95,12 @@ float sun_visibility(vec3 normal) {
 
 void main() {
     vec3 normal = normalize(world_normal), ray = normalize(world_position - eye);
-    vec3 veins = texture(marble, 0.07 * (world_position.xz + world_position.y * vec2(0.8, 0.6))).rgb;
+    vec3 veins = texture(marble, 0.11 * (world_position.xz + world_position.y * vec2(0.8, 0.6))).rgb;
     vec3 albedo = paint.rgb;
     if (kind == 0) {
         vec2 to_edge = min(surface_uv, 1.0 - surface_uv);
         float worn_edge = normal.y * (1.0 - smoothstep(0.0, 0.07, min(to_edge.x, to_edge.y)));
-        albedo = albedo * (0.62 + 0.38 * sqrt(abs(2.0 * veins.r - 1.0))) + 0.12 * worn_edge;
+        albedo = albedo * (0.5 + 0.5 * sqrt(abs(2.0 * veins.r - 1.0))) + 0.12 * worn_edge;
     }
     float openness = exp(-1.1 * depth_below_top);
     float lit = sun_visibility(normal) * max(dot(normal, sun), 0.0);
@@ -108,13 +108,13 @@ void main() {
 
     vec3 bounce = reflect(ray, normal);
     vec3 ground = mix(vec3(0.03, 0.1, 0.12), vec3(0.5, 0.42, 0.33), 0.5 + 0.5 * cos(4.0 * log(max(-bounce.y, 0.05))));
-    vec3 mirrored = mix(ground, 1.3 * sky(bounce), smoothstep(-0.08, 0.0, bounce.y));
+    vec3 mirrored = mix(ground, sky(bounce) + vec3(0.45, 0.25, 0.1) * bounce.y + 0.25, smoothstep(-0.08, 0.0, bounce.y));
     float grazing = pow(1.0 - clamp(-dot(ray, normal), 0.0, 1.0), 5.0);
     float highlight = pow(max(dot(bounce, sun), 0.0), 50.0) * lit;
 
-    vec3 light = albedo * mix(ambient + SUNLIGHT * lit, mirrored + 0.5 * SUNLIGHT * lit, paint.a);
+    vec3 light = albedo * mix(ambient + SUNLIGHT * lit, mirrored + 0.3 * SUNLIGHT * lit, paint.a);
     light += 0.4 * grazing * openness * mirrored + SUNLIGHT * highlight * (0.3 + 2.5 * paint.a);
-    color = to_screen(mix(light, sky(ray), smoothstep(18.0, 62.0, distance(world_position, eye))));
+    color = to_screen(mix(light, sky(ray), smoothstep(24.0, 54.0, distance(world_position, eye))));
 }
 
 --- sky.vert

@@ -123,7 +123,7 @@ TEST(two_outputs_reach_two_render_targets) {
     glRenderbufferStorage(GL_RENDERBUFFER, GL_RGBA32F, 4, 4);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT1, GL_RENDERBUFFER, second);
     GLuint program = RENDER_PROGRAM(
-        .vertex = GLSL(330, in vec4 position; out vec4 color; void main() { gl_Position = position; color = vec4(1, 0.2, 0.4, 1); }),
+        .vertex = GLSL(330, in vec4 position; smooth out vec4 color; void main() { gl_Position = position; color = vec4(1, 0.2, 0.4, 1); }),
         .fragment = listing_after("#version 330\n", "multiple-render-targets", 65, 71));
     glBindFragDataLocation(program, 0, "colorOutput");
     glBindFragDataLocation(program, 1, "invertedRGOutput");

@@ -302,6 +302,7 @@ void link_assign_uniform_locations(link_linker *linker) {
         if (!takes_locations(resource))
             continue;
         uint32_t count = location_span(resource);
+        resource->location_stride = count == resource->array_size;
         if (resource->location < 0)
             resource->location = (int32_t)find_locations(locations, &search_from, count);
         for (uint32_t element = 0; element < count; element++)

@@ -20,6 +20,7 @@ enum {
     GL_DIRTY_LIGHT = 1 << 20,
     GL_DIRTY_MATERIAL = 1 << 21,
     GL_DIRTY_LEGACY_VALUES = 1 << 22, /* fog, clip planes, texture environments and generation, alpha, stipple */
+    GL_DIRTY_TRACKED_MATERIAL = 1 << 23, /* by glColor, which the fixed-function stage reads for itself */
 };
 
 typedef struct {
@@ -113,13 +114,20 @@ typedef struct {
     gl_legacy_transform transform;
     gl_lighting_state lighting;
     gl_fog_state fog;
-    gl_texture_stage textures[GL_LIMIT_TEXTURE_COORDS];
+    gl_texture_stage textures[GL_LIMIT_TEXTURE_COORDS], spare_stage;
     gl_alpha_test alpha_test;
     bool coord_replace[GL_LIMIT_TEXTURE_COORDS];
     bool program_two_side, polygon_stipple;
     uint32_t stipple_rows[32]; /* the pixel at x is bit x % 32 */
     gl_raster_position raster;
+    GLuint list_base, list_name; /* the second, and the mode, are 0 unless a list is being compiled */
+    GLenum list_mode;
+    uint32_t attrib_depth, client_attrib_depth;
+
     gl_primitive_class drawing;
+    bool runs_fixed_function; /* in some stage, as of the last draw */
+    uint32_t material_attributes; /* the parts of the materials that the vertices being drawn carry */
+    bool attenuates_points; /* the fixed-function vertex stage runs, and writes a point size */
 
     /* Each is made when first needed, and is private to the file of its name. */
     struct gl_fixed_function *fixed_function;

@@ -18,6 +18,7 @@ typedef struct {
     gl_program *current;
     gl_pipeline *pipeline;
     gl_running_stage running[IR_STAGE_COUNT];
+    uint32_t stage_mask; /* a bit for each of those that is there */
 } gl_program_state;
 
 bool gl_program_state_init(gl_context *ctx);

@@ -1,0 +1,19 @@
+/* gl/legacy/fixed_function.h: a fixed-function stage is GLSL, written from a key that holds only the state that changes
+ * the text. Values reach it as the built-in uniforms. Keys are compared as bytes, so they are zeroed first. */
+#pragma once
+
+#include "gl/legacy/legacy.h"
+#include "gl/legacy/shaders.h"
+
+typedef struct {
+    util_arena arena;
+    UTIL_VECTOR(const char *) strings;
+} gl_shader_text;
+
+void gl_write(gl_shader_text *text, const char *format, ...) UTIL_PRINTF(2, 3);
+
+typedef void gl_shader_writer(gl_shader_text *text, const void *key);
+
+/* Finds or builds the stage. A sampler called "unitN" reads texture unit N, and an attribute called "materialN" reads
+ * attribute 1 + N. NULL after an error. */
+gl_executable *gl_fixed_stage(gl_call *call, ir_stage stage, const void *key, size_t key_bytes, gl_shader_writer *write);

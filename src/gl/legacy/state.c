@@ -1,0 +1,187 @@
+/* The compatibility profile's rows of the state table, its set-up, and its part of getting ready to draw. */
+#include "gl/legacy/immediate.h"
+#include "gl/legacy/shaders.h"
+
+#include <stdlib.h>
+
+bool gl_legacy_state_init(gl_context *ctx) {
+    gl_legacy_state *legacy = &ctx->legacy;
+    legacy->modelview.top = legacy->projection.top = gl_identity_matrix;
+    for (int unit = 0; unit < GL_LIMIT_TEXTURE_COORDS; unit++) {
+        legacy->texture_matrices[unit].top = gl_identity_matrix;
+        legacy->raster.tex_coords[unit] = (gl_vec4){0, 0, 0, 1};
+        gl_texture_stage_init(&legacy->textures[unit]);
+    }
+    gl_texture_stage_init(&legacy->spare_stage);
+    gl_lighting_init(&legacy->lighting);
+    memset(legacy->stipple_rows, 0xff, sizeof legacy->stipple_rows);
+    return !gl_is_compatibility(ctx) || gl_immediate_create(ctx);
+}
+
+void gl_legacy_state_destroy(gl_context *ctx) {
+    gl_legacy_state *legacy = &ctx->legacy;
+    free(legacy->modelview.saved);
+    free(legacy->projection.saved);
+    for (int unit = 0; unit < GL_LIMIT_TEXTURE_COORDS; unit++)
+        free(legacy->texture_matrices[unit].saved);
+    gl_fixed_function_destroy(ctx);
+    gl_immediate_destroy(ctx);
+    gl_list_state_destroy(ctx);
+}
+
+static bool clamps(gl_context *ctx, GLenum control) {
+    return control == GL_FIXED_ONLY ? gl_framebuffer_is_fixed_point(ctx) : control == GL_TRUE;
+}
+
+bool gl_clamps_vertex_color(gl_context *ctx) {
+    return clamps(ctx, ctx->color.clamp_vertex);
+}
+
+bool gl_clamps_fragment_color(gl_context *ctx) {
+    return clamps(ctx, ctx->color.clamp_fragment);
+}
+
+gl_vec4 gl_fragment_constant(gl_context *ctx, gl_vec4 color) {
+    return gl_clamps_fragment_color(ctx) ? gl_saturate(color) : color;
+}
+
+bool gl_legacy_update(gl_call *call) {
+    gl_context *ctx = call->ctx;
+    const uint32_t picks_variants =
+        GL_DIRTY_FRAMEBUFFER | GL_DIRTY_TRANSFORM | GL_DIRTY_POINT | GL_DIRTY_PRIMITIVE | GL_DIRTY_COLOR_CLAMP;
+    const uint32_t picks_fixed_stages = GL_DIRTY_TEXTURES | GL_DIRTY_TEXTURE_MATRIX;
+    if (ctx->dirty & (picks_variants | (ctx->legacy.runs_fixed_function ? picks_fixed_stages : 0)))
+        ctx->dirty |= GL_DIRTY_LEGACY_SHADERS;
+    if (ctx->dirty & GL_DIRTY_LEGACY_SHADERS)
+        gl_track_color(ctx); /* tracking may just have been enabled */
+    return true;
+}
+
+enum { MODELVIEW, PROJECTION, TEXTURE };
+
+static const gl_matrix_stack *find_stack(gl_call *call, uint32_t which) {
+    const gl_legacy_state *legacy = &call->ctx->legacy;
+    uint32_t unit;
+    if (which != TEXTURE)
+        return which == MODELVIEW ? &legacy->modelview : &legacy->projection;
+    return gl_find_coordinate_unit(call, &unit) ? &legacy->texture_matrices[unit] : NULL;
+}
+
+static bool get_matrix(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    const gl_matrix_stack *stack = find_stack(call, row->argument);
+    return stack && gl_answer(value, GL_STATE_FLOAT, 16, &stack->top);
+}
+
+static bool get_transpose(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    const gl_matrix_stack *stack = find_stack(call, row->argument);
+    gl_matrix transpose = gl_matrix_transpose(stack ? &stack->top : &gl_identity_matrix);
+    return stack && gl_answer(value, GL_STATE_FLOAT, 16, &transpose);
+}
+
+static bool get_depth(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    const gl_matrix_stack *stack = find_stack(call, row->argument);
+    value->u[0] = stack ? stack->saved_count + 1 : 0;
+    return stack != NULL;
+}
+
+static bool get_fog_color(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    gl_vec4 color = gl_fragment_constant(call->ctx, call->ctx->legacy.fog.color);
+    return gl_answer(value, GL_STATE_NORMALIZED, 4, &color);
+}
+
+static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    value->f[0] = gl_fragment_constant(call->ctx, (gl_vec4){call->ctx->legacy.alpha_test.reference})[0];
+    return true;
+}
+
+#define IN GL_IN_COMPATIBILITY
+#define SHADER_SWITCH(member) GL_SWITCH(legacy.member, GL_DIRTY_LEGACY_SHADERS)
+#define UNIT_SWITCH(member) \
+    SHADER_SWITCH(textures[0].member), GL_INDEXED(legacy.textures), GL_SELECTED_BY(texture.active_unit)
+#define LIGHT(index) \
+    { GL_LIGHT##index, IN, SHADER_SWITCH(lighting.lights[index].enabled) }
+#define MATRIX(name) \
+    {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = (name)}, \
+        {GL_TRANSPOSE_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_transpose), .argument = (name)}, \
+        {GL_##name##_STACK_DEPTH, IN, GL_COMPUTED(INT, 1, get_depth), .argument = (name)}, { \
+        GL_MAX_##name##_STACK_DEPTH, IN, GL_CONSTANT(INT, GL_LIMIT_MATRIX_STACK_DEPTH) \
+    }
+
+const gl_state_row gl_legacy_state_rows[] = {
+    MATRIX(MODELVIEW),
+    MATRIX(PROJECTION),
+    MATRIX(TEXTURE),
+    {GL_MATRIX_MODE, IN, GL_FIELD(ENUM, 1, legacy.transform.matrix_mode), GL_INITIALLY(GL_MODELVIEW)},
+    {GL_NORMALIZE, IN, SHADER_SWITCH(transform.normalize)},
+    {GL_RESCALE_NORMAL, IN, SHADER_SWITCH(transform.rescale_normal)},
+
+    {GL_MAX_LIGHTS, IN, GL_CONSTANT(INT, GL_LIMIT_LIGHTS)},
+    {GL_LIGHTING, IN, SHADER_SWITCH(lighting.enabled)},
+    LIGHT(0),
+    LIGHT(1),
+    LIGHT(2),
+    LIGHT(3),
+    LIGHT(4),
+    LIGHT(5),
+    LIGHT(6),
+    LIGHT(7),
+    {GL_COLOR_MATERIAL, IN, GL_SWITCH(legacy.lighting.color_material, GL_DIRTY_LEGACY_SHADERS | GL_DIRTY_MATERIAL)},
+    {GL_COLOR_MATERIAL_FACE, IN, GL_FIELD(ENUM, 1, legacy.lighting.color_material_face),
+     GL_INITIALLY(GL_FRONT_AND_BACK)},
+    {GL_COLOR_MATERIAL_PARAMETER, IN, GL_FIELD(ENUM, 1, legacy.lighting.color_material_mode),
+     GL_INITIALLY(GL_AMBIENT_AND_DIFFUSE)},
+    {GL_SHADE_MODEL, IN, GL_FIELD(ENUM, 1, legacy.lighting.shade_model), GL_INITIALLY(GL_SMOOTH)},
+    {GL_LIGHT_MODEL_AMBIENT, IN, GL_FIELD(NORMALIZED, 4, legacy.lighting.ambient), GL_INITIALLY(0.2, 0.2, 0.2, 1)},
+    {GL_LIGHT_MODEL_LOCAL_VIEWER, IN, GL_FIELD(BOOL, 1, legacy.lighting.local_viewer)},
+    {GL_LIGHT_MODEL_TWO_SIDE, IN, GL_FIELD(BOOL, 1, legacy.lighting.two_side)},
+    {GL_LIGHT_MODEL_COLOR_CONTROL, IN, GL_FIELD(ENUM, 1, legacy.lighting.color_control), GL_INITIALLY(GL_SINGLE_COLOR)},
+    {GL_VERTEX_PROGRAM_TWO_SIDE, IN, SHADER_SWITCH(program_two_side)},
+
+    {GL_FOG, IN, SHADER_SWITCH(fog.enabled)},
+    {GL_COLOR_SUM, IN, SHADER_SWITCH(fog.color_sum)},
+    {GL_FOG_MODE, IN, GL_FIELD(ENUM, 1, legacy.fog.mode), GL_INITIALLY(GL_EXP)},
+    {GL_FOG_COORD_SRC, IN, GL_FIELD(ENUM, 1, legacy.fog.source), GL_INITIALLY(GL_FRAGMENT_DEPTH)},
+    {GL_FOG_DISTANCE_MODE_NV, IN, GL_FIELD(ENUM, 1, legacy.fog.distance_mode), GL_INITIALLY(GL_EYE_PLANE_ABSOLUTE_NV)},
+    {GL_FOG_COLOR, IN, GL_COMPUTED(NORMALIZED, 4, get_fog_color)},
+    {GL_FOG_DENSITY, IN, GL_FIELD(FLOAT, 1, legacy.fog.density), GL_INITIALLY(1)},
+    {GL_FOG_START, IN, GL_FIELD(FLOAT, 1, legacy.fog.start)},
+    {GL_FOG_END, IN, GL_FIELD(FLOAT, 1, legacy.fog.end), GL_INITIALLY(1)},
+    {GL_FOG_INDEX, IN, GL_FIELD(FLOAT, 1, legacy.fog.index)},
+
+    {GL_MAX_TEXTURE_UNITS, IN, GL_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
+    {GL_MAX_TEXTURE_COORDS, IN, GL_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
+    {GL_TEXTURE_1D, IN, UNIT_SWITCH(enabled[IR_TARGET_1D])},
+    {GL_TEXTURE_2D, IN, UNIT_SWITCH(enabled[IR_TARGET_2D])},
+    {GL_TEXTURE_3D, IN, UNIT_SWITCH(enabled[IR_TARGET_3D])},
+    {GL_TEXTURE_CUBE_MAP, IN, UNIT_SWITCH(enabled[IR_TARGET_CUBE])},
+    {GL_TEXTURE_RECTANGLE, IN, UNIT_SWITCH(enabled[IR_TARGET_RECTANGLE])},
+    {GL_TEXTURE_GEN_S, IN, UNIT_SWITCH(generators[0].enabled)},
+    {GL_TEXTURE_GEN_T, IN, UNIT_SWITCH(generators[1].enabled)},
+    {GL_TEXTURE_GEN_R, IN, UNIT_SWITCH(generators[2].enabled)},
+    {GL_TEXTURE_GEN_Q, IN, UNIT_SWITCH(generators[3].enabled)},
+
+    {GL_ALPHA_TEST, IN, SHADER_SWITCH(alpha_test.enabled)},
+    {GL_ALPHA_TEST_FUNC, IN, GL_FIELD(ENUM, 1, legacy.alpha_test.func), GL_INITIALLY(GL_ALWAYS)},
+    {GL_ALPHA_TEST_REF, IN, GL_COMPUTED(NORMALIZED, 1, get_alpha_reference)},
+    {GL_POLYGON_STIPPLE, IN, SHADER_SWITCH(polygon_stipple)},
+
+    {GL_CURRENT_RASTER_POSITION, IN, GL_FIELD(FLOAT, 4, legacy.raster.window), GL_INITIALLY(0, 0, 0, 1)},
+    {GL_CURRENT_RASTER_POSITION_VALID, IN, GL_FIELD(BOOL, 1, legacy.raster.valid), GL_INITIALLY(true)},
+    {GL_CURRENT_RASTER_COLOR, IN, GL_FIELD(NORMALIZED, 4, legacy.raster.color), GL_INITIALLY(1, 1, 1, 1)},
+    {GL_CURRENT_RASTER_SECONDARY_COLOR, IN, GL_FIELD(NORMALIZED, 4, legacy.raster.secondary_color),
+     GL_INITIALLY(0, 0, 0, 1)},
+    {GL_CURRENT_RASTER_DISTANCE, IN, GL_FIELD(FLOAT, 1, legacy.raster.distance)},
+    {GL_CURRENT_RASTER_INDEX, IN, GL_FIELD(FLOAT, 1, legacy.raster.index), GL_INITIALLY(1)},
+    {GL_CURRENT_RASTER_TEXTURE_COORDS, IN, GL_FIELD(FLOAT, 4, legacy.raster.tex_coords[0]),
+     GL_INDEXED(legacy.raster.tex_coords), GL_SELECTED_BY(texture.active_unit)},
+
+    {GL_MAX_LIST_NESTING, IN, GL_CONSTANT(INT, GL_LIMIT_LIST_NESTING)},
+    {GL_LIST_BASE, IN, GL_FIELD(UINT, 1, legacy.list_base)},
+    {GL_LIST_INDEX, IN, GL_FIELD(UINT, 1, legacy.list_name)},
+    {GL_LIST_MODE, IN, GL_FIELD(ENUM, 1, legacy.list_mode)},
+    {GL_MAX_ATTRIB_STACK_DEPTH, IN, GL_CONSTANT(INT, GL_LIMIT_ATTRIB_STACK_DEPTH)},
+    {GL_MAX_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_CONSTANT(INT, GL_LIMIT_ATTRIB_STACK_DEPTH)},
+    {GL_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.attrib_depth)},
+    {GL_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.client_attrib_depth)},
+    GL_STATE_END,
+};

@@ -1,0 +1,145 @@
+/* The limits of shaders, as the API and the shading language report them. */
+#include "gl/program/objects.h"
+
+enum {
+    STAGES = 6,
+    COMPONENTS = LINK_MAX_UNIFORM_COMPONENTS,
+    COMBINED_COMPONENTS = COMPONENTS + IR_MAX_UNIFORM_BLOCKS * (LINK_MAX_UNIFORM_BLOCK_BYTES / 4),
+    VARYINGS = LINK_MAX_VARYING_COMPONENTS,
+};
+
+#define STAGE_LIMITS(X, STAGE, Stage) \
+    X(MAX_##STAGE##_UNIFORM_COMPONENTS, "Max" #Stage "UniformComponents", COMPONENTS) \
+    X(MAX_COMBINED_##STAGE##_UNIFORM_COMPONENTS, NULL, COMBINED_COMPONENTS) \
+    X(MAX_##STAGE##_UNIFORM_BLOCKS, NULL, IR_MAX_UNIFORM_BLOCKS) \
+    X(MAX_##STAGE##_SHADER_STORAGE_BLOCKS, NULL, IR_MAX_STORAGE_BLOCKS)
+
+#define LIMIT_LIST(X) /* glGet name, GLSL name, value */ \
+    STAGE_LIMITS(X, VERTEX, Vertex) \
+    STAGE_LIMITS(X, GEOMETRY, Geometry) \
+    STAGE_LIMITS(X, FRAGMENT, Fragment) \
+    STAGE_LIMITS(X, COMPUTE, Compute) \
+    X(MAX_VERTEX_UNIFORM_VECTORS, "MaxVertexUniformVectors", COMPONENTS / 4) \
+    X(MAX_FRAGMENT_UNIFORM_VECTORS, "MaxFragmentUniformVectors", COMPONENTS / 4) \
+    X(MAX_UNIFORM_LOCATIONS, NULL, LINK_MAX_UNIFORM_LOCATIONS) \
+    X(MAX_COMBINED_UNIFORM_BLOCKS, NULL, STAGES * IR_MAX_UNIFORM_BLOCKS) \
+    X(MAX_UNIFORM_BLOCK_SIZE, NULL, LINK_MAX_UNIFORM_BLOCK_BYTES) \
+    X(MAX_COMBINED_SHADER_STORAGE_BLOCKS, NULL, STAGES * IR_MAX_STORAGE_BLOCKS) \
+    X(MAX_SHADER_STORAGE_BLOCK_SIZE, NULL, INT32_MAX) \
+    X(MAX_COMBINED_SHADER_OUTPUT_RESOURCES, "MaxCombinedShaderOutputResources", \
+      STAGES * (IR_MAX_STORAGE_BLOCKS + GL_LIMIT_IMAGE_UNITS) + IR_MAX_DRAW_BUFFERS) \
+    X(MAX_VERTEX_BINDABLE_UNIFORMS_EXT, NULL, IR_MAX_UNIFORM_BLOCKS) \
+    X(MAX_GEOMETRY_BINDABLE_UNIFORMS_EXT, NULL, IR_MAX_UNIFORM_BLOCKS) \
+    X(MAX_FRAGMENT_BINDABLE_UNIFORMS_EXT, NULL, IR_MAX_UNIFORM_BLOCKS) \
+    X(MAX_BINDABLE_UNIFORM_SIZE_EXT, NULL, LINK_MAX_BINDABLE_BYTES) \
+    X(MAX_TEXTURE_IMAGE_UNITS, "MaxTextureImageUnits", IR_MAX_TEXTURES) \
+    X(MAX_VERTEX_TEXTURE_IMAGE_UNITS, "MaxVertexTextureImageUnits", IR_MAX_TEXTURES) \
+    X(MAX_GEOMETRY_TEXTURE_IMAGE_UNITS, "MaxGeometryTextureImageUnits", IR_MAX_TEXTURES) \
+    X(MAX_COMPUTE_TEXTURE_IMAGE_UNITS, "MaxComputeTextureImageUnits", IR_MAX_TEXTURES) \
+    X(MAX_COMBINED_TEXTURE_IMAGE_UNITS, "MaxCombinedTextureImageUnits", GL_LIMIT_TEXTURE_UNITS) \
+    X(MIN_PROGRAM_TEXEL_OFFSET, "MinProgramTexelOffset", -32) \
+    X(MAX_PROGRAM_TEXEL_OFFSET, "MaxProgramTexelOffset", 31) \
+    X(MIN_PROGRAM_TEXTURE_GATHER_OFFSET, "MinProgramTextureGatherOffset", -32) \
+    X(MAX_PROGRAM_TEXTURE_GATHER_OFFSET, "MaxProgramTextureGatherOffset", 31) \
+    X(MAX_VARYING_COMPONENTS, "MaxVaryingComponents", VARYINGS) \
+    X(MAX_VARYING_VECTORS, "MaxVaryingVectors", VARYINGS / 4) \
+    X(MAX_VERTEX_OUTPUT_COMPONENTS, "MaxVertexOutputComponents", VARYINGS) \
+    X(MAX_GEOMETRY_INPUT_COMPONENTS, "MaxGeometryInputComponents", VARYINGS) \
+    X(MAX_GEOMETRY_OUTPUT_COMPONENTS, "MaxGeometryOutputComponents", VARYINGS) \
+    X(MAX_FRAGMENT_INPUT_COMPONENTS, "MaxFragmentInputComponents", VARYINGS) \
+    X(MAX_VERTEX_VARYING_COMPONENTS_EXT, NULL, VARYINGS) \
+    X(MAX_GEOMETRY_VARYING_COMPONENTS_EXT, "MaxGeometryVaryingComponents", VARYINGS) \
+    X(MAX_GEOMETRY_OUTPUT_VERTICES, "MaxGeometryOutputVertices", GL_LIMIT_GEOMETRY_VERTICES) \
+    X(MAX_GEOMETRY_TOTAL_OUTPUT_COMPONENTS, "MaxGeometryTotalOutputComponents", LINK_MAX_TOTAL_OUTPUT_COMPONENTS) \
+    X(MAX_GEOMETRY_SHADER_INVOCATIONS, "MaxGeometryShaderInvocations", GL_LIMIT_GEOMETRY_INVOCATIONS) \
+    X(MAX_TRANSFORM_FEEDBACK_INTERLEAVED_COMPONENTS, "MaxTransformFeedbackInterleavedComponents", \
+      LINK_MAX_INTERLEAVED_COMPONENTS) \
+    X(MAX_TRANSFORM_FEEDBACK_SEPARATE_COMPONENTS, NULL, LINK_MAX_SEPARATE_COMPONENTS) \
+    X(MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS, "MaxTransformFeedbackBuffers", GL_LIMIT_FEEDBACK_BUFFERS) \
+    X(MAX_COMPUTE_SHARED_MEMORY_SIZE, "MaxComputeSharedMemorySize", 65536) \
+    X(MAX_COMPUTE_WORK_GROUP_INVOCATIONS, "MaxComputeWorkGroupInvocations", 1024) \
+    X(NUM_SHADER_BINARY_FORMATS, NULL, 0) \
+    X(NUM_PROGRAM_BINARY_FORMATS, NULL, 0)
+
+#define AS_GLSL_LIMIT(name, glsl_name, value) {glsl_name, value},
+#define AS_STATE_ROW(name, glsl_name, value) {GL_##name, GL_IN_ALL, GL_CONSTANT(INT, value)},
+
+static const struct {
+    const char *name;
+    int32_t value;
+} glsl_limits[] = {
+    {"MaxVertexAttribs", GL_LIMIT_VERTEX_ATTRIBS},
+    {"MaxDrawBuffers", GL_LIMIT_DRAW_BUFFERS},
+    {"MaxDualSourceDrawBuffersEXT", GL_LIMIT_DUAL_SOURCE_DRAW_BUFFERS},
+    {"MaxClipDistances", GL_LIMIT_CLIP_DISTANCES},
+    {"MaxCullDistances", GL_LIMIT_CLIP_DISTANCES},
+    {"MaxCombinedClipAndCullDistances", GL_LIMIT_CLIP_DISTANCES},
+    {"MaxClipPlanes", GL_LIMIT_CLIP_DISTANCES},
+    {"MaxLights", GL_LIMIT_LIGHTS},
+    {"MaxTextureUnits", GL_LIMIT_TEXTURE_COORDS},
+    {"MaxTextureCoords", GL_LIMIT_TEXTURE_COORDS},
+    {"MaxVaryingFloats", VARYINGS},
+    {"MaxVertexOutputVectors", VARYINGS / 4},
+    {"MaxFragmentInputVectors", VARYINGS / 4},
+    {"MaxViewports", GL_LIMIT_VIEWPORTS},
+    {"MaxVertexStreams", GL_LIMIT_VERTEX_STREAMS},
+    {"MaxSamples", GL_LIMIT_SAMPLES},
+    {"MaxImageUnits", GL_LIMIT_IMAGE_UNITS},
+    {"MaxPatchVertices", GL_LIMIT_PATCH_VERTICES},
+    {"MaxUniformBufferBindings", GL_LIMIT_UNIFORM_BINDINGS},
+    {"MaxShaderStorageBufferBindings", GL_LIMIT_STORAGE_BINDINGS},
+    {"MaxAtomicCounterBindings", GL_LIMIT_ATOMIC_COUNTER_BINDINGS},
+    {"MaxComputeWorkGroupCount", GL_LIMIT_WORK_GROUP_COUNT},
+    {"MaxComputeWorkGroupSize", 1024},
+    LIMIT_LIST(AS_GLSL_LIMIT)};
+
+static int32_t glsl_limit(const void *ctx, const char *name) {
+    for (size_t i = 0; i < UTIL_COUNT(glsl_limits); i++) {
+        if (glsl_limits[i].name && strcmp(glsl_limits[i].name, name + strlen("gl_")) == 0)
+            return glsl_limits[i].value;
+    }
+    return 0;
+}
+
+static bool has_extension(const void *ctx, const char *name) {
+    return gl_has_extension(ctx, name);
+}
+
+glsl_options gl_compiler_options(const gl_context *ctx) {
+    bool es = gl_is_es(ctx);
+    uint32_t desktop_es_version = gl_has_extension(ctx, "GL_ARB_ES3_compatibility")   ? 300
+                                  : gl_has_extension(ctx, "GL_ARB_ES2_compatibility") ? 100
+                                                                                      : 0;
+    return (glsl_options){
+        .max_version = es ? 0 : ctx->glsl_version,
+        .max_es_version = es ? ctx->glsl_version : desktop_es_version,
+        .compatibility = gl_is_compatibility(ctx),
+        .es = es,
+        .has_extension = has_extension,
+        .limit = glsl_limit,
+        .context = ctx,
+    };
+}
+
+static bool get_no_formats(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    value->count = 0;
+    return true;
+}
+
+static bool get_work_group_limit(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    value->i[0] = (int32_t)row->argument;
+    return true;
+}
+
+const gl_state_row gl_program_state_rows[] = {
+    {GL_CURRENT_PROGRAM, GL_IN_ALL, GL_FIELD(NAME, 1, program.current)},
+    {GL_PROGRAM_PIPELINE_BINDING, GL_IN_ALL, GL_FIELD(NAME, 1, program.pipeline)},
+    {GL_SHADER_COMPILER, GL_IN_ALL, GL_CONSTANT(BOOL, true)},
+    {GL_SHADER_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_no_formats)},
+    {GL_PROGRAM_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_no_formats)},
+    {GL_MAX_COMPUTE_WORK_GROUP_COUNT, GL_IN_ALL, GL_COMPUTED(INT, 1, get_work_group_limit), .index_count = 3,
+     .argument = GL_LIMIT_WORK_GROUP_COUNT},
+    {GL_MAX_COMPUTE_WORK_GROUP_SIZE, GL_IN_ALL, GL_COMPUTED(INT, 1, get_work_group_limit), .index_count = 3,
+     .argument = 1024},
+    LIMIT_LIST(AS_STATE_ROW) GL_STATE_END,
+};

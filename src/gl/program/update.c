@@ -1,0 +1,186 @@
+/* Before a draw or a dispatch: which shaders run, and the uniforms, buffers and textures that they read. */
+#include "gl/legacy/shaders.h"
+
+#include <stdlib.h>
+
+enum { DRAW_STAGES = (1u << IR_STAGE_COMPUTE) - 1, DISPATCH_STAGES = 1u << IR_STAGE_COMPUTE };
+
+bool gl_program_state_init(gl_context *ctx) {
+    return true;
+}
+
+void gl_program_state_destroy(gl_context *ctx) {
+    gl_shader_object_use(ctx, &ctx->program.current, NULL);
+    gl_object_bind(&ctx->program.pipeline, NULL);
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        gl_object_unref(ctx->program.running[stage].executable);
+        free(ctx->program.running[stage].constants);
+    }
+}
+
+static uint32_t unit_of(const gl_executable *executable, const link_opaque *opaque) {
+    uint32_t unit = *(const uint32_t *)(executable->linked.values + opaque->value_offset);
+    return UTIL_MIN(unit, GL_LIMIT_TEXTURE_UNITS - 1); /* a binding in the source may be anything */
+}
+
+/* GL 4.6 §7.10. */
+const char *gl_check_samplers(gl_executable *const executables[IR_STAGE_COUNT]) {
+    uint8_t kinds[GL_LIMIT_TEXTURE_UNITS] = {0};
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
+        const link_stage *linked = executables[stage] ? executables[stage]->linked.stages[stage] : NULL;
+        UTIL_FOR_EACH_BIT(i, linked ? linked->shader->usage.textures : 0) {
+            uint8_t *seen = &kinds[unit_of(executables[stage], &linked->textures[i])];
+            uint8_t kind = 1 + linked->textures[i].type->target;
+            if (*seen && *seen != kind)
+                return "samplers of different types use the same texture unit";
+            *seen = kind;
+        }
+    }
+    return NULL;
+}
+
+static bool reserve_constants(gl_running_stage *running, size_t bytes) {
+    if (bytes <= running->constants_capacity)
+        return true;
+    free(running->constants);
+    running->constants = calloc(1, bytes);
+    running->constants_capacity = running->constants ? bytes : 0;
+    return running->constants != NULL;
+}
+
+static bool install(gl_call *call, ir_stage stage, gl_executable *executable, ir_linked_shader *shader) {
+    gl_context *ctx = call->ctx;
+    gl_running_stage *running = &ctx->program.running[stage];
+    bool reads_state = shader && shader->usage.constant_bytes > executable->linked.stages[stage]->value_bytes;
+    if (reads_state && !reserve_constants(running, shader->usage.constant_bytes))
+        return gl_reject_memory(call);
+    if (gl_object_bind(&running->executable, executable) || ctx->engine.stages[stage].shader != shader) {
+        ctx->engine.stages[stage].shader = shader;
+        ctx->engine_changes |= ENGINE_CHANGED_SHADERS;
+        ctx->dirty |= GL_DIRTY_PROGRAM;
+    }
+    ctx->program.stage_mask = (ctx->program.stage_mask & ~(1u << stage)) | (uint32_t)(shader != NULL) << stage;
+    return true;
+}
+
+static bool choose_shaders(gl_call *call, uint32_t stages) {
+    gl_context *ctx = call->ctx;
+    const gl_pipeline *pipeline = ctx->program.current ? NULL : ctx->program.pipeline;
+    const char *problem = pipeline ? gl_check_pipeline(ctx, pipeline) : NULL;
+    if (problem)
+        return gl_reject(call, GL_INVALID_OPERATION, "%s", problem);
+    gl_executable *executables[IR_STAGE_COUNT] = {0};
+    ir_linked_shader *shaders[IR_STAGE_COUNT] = {0};
+    UTIL_FOR_EACH_BIT(stage, stages) {
+        const gl_program *program = gl_stage_program(ctx, stage);
+        executables[stage] = program ? program->executable : NULL;
+        shaders[stage] = program ? program->executable->linked.stages[stage]->shader : NULL;
+    }
+    if (stages == DRAW_STAGES && gl_is_compatibility(ctx) && !gl_legacy_choose_shaders(call, executables, shaders))
+        return false;
+    UTIL_FOR_EACH_BIT(stage, stages) {
+        if (!install(call, stage, executables[stage], shaders[stage]))
+            return false;
+    }
+    return true;
+}
+
+static void update_constants(gl_context *ctx, ir_stage stage) {
+    const gl_running_stage *running = &ctx->program.running[stage];
+    const gl_executable *executable = running->executable;
+    const link_stage *linked = executable->linked.stages[stage];
+    const gl_executable_stage *own = &executable->stages[stage];
+    engine_stage *engine = &ctx->engine.stages[stage];
+    uint32_t dirty = ctx->dirty & GL_DIRTY_PROGRAM ? GL_DIRTY_ALL : ctx->dirty;
+    bool has_variant_state = engine->shader->usage.constant_bytes > linked->shader->usage.constant_bytes;
+    if (!(dirty & (GL_DIRTY_UNIFORMS | own->state_dirties | (has_variant_state ? GL_DIRTY_VARIANT_STATE : 0))))
+        return;
+    ctx->engine_changes |= ENGINE_CHANGED_CONSTANTS;
+    engine->constants = executable->linked.values + linked->value_offset;
+    if (engine->shader->usage.constant_bytes == linked->value_bytes)
+        return;
+
+    if (dirty & GL_DIRTY_UNIFORMS)
+        memcpy(running->constants, engine->constants, linked->value_bytes);
+    engine->constants = running->constants;
+    for (uint32_t i = 0; i < linked->state_uniforms.count; i++) {
+        if (dirty & own->state_uniforms[i]->dirties)
+            gl_fill_state_uniform(ctx, own->state_uniforms[i], &linked->state_uniforms.items[i], running->constants);
+    }
+    if (has_variant_state && (dirty & GL_DIRTY_VARIANT_STATE))
+        gl_fill_variant_state(ctx, linked->shader, running->constants + linked->shader->usage.constant_bytes);
+}
+
+static engine_buffer_range block_range(const gl_context *ctx, const gl_executable *executable, link_block block) {
+    if (block.interface == LINK_BINDABLE_BLOCK)
+        return gl_buffer_binding_range(&(gl_buffer_binding){executable->bindable_buffers[block.resource]});
+    uint32_t binding = executable->linked.resources[block.interface].items[block.resource].binding;
+    if (block.interface == LINK_UNIFORM_BLOCK && binding < GL_LIMIT_UNIFORM_BINDINGS)
+        return gl_buffer_binding_range(&ctx->buffers.uniform_bindings[binding]);
+    if (block.interface == LINK_STORAGE_BLOCK && binding < GL_LIMIT_STORAGE_BINDINGS)
+        return gl_buffer_binding_range(&ctx->buffers.storage_bindings[binding]);
+    return (engine_buffer_range){0};
+}
+
+static void update_blocks(gl_context *ctx, ir_stage stage) {
+    const gl_executable *executable = ctx->program.running[stage].executable;
+    const link_stage *linked = executable->linked.stages[stage];
+    engine_stage *engine = &ctx->engine.stages[stage];
+    UTIL_FOR_EACH_BIT(i, engine->shader->usage.uniform_blocks) {
+        engine->uniform_blocks[i] = block_range(ctx, executable, linked->uniform_blocks[i]);
+        ctx->engine_changes |= ENGINE_CHANGED_BLOCKS;
+    }
+    UTIL_FOR_EACH_BIT(i, engine->shader->usage.storage_blocks) {
+        engine->storage_blocks[i] = block_range(ctx, executable, linked->storage_blocks[i]);
+        ctx->engine_changes |= ENGINE_CHANGED_BLOCKS;
+    }
+}
+
+static bool update_textures(gl_call *call, uint32_t stages) {
+    gl_context *ctx = call->ctx;
+    gl_executable *executables[IR_STAGE_COUNT] = {0};
+    uint32_t count = 0;
+    UTIL_FOR_EACH_BIT(stage, stages) {
+        const gl_executable *executable = ctx->program.running[stage].executable;
+        engine_stage *engine = &ctx->engine.stages[stage];
+        if (!executable->is_fixed_function)
+            executables[stage] = ctx->program.running[stage].executable;
+        UTIL_FOR_EACH_BIT(i, engine->shader->usage.textures) {
+            const link_opaque *sampler = &executable->linked.stages[stage]->textures[i];
+            gl_describe_texture_unit(call, unit_of(executable, sampler), sampler->type->target, &engine->textures[i]);
+            ctx->engine_changes |= ENGINE_CHANGED_TEXTURES;
+            count++;
+        }
+    }
+    const char *problem = count > 1 ? gl_check_samplers(executables) : NULL;
+    return !problem || gl_reject(call, GL_INVALID_OPERATION, "%s", problem);
+}
+
+static bool update_resources(gl_call *call, uint32_t stages) {
+    gl_context *ctx = call->ctx;
+    UTIL_FOR_EACH_BIT(stage, stages) {
+        update_constants(ctx, stage);
+        if (ctx->dirty & (GL_DIRTY_PROGRAM | GL_DIRTY_BLOCKS))
+            update_blocks(ctx, stage);
+    }
+    return !(ctx->dirty & (GL_DIRTY_PROGRAM | GL_DIRTY_TEXTURES)) || update_textures(call, stages);
+}
+
+bool gl_program_update(gl_call *call) {
+    gl_context *ctx = call->ctx;
+    if ((ctx->dirty & (GL_DIRTY_PROGRAM | GL_DIRTY_LEGACY_SHADERS)) && !choose_shaders(call, DRAW_STAGES))
+        return false;
+    uint32_t stages = ctx->program.stage_mask & DRAW_STAGES;
+    return (stages & (1u << IR_STAGE_VERTEX | 1u << IR_STAGE_MESH)) && update_resources(call, stages);
+}
+
+/* Dirty bits are cleared by draws, so a dispatch takes everything as changed, and leaves it so. */
+bool gl_program_update_compute(gl_call *call) {
+    gl_context *ctx = call->ctx;
+    ctx->dirty |= GL_DIRTY_PROGRAM;
+    if (!choose_shaders(call, DISPATCH_STAGES))
+        return false;
+    if (!(ctx->program.stage_mask & DISPATCH_STAGES))
+        return gl_reject(call, GL_INVALID_OPERATION, "no program with a compute shader is in use");
+    return update_resources(call, DISPATCH_STAGES);
+}

@@ -61,7 +61,7 @@ static const char *formula_of(GLenum function) {
 static void write_argument(gl_shader_text *text, uint32_t unit, GLenum source, GLenum operand) {
     if (operand == GL_ONE_MINUS_SRC_COLOR || operand == GL_ONE_MINUS_SRC_ALPHA)
         gl_write(text, "1.0 - ");
-    if (source == GL_CONSTANT_ARB)
+    if (source == GL_CONSTANT)
         gl_write(text, "gl_TextureEnvColor[%u]", unit);
     else if (source == GL_PRIMARY_COLOR || source == GL_PREVIOUS)
         gl_write(text, "%s", source == GL_PREVIOUS ? "previous" : "gl_Color");
@@ -89,16 +89,19 @@ static void write_combiner(gl_shader_text *text, const fragment_key *key, uint32
 }
 
 static const char *const target_names[] = {
-    [IR_TARGET_1D] = "1D",     [IR_TARGET_2D] = "2D",           [IR_TARGET_3D] = "3D",
-    [IR_TARGET_CUBE] = "Cube", [IR_TARGET_RECTANGLE] = "2DRect",
+    [IR_TARGET_1D] = "1D",
+    [IR_TARGET_2D] = "2D",
+    [IR_TARGET_3D] = "3D",
+    [IR_TARGET_CUBE] = "Cube",
+    [IR_TARGET_RECTANGLE] = "2DRect",
 };
 
 static void write_sample(gl_shader_text *text, const unit_key *key, uint32_t unit) {
     if (key->target == IR_TARGET_CUBE)
         gl_write(text, "vec4 texel%u = textureCube(unit%u, gl_TexCoord[%u].stp);\n", unit, unit, unit);
     else
-        gl_write(text, "vec4 texel%u = %s%sProj(unit%u, gl_TexCoord[%u]);\n", unit, key->compares ? "shadow" : "texture",
-                 target_names[key->target], unit, unit);
+        gl_write(text, "vec4 texel%u = %s%sProj(unit%u, gl_TexCoord[%u]);\n", unit,
+                 key->compares ? "shadow" : "texture", target_names[key->target], unit, unit);
 }
 
 static void write_fog(gl_shader_text *text, GLenum mode) {
@@ -131,7 +134,8 @@ static void write_fragment_stage(gl_shader_text *text, const void *data) {
         write_combiner(text, key, unit, 1);
     }
     if (key->sums_colors)
-        gl_write(text, "color.rgb += gl_SecondaryColor.rgb;\n%s", key->clamps ? "color = clamp(color, 0.0, 1.0);\n" : "");
+        gl_write(text, "color.rgb += gl_SecondaryColor.rgb;\n%s",
+                 key->clamps ? "color = clamp(color, 0.0, 1.0);\n" : "");
     if (key->fog_mode)
         write_fog(text, key->fog_mode);
     gl_write(text, "gl_FragColor = color;\n}\n");
@@ -146,11 +150,13 @@ static gl_combiner combiner_for_mode(GLenum mode, GLenum base_format, bool alpha
     if (!has_channel || (mode == GL_DECAL && alpha))
         return (gl_combiner){GL_REPLACE, {GL_PREVIOUS}, {GL_SRC_COLOR}, 1};
     if (mode == GL_DECAL)
-        return (gl_combiner){GL_INTERPOLATE, {GL_TEXTURE, GL_PREVIOUS, GL_TEXTURE}, {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA}, 1};
+        return (gl_combiner){
+            GL_INTERPOLATE, {GL_TEXTURE, GL_PREVIOUS, GL_TEXTURE}, {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_ALPHA}, 1};
     if (alpha && base_format != GL_INTENSITY && mode != GL_REPLACE)
         combiner.function = GL_MODULATE;
     if (combiner.function == GL_BLEND)
-        return (gl_combiner){GL_INTERPOLATE, {GL_CONSTANT_ARB, GL_PREVIOUS, GL_TEXTURE}, {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_COLOR}, 1};
+        return (gl_combiner){
+            GL_INTERPOLATE, {GL_CONSTANT, GL_PREVIOUS, GL_TEXTURE}, {GL_SRC_COLOR, GL_SRC_COLOR, GL_SRC_COLOR}, 1};
     return combiner;
 }
 
@@ -184,7 +190,8 @@ static void describe_environment(const gl_texture_stage *stage, GLenum base_form
 /* The enabled target that comes first decides, and if its texture is incomplete the unit is off. Returns the base
  * format, or 0. */
 static GLenum describe_texture(gl_context *ctx, uint32_t unit, unit_key *key) {
-    static const ir_texture_target by_priority[] = {IR_TARGET_CUBE, IR_TARGET_3D, IR_TARGET_RECTANGLE, IR_TARGET_2D, IR_TARGET_1D};
+    static const ir_texture_target by_priority[] = {IR_TARGET_CUBE, IR_TARGET_3D, IR_TARGET_RECTANGLE, IR_TARGET_2D,
+                                                    IR_TARGET_1D};
     for (size_t i = 0; i < UTIL_COUNT(by_priority); i++) {
         ir_texture_target target = by_priority[i];
         if (!ctx->legacy.textures[unit].enabled[target])

@@ -84,7 +84,8 @@ static gl_executable *build(gl_call *call, ir_stage stage, const void *key, gl_s
     else if (status == GLSL_NO_MEMORY)
         gl_reject_memory(call);
     else
-        gl_reject(call, GL_INVALID_OPERATION, "the fixed-function %s stage did not build: %s", link_stage_name(stage), log);
+        gl_reject(call, GL_INVALID_OPERATION, "the fixed-function %s stage did not build: %s", link_stage_name(stage),
+                  log);
     util_arena_free(&text.arena);
     free(log);
     return executable;
@@ -118,7 +119,8 @@ static gl_executable *add(gl_call *call, stage_cache *cache, uint32_t hash, cons
     return executable;
 }
 
-gl_executable *gl_fixed_stage(gl_call *call, ir_stage stage, const void *key, size_t key_bytes, gl_shader_writer *write) {
+gl_executable *gl_fixed_stage(gl_call *call, ir_stage stage, const void *key, size_t key_bytes,
+                              gl_shader_writer *write) {
     gl_legacy_state *legacy = &call->ctx->legacy;
     if (!legacy->fixed_function && !(legacy->fixed_function = calloc(1, sizeof *legacy->fixed_function))) {
         gl_reject_memory(call);

@@ -16,4 +16,5 @@ typedef void gl_shader_writer(gl_shader_text *text, const void *key);
 
 /* Finds or builds the stage. A sampler called "unitN" reads texture unit N, and an attribute called "materialN" reads
  * attribute 1 + N. NULL after an error. */
-gl_executable *gl_fixed_stage(gl_call *call, ir_stage stage, const void *key, size_t key_bytes, gl_shader_writer *write);
+gl_executable *gl_fixed_stage(gl_call *call, ir_stage stage, const void *key, size_t key_bytes,
+                              gl_shader_writer *write);

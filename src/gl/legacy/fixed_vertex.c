@@ -36,8 +36,10 @@ static void write_material(gl_shader_text *text, const vertex_key *key, uint32_t
         else
             gl_write(text, "gl_%sMaterial.%s;\n", side_names[side], names[i]);
     }
-    gl_write(text, "vec3 ambient_light%u = gl_LightModel.ambient.rgb, diffuse_light%u = vec3(0), specular_light%u = vec3(0);\n",
-             side, side, side);
+    gl_write(
+        text,
+        "vec3 ambient_light%u = gl_LightModel.ambient.rgb, diffuse_light%u = vec3(0), specular_light%u = vec3(0);\n",
+        side, side, side);
 }
 
 static void write_light_path(gl_shader_text *text, uint32_t i, uint8_t light) {
@@ -57,7 +59,8 @@ static void write_light_path(gl_shader_text *text, uint32_t i, uint8_t light) {
     if (light & LIGHT_SPOT)
         gl_write(text,
                  "cosine = -dot(to_light, unit(gl_LightSource[%u].spotDirection));\n"
-                 "strength *= cosine >= gl_LightSource[%u].spotCosCutoff ? power(cosine, gl_LightSource[%u].spotExponent) : 0.0;\n",
+                 "strength *= cosine >= gl_LightSource[%u].spotCosCutoff ? power(cosine, "
+                 "gl_LightSource[%u].spotExponent) : 0.0;\n",
                  i, i, i);
 }
 
@@ -72,7 +75,8 @@ static void write_light(gl_shader_text *text, const vertex_key *key, uint32_t i)
                  sign, side, i, side, i);
         if (key->lights[i] & LIGHT_SHINES)
             gl_write(text,
-                     "specular_light%u += (cosine > 0.0 ? strength * power(%sdot(normal, unit(to_light + to_eye)), shininess%u) "
+                     "specular_light%u += (cosine > 0.0 ? strength * power(%sdot(normal, unit(to_light + to_eye)), "
+                     "shininess%u) "
                      ": 0.0) * gl_LightSource[%u].specular.rgb;\n",
                      side, sign, side, i);
     }
@@ -92,7 +96,8 @@ static void write_lighting(gl_shader_text *text, const vertex_key *key) {
     }
     for (uint32_t side = 0; side <= key->two_side; side++) {
         const char *name = side_names[side];
-        gl_write(text, "vec3 lit%u = emission%u.rgb + ambient%u.rgb * ambient_light%u + diffuse%u.rgb * diffuse_light%u;\n",
+        gl_write(text,
+                 "vec3 lit%u = emission%u.rgb + ambient%u.rgb * ambient_light%u + diffuse%u.rgb * diffuse_light%u;\n",
                  side, side, side, side, side, side);
         if (shines)
             gl_write(text, "specular_light%u *= specular%u.rgb;\n", side, side);
@@ -118,7 +123,8 @@ static void write_coordinate(gl_shader_text *text, const coordinate_key *key, ui
         else if (mode == GL_REFLECTION_MAP)
             gl_write(text, "coordinate[%u] = reflect(unit(eye.xyz), normal)[%u];\n", i, i);
         else if (mode == GL_SPHERE_MAP)
-            gl_write(text, "coordinate[%u] = unit(reflect(unit(eye.xyz), normal) + vec3(0, 0, 1))[%u] * 0.5 + 0.5;\n", i, i);
+            gl_write(text, "coordinate[%u] = unit(reflect(unit(eye.xyz), normal) + vec3(0, 0, 1))[%u] * 0.5 + 0.5;\n",
+                     i, i);
     }
     if (key->has_matrix)
         gl_write(text, "coordinate = gl_TextureMatrix[%u] * coordinate;\n", unit);
@@ -149,8 +155,10 @@ static void write_vertex_stage(gl_shader_text *text, const void *data) {
         [NORMAL_RESCALED] = "(gl_NormalMatrix * gl_NormalScale) * gl_Normal",
         [NORMAL_NORMALIZED] = "unit(gl_NormalMatrix * gl_Normal)",
     };
-    static const char *const fog_distances[] = {
-        [FOG_GIVEN] = "gl_FogCoord", [FOG_ABSOLUTE] = "abs(eye.z)", [FOG_SIGNED] = "-eye.z", [FOG_RADIAL] = "length(eye.xyz)"};
+    static const char *const fog_distances[] = {[FOG_GIVEN] = "gl_FogCoord",
+                                                [FOG_ABSOLUTE] = "abs(eye.z)",
+                                                [FOG_SIGNED] = "-eye.z",
+                                                [FOG_RADIAL] = "length(eye.xyz)"};
     const vertex_key *key = data;
     UTIL_FOR_EACH_BIT(part, key->attribute_parts) {
         gl_write(text, "attribute vec4 material%u;\n", (uint32_t)part);
@@ -205,7 +213,8 @@ static void describe_lighting(const gl_legacy_state *legacy, vertex_key *key) {
     key->attribute_parts = (uint16_t)legacy->material_attributes;
     bool shines = false;
     for (uint32_t side = 0; side <= key->two_side; side++) {
-        bool varies = (key->tracked_parts | key->attribute_parts) >> (side * GL_MATERIAL_PARTS + GL_MATERIAL_SPECULAR) & 1;
+        bool varies =
+            (key->tracked_parts | key->attribute_parts) >> (side * GL_MATERIAL_PARTS + GL_MATERIAL_SPECULAR) & 1;
         shines |= varies || !gl_is_black(lighting->materials[side].colors[GL_MATERIAL_SPECULAR]);
     }
     for (uint32_t i = 0; i < GL_LIMIT_LIGHTS; i++)
@@ -224,7 +233,9 @@ static void describe_coordinate(const gl_legacy_state *legacy, uint32_t unit, co
 static fog_source describe_fog(const gl_fog_state *fog) {
     if (fog->source == GL_FOG_COORD)
         return FOG_GIVEN;
-    return fog->distance_mode == GL_EYE_RADIAL_NV ? FOG_RADIAL : fog->distance_mode == GL_EYE_PLANE ? FOG_SIGNED : FOG_ABSOLUTE;
+    return fog->distance_mode == GL_EYE_RADIAL_NV ? FOG_RADIAL
+           : fog->distance_mode == GL_EYE_PLANE   ? FOG_SIGNED
+                                                  : FOG_ABSOLUTE;
 }
 
 gl_executable *gl_fixed_vertex_stage(gl_call *call, const ir_slot_set *wanted) {

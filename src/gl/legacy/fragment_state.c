@@ -13,7 +13,7 @@ void gl_api_Fogfv(gl_call *call, GLenum pname, const GLfloat *values) {
         break;
     case GL_FOG_DISTANCE_MODE_NV:
         gl_set_choice(call, &fog->distance_mode, values[0],
-                   (const GLenum[]){GL_EYE_RADIAL_NV, GL_EYE_PLANE, GL_EYE_PLANE_ABSOLUTE_NV, 0});
+                      (const GLenum[]){GL_EYE_RADIAL_NV, GL_EYE_PLANE, GL_EYE_PLANE_ABSOLUTE_NV, 0});
         break;
     case GL_FOG_DENSITY:
         if (values[0] < 0)

@@ -98,7 +98,8 @@ UTIL_INLINE void set_current(gl_call *call, uint32_t attribute, gl_vec4 value) {
     gl_context *ctx = call->ctx;
     gl_vec4 *current = &ctx->vertex.current[attribute];
     bool is_batching = ctx->gate & (GL_GATE_BEGIN | GL_GATE_BATCH);
-    if (is_batching && UTIL_UNLIKELY(!(ctx->legacy.immediate->field_mask >> attribute & 1)) && !gl_same_bits(*current, value))
+    if (is_batching && UTIL_UNLIKELY(!(ctx->legacy.immediate->field_mask >> attribute & 1)) &&
+        !gl_same_bits(*current, value))
         add_field(call, attribute, current);
     *current = value;
 }

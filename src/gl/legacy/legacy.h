@@ -62,10 +62,8 @@ uint32_t gl_tracked_materials(const gl_lighting_state *lighting);
 void gl_track_color(gl_context *ctx);
 
 bool gl_clamps_vertex_color(gl_context *ctx);
-bool gl_clamps_fragment_color(gl_context *ctx);
 gl_vec4 gl_fragment_constant(gl_context *ctx, gl_vec4 color); /* clamped, if fragment colours are */
 
 void gl_lighting_init(gl_lighting_state *lighting);
 void gl_texture_stage_init(gl_texture_stage *stage);
 void gl_list_state_destroy(gl_context *ctx);
-void gl_attrib_stacks_destroy(gl_context *ctx);

@@ -44,8 +44,9 @@ bool gl_answer(gl_state_value *answer, gl_state_type type, uint32_t count, const
 bool gl_find_coordinate_unit(gl_call *call, uint32_t *unit) {
     *unit = call->ctx->texture.active_unit;
     return *unit < GL_LIMIT_TEXTURE_COORDS ||
-           gl_reject(call, GL_INVALID_OPERATION, "texture unit %u is active, but only the first %d have fixed functions",
-                     *unit, GL_LIMIT_TEXTURE_COORDS);
+           gl_reject(call, GL_INVALID_OPERATION,
+                     "texture unit %u is active, but only the first %d have fixed functions", *unit,
+                     GL_LIMIT_TEXTURE_COORDS);
 }
 
 bool gl_set_choice(gl_call *call, GLenum *field, float value, const GLenum *choices) {

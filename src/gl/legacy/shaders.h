@@ -20,7 +20,8 @@ gl_executable *gl_fixed_vertex_stage(gl_call *call, const ir_slot_set *wanted);
 void gl_fixed_function_destroy(gl_context *ctx);
 
 /* A variant reads state of its own after the constants of the shader that it was made from. */
-#define GL_DIRTY_VARIANT_STATE (GL_DIRTY_LEGACY_VALUES | GL_DIRTY_PROJECTION | GL_DIRTY_FRAMEBUFFER | GL_DIRTY_COLOR_CLAMP)
+#define GL_DIRTY_VARIANT_STATE \
+    (GL_DIRTY_LEGACY_VALUES | GL_DIRTY_PROJECTION | GL_DIRTY_FRAMEBUFFER | GL_DIRTY_COLOR_CLAMP)
 void gl_fill_variant_state(gl_context *ctx, const ir_linked_shader *original, void *state);
 void gl_variants_destroy(gl_variant *variants);
 

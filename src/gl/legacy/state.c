@@ -29,16 +29,9 @@ void gl_legacy_state_destroy(gl_context *ctx) {
     gl_list_state_destroy(ctx);
 }
 
-static bool clamps(gl_context *ctx, GLenum control) {
-    return control == GL_FIXED_ONLY ? gl_framebuffer_is_fixed_point(ctx) : control == GL_TRUE;
-}
-
 bool gl_clamps_vertex_color(gl_context *ctx) {
-    return clamps(ctx, ctx->color.clamp_vertex);
-}
-
-bool gl_clamps_fragment_color(gl_context *ctx) {
-    return clamps(ctx, ctx->color.clamp_fragment);
+    GLenum control = ctx->color.clamp_vertex;
+    return control == GL_FIXED_ONLY ? gl_framebuffer_is_fixed_point(ctx) : control == GL_TRUE;
 }
 
 gl_vec4 gl_fragment_constant(gl_context *ctx, gl_vec4 color) {
@@ -104,7 +97,7 @@ static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t
     {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = (name)}, \
         {GL_TRANSPOSE_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_transpose), .argument = (name)}, \
         {GL_##name##_STACK_DEPTH, IN, GL_COMPUTED(INT, 1, get_depth), .argument = (name)}, { \
-        GL_MAX_##name##_STACK_DEPTH, IN, GL_CONSTANT(INT, GL_LIMIT_MATRIX_STACK_DEPTH) \
+        GL_MAX_##name##_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_MATRIX_STACK_DEPTH) \
     }
 
 const gl_state_row gl_legacy_state_rows[] = {
@@ -115,7 +108,7 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_NORMALIZE, IN, SHADER_SWITCH(transform.normalize)},
     {GL_RESCALE_NORMAL, IN, SHADER_SWITCH(transform.rescale_normal)},
 
-    {GL_MAX_LIGHTS, IN, GL_CONSTANT(INT, GL_LIMIT_LIGHTS)},
+    {GL_MAX_LIGHTS, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_LIGHTS)},
     {GL_LIGHTING, IN, SHADER_SWITCH(lighting.enabled)},
     LIGHT(0),
     LIGHT(1),
@@ -148,8 +141,8 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_FOG_END, IN, GL_FIELD(FLOAT, 1, legacy.fog.end), GL_INITIALLY(1)},
     {GL_FOG_INDEX, IN, GL_FIELD(FLOAT, 1, legacy.fog.index)},
 
-    {GL_MAX_TEXTURE_UNITS, IN, GL_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
-    {GL_MAX_TEXTURE_COORDS, IN, GL_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
+    {GL_MAX_TEXTURE_UNITS, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
+    {GL_MAX_TEXTURE_COORDS, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
     {GL_TEXTURE_1D, IN, UNIT_SWITCH(enabled[IR_TARGET_1D])},
     {GL_TEXTURE_2D, IN, UNIT_SWITCH(enabled[IR_TARGET_2D])},
     {GL_TEXTURE_3D, IN, UNIT_SWITCH(enabled[IR_TARGET_3D])},
@@ -175,12 +168,12 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_CURRENT_RASTER_TEXTURE_COORDS, IN, GL_FIELD(FLOAT, 4, legacy.raster.tex_coords[0]),
      GL_INDEXED(legacy.raster.tex_coords), GL_SELECTED_BY(texture.active_unit)},
 
-    {GL_MAX_LIST_NESTING, IN, GL_CONSTANT(INT, GL_LIMIT_LIST_NESTING)},
+    {GL_MAX_LIST_NESTING, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_LIST_NESTING)},
     {GL_LIST_BASE, IN, GL_FIELD(UINT, 1, legacy.list_base)},
     {GL_LIST_INDEX, IN, GL_FIELD(UINT, 1, legacy.list_name)},
     {GL_LIST_MODE, IN, GL_FIELD(ENUM, 1, legacy.list_mode)},
-    {GL_MAX_ATTRIB_STACK_DEPTH, IN, GL_CONSTANT(INT, GL_LIMIT_ATTRIB_STACK_DEPTH)},
-    {GL_MAX_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_CONSTANT(INT, GL_LIMIT_ATTRIB_STACK_DEPTH)},
+    {GL_MAX_ATTRIB_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_ATTRIB_STACK_DEPTH)},
+    {GL_MAX_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_ATTRIB_STACK_DEPTH)},
     {GL_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.attrib_depth)},
     {GL_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.client_attrib_depth)},
     GL_STATE_END,

@@ -19,7 +19,7 @@ enum {
     GL_DIRTY_TEXTURE_MATRIX = 1 << 19,
     GL_DIRTY_LIGHT = 1 << 20,
     GL_DIRTY_MATERIAL = 1 << 21,
-    GL_DIRTY_LEGACY_VALUES = 1 << 22, /* fog, clip planes, texture environments and generation, alpha, stipple */
+    GL_DIRTY_LEGACY_VALUES = 1 << 22,    /* fog, clip planes, texture environments and generation, alpha, stipple */
     GL_DIRTY_TRACKED_MATERIAL = 1 << 23, /* by glColor, which the fixed-function stage reads for itself */
 };
 
@@ -125,9 +125,8 @@ typedef struct {
     uint32_t attrib_depth, client_attrib_depth;
 
     gl_primitive_class drawing;
-    bool runs_fixed_function; /* in some stage, as of the last draw */
+    bool runs_fixed_function;     /* in some stage, as of the last draw */
     uint32_t material_attributes; /* the parts of the materials that the vertices being drawn carry */
-    bool attenuates_points; /* the fixed-function vertex stage runs, and writes a point size */
 
     /* Each is made when first needed, and is private to the file of its name. */
     struct gl_fixed_function *fixed_function;

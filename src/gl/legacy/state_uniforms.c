@@ -122,7 +122,8 @@ enum {
 };
 
 #define MATRIX(name, count, dirties, which) \
-    {name, fill_matrix, 16, count, dirties, which}, {name "Inverse", fill_matrix, 16, count, dirties, (which) | INVERSE}, \
+    {name, fill_matrix, 16, count, dirties, which}, \
+        {name "Inverse", fill_matrix, 16, count, dirties, (which) | INVERSE}, \
         {name "Transpose", fill_matrix, 16, count, dirties, (which) | TRANSPOSE}, { \
         name "InverseTranspose", fill_matrix, 16, count, dirties, (which) | INVERSE | TRANSPOSE \
     }

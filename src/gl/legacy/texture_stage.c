@@ -6,7 +6,7 @@ void gl_texture_stage_init(gl_texture_stage *stage) {
     for (int i = 0; i < 2; i++) {
         GLenum operand = i ? GL_SRC_ALPHA : GL_SRC_COLOR;
         stage->combiners[i] =
-            (gl_combiner){GL_MODULATE, {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT_ARB}, {operand, operand, GL_SRC_ALPHA}, 1};
+            (gl_combiner){GL_MODULATE, {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT}, {operand, operand, GL_SRC_ALPHA}, 1};
         stage->generators[i].object_plane[i] = stage->generators[i].eye_plane[i] = 1;
     }
     for (int i = 0; i < 4; i++)
@@ -15,14 +15,24 @@ void gl_texture_stage_init(gl_texture_stage *stage) {
 
 static const GLenum modes[] = {GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE, 0};
 /* The alpha combiner's choices are the last of the colour combiner's. */
-static const GLenum functions[] = {
-    GL_DOT3_RGB, GL_DOT3_RGBA,  GL_DOT3_RGB_EXT, GL_DOT3_RGBA_EXT, GL_REPLACE,          GL_MODULATE,
-    GL_ADD,      GL_ADD_SIGNED, GL_INTERPOLATE,  GL_SUBTRACT,      GL_MODULATE_ADD_ATI, GL_MODULATE_SIGNED_ADD_ATI,
-    GL_MODULATE_SUBTRACT_ATI, 0};
+static const GLenum functions[] = {GL_DOT3_RGB,
+                                   GL_DOT3_RGBA,
+                                   GL_DOT3_RGB_EXT,
+                                   GL_DOT3_RGBA_EXT,
+                                   GL_REPLACE,
+                                   GL_MODULATE,
+                                   GL_ADD,
+                                   GL_ADD_SIGNED,
+                                   GL_INTERPOLATE,
+                                   GL_SUBTRACT,
+                                   GL_MODULATE_ADD_ATI,
+                                   GL_MODULATE_SIGNED_ADD_ATI,
+                                   GL_MODULATE_SUBTRACT_ATI,
+                                   0};
 static const GLenum operands[] = {GL_SRC_COLOR, GL_ONE_MINUS_SRC_COLOR, GL_SRC_ALPHA, GL_ONE_MINUS_SRC_ALPHA, 0};
 static const GLenum sources[] = {
-    GL_TEXTURE,  GL_CONSTANT_ARB, GL_PRIMARY_COLOR, GL_PREVIOUS, GL_TEXTURE0, GL_TEXTURE1, GL_TEXTURE2,
-    GL_TEXTURE3, GL_TEXTURE4,     GL_TEXTURE5,      GL_TEXTURE6, GL_TEXTURE7, GL_ONE,      0};
+    GL_TEXTURE,  GL_CONSTANT, GL_PRIMARY_COLOR, GL_PREVIOUS, GL_TEXTURE0, GL_TEXTURE1, GL_TEXTURE2,
+    GL_TEXTURE3, GL_TEXTURE4, GL_TEXTURE5,      GL_TEXTURE6, GL_TEXTURE7, GL_ONE,      0};
 
 typedef struct {
     void *value;
@@ -146,7 +156,8 @@ static gl_tex_gen *find_generator(gl_call *call, GLenum coordinate, GLenum pname
 }
 
 void gl_api_TexGenfv(gl_call *call, GLenum coordinate, GLenum pname, const GLfloat *values) {
-    static const GLenum choices[] = {GL_SPHERE_MAP, GL_REFLECTION_MAP, GL_NORMAL_MAP, GL_OBJECT_LINEAR, GL_EYE_LINEAR, 0};
+    static const GLenum choices[] = {GL_SPHERE_MAP,    GL_REFLECTION_MAP, GL_NORMAL_MAP,
+                                     GL_OBJECT_LINEAR, GL_EYE_LINEAR,     0};
     gl_tex_gen *generator = find_generator(call, coordinate, pname);
     if (!generator)
         return;

@@ -131,7 +131,8 @@ static void emit_vertex_variant(ir_builder *b, rewriter *r) {
     if (r->original->info.stage != IR_STAGE_GEOMETRY)
         emit_clip_distances(b, r);
     if (r->key->passes_edge_flag) {
-        ir_value flag = emit_load(b, (ir_intrinsic){IR_INTRINSIC_LOAD_INPUT, IR_F32, .index = 4 * GL_ATTRIBUTE_EDGE_FLAG});
+        ir_value flag =
+            emit_load(b, (ir_intrinsic){IR_INTRINSIC_LOAD_INPUT, IR_F32, .index = 4 * GL_ATTRIBUTE_EDGE_FLAG});
         emit_store(b, IR_SLOT_EDGE_FLAG, flag);
     }
 }
@@ -277,13 +278,15 @@ static bool fills_polygons(const gl_context *ctx, int side) {
 static variant_key vertex_key(gl_context *ctx, const gl_executable *executable, const ir_linked_shader *shader,
                               bool two_sided) {
     const ir_slot_set *outputs = &shader->usage.outputs;
-    bool may_capture = executable->linked.feedback || executable->chosen || !executable->linked.stages[IR_STAGE_FRAGMENT];
+    bool may_capture =
+        executable->linked.feedback || executable->chosen || !executable->linked.stages[IR_STAGE_FRAGMENT];
     may_capture &= !executable->is_fixed_function;
     variant_key key = {
         .clamps_colors = gl_has_slots(outputs, LINK_SLOT_COLOR, 16) && gl_clamps_vertex_color(ctx),
         .drops_back_colors = !two_sided && !may_capture && gl_has_slots(outputs, LINK_SLOT_BACK_COLOR, 8),
         .drops_clip_vertex = !may_capture && writes_clip_vertex(shader),
-        .passes_edge_flag = shader->info.stage == IR_STAGE_VERTEX && !(fills_polygons(ctx, 0) && fills_polygons(ctx, 1)),
+        .passes_edge_flag =
+            shader->info.stage == IR_STAGE_VERTEX && !(fills_polygons(ctx, 0) && fills_polygons(ctx, 1)),
     };
     for (int i = 0; i < GL_LIMIT_CLIP_DISTANCES; i++)
         key.clip_planes |= ctx->transform.clip_distances[i] << i;
@@ -324,10 +327,12 @@ static variant_key fragment_key(gl_context *ctx, const link_stage *stage, gl_pri
         .stipples = legacy->polygon_stipple && drawing == GL_DRAWING_POLYGONS &&
                     (fills_polygons(ctx, 0) || fills_polygons(ctx, 1)),
     };
-    bool draws_points = drawing == GL_DRAWING_POINTS || (drawing == GL_DRAWING_POLYGONS &&
-                                                         ctx->polygon.mode[0] == GL_POINT && ctx->polygon.mode[1] == GL_POINT);
+    bool draws_points =
+        drawing == GL_DRAWING_POINTS ||
+        (drawing == GL_DRAWING_POLYGONS && ctx->polygon.mode[0] == GL_POINT && ctx->polygon.mode[1] == GL_POINT);
     for (uint32_t unit = 0; draws_points && ctx->point.sprite && unit < GL_LIMIT_TEXTURE_COORDS; unit++)
-        key.sprite_units |= (legacy->coord_replace[unit] && gl_has_slots(inputs, LINK_SLOT_TEX_COORD + 4 * unit, 4)) << unit;
+        key.sprite_units |= (legacy->coord_replace[unit] && gl_has_slots(inputs, LINK_SLOT_TEX_COORD + 4 * unit, 4))
+                            << unit;
     add_alpha_test(ctx, &key);
     return key;
 }
@@ -351,7 +356,6 @@ bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE
     const ir_slot_set *wanted = &shaders[IR_STAGE_FRAGMENT]->usage.inputs;
     if (fixed_vertex && !supply_stage(gl_fixed_vertex_stage(call, wanted), IR_STAGE_VERTEX, executables, shaders))
         return false;
-    legacy->attenuates_points = fixed_vertex && ir_slot_set_has(&shaders[IR_STAGE_VERTEX]->usage.outputs, IR_SLOT_POINT_SIZE);
 
     ir_stage last = IR_STAGE_MESH;
     while (!shaders[last])
@@ -360,8 +364,10 @@ bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE
         last == IR_STAGE_VERTEX ? legacy->drawing : gl_primitive_class_of(shaders[last]->info.output_topology);
     bool two_sided = (fixed_vertex || legacy->program_two_side) && drawing == GL_DRAWING_POLYGONS &&
                      gl_has_slots(&shaders[last]->usage.outputs, LINK_SLOT_BACK_COLOR, 8);
-    variant_key before = last == IR_STAGE_MESH ? (variant_key){0} : vertex_key(ctx, executables[last], shaders[last], two_sided);
-    variant_key after = fragment_key(ctx, executables[IR_STAGE_FRAGMENT]->linked.stages[IR_STAGE_FRAGMENT], drawing, two_sided);
+    variant_key before =
+        last == IR_STAGE_MESH ? (variant_key){0} : vertex_key(ctx, executables[last], shaders[last], two_sided);
+    variant_key after =
+        fragment_key(ctx, executables[IR_STAGE_FRAGMENT]->linked.stages[IR_STAGE_FRAGMENT], drawing, two_sided);
     return find_variant(call, executables[last], &before, &shaders[last]) &&
            find_variant(call, executables[IR_STAGE_FRAGMENT], &after, &shaders[IR_STAGE_FRAGMENT]);
 }

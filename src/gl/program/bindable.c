@@ -36,7 +36,9 @@ GLint gl_api_GetUniformBufferSizeEXT(gl_call *call, GLuint program, GLint locati
     const gl_executable *executable = find_bindable(call, program, location, &at);
     if (!executable)
         return 0;
-    return (GLint)executable->linked.resources[LINK_BINDABLE_BLOCK].items[uniform_at(executable, at)->buffer].size_bytes;
+    return (GLint)executable->linked.resources[LINK_BINDABLE_BLOCK]
+        .items[uniform_at(executable, at)->buffer]
+        .size_bytes;
 }
 
 GLintptr gl_api_GetUniformOffsetEXT(gl_call *call, GLuint program, GLint location) {
@@ -76,7 +78,8 @@ void gl_write_bindable(gl_call *call, gl_executable *executable, link_location a
         return;
     for (size_t element = 0; element < count; element++) {
         for (size_t column = 0; column < uniform->type->columns; column++, from += map.column_bytes)
-            memcpy(map.bytes + element * uniform->array_stride + column * uniform->matrix_stride, from, map.column_bytes);
+            memcpy(map.bytes + element * uniform->array_stride + column * uniform->matrix_stride, from,
+                   map.column_bytes);
     }
     engine_unmap_buffer(map.buffer->storage);
 }

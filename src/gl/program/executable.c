@@ -10,7 +10,8 @@ typedef struct {
 
 static void release_executable(gl_object *object) {
     gl_executable *executable = (gl_executable *)object;
-    for (uint32_t i = 0; executable->bindable_buffers && i < executable->linked.resources[LINK_BINDABLE_BLOCK].count; i++)
+    for (uint32_t i = 0; executable->bindable_buffers && i < executable->linked.resources[LINK_BINDABLE_BLOCK].count;
+         i++)
         gl_object_unref(executable->bindable_buffers[i]);
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
         gl_variants_destroy(executable->stages[stage].variants);

@@ -100,7 +100,8 @@ static bool find_chosen(gl_call *call, const link_program *linked, GLint locatio
 static bool add_chosen(gl_call *call, engine_feedback_layout *layout, uint32_t buffer, const chosen_varying *chosen,
                        GLenum mode) {
     if (buffer >= GL_LIMIT_FEEDBACK_BUFFERS)
-        return gl_reject(call, GL_INVALID_OPERATION, "the varyings need more than %d buffers", GL_LIMIT_FEEDBACK_BUFFERS);
+        return gl_reject(call, GL_INVALID_OPERATION, "the varyings need more than %d buffers",
+                         GL_LIMIT_FEEDBACK_BUFFERS);
     if (mode == GL_SEPARATE_ATTRIBS && chosen->dwords > LINK_MAX_SEPARATE_COMPONENTS)
         return gl_reject(call, GL_INVALID_VALUE, "a varying has more than %d components", LINK_MAX_SEPARATE_COMPONENTS);
     if (layout->stride_dwords[buffer] + chosen->dwords > LINK_MAX_INTERLEAVED_COMPONENTS)
@@ -120,8 +121,8 @@ static bool add_chosen(gl_call *call, engine_feedback_layout *layout, uint32_t b
     return true;
 }
 
-static bool lay_out_chosen(gl_call *call, const link_program *linked, GLsizei count, const GLint *locations, GLenum mode,
-                           engine_feedback_layout *layout) {
+static bool lay_out_chosen(gl_call *call, const link_program *linked, GLsizei count, const GLint *locations,
+                           GLenum mode, engine_feedback_layout *layout) {
     uint32_t buffer = 0;
     for (GLsizei i = 0; i < count; i++) {
         chosen_varying chosen = {0};
@@ -136,7 +137,8 @@ static bool lay_out_chosen(gl_call *call, const link_program *linked, GLsizei co
     return true;
 }
 
-void gl_api_TransformFeedbackVaryingsNV(gl_call *call, GLuint name, GLsizei count, const GLint *locations, GLenum mode) {
+void gl_api_TransformFeedbackVaryingsNV(gl_call *call, GLuint name, GLsizei count, const GLint *locations,
+                                        GLenum mode) {
     gl_program *program = validate_mode(call, count, mode) ? gl_find_linked_program(call, name) : NULL;
     if (!program)
         return;

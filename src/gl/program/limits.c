@@ -22,12 +22,12 @@ enum {
     X(MAX_VERTEX_UNIFORM_VECTORS, "MaxVertexUniformVectors", COMPONENTS / 4) \
     X(MAX_FRAGMENT_UNIFORM_VECTORS, "MaxFragmentUniformVectors", COMPONENTS / 4) \
     X(MAX_UNIFORM_LOCATIONS, NULL, LINK_MAX_UNIFORM_LOCATIONS) \
-    X(MAX_COMBINED_UNIFORM_BLOCKS, NULL, STAGES * IR_MAX_UNIFORM_BLOCKS) \
+    X(MAX_COMBINED_UNIFORM_BLOCKS, NULL, STAGES *IR_MAX_UNIFORM_BLOCKS) \
     X(MAX_UNIFORM_BLOCK_SIZE, NULL, LINK_MAX_UNIFORM_BLOCK_BYTES) \
-    X(MAX_COMBINED_SHADER_STORAGE_BLOCKS, NULL, STAGES * IR_MAX_STORAGE_BLOCKS) \
+    X(MAX_COMBINED_SHADER_STORAGE_BLOCKS, NULL, STAGES *IR_MAX_STORAGE_BLOCKS) \
     X(MAX_SHADER_STORAGE_BLOCK_SIZE, NULL, INT32_MAX) \
     X(MAX_COMBINED_SHADER_OUTPUT_RESOURCES, "MaxCombinedShaderOutputResources", \
-      STAGES * (IR_MAX_STORAGE_BLOCKS + GL_LIMIT_IMAGE_UNITS) + IR_MAX_DRAW_BUFFERS) \
+      STAGES *(IR_MAX_STORAGE_BLOCKS + GL_LIMIT_IMAGE_UNITS) + IR_MAX_DRAW_BUFFERS) \
     X(MAX_VERTEX_BINDABLE_UNIFORMS_EXT, NULL, IR_MAX_UNIFORM_BLOCKS) \
     X(MAX_GEOMETRY_BINDABLE_UNIFORMS_EXT, NULL, IR_MAX_UNIFORM_BLOCKS) \
     X(MAX_FRAGMENT_BINDABLE_UNIFORMS_EXT, NULL, IR_MAX_UNIFORM_BLOCKS) \
@@ -62,36 +62,35 @@ enum {
     X(NUM_PROGRAM_BINARY_FORMATS, NULL, 0)
 
 #define AS_GLSL_LIMIT(name, glsl_name, value) {glsl_name, value},
-#define AS_STATE_ROW(name, glsl_name, value) {GL_##name, GL_IN_ALL, GL_CONSTANT(INT, value)},
+#define AS_STATE_ROW(name, glsl_name, value) {GL_##name, GL_IN_ALL, GL_STATE_CONSTANT(INT, value)},
 
 static const struct {
     const char *name;
     int32_t value;
-} glsl_limits[] = {
-    {"MaxVertexAttribs", GL_LIMIT_VERTEX_ATTRIBS},
-    {"MaxDrawBuffers", GL_LIMIT_DRAW_BUFFERS},
-    {"MaxDualSourceDrawBuffersEXT", GL_LIMIT_DUAL_SOURCE_DRAW_BUFFERS},
-    {"MaxClipDistances", GL_LIMIT_CLIP_DISTANCES},
-    {"MaxCullDistances", GL_LIMIT_CLIP_DISTANCES},
-    {"MaxCombinedClipAndCullDistances", GL_LIMIT_CLIP_DISTANCES},
-    {"MaxClipPlanes", GL_LIMIT_CLIP_DISTANCES},
-    {"MaxLights", GL_LIMIT_LIGHTS},
-    {"MaxTextureUnits", GL_LIMIT_TEXTURE_COORDS},
-    {"MaxTextureCoords", GL_LIMIT_TEXTURE_COORDS},
-    {"MaxVaryingFloats", VARYINGS},
-    {"MaxVertexOutputVectors", VARYINGS / 4},
-    {"MaxFragmentInputVectors", VARYINGS / 4},
-    {"MaxViewports", GL_LIMIT_VIEWPORTS},
-    {"MaxVertexStreams", GL_LIMIT_VERTEX_STREAMS},
-    {"MaxSamples", GL_LIMIT_SAMPLES},
-    {"MaxImageUnits", GL_LIMIT_IMAGE_UNITS},
-    {"MaxPatchVertices", GL_LIMIT_PATCH_VERTICES},
-    {"MaxUniformBufferBindings", GL_LIMIT_UNIFORM_BINDINGS},
-    {"MaxShaderStorageBufferBindings", GL_LIMIT_STORAGE_BINDINGS},
-    {"MaxAtomicCounterBindings", GL_LIMIT_ATOMIC_COUNTER_BINDINGS},
-    {"MaxComputeWorkGroupCount", GL_LIMIT_WORK_GROUP_COUNT},
-    {"MaxComputeWorkGroupSize", 1024},
-    LIMIT_LIST(AS_GLSL_LIMIT)};
+} glsl_limits[] = {{"MaxVertexAttribs", GL_LIMIT_VERTEX_ATTRIBS},
+                   {"MaxDrawBuffers", GL_LIMIT_DRAW_BUFFERS},
+                   {"MaxDualSourceDrawBuffersEXT", GL_LIMIT_DUAL_SOURCE_DRAW_BUFFERS},
+                   {"MaxClipDistances", GL_LIMIT_CLIP_DISTANCES},
+                   {"MaxCullDistances", GL_LIMIT_CLIP_DISTANCES},
+                   {"MaxCombinedClipAndCullDistances", GL_LIMIT_CLIP_DISTANCES},
+                   {"MaxClipPlanes", GL_LIMIT_CLIP_DISTANCES},
+                   {"MaxLights", GL_LIMIT_LIGHTS},
+                   {"MaxTextureUnits", GL_LIMIT_TEXTURE_COORDS},
+                   {"MaxTextureCoords", GL_LIMIT_TEXTURE_COORDS},
+                   {"MaxVaryingFloats", VARYINGS},
+                   {"MaxVertexOutputVectors", VARYINGS / 4},
+                   {"MaxFragmentInputVectors", VARYINGS / 4},
+                   {"MaxViewports", GL_LIMIT_VIEWPORTS},
+                   {"MaxVertexStreams", GL_LIMIT_VERTEX_STREAMS},
+                   {"MaxSamples", GL_LIMIT_SAMPLES},
+                   {"MaxImageUnits", GL_LIMIT_IMAGE_UNITS},
+                   {"MaxPatchVertices", GL_LIMIT_PATCH_VERTICES},
+                   {"MaxUniformBufferBindings", GL_LIMIT_UNIFORM_BINDINGS},
+                   {"MaxShaderStorageBufferBindings", GL_LIMIT_STORAGE_BINDINGS},
+                   {"MaxAtomicCounterBindings", GL_LIMIT_ATOMIC_COUNTER_BINDINGS},
+                   {"MaxComputeWorkGroupCount", GL_LIMIT_WORK_GROUP_COUNT},
+                   {"MaxComputeWorkGroupSize", 1024},
+                   LIMIT_LIST(AS_GLSL_LIMIT)};
 
 static int32_t glsl_limit(const void *ctx, const char *name) {
     for (size_t i = 0; i < UTIL_COUNT(glsl_limits); i++) {
@@ -134,7 +133,7 @@ static bool get_work_group_limit(gl_call *call, const gl_state_row *row, uint32_
 const gl_state_row gl_program_state_rows[] = {
     {GL_CURRENT_PROGRAM, GL_IN_ALL, GL_FIELD(NAME, 1, program.current)},
     {GL_PROGRAM_PIPELINE_BINDING, GL_IN_ALL, GL_FIELD(NAME, 1, program.pipeline)},
-    {GL_SHADER_COMPILER, GL_IN_ALL, GL_CONSTANT(BOOL, true)},
+    {GL_SHADER_COMPILER, GL_IN_ALL, GL_STATE_CONSTANT(BOOL, true)},
     {GL_SHADER_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_no_formats)},
     {GL_PROGRAM_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_no_formats)},
     {GL_MAX_COMPUTE_WORK_GROUP_COUNT, GL_IN_ALL, GL_COMPUTED(INT, 1, get_work_group_limit), .index_count = 3,

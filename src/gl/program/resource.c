@@ -38,7 +38,8 @@ enum { OF_UNIFORM, OF_BLOCK, OF_ATOMIC_BUFFER };
 #define REFERENCED_BY(name, stage_name) \
     { \
         GL_REFERENCED_BY_##name##_SHADER, IN_REFERENCED, \
-            {0, GL_UNIFORM_BLOCK_REFERENCED_BY_##name##_SHADER, GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_##name##_SHADER}, \
+            {0, GL_UNIFORM_BLOCK_REFERENCED_BY_##name##_SHADER, \
+             GL_ATOMIC_COUNTER_BUFFER_REFERENCED_BY_##name##_SHADER}, \
             IR_STAGE_##stage_name \
     }
 #define REFERENCED_BY_NV(name) \
@@ -346,7 +347,8 @@ GLint gl_api_GetFragDataIndex(gl_call *call, GLuint program, const GLchar *name)
 
 GLint gl_api_GetProgramResourceLocationIndex(gl_call *call, GLuint program, GLenum interface, const GLchar *name) {
     view of;
-    return open_interface(call, program, interface, IN(OUTPUT), &of) ? gl_api_GetFragDataIndex(call, program, name) : -1;
+    return open_interface(call, program, interface, IN(OUTPUT), &of) ? gl_api_GetFragDataIndex(call, program, name)
+                                                                     : -1;
 }
 
 static void describe(gl_call *call, GLuint program, link_interface interface, GLuint index, GLsizei capacity,

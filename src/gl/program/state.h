@@ -31,5 +31,7 @@ bool gl_program_update_compute(gl_call *call);
 /* What the programs in use capture, and which of them says so; NULL if nothing would be captured. */
 const engine_feedback_layout *gl_program_feedback_layout(gl_context *ctx, gl_object **program);
 
+bool gl_program_has_vertex_shader(const gl_context *ctx); /* as of the last update; a fixed-function one is not */
+
 /* Shaders and programs share a name table. */
 bool gl_program_is_shader(const gl_object *object);

@@ -151,7 +151,8 @@ static gl_state_type state_type(ir_kind kind) {
     }
 }
 
-static void get_uniform(gl_call *call, GLuint name, GLint location, GLsizei capacity_bytes, gl_state_type to, void *out) {
+static void get_uniform(gl_call *call, GLuint name, GLint location, GLsizei capacity_bytes, gl_state_type to,
+                        void *out) {
     gl_program *program = gl_find_linked_program(call, name);
     link_location at = {0};
     if (program && location == -1)

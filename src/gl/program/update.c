@@ -184,3 +184,8 @@ bool gl_program_update_compute(gl_call *call) {
         return gl_reject(call, GL_INVALID_OPERATION, "no program with a compute shader is in use");
     return update_resources(call, DISPATCH_STAGES);
 }
+
+bool gl_program_has_vertex_shader(const gl_context *ctx) {
+    const gl_executable *executable = ctx->program.running[IR_STAGE_VERTEX].executable;
+    return !executable || !executable->is_fixed_function;
+}

@@ -4,8 +4,6 @@
 
 #include "ir/shader.h"
 
-enum { ENGINE_MAX_CORNERS = 32 };
-
 /* Built twice, and chosen by what the processor has. */
 #define ENGINE_VECTORISED __attribute__((target_clones("avx2", "default")))
 
@@ -30,7 +28,7 @@ typedef struct {
 /* Each array has room for `count` and ENGINE_PRIMITIVE_PADDING more. Corners keep their winding, and the provoking
  * vertex is the first or the last as the convention says. */
 typedef struct {
-    uint32_t *corners[ENGINE_MAX_CORNERS];
+    uint32_t *corners[IR_MAX_PATCH_VERTICES];
     uint32_t *ids;  /* or NULL if not wanted, like the next */
     uint8_t *flags; /* as in a raster_batch */
     uint32_t corner_count, count;

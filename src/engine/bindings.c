@@ -130,11 +130,56 @@ static void bind_texture(engine_binder *binder, const engine_texture *texture, k
 
 static void bind_textures(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
                           kernel_shader_key *key) {
-    kernel_texture *textures = engine_task_allocate(binder->memory, key->texture_count * sizeof *textures);
+    kernel_texture *textures = engine_task_allocate(binder->memory, key->first_image * sizeof *textures);
     UTIL_FOR_EACH_BIT(i, textures ? stage->shader->usage.textures : 0) {
         bind_texture(binder, &stage->textures[i], &key->textures[i], &textures[i]);
     }
     resources->textures = textures;
+}
+
+static kernel_image bind_image_level(engine_binder *binder, const engine_texture *unit, engine_access access) {
+    const engine_level *level = engine_image_level(unit->image, unit->first_level);
+    const engine_image_desc *desc = engine_image_describe(unit->image);
+    uint32_t first_slice = UTIL_MIN(unit->first_slice, level->slices - 1);
+    expand_levels(binder, unit->image, 1u << unit->first_level);
+    engine_bind_resource(binder, engine_image_resource(unit->image), access);
+    return (kernel_image){
+        .texels = level->texels + first_slice * level->slice_bytes,
+        .width = unit->layout.size_bytes == desc->layout.size_bytes ? level->width : 0,
+        .height = level->height,
+        .slices = unit->target == IR_TARGET_3D ? level->slices - first_slice
+                                               : UTIL_MIN(unit->slice_count, level->slices - first_slice),
+        .samples = desc->samples,
+        .row_bytes = level->row_bytes,
+        .slice_bytes = level->slice_bytes,
+        .sample_bytes = level->sample_bytes,
+    };
+}
+
+static kernel_image bind_image_buffer(engine_binder *binder, const engine_texture *unit, engine_access access) {
+    engine_buffer_range range = engine_trim_range(unit->buffer);
+    uint32_t width = UTIL_MIN(range.size_bytes / unit->layout.size_bytes, INT32_MAX);
+    binder->has_buffer_textures = true;
+    return (kernel_image){engine_bind_buffer(binder, range, access), width, 1, 1, 1, .sample_bytes = range.size_bytes};
+}
+
+static void bind_images(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
+                        kernel_shader_key *key) {
+    const ir_usage *usage = &stage->shader->usage;
+    engine_access access = usage->has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
+    kernel_image *images = engine_task_allocate(binder->memory, count_up_to_highest(usage->images) * sizeof *images);
+    UTIL_FOR_EACH_BIT(i, images ? usage->images : 0) {
+        const engine_texture *unit = &stage->images[i];
+        kernel_texture_key format = {0};
+        if (unit->image || unit->buffer.buffer) {
+            images[i] = unit->image ? bind_image_level(binder, unit, access) : bind_image_buffer(binder, unit, access);
+            format.layout = unit->layout;
+            format.is_huge = images[i].sample_bytes * images[i].samples > INT32_MAX;
+        }
+        binder->key_has_changed |= memcmp(&format, &key->textures[key->first_image + i], sizeof format) != 0;
+        key->textures[key->first_image + i] = format;
+    }
+    resources->images = images;
 }
 
 void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_t changes, kernel_resources *resources,
@@ -142,7 +187,8 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
     const ir_usage *usage = &stage->shader->usage;
     if (changes & ENGINE_CHANGED_SHADERS) {
         key->shader_id = stage->shader->id;
-        key->texture_count = count_up_to_highest(usage->textures);
+        key->first_image = count_up_to_highest(usage->textures);
+        key->texture_count = key->first_image + count_up_to_highest(usage->images);
         memset(key->textures, 0, key->texture_count * sizeof *key->textures);
     }
     if (changes & ENGINE_CHANGED_CONSTANTS && usage->constant_bytes) {
@@ -153,4 +199,6 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
         bind_all_blocks(binder, stage, resources, key);
     if (changes & ENGINE_CHANGED_TEXTURES && usage->textures)
         bind_textures(binder, stage, resources, key);
+    if (changes & ENGINE_CHANGED_TEXTURES && usage->images)
+        bind_images(binder, stage, resources, key);
 }

@@ -207,6 +207,15 @@ void engine_copy_buffer(engine_queue *queue, engine_buffer_range to, engine_buff
                      engine_task_submit);
 }
 
+bool engine_read_buffer(engine_queue *queue, engine_buffer_range from, void *data, size_t size_bytes) {
+    from = engine_trim_range(from);
+    if (!from.buffer || from.size_bytes < size_bytes)
+        return false;
+    engine_wait_for_resource(queue, &from.buffer->storage->resource, ENGINE_READS);
+    memcpy(data, from.buffer->storage->bytes + from.offset_bytes, size_bytes);
+    return true;
+}
+
 static void prepare_to_write(engine_queue *queue, engine_buffer_range range, uint32_t flags) {
     if (can_write_at_once(queue, range))
         return;

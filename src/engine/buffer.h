@@ -21,6 +21,9 @@ void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void
 void engine_fill_buffer(engine_queue *queue, engine_buffer_range to, const void *pattern, size_t pattern_bytes);
 void engine_copy_buffer(engine_queue *queue, engine_buffer_range to, engine_buffer_range from);
 
+/* Waits for what writes the range, and copies its first bytes. Returns false if it has too few. */
+bool engine_read_buffer(engine_queue *queue, engine_buffer_range from, void *data, size_t size_bytes);
+
 typedef enum {
     ENGINE_MAP_READ = 1 << 0,
     ENGINE_MAP_WRITE = 1 << 1,

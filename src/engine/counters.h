@@ -10,6 +10,8 @@ typedef struct engine_counters engine_counters;
 struct engine_counters {
     _Atomic uint64_t samples_passed;
     _Atomic uint64_t generated[IR_MAX_STREAMS], written[IR_MAX_STREAMS], overflowed[IR_MAX_STREAMS]; /* primitives */
+    _Atomic uint64_t statistics[ENGINE_QUERY_KIND_COUNT];
+    uint32_t kinds; /* a bit for each that is active */
     bool counts_samples;
     engine_counters *next;
     uint32_t query_count;
@@ -19,6 +21,9 @@ struct engine_counters {
 /* For the queries that are active, which `pass` comes to write. NULL if there are none, or if memory runs out. */
 engine_counters *engine_counters_create(engine_task *pass);
 void engine_counters_report(const engine_counters *counters);
+
+/* For what is known as soon as it is recorded. */
+void engine_add_to_queries(engine_queue *queue, engine_query_kind kind, uint64_t count);
 
 /* Lets go of the active queries and the condition. */
 void engine_drop_queries(engine_queue *queue);

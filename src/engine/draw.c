@@ -1,29 +1,13 @@
 /* Records a draw: settles its numbers, copies what it reads of the caller's memory, and cuts it into pieces. */
-#include "engine/snapshot.h"
+#include "engine/recording.h"
 
-enum {
-    SMALLEST_PIECE = 512, /* primitives; a smaller one costs more in set-up and repeated vertices than it gains */
-    PIECES_PER_THREAD = 4,
-    MAX_MIXED_ELEMENTS = 96, /* instances up to this size share lanes */
-};
-
-typedef struct {
-    engine_queue *queue;
-    const engine_state *state;
-    engine_draw_traits traits;
-    engine_recorded_draw draw;
-    engine_recorded_draw *recorded; /* its copy in the open pass, or NULL if a snapshot is due */
-} recording;
+enum { MAX_MIXED_ELEMENTS = 96 }; /* instances up to this size share lanes */
 
 /* Waiting here costs little: the thread works meanwhile, and the draw can then be cut up like any other. */
 static bool read_indirect(engine_queue *queue, engine_draw_call *call) {
     uint32_t words[5];
-    engine_buffer_range range = engine_trim_range(call->indirect);
-    size_t size = call->index_bytes ? 20 : 16;
-    if (range.size_bytes < size)
+    if (!engine_read_buffer(queue, call->indirect, words, call->index_bytes ? 20 : 16))
         return false;
-    memcpy(words, engine_map_buffer(queue, range, ENGINE_MAP_READ), size);
-    engine_unmap_buffer(range.buffer);
     call->count = words[0];
     call->instance_count = words[1];
     call->first = words[2];
@@ -57,7 +41,8 @@ static void describe_draw(engine_recorded_draw *draw, const engine_state *state,
         .restart_index = call->restart_index,
         .index_bytes = call->index_bytes,
         .topology = call->topology,
-        .corner_count = kernel_topology_corners(call->topology),
+        .corner_count = call->topology == IR_PATCHES ? UTIL_CLAMP(call->patch_vertices, 1, IR_MAX_PATCH_VERTICES)
+                                                     : kernel_topology_corners(call->topology),
         .restarts = call->restarts && call->index_bytes,
         .first_vertex_provokes = state->first_vertex_provokes,
     };
@@ -77,7 +62,7 @@ static bool copies_vertices(const engine_state *state, uint32_t copied) {
     return false;
 }
 
-static bool copy_caller_memory(recording *r, const engine_draw_call *call, engine_copied_arrays *copies) {
+static bool copy_caller_memory(engine_recording *r, const engine_draw_call *call) {
     engine_array_request request = {
         .attributes = r->state->attributes,
         .copied = r->queue->snapshot->copied_attributes,
@@ -89,61 +74,26 @@ static bool copy_caller_memory(recording *r, const engine_draw_call *call, engin
     engine_buffer *indices = r->traits.index_buffer;
     if (indices && (r->draw.elements.restarts || copies_vertices(r->state, request.copied))) /* they are read here */
         engine_wait_for_resource(r->queue, &engine_buffer_storage(indices, ENGINE_READS)->resource, ENGINE_READS);
-    copies->storage = NULL;
     if (!request.copied && !request.copies_indices)
         return true;
-    return engine_copy_arrays(r->queue, &request, &r->draw.elements, copies);
+    return engine_copy_arrays(r->queue, &request, &r->draw.elements, &r->copies);
 }
 
-static bool record_state(recording *r) {
-    if (!engine_take_snapshot(r->queue, r->state, &r->traits))
-        return false;
-    r->recorded = engine_task_allocate(r->queue->pass->tiles, sizeof *r->recorded);
-    if (!r->recorded)
-        return false;
-    r->draw.state = r->queue->snapshot->state;
-    *r->recorded = r->draw;
-    return true;
-}
-
-static bool add_piece(recording *r, engine_piece *piece) {
-    if (!r->recorded && !record_state(r))
-        return false;
-    piece->draw = r->recorded;
-    if (!engine_pass_add_piece(r->queue, piece))
-        r->recorded = NULL;
-    return true;
-}
-
-/* As large as can be while every thread gets a few, since a vertex on the border of two pieces is shaded twice. */
-static uint32_t choose_piece_size(const recording *r, uint32_t instance_count) {
-    const engine_elements *elements = &r->draw.elements;
-    uint32_t amplification = r->draw.state.pipeline->amplification;
-    uint64_t total = (uint64_t)engine_primitives_at_most(elements) * instance_count;
-    if (total * amplification <= KERNEL_LANES)
-        return total ? total : 1;
-    uint32_t limit = engine_piece_limit(&r->draw.state, elements);
-    bool is_stippled = elements->corner_count == 2 && r->state->raster.line_stipple_factor; /* it runs along a strip */
-    if (r->queue->thread_count == 1 || is_stippled)
-        return limit;
-    uint64_t share = UTIL_MAX(total / PIECES_PER_THREAD / r->queue->thread_count, SMALLEST_PIECE / amplification);
-    return UTIL_MIN(util_align_up(share + 1, KERNEL_LANES), limit);
-}
-
-static bool add_whole_instances(recording *r, engine_piece *piece, uint32_t instance_count, uint32_t piece_size) {
+static bool add_whole_instances(engine_recording *r, engine_piece *piece, uint32_t instance_count,
+                                uint32_t piece_size) {
     uint32_t step = piece_size / piece->primitive_count;
     for (uint32_t left = instance_count; left; left -= piece->instance_count) {
         piece->first_instance = instance_count - left;
         piece->instance_count = UTIL_MIN(left, step);
-        if (!add_piece(r, piece))
+        if (!engine_record_piece(r, piece))
             return false;
     }
     return true;
 }
 
-static bool add_pieces(recording *r, uint32_t instance_count) {
+static bool add_pieces(engine_recording *r, uint32_t instance_count) {
     const engine_elements *elements = &r->draw.elements;
-    uint32_t piece_size = choose_piece_size(r, instance_count);
+    uint32_t piece_size = engine_choose_piece_size(r, (uint64_t)engine_primitives_at_most(elements) * instance_count);
     engine_piece piece = {.cursor = engine_first_primitive(elements), .instance_count = 1};
     engine_cursor first = piece.cursor, next = first;
     piece.primitive_count = engine_skip_primitives(elements, &next, piece_size + 1);
@@ -153,7 +103,7 @@ static bool add_pieces(recording *r, uint32_t instance_count) {
     for (; piece.first_instance < instance_count; piece.first_instance++) {
         piece.cursor = next = first;
         for (; (piece.primitive_count = engine_skip_primitives(elements, &next, piece_size)); piece.cursor = next)
-            if (!add_piece(r, &piece))
+            if (!engine_record_piece(r, &piece))
                 return false;
     }
     return true;
@@ -169,17 +119,15 @@ void engine_draw(engine_queue *queue, const engine_state *state, uint32_t change
     if (call.count_from)
         read_feedback_count(queue, &call);
 
-    engine_copied_arrays copies;
-    recording r = {queue, state};
-    r.traits = (engine_draw_traits){
-        .topology = call.topology,
-        .mixes_instances = call.instance_count > 1 && call.count <= MAX_MIXED_ELEMENTS,
-        .index_buffer = call.index_bytes ? call.index_buffer : NULL,
-        .copies = &copies,
-    };
+    engine_recording r;
+    engine_begin_recording(&r, queue, state);
+    r.traits.topology = call.topology;
+    r.traits.mixes_instances = call.instance_count > 1 && call.count <= MAX_MIXED_ELEMENTS;
+    r.traits.index_buffer = call.index_bytes ? call.index_buffer : NULL;
     describe_draw(&r.draw, state, &call);
+    engine_add_to_queries(queue, ENGINE_QUERY_VERTICES_SUBMITTED, (uint64_t)call.count * call.instance_count);
     if (r.draw.elements.count < r.draw.elements.corner_count || !call.instance_count)
         return;
-    if (!copy_caller_memory(&r, &call, &copies) || !record_state(&r) || !add_pieces(&r, call.instance_count))
+    if (!copy_caller_memory(&r, &call) || !engine_record_state(&r) || !add_pieces(&r, call.instance_count))
         engine_flag_out_of_memory(queue);
 }

@@ -7,7 +7,10 @@
 #include "kernel/outputs.h"
 #include "raster/state.h"
 
-enum { ENGINE_MAX_FEEDBACK_BUFFERS = KERNEL_MAX_CAPTURE_BUFFERS, ENGINE_MAX_FEEDBACK_DWORDS = KERNEL_MAX_CAPTURE_DWORDS };
+enum {
+    ENGINE_MAX_FEEDBACK_BUFFERS = KERNEL_MAX_CAPTURE_BUFFERS,
+    ENGINE_MAX_FEEDBACK_DWORDS = KERNEL_MAX_CAPTURE_DWORDS
+};
 
 typedef struct {
     engine_image *image;        /* with no image and no buffer, the texture is incomplete */
@@ -25,6 +28,7 @@ typedef struct {
     engine_buffer_range uniform_blocks[IR_MAX_UNIFORM_BLOCKS];
     engine_buffer_range storage_blocks[IR_MAX_STORAGE_BLOCKS];
     engine_texture textures[IR_MAX_TEXTURES];
+    engine_texture images[IR_MAX_IMAGES]; /* of one level, with no swizzle or sampler; they go with the textures */
 } engine_stage;
 
 /* With no buffer, `pointer` is the caller's memory, and each draw copies what it reads. With one, it is an offset.
@@ -56,8 +60,9 @@ typedef struct {
     engine_framebuffer framebuffer;
     raster_state raster;
     engine_feedback *feedback; /* NULL unless active and not paused */
-    bool rasterizer_discard;   /* this and the next go with ENGINE_CHANGED_RASTER */
+    bool rasterizer_discard;   /* this and the rest go with ENGINE_CHANGED_RASTER */
     bool first_vertex_provokes;
+    float default_levels[6]; /* of tessellation with no control shader: outer, then inner */
 } engine_state;
 
 /* New contents of a bound buffer or image need no bit. */
@@ -79,6 +84,7 @@ typedef struct {
     uint32_t instance_count, base_instance;
     int32_t base_vertex;
     uint32_t draw_id;
+    uint32_t patch_vertices;
 
     uint32_t index_bytes; /* 1, 2 or 4; 0 for no indices */
     engine_buffer *index_buffer;
@@ -92,7 +98,18 @@ typedef struct {
     uint32_t count_stream;
 } engine_draw_call;
 
+/* A grid past these limits, as a shader or an indirect buffer may ask for, launches nothing. */
+enum { ENGINE_MAX_GROUPS_ON_AXIS = INT32_MAX, ENGINE_MAX_MESH_GROUPS = 1 << 22 };
+
+/* The work groups of the task shader or, failing that, of the mesh shader. */
+typedef struct {
+    uint32_t groups[3];
+    uint32_t first_task; /* added to their x */
+    uint32_t draw_id;
+} engine_mesh_call;
+
 /* `changes` are engine_changes since the last draw or dispatch on this queue. */
 void engine_draw(engine_queue *queue, const engine_state *state, uint32_t changes, const engine_draw_call *call);
+void engine_draw_mesh(engine_queue *queue, const engine_state *state, uint32_t changes, const engine_mesh_call *call);
 void engine_dispatch(engine_queue *queue, const engine_state *state, uint32_t changes, const uint32_t groups[3],
                      engine_buffer_range indirect);

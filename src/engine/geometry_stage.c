@@ -81,32 +81,47 @@ static void join_primitives(emission *e, bool first_provokes) {
     }
 }
 
-bool engine_run_geometry_stage(engine_piece_run *run, const engine_shaded *in) {
-    const engine_stage_code *stage = &run->state->pipeline->stages[IR_STAGE_GEOMETRY];
+static bool run_batch(engine_piece_run *run, const engine_shaded *in, uint32_t first, uint32_t count) {
+    const engine_stage_code *stage = run->state->pipeline->stages[IR_STAGE_GEOMETRY];
     uint32_t corner_count = kernel_topology_corners(stage->info.output_topology);
     engine_shaded out = {0};
     emission e = {
         .batch.resources = run->state->resources[IR_STAGE_GEOMETRY],
         .batch.records = in->vertices.records,
-        .batch.primitive_ids = in->primitives.ids,
-        .batch.invocation_count = in->primitives.count * UTIL_MAX(stage->info.invocations, 1),
+        .batch.primitive_ids = in->primitives.ids ? in->primitives.ids + first : NULL,
+        .batch.invocation_count = count * UTIL_MAX(stage->info.invocations, 1),
         .batch.vertex_count = &out.vertex_count,
         .max_vertices = stage->info.max_vertices,
         .stream_count = stage->uses_streams && corner_count == 1 ? IR_MAX_STREAMS : 1,
     };
     for (uint32_t corner = 0; corner < KERNEL_MAX_GEOMETRY_CORNERS; corner++)
-        e.batch.corners[corner] = in->primitives.corners[corner < in->primitives.corner_count ? corner : 0];
+        e.batch.corners[corner] = in->primitives.corners[corner < in->primitives.corner_count ? corner : 0] + first;
 
     engine_carver carver = {0};
     carve_emission(&carver, &e, corner_count);
     carver = (engine_carver){engine_worker_area(run->worker, ENGINE_AREA_EMITTED_PRIMITIVES, carver.size)};
     uint32_t vertex_limit = e.batch.invocation_count * e.max_vertices;
-    if (!carver.bytes || !engine_make_room_for_vertices(run, IR_STAGE_GEOMETRY, ENGINE_AREA_EMITTED, vertex_limit, &out))
+    if (!carver.bytes ||
+        !engine_make_room_for_vertices(run, IR_STAGE_GEOMETRY, ENGINE_AREA_EMITTED, vertex_limit, &out))
         return false;
     carve_emission(&carver, &e, corner_count);
 
     jit_run(stage->code, &e.batch, &out.vertices);
     join_primitives(&e, run->piece->draw->elements.first_vertex_provokes);
+    engine_count(run, ENGINE_QUERY_GEOMETRY_INVOCATIONS, e.batch.invocation_count);
+    for (uint32_t stream = 0; stream < e.stream_count; stream++)
+        engine_count(run, ENGINE_QUERY_GEOMETRY_PRIMITIVES, e.streams[stream].count);
     engine_pad_primitives(&e.streams[0]);
     return engine_deliver(run, &out, e.streams, e.stream_count);
+}
+
+bool engine_run_geometry_stage(engine_piece_run *run, const engine_shaded *in) {
+    uint32_t limit = engine_geometry_batch_limit(run->state);
+    uint32_t first = 0;
+    run->pending_batches++;
+    for (; in->primitives.count - first > limit; first += limit)
+        if (!run_batch(run, in, first, limit))
+            return false;
+    run->pending_batches--;
+    return run_batch(run, in, first, in->primitives.count - first);
 }

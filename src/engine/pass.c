@@ -230,7 +230,7 @@ bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
 
     geometry_work *work = engine_task_data(pass->geometry);
     uint64_t primitives = (uint64_t)piece->primitive_count * piece->instance_count;
-    uint64_t cost_ns = PIECE_NS + primitives * piece->draw->state.pipeline->amplification * PRIMITIVE_NS;
+    uint64_t cost_ns = PIECE_NS + primitives * engine_amplification(queue, piece->draw->state.pipeline) * PRIMITIVE_NS;
     add_to_job(work, copy, cost_ns);
     pass->geometry_ns += cost_ns;
 

@@ -1,5 +1,5 @@
+#include "engine/dispatch.h"
 #include "engine/stages.h"
-#include "engine/vertex_list.h"
 
 #include <sched.h>
 
@@ -10,39 +10,82 @@ static const engine_feedback_layout *capture_layout(const engine_draw_state *sta
     return state->capture && stage == state->pipeline->last_stage ? &state->capture->feedback->layout : NULL;
 }
 
-uint32_t engine_vertex_bytes(const engine_draw_state *state, ir_stage stage) {
-    uint32_t size = 16 + state->pipeline->stages[stage].record_bytes;
+static uint32_t vertex_bytes(const engine_draw_state *state, ir_stage stage) {
+    uint32_t size = 16 + state->pipeline->stages[stage]->record_bytes;
     const engine_feedback_layout *layout = capture_layout(state, stage);
     for (uint32_t buffer = 0; layout && buffer < ENGINE_MAX_FEEDBACK_BUFFERS; buffer++)
         size += layout->stride_dwords[buffer] * 4;
     return size;
 }
 
-uint32_t engine_piece_limit(const engine_draw_state *state, const engine_elements *elements) {
-    uint32_t vertices = PIECE_BYTES / engine_vertex_bytes(state, IR_STAGE_VERTEX);
+uint32_t engine_geometry_batch_limit(const engine_draw_state *state) {
+    const ir_stage_info *info = &state->pipeline->stages[IR_STAGE_GEOMETRY]->info;
+    uint32_t emitted = UTIL_MIN(PIECE_BYTES / 2 / vertex_bytes(state, IR_STAGE_GEOMETRY), RASTER_MAX_BATCH_PRIMITIVES);
+    uint32_t invocations = UTIL_MAX(emitted / UTIL_MAX(info->max_vertices, 1), KERNEL_LANES);
+    return UTIL_MAX(invocations / UTIL_MAX(info->invocations, 1), 1);
+}
+
+uint32_t engine_piece_limit(const engine_draw_state *state, const engine_elements *elements, uint32_t amplification) {
+    const engine_stage_code *const *stages = state->pipeline->stages;
+    const engine_stage_code *mesh = stages[IR_STAGE_MESH], *control = stages[IR_STAGE_TESS_CONTROL];
+    uint32_t vertices = PIECE_BYTES / vertex_bytes(state, mesh ? IR_STAGE_MESH : IR_STAGE_VERTEX);
     vertices = UTIL_MIN(vertices, RASTER_MAX_BATCH_VERTICES - engine_vertex_list_limit(0));
-    uint32_t limit = UTIL_MIN(vertices / elements->corner_count, RASTER_MAX_BATCH_PRIMITIVES);
-    const engine_stage_code *geometry = &state->pipeline->stages[IR_STAGE_GEOMETRY];
-    if (geometry->code) {
-        uint32_t emitted = PIECE_BYTES / 2 / engine_vertex_bytes(state, IR_STAGE_GEOMETRY);
-        uint32_t max_vertices = UTIL_MAX(geometry->info.max_vertices, 1);
-        uint32_t invocations = UTIL_MAX(UTIL_MIN(emitted, RASTER_MAX_BATCH_PRIMITIVES) / max_vertices, KERNEL_LANES);
-        limit = UTIL_MIN(limit, invocations / UTIL_MAX(geometry->info.invocations, 1));
-    }
+    uint32_t limit =
+        vertices / (mesh ? mesh->info.max_vertices + mesh->info.max_primitives + 1 : elements->corner_count);
+    uint32_t fewest = mesh || stages[IR_STAGE_TESS_EVALUATION] ? 1 : KERNEL_LANES;
+    limit = UTIL_MIN(limit, UTIL_MAX(RASTER_MAX_BATCH_PRIMITIVES / amplification, fewest));
+    if (control)
+        limit = UTIL_MIN(limit, PIECE_BYTES / 4 / control->group_outputs.size_bytes);
     return limit > KERNEL_LANES ? limit / KERNEL_LANES * KERNEL_LANES : UTIL_MAX(limit, 1);
+}
+
+uint32_t engine_amplification(const engine_queue *queue, const engine_pipeline *pipeline) {
+    return pipeline->stages[IR_STAGE_TESS_EVALUATION] ? pipeline->amplification * queue->patch_yield
+                                                      : pipeline->amplification;
+}
+
+/* It rises at once and falls slowly, since too low a guess lets a pass outgrow its budget. */
+void engine_note_patch_yield(engine_queue *queue, uint32_t primitives) {
+    uint32_t known = atomic_load_explicit(&queue->patch_yield, memory_order_relaxed);
+    uint32_t yield = UTIL_MAX(primitives, known - known / 8);
+    atomic_store_explicit(&queue->patch_yield, yield, memory_order_relaxed);
+}
+
+uint32_t engine_count_meshes(const kernel_task_header *task) {
+    uint64_t count = engine_count_groups(task);
+    return count <= ENGINE_MAX_MESH_GROUPS ? count : 0;
 }
 
 bool engine_make_room_for_vertices(engine_piece_run *run, ir_stage stage, engine_area area, uint32_t count,
                                    engine_shaded *out) {
     const engine_feedback_layout *layout = capture_layout(run->state, stage);
     size_t room = count + ENGINE_PRIMITIVE_PADDING;
-    size_t size = room * engine_vertex_bytes(run->state, stage) + sizeof(kernel_outputs) / sizeof(void *) * 64;
+    size_t size = room * vertex_bytes(run->state, stage) + sizeof(kernel_outputs) / sizeof(void *) * 64;
     engine_carver carver = {engine_worker_area(run->worker, area, size)};
-    out->record_bytes = run->state->pipeline->stages[stage].record_bytes;
+    out->record_bytes = run->state->pipeline->stages[stage]->record_bytes;
     out->vertices.positions = engine_carve(&carver, room * sizeof *out->vertices.positions);
     out->vertices.records = engine_carve(&carver, room * out->record_bytes);
     for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS; buffer++)
-        out->vertices.captures[buffer] = layout ? engine_carve(&carver, room * layout->stride_dwords[buffer] * 4) : NULL;
+        out->vertices.captures[buffer] =
+            layout ? engine_carve(&carver, room * layout->stride_dwords[buffer] * 4) : NULL;
+    return carver.bytes;
+}
+
+kernel_outputs engine_outputs_from(const engine_piece_run *run, const engine_shaded *shaded, size_t first_vertex) {
+    kernel_outputs outputs = shaded->vertices;
+    outputs.positions += first_vertex;
+    outputs.records += first_vertex * shaded->record_bytes;
+    for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS && outputs.captures[buffer]; buffer++)
+        outputs.captures[buffer] += first_vertex * run->state->capture->feedback->layout.stride_dwords[buffer] * 4;
+    return outputs;
+}
+
+bool engine_make_room_for_primitives(engine_piece_run *run, engine_area area, uint32_t count, engine_primitives *out) {
+    size_t size = util_align_up((count + ENGINE_PRIMITIVE_PADDING) * sizeof(uint32_t), 64);
+    engine_carver carver = {engine_worker_area(run->worker, area, size * (out->corner_count + 1))};
+    for (uint32_t corner = 0; corner < out->corner_count; corner++)
+        out->corners[corner] = engine_carve(&carver, size);
+    out->ids = run->state->pipeline->wants_ids ? engine_carve(&carver, size) : NULL;
     return carver.bytes;
 }
 
@@ -74,7 +117,8 @@ static void capture_streams(engine_piece_run *run, const engine_shaded *shaded, 
     for (uint32_t stream = 0; stream < stream_count; stream++)
         reservations[stream] = engine_reserve_feedback(capture->feedback, stream, streams[stream].count,
                                                        streams[stream].corner_count, run->state->counters);
-    pass_turn(run);
+    if (!run->pending_batches)
+        pass_turn(run);
     for (uint32_t stream = 0; stream < stream_count; stream++)
         engine_write_feedback(capture, stream, reservations[stream], &shaded->vertices,
                               shaded->is_in_order ? NULL : streams[stream].corners, streams[stream].corner_count);
@@ -126,20 +170,30 @@ static bool bin_primitives(engine_piece_run *run, const engine_shaded *shaded, c
 
 bool engine_deliver(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
                     uint32_t stream_count) {
-    for (uint32_t stream = 0; run->state->counters && stream < stream_count; stream++)
+    for (uint32_t stream = 0;
+         run->state->counters && !run->state->pipeline->stages[IR_STAGE_MESH] && stream < stream_count; stream++)
         run->state->counters->generated[stream] += streams[stream].count;
+    if (run->state->raster.pipeline)
+        engine_count(run, ENGINE_QUERY_CLIPPING_PRIMITIVES, streams[0].count);
     if (run->state->capture)
         capture_streams(run, shaded, streams, stream_count);
     return !run->state->raster.pipeline || bin_primitives(run, shaded, &streams[0]);
 }
 
+bool engine_run_after(engine_piece_run *run, ir_stage stage, const engine_shaded *shaded) {
+    const engine_stage_code *const *stages = run->state->pipeline->stages;
+    if (stage == run->state->pipeline->last_stage)
+        return engine_deliver(run, shaded, &shaded->primitives, 1);
+    if (stage == IR_STAGE_VERTEX && (stages[IR_STAGE_TESS_CONTROL] || stages[IR_STAGE_TESS_EVALUATION]))
+        return engine_run_tessellation_stage(run, shaded);
+    return engine_run_geometry_stage(run, shaded);
+}
+
 static bool run_stages(engine_piece_run *run) {
+    if (run->state->pipeline->stages[IR_STAGE_MESH])
+        return engine_run_mesh_stage(run);
     engine_shaded shaded;
-    if (!engine_run_vertex_stage(run, &shaded))
-        return false;
-    if (run->state->pipeline->stages[IR_STAGE_GEOMETRY].code)
-        return engine_run_geometry_stage(run, &shaded);
-    return engine_deliver(run, &shaded, &shaded.primitives, 1);
+    return engine_run_vertex_stage(run, &shaded) && engine_run_after(run, IR_STAGE_VERTEX, &shaded);
 }
 
 bool engine_run_piece(engine_piece_run *run) {

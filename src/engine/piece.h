@@ -4,30 +4,54 @@
 
 #include "engine/assembly.h"
 #include "engine/feedback.h"
+#include "kernel/group.h"
 #include "kernel/vertex.h"
 #include "raster/raster.h"
 
 typedef struct {
-    const jit_code *code; /* NULL for a stage that is absent */
+    const jit_code *code;
     ir_stage_info info;
     uint32_t record_bytes;
-    bool reads_primitive_id, has_side_effects, uses_streams;
+    bool has_side_effects, uses_streams;
+
+    /* Of the mesh and control stages. */
+    ir_slot_set record_slots, per_primitive_slots;
+    kernel_group_shape group_shape;
+    kernel_group_outputs group_outputs;
 } engine_stage_code;
 
 /* The compiled geometry stages. */
 typedef struct {
-    engine_stage_code stages[IR_STAGE_FRAGMENT];
+    const engine_stage_code *stages[IR_STAGE_FRAGMENT]; /* NULL where absent */
     ir_stage last_stage;
-    uint32_t amplification; /* about how many primitives come out for one that goes in */
+    uint32_t amplification; /* the most primitives that come of one, leaving tessellation aside */
     bool mixes_instances;
-    bool rasterizes_primitive_id; /* the fragment shader reads it, and no stage writes it */
+    bool wants_ids; /* some stage reads the ids that primitives are given when they are assembled */
 } engine_pipeline;
+
+/* The outputs of a draw's task groups, or one header that stands for the whole draw. */
+typedef struct {
+    uint8_t *bytes;
+    uint32_t stride_bytes;
+    uint32_t first_x; /* added to the ids of the mesh groups */
+} engine_mesh_tasks;
+
+typedef struct {
+    uint32_t task, group;
+} engine_mesh_cursor;
+
+static inline const kernel_task_header *engine_task_header(const engine_mesh_tasks *tasks, size_t task) {
+    return (const kernel_task_header *)(tasks->bytes + task * tasks->stride_bytes);
+}
+
+uint32_t engine_count_meshes(const kernel_task_header *task);
 
 /* Everything but the call's own numbers. Consecutive draws share what did not change. */
 typedef struct {
     const engine_pipeline *pipeline;
     const kernel_attribute *attributes;
     const kernel_resources *resources[IR_STAGE_FRAGMENT];
+    const float *default_levels;
     const engine_capture *capture; /* or NULL, like the next */
     engine_counters *counters;
     raster_draw raster; /* with no pipeline if the rasteriser discards */
@@ -36,6 +60,7 @@ typedef struct {
 typedef struct {
     engine_draw_state state;
     engine_elements elements;
+    engine_mesh_tasks tasks;
     uint32_t first_vertex;
     uint32_t base_vertex, base_instance, draw_id;
 } engine_recorded_draw;
@@ -50,8 +75,11 @@ typedef struct engine_piece engine_piece;
 /* The same primitives of one or more instances. */
 struct engine_piece {
     const engine_recorded_draw *draw;
-    engine_cursor cursor;
-    uint32_t primitive_count;
+    union {
+        engine_cursor cursor;
+        engine_mesh_cursor mesh_cursor;
+    };
+    uint32_t primitive_count; /* or of patches or meshes */
     uint32_t first_instance, instance_count;
     uint32_t turn; /* if the draw captures: its place among the pieces of its task that do */
     engine_piece *next;
@@ -67,6 +95,7 @@ typedef struct {
     engine_task *pass;
     _Atomic uint32_t *turn;
     bool has_passed_turn;
+    uint32_t pending_batches; /* not zero while some stage has more to hand on after the batch in hand */
     engine_chunk_link *last_chunk;
 } engine_piece_run;
 
@@ -74,4 +103,8 @@ typedef struct {
 bool engine_run_piece(engine_piece_run *run);
 
 /* The most primitives, of all instances together, that a piece may have. */
-uint32_t engine_piece_limit(const engine_draw_state *state, const engine_elements *elements);
+uint32_t engine_piece_limit(const engine_draw_state *state, const engine_elements *elements, uint32_t amplification);
+
+/* About how many primitives come out for one that goes in. With tessellation, recent patches are the guide. */
+uint32_t engine_amplification(const engine_queue *queue, const engine_pipeline *pipeline);
+void engine_note_patch_yield(engine_queue *queue, uint32_t primitives);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_SUBMITTED_TASKS = 128 };
+enum { MAX_SUBMITTED_TASKS = 128, FIRST_PATCH_YIELD = 2048 };
 
 struct engine_fence {
     engine_tickets tickets;
@@ -26,6 +26,7 @@ engine_queue *engine_queue_create(void) {
     }
     queue->id = ++last_id;
     queue->snapshot = snapshot;
+    queue->patch_yield = FIRST_PATCH_YIELD;
     STAILQ_INIT(&queue->submitted);
     STAILQ_INIT(&queue->spare);
     queue->thread_count = engine_thread_count();

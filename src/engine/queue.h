@@ -38,7 +38,11 @@ struct engine_task {
 };
 
 /* Changes that arise inside the engine, beside the caller's engine_changes. */
-enum { ENGINE_CHANGED_BUFFER_STORAGE = 1 << 16, ENGINE_CHANGED_QUERIES = 1 << 17, ENGINE_CHANGED_GEOMETRY_TASK = 1 << 18 };
+enum {
+    ENGINE_CHANGED_BUFFER_STORAGE = 1 << 16,
+    ENGINE_CHANGED_QUERIES = 1 << 17,
+    ENGINE_CHANGED_GEOMETRY_TASK = 1 << 18
+};
 
 typedef struct engine_pass engine_pass;
 typedef struct engine_snapshot engine_snapshot;
@@ -54,8 +58,9 @@ struct engine_queue {
     engine_block_cache blocks;
     bool is_out_of_memory;
 
-    engine_pass *pass; /* or NULL */
-    uint64_t geometry_ticket; /* of the last geometry task that was submitted for being full */
+    engine_pass *pass;            /* or NULL */
+    uint64_t geometry_ticket;     /* of the last geometry task that was submitted for being full */
+    _Atomic uint32_t patch_yield; /* about how many primitives a patch has lately been tessellated into */
     engine_snapshot *snapshot;
     uint32_t stale; /* engine_changes that the next draw must assume, whatever its caller says */
 

@@ -1,5 +1,6 @@
 #include "engine/snapshot.h"
 
+#include "kernel/evaluation.h"
 #include "kernel/geometry.h"
 
 enum { BINDINGS = ENGINE_CHANGED_CONSTANTS | ENGINE_CHANGED_BLOCKS | ENGINE_CHANGED_TEXTURES };
@@ -54,6 +55,7 @@ static void update_stages(update *u) {
         snapshot->stages = 0;
         for (uint32_t stage = 0; stage <= IR_STAGE_FRAGMENT; stage++)
             snapshot->stages |= (uint32_t)(u->state->stages[stage].shader != NULL) << stage;
+        snapshot->stages &= ~(1u << IR_STAGE_TASK); /* it runs as a dispatch */
         snapshot->state.raster.resources = &no_resources;
         memset(&snapshot->keys[IR_STAGE_FRAGMENT], 0, offsetof(kernel_shader_key, textures));
         u->needs_raster_pipeline = u->needs_pipeline = true;
@@ -112,7 +114,8 @@ static void use_elements(update *u) {
     engine_storage *uploads = u->traits->copies->storage;
     if (uploads && uploads != snapshot->uploads)
         engine_task_use(u->pass->geometry, &uploads->resource, ENGINE_READS);
-    engine_storage *indices = u->traits->index_buffer ? engine_buffer_storage(u->traits->index_buffer, ENGINE_READS) : NULL;
+    engine_storage *indices =
+        u->traits->index_buffer ? engine_buffer_storage(u->traits->index_buffer, ENGINE_READS) : NULL;
     if (indices && (indices != snapshot->indices || u->changes & ENGINE_CHANGED_FEEDBACK))
         engine_bind_resource(&u->binder, &indices->resource, ENGINE_READS);
     snapshot->uploads = uploads;
@@ -167,7 +170,7 @@ static raster_pipeline *find_raster_pipeline(update *u) {
 static void update_raster_pipeline(update *u) {
     engine_draw_state *state = &u->snapshot->state;
     raster_pipeline *pipeline = NULL;
-    if (!u->state->rasterizer_discard) {
+    if (!u->state->rasterizer_discard && last_stage(u->snapshot) != IR_STAGE_TESS_CONTROL) {
         if (!u->pass->has_framebuffer)
             engine_pass_attach(u->pass, &u->state->framebuffer);
         pipeline = find_raster_pipeline(u);
@@ -176,44 +179,67 @@ static void update_raster_pipeline(update *u) {
     state->raster.pipeline = pipeline;
 }
 
-static void note_stream(const ir_intrinsic *intrinsic, void *uses_streams) {
-    if (intrinsic->op == IR_INTRINSIC_EMIT_VERTEX && intrinsic->index)
-        *(bool *)uses_streams = true;
+static kernel *get_kernel(const update *u, ir_stage stage, const kernel_stage_desc *desc) {
+    switch (stage) {
+    case IR_STAGE_VERTEX:
+        return kernel_get_vertex(desc, &u->snapshot->vertex_key);
+    case IR_STAGE_TESS_EVALUATION:
+        return kernel_get_evaluation(desc);
+    case IR_STAGE_GEOMETRY:
+        return kernel_get_geometry(desc);
+    default:
+        return kernel_get_group(desc);
+    }
 }
 
-static bool reads_primitive_id(const ir_linked_shader *shader) {
-    return shader && shader->usage.system_values >> IR_SYSTEM_PRIMITIVE_ID & 1;
-}
-
-static engine_stage_code compile_stage(update *u, ir_stage stage, const kernel_output_layout *output) {
+static const engine_stage_code *compile_stage(update *u, ir_stage stage, const kernel_output_layout *output) {
     const ir_linked_shader *shader = u->state->stages[stage].shader;
     kernel_stage_desc desc = {shader, &u->snapshot->keys[stage], *output};
     desc.output.key.record_bytes = kernel_record_bytes(&output->key.record_slots);
-    engine_stage_code code = {
-        .info = shader->info,
-        .record_bytes = desc.output.key.record_bytes,
-        .reads_primitive_id = reads_primitive_id(shader),
-        .has_side_effects = shader->usage.has_side_effects,
-    };
-    if (stage == IR_STAGE_GEOMETRY)
-        ir_visit_intrinsics(shader->function, note_stream, &code.uses_streams);
-    kernel *k = stage == IR_STAGE_GEOMETRY ? kernel_get_geometry(&desc) : kernel_get_vertex(&desc, &u->snapshot->vertex_key);
-    code.code = engine_task_keep_kernel(u->pass->tiles, k);
+    engine_stage_code *code = engine_task_allocate(u->pass->tiles, sizeof *code);
+    if (!code)
+        return NULL;
+    code->code = engine_task_keep_kernel(u->pass->tiles, get_kernel(u, stage, &desc));
+    code->info = shader->info;
+    code->record_bytes = desc.output.key.record_bytes;
+    code->has_side_effects = shader->usage.has_side_effects;
+    code->uses_streams = shader->usage.streams > 1;
+    if (stage == IR_STAGE_MESH || stage == IR_STAGE_TESS_CONTROL) {
+        code->record_slots = output->key.record_slots;
+        code->per_primitive_slots = shader->usage.per_primitive_outputs;
+        code->group_shape = kernel_shape_group(shader);
+        code->group_outputs = kernel_lay_out_group(shader, &output->key.record_slots);
+    }
     return code;
+}
+
+static uint32_t amplification_of(const ir_stage_info *last) {
+    if (last->stage == IR_STAGE_MESH)
+        return UTIL_MAX(last->max_primitives, 1);
+    return last->stage == IR_STAGE_GEOMETRY ? UTIL_MAX(last->max_vertices, 1) * UTIL_MAX(last->invocations, 1) : 1;
+}
+
+/* After a geometry or mesh shader, the fragment shader has only the id that this wrote. */
+static bool wants_ids(const update *u, ir_stage last) {
+    uint32_t read = 0;
+    UTIL_FOR_EACH_BIT(stage, u->snapshot->stages) {
+        if (stage != IR_STAGE_FRAGMENT || last < IR_STAGE_GEOMETRY)
+            read |= u->state->stages[stage].shader->usage.system_values;
+    }
+    return read >> IR_SYSTEM_PRIMITIVE_ID & 1;
 }
 
 /* From the last stage back, since each writes just what the next reads. */
 static void update_pipeline(update *u) {
     engine_snapshot *snapshot = u->snapshot;
     const raster_pipeline *raster = snapshot->state.raster.pipeline;
-    engine_pipeline *pipeline = engine_task_allocate(u->pass->tiles, sizeof *pipeline);
-    snapshot->state.pipeline = pipeline;
-    if (!pipeline)
-        return;
-    *pipeline = (engine_pipeline){.last_stage = last_stage(snapshot), .mixes_instances = u->traits->mixes_instances};
-    pipeline->rasterizes_primitive_id =
-        pipeline->last_stage == IR_STAGE_VERTEX && reads_primitive_id(u->state->stages[IR_STAGE_FRAGMENT].shader);
-
+    ir_stage last = last_stage(snapshot);
+    engine_pipeline pipeline = {
+        .last_stage = last,
+        .amplification = amplification_of(&u->state->stages[last].shader->info),
+        .mixes_instances = u->traits->mixes_instances,
+        .wants_ids = wants_ids(u, last),
+    };
     kernel_output_layout output = {.key.has_positions = raster != NULL};
     if (raster)
         output.key.record_slots = *raster_pipeline_slots(raster);
@@ -221,14 +247,13 @@ static void update_pipeline(update *u) {
         output.capture = &u->state->feedback->layout;
         output.key.capture_hash = u->state->feedback->layout_hash;
     }
-    for (int stage = pipeline->last_stage; stage >= IR_STAGE_VERTEX; stage--) {
+    for (int stage = (int)last; stage >= IR_STAGE_VERTEX; stage--) {
         if (!(snapshot->stages >> stage & 1))
             continue;
-        pipeline->stages[stage] = compile_stage(u, stage, &output);
+        pipeline.stages[stage] = compile_stage(u, stage, &output);
         output = (kernel_output_layout){.key.record_slots = u->state->stages[stage].shader->usage.inputs};
     }
-    const ir_stage_info *geometry = &pipeline->stages[IR_STAGE_GEOMETRY].info;
-    pipeline->amplification = UTIL_MAX(geometry->max_vertices, 1) * UTIL_MAX(geometry->invocations, 1);
+    snapshot->state.pipeline = copy_into_pass(u, &pipeline, sizeof pipeline);
 }
 
 static void update_snapshot(update *u) {
@@ -245,6 +270,10 @@ static void update_snapshot(update *u) {
         update_counters(u);
     if (u->changes & ENGINE_CHANGED_RASTER)
         u->snapshot->state.raster.state = copy_into_pass(u, &u->state->raster, sizeof u->state->raster);
+    if (u->changes & (ENGINE_CHANGED_RASTER | ENGINE_CHANGED_SHADERS) &&
+        u->snapshot->stages >> IR_STAGE_TESS_EVALUATION & 1)
+        u->snapshot->state.default_levels =
+            copy_into_pass(u, u->state->default_levels, sizeof u->state->default_levels);
     update_primitive(u);
     if (u->needs_raster_pipeline || u->changes & (ENGINE_CHANGED_RASTER | ENGINE_CHANGED_FRAMEBUFFER))
         update_raster_pipeline(u);

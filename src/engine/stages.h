@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/piece.h"
+#include "engine/vertex_list.h"
 #include "engine/worker.h"
 
 typedef struct {
@@ -13,12 +14,30 @@ typedef struct {
 } engine_shaded;
 
 bool engine_run_vertex_stage(engine_piece_run *run, engine_shaded *out);
+
+/* These hand on what they make, in one batch or several. */
+bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *in);
 bool engine_run_geometry_stage(engine_piece_run *run, const engine_shaded *in);
+bool engine_run_mesh_stage(engine_piece_run *run);
+
+/* Gives what `stage` made to whatever comes next. */
+bool engine_run_after(engine_piece_run *run, ir_stage stage, const engine_shaded *shaded);
+
+/* The most primitives that the geometry shader may be given at once. */
+uint32_t engine_geometry_batch_limit(const engine_draw_state *state);
+
+static inline void engine_count(const engine_piece_run *run, engine_query_kind statistic, uint64_t count) {
+    if (run->state->counters && run->state->counters->kinds >> statistic & 1)
+        run->state->counters->statistics[statistic] += count;
+}
 
 /* Room in a worker's area for `count` vertices of the stage. */
 bool engine_make_room_for_vertices(engine_piece_run *run, ir_stage stage, engine_area area, uint32_t count,
                                    engine_shaded *out);
-uint32_t engine_vertex_bytes(const engine_draw_state *state, ir_stage stage);
+kernel_outputs engine_outputs_from(const engine_piece_run *run, const engine_shaded *shaded, size_t first_vertex);
+
+/* Likewise for primitives of out->corner_count corners, with ids if they are wanted. */
+bool engine_make_room_for_primitives(engine_piece_run *run, engine_area area, uint32_t count, engine_primitives *out);
 
 /* Makes what lies just past the primitives harmless to read. */
 void engine_pad_primitives(const engine_primitives *primitives);

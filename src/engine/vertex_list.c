@@ -14,6 +14,15 @@ ENGINE_VECTORISED static void add(uint32_t *out, const uint32_t *numbers, size_t
         out[i] = numbers[i] + addend;
 }
 
+ENGINE_VECTORISED static void widen(uint32_t *restrict out, const uint16_t *numbers, size_t count, uint32_t addend) {
+    for (size_t i = 0; i < count; i++)
+        out[i] = numbers[i] + addend;
+}
+
+void engine_widen(uint32_t *out, const uint16_t *numbers, uint32_t count, uint32_t addend) {
+    widen(out, numbers, count, addend);
+}
+
 /* Doubling keeps the loops long, however few numbers there are. */
 void engine_repeat(uint32_t *numbers, uint32_t count, uint32_t copies, uint32_t step) {
     for (uint32_t made = 1; made < copies; made *= 2)

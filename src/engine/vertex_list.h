@@ -8,8 +8,8 @@ enum { ENGINE_VERTEX_TABLE_SIZE = 1 << 13 };
 typedef struct {
     uint32_t *indices; /* room for engine_vertex_list_limit, and ENGINE_PRIMITIVE_PADDING more */
     uint32_t count;
-    uint16_t *table;     /* scratch of ENGINE_VERTEX_TABLE_SIZE, holding anything */
-    bool allows_unused;  /* vertices that no primitive has may be shaded too */
+    uint16_t *table;    /* scratch of ENGINE_VERTEX_TABLE_SIZE, holding anything */
+    bool allows_unused; /* vertices that no primitive has may be shaded too */
 } engine_vertex_list;
 
 static inline uint32_t engine_vertex_list_limit(uint32_t corner_total) {
@@ -21,6 +21,8 @@ void engine_list_vertices(engine_vertex_list *list, const engine_primitives *pri
 
 /* `first`, `first + step` and so on. */
 void engine_count_up(uint32_t *out, uint32_t count, uint32_t first, uint32_t step);
+
+void engine_widen(uint32_t *out, const uint16_t *numbers, uint32_t count, uint32_t addend);
 
 /* Makes `copies` of the first `count` numbers in all, each `step` higher than the one before. */
 void engine_repeat(uint32_t *numbers, uint32_t count, uint32_t copies, uint32_t step);

@@ -1,14 +1,9 @@
 /* The first stage of a piece: assemble one instance's primitives, list their vertices, and shade every instance's. */
 #include "engine/stages.h"
-#include "engine/vertex_list.h"
 
 static bool is_list_in_order(const engine_elements *elements) {
     return !elements->indices && (elements->topology == IR_POINTS || elements->topology == IR_LINES ||
                                   elements->topology == IR_TRIANGLES || elements->topology == IR_PATCHES);
-}
-
-static bool wants_ids(const engine_pipeline *pipeline) {
-    return pipeline->rasterizes_primitive_id || pipeline->stages[IR_STAGE_GEOMETRY].reads_primitive_id;
 }
 
 static void carve_lists(engine_carver *carver, const engine_piece_run *run, engine_primitives *primitives,
@@ -19,7 +14,7 @@ static void carve_lists(engine_carver *carver, const engine_piece_run *run, engi
     list->indices = engine_carve(carver, engine_vertex_list_limit(room * elements->corner_count) * sizeof(uint32_t));
     for (uint32_t corner = 0; corner < elements->corner_count; corner++)
         primitives->corners[corner] = engine_carve(carver, room * sizeof(uint32_t));
-    primitives->ids = wants_ids(run->state->pipeline) ? engine_carve(carver, room * sizeof(uint32_t)) : NULL;
+    primitives->ids = run->state->pipeline->wants_ids ? engine_carve(carver, room * sizeof(uint32_t)) : NULL;
     primitives->flags = engine_topology_has_flags(elements->topology) ? engine_carve(carver, room) : NULL;
 }
 
@@ -48,9 +43,9 @@ static bool assemble_instance(const engine_piece_run *run, engine_shaded *out, e
         return true;
     }
     engine_assemble(elements, cursor, primitives);
-    if (primitives->corner_count > 3 && pipeline->last_stage == IR_STAGE_VERTEX)
+    if (primitives->corner_count > 3 && elements->topology != IR_PATCHES && pipeline->last_stage == IR_STAGE_VERTEX)
         engine_drop_adjacency(primitives);
-    list->allows_unused = !pipeline->stages[IR_STAGE_VERTEX].has_side_effects && run->piece->instance_count == 1;
+    list->allows_unused = !pipeline->stages[IR_STAGE_VERTEX]->has_side_effects && run->piece->instance_count == 1;
     engine_list_vertices(list, primitives);
     return true;
 }
@@ -100,7 +95,7 @@ static bool shade_instances_together(const engine_piece_run *run, const engine_v
     kernel_vertex_batch batch = begin_batch(run, list);
     batch.instances = instances;
     batch.count = out->vertex_count;
-    jit_run(run->state->pipeline->stages[IR_STAGE_VERTEX].code, &batch, &out->vertices);
+    jit_run(run->state->pipeline->stages[IR_STAGE_VERTEX]->code, &batch, &out->vertices);
     return true;
 }
 
@@ -108,13 +103,9 @@ static bool shade_instances_together(const engine_piece_run *run, const engine_v
 static void shade_instances_in_turn(const engine_piece_run *run, const engine_vertex_list *list, engine_shaded *out) {
     pad_with_last(list->indices, list->count);
     kernel_vertex_batch batch = begin_batch(run, list);
-    kernel_outputs to = out->vertices;
-    for (uint32_t i = 0; i < run->piece->instance_count; i++, batch.instance++) {
-        jit_run(run->state->pipeline->stages[IR_STAGE_VERTEX].code, &batch, &to);
-        to.positions += list->count;
-        to.records += (size_t)list->count * out->record_bytes;
-        for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS && to.captures[buffer]; buffer++)
-            to.captures[buffer] += (size_t)list->count * run->state->capture->feedback->layout.stride_dwords[buffer] * 4;
+    for (size_t i = 0; i < run->piece->instance_count; i++, batch.instance++) {
+        kernel_outputs to = engine_outputs_from(run, out, i * list->count);
+        jit_run(run->state->pipeline->stages[IR_STAGE_VERTEX]->code, &batch, &to);
     }
 }
 
@@ -127,6 +118,8 @@ bool engine_run_vertex_stage(engine_piece_run *run, engine_shaded *out) {
     out->vertex_count = list.count * run->piece->instance_count;
     if (!engine_make_room_for_vertices(run, IR_STAGE_VERTEX, ENGINE_AREA_VERTICES, out->vertex_count, out))
         return false;
+    engine_count(run, ENGINE_QUERY_PRIMITIVES_SUBMITTED, out->primitives.count);
+    engine_count(run, ENGINE_QUERY_VERTEX_INVOCATIONS, out->vertex_count);
     if (run->state->pipeline->mixes_instances)
         return shade_instances_together(run, &list, out);
     shade_instances_in_turn(run, &list, out);

@@ -10,6 +10,8 @@ static ir_value emit_is_inside(ir_builder *b, const kernel_checked_memory *memor
 }
 
 static ir_memory emit_address(ir_builder *b, const kernel_checked_memory *memory, ir_value offset, uint32_t access) {
+    if (memory->lane_start != IR_NONE)
+        offset = ir_iadd(b, offset, memory->lane_start);
     return (ir_memory){memory->bytes, memory->is_huge ? ir_convert_unsigned(b, IR_I64, offset) : offset, 0, access};
 }
 
@@ -50,10 +52,12 @@ void kernel_emit_checked_access(ir_builder *b, const kernel_checked_memory *memo
     switch (intrinsic->op) {
     case IR_INTRINSIC_STORE_STORAGE:
     case IR_INTRINSIC_STORE_SHARED:
+    case IR_INTRINSIC_STORE_PAYLOAD:
         emit_store(b, memory, intrinsic);
         break;
     case IR_INTRINSIC_ATOMIC_STORAGE:
     case IR_INTRINSIC_ATOMIC_SHARED:
+    case IR_INTRINSIC_ATOMIC_PAYLOAD:
         results[0] = emit_atomic(b, memory, intrinsic);
         break;
     default:

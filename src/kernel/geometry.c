@@ -34,18 +34,11 @@ static ir_value emit_vertex_at(ir_builder *b, const geometry_stage *stage, ir_va
     return vertex;
 }
 
-/* Four dwords of a record are loaded at a time, and the builder shares the load among their readers. */
-static ir_value emit_input(ir_builder *b, const geometry_stage *stage, const ir_intrinsic *intrinsic) {
+static ir_value emit_input(ir_builder *b, const geometry_stage *stage, const ir_intrinsic *load) {
     const ir_slot_set *inputs = &stage->desc->shader->usage.inputs;
-    uint32_t rank = ir_slot_set_rank(inputs, intrinsic->index);
-    uint32_t record_bytes = kernel_record_bytes(inputs);
-    ir_value corner = intrinsic->sources[0] == IR_NONE ? ir_u32(b, 0) : intrinsic->sources[0];
-    ir_value vertex = emit_vertex_at(b, stage, corner);
-    ir_value offset = ir_imul(b, vertex, ir_u32(b, record_bytes));
-    ir_memory from = {BATCH_FIELD(IR_PTR, records), offset, rank / 4 * 16, IR_ACCESS_TABLE};
-    ir_value dwords[4];
-    ir_load_vector(b, IR_I32, UTIL_MIN(4, record_bytes / 4 - rank / 4 * 4), from, dwords);
-    return ir_bitcast(b, intrinsic->type, dwords[rank % 4]);
+    ir_value vertex = emit_vertex_at(b, stage, load->sources[0] == IR_NONE ? ir_u32(b, 0) : load->sources[0]);
+    ir_value record = ir_imul(b, vertex, ir_u32(b, kernel_record_bytes(inputs)));
+    return kernel_emit_record_input(b, inputs, BATCH_FIELD(IR_PTR, records), record, load);
 }
 
 /* The active lanes take the next free vertices, in the order of the lanes. */

@@ -28,9 +28,4 @@ typedef struct {
     uint32_t *vertex_count;   /* starts as zero */
 } kernel_geometry_batch;
 
-/* Between the records of a stage's inputs. */
-static inline uint32_t kernel_record_bytes(const ir_slot_set *slots) {
-    return ir_slot_set_rank(slots, IR_SLOT_COUNT) * 4;
-}
-
 kernel *kernel_get_geometry(const kernel_stage_desc *stage);

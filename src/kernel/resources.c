@@ -5,13 +5,15 @@
 typedef struct {
     const kernel_resource_access *access;
     const ir_intrinsic *intrinsic;
+    const kernel_texture_key *keys; /* of the textures or images; NULL for blocks */
     const kernel_texture_key *texture_key;
 } request;
 
 /* `index` is the binding's, and the same in every lane. */
 typedef void binding_emitter(ir_builder *b, const request *r, ir_value index, ir_value *results);
 
-static ir_value emit_element(ir_builder *b, const request *r, size_t array_field, size_t element_bytes, ir_value index) {
+static ir_value emit_element(ir_builder *b, const request *r, size_t array_field, size_t element_bytes,
+                             ir_value index) {
     ir_value array = ir_load_field(b, IR_PTR, r->access->resources, array_field);
     return ir_pointer_add(b, array, ir_imul(b, index, ir_u32(b, element_bytes)));
 }
@@ -38,6 +40,11 @@ static void emit_texture_access(ir_builder *b, const request *r, ir_value index,
     kernel_emit_texture(b, r->texture_key, texture, r->intrinsic, results);
 }
 
+static void emit_image_access(ir_builder *b, const request *r, ir_value index, ir_value *results) {
+    ir_value image = emit_element(b, r, offsetof(kernel_resources, images), sizeof(kernel_image), index);
+    kernel_emit_image(b, r->texture_key, image, r->access->may_write, r->intrinsic, results);
+}
+
 /* GLSL wants lanes to agree on which element of an array of bindings they use. Taking one element at a time until every
  * lane is served costs little when they do, and is right when they do not. */
 static void emit_for_each_element(ir_builder *b, const request *r, binding_emitter *emit, ir_value offset,
@@ -56,8 +63,8 @@ static void emit_for_each_element(ir_builder *b, const request *r, binding_emitt
 }
 
 /* Elements with equal keys share their code. */
-static void emit_sampler_array(ir_builder *b, request *r, ir_value offset, const ir_var *results) {
-    const kernel_texture_key *keys = &r->access->key->textures[r->intrinsic->index];
+static void emit_keyed_array(ir_builder *b, request *r, binding_emitter *emit, ir_value offset, const ir_var *results) {
+    const kernel_texture_key *keys = &r->keys[r->intrinsic->index];
     uint32_t all = UINT32_MAX >> (32 - r->intrinsic->extent);
     for (uint32_t remaining = all; remaining;) {
         r->texture_key = &keys[__builtin_ctz(remaining)];
@@ -70,7 +77,7 @@ static void emit_sampler_array(ir_builder *b, request *r, ir_value offset, const
         ir_value bit = ir_shl(b, ir_u32(b, 1), offset);
         ir_value member = ir_iand(b, bit, ir_u32(b, alike));
         ir_begin_if(b, alike == all ? ir_bool(b, true) : ir_ine(b, member, ir_u32(b, 0)));
-        emit_for_each_element(b, r, emit_texture_access, offset, results);
+        emit_for_each_element(b, r, emit, offset, results);
         ir_end_if(b);
     }
 }
@@ -80,16 +87,15 @@ static void emit_binding(ir_builder *b, request *r, binding_emitter *emit, ir_va
     uint64_t known = 0;
     if (offset == IR_NONE || intrinsic->extent <= 1 || ir_match_constant(b, offset, &known)) {
         uint32_t index = intrinsic->index + (known < intrinsic->extent ? known : 0);
-        if (emit == emit_texture_access)
-            r->texture_key = &r->access->key->textures[index];
+        r->texture_key = r->keys ? &r->keys[index] : NULL;
         emit(b, r, ir_u32(b, index), results);
         return;
     }
     ir_var variables[4];
     for (uint32_t i = 0; i < intrinsic->result_count; i++)
         variables[i] = ir_new_var(b, intrinsic->type);
-    if (emit == emit_texture_access)
-        emit_sampler_array(b, r, offset, variables);
+    if (r->keys)
+        emit_keyed_array(b, r, emit, offset, variables);
     else
         emit_for_each_element(b, r, emit, offset, variables);
     for (uint32_t i = 0; i < intrinsic->result_count; i++)
@@ -117,7 +123,12 @@ bool kernel_emit_resource(ir_builder *b, const kernel_resource_access *access, c
     case IR_INTRINSIC_STORAGE_SIZE:
         emit_binding(b, &r, emit_block_access, intrinsic->sources[1], results);
         return true;
+    case IR_INTRINSIC_IMAGE:
+        r.keys = access->key->textures + access->key->first_image;
+        emit_binding(b, &r, emit_image_access, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET], results);
+        return true;
     case IR_INTRINSIC_TEXTURE:
+        r.keys = access->key->textures;
         emit_binding(b, &r, emit_texture_access, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET], results);
         return true;
     default:

@@ -1,7 +1,7 @@
 /* kernel/resources.h: the uniforms, buffers and textures of one stage, and the intrinsics that reach them. */
 #pragma once
 
-#include "kernel/texture.h"
+#include "kernel/image.h"
 
 /* 16 bytes can be read even where the size is less. Shaders cannot reach past 4 GiB, so the size stops there. */
 typedef struct {
@@ -14,14 +14,16 @@ typedef struct {
     const void *constants;
     const kernel_buffer *uniform_blocks, *storage_blocks;
     const kernel_texture *textures;
+    const kernel_image *images;
 } kernel_resources;
 
 /* The last member of a kernel's key, so that the key can end after the textures in use. */
 typedef struct {
     uint64_t shader_id;
-    uint32_t texture_count;
+    uint16_t texture_count; /* with the images, which come last */
+    uint16_t first_image;
     uint32_t has_huge_blocks; /* some block is of 2 GiB or more, and needs 64-bit offsets */
-    kernel_texture_key textures[IR_MAX_TEXTURES];
+    kernel_texture_key textures[IR_MAX_TEXTURES + IR_MAX_IMAGES];
 } kernel_shader_key;
 
 static inline size_t kernel_shader_key_bytes(const kernel_shader_key *key) {

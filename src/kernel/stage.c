@@ -52,3 +52,29 @@ uint32_t kernel_topology_corners(ir_topology topology) {
         return 3;
     }
 }
+
+/* Padding lanes repeat a vertex, which does no harm unless other invocations could notice. */
+static bool masks_padding(const ir_linked_shader *shader) {
+    return shader->usage.has_side_effects || shader->info.uses_subgroups;
+}
+
+void kernel_begin_vertices(ir_builder *b, const ir_linked_shader *shader, ir_value first, ir_value count) {
+    if (masks_padding(shader))
+        ir_begin_if(b, ir_ult(b, ir_iadd(b, first, ir_lane_index(b)), count));
+}
+
+void kernel_end_vertices(ir_builder *b, const kernel_stage_desc *stage, ir_value first, const ir_value *values) {
+    kernel_vertex_place place = {ir_parameter(b, 1), first};
+    kernel_emit_store_vertex(b, &stage->output, &place, values);
+    if (masks_padding(stage->shader))
+        ir_end_if(b);
+}
+
+/* Four dwords are loaded at a time, and the builder shares the load among their readers. */
+ir_value kernel_emit_record_input(ir_builder *b, const ir_slot_set *slots, ir_value records, ir_value offset,
+                                  const ir_intrinsic *load) {
+    uint32_t rank = ir_slot_set_rank(slots, load->index);
+    ir_value dwords[4];
+    ir_load_vector(b, IR_I32, 4, (ir_memory){records, offset, rank / 4 * 16, IR_ACCESS_TABLE}, dwords);
+    return ir_bitcast(b, load->type, dwords[rank % 4]);
+}

@@ -115,18 +115,11 @@ static void emit_vertex_kernel(ir_builder *b, const void *key, const void *data)
     stage->instance = BATCH_FIELD(IR_I32, instance);
     if (desc->key->mixes_instances)
         stage->instance = kernel_emit_load_lanes(b, stage->batch, offsetof(kernel_vertex_batch, instances), loop.index);
-    ir_value is_real = ir_ult(b, ir_iadd(b, loop.index, ir_lane_index(b)), count);
-    stage->resources = (kernel_resource_access){desc->stage.shader_key, BATCH_FIELD(IR_PTR, resources), is_real};
-
-    /* Padding lanes repeat a vertex, but without its side effects they might never leave a loop. */
-    bool is_masked = shader->usage.has_side_effects;
-    if (is_masked)
-        ir_begin_if(b, is_real);
+    ir_value resources = BATCH_FIELD(IR_PTR, resources);
+    stage->resources = (kernel_resource_access){desc->stage.shader_key, resources, ir_bool(b, true)};
+    kernel_begin_vertices(b, shader, loop.index, count);
     ir_inline(b, shader->function, handle_intrinsic, stage);
-    kernel_vertex_place place = {ir_parameter(b, 1), loop.index};
-    kernel_emit_store_vertex(b, &desc->stage.output, &place, stage->outputs);
-    if (is_masked)
-        ir_end_if(b);
+    kernel_end_vertices(b, &desc->stage, loop.index, stage->outputs);
     kernel_end_loop(b, &loop);
 }
 

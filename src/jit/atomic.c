@@ -29,15 +29,38 @@ static uint64_t combine(ir_memory_detail detail, uint64_t old, uint64_t value, u
     return old;
 }
 
-#define UPDATE(type) \
-    __extension__({ \
-        type old = __atomic_load_n((type *)address, __ATOMIC_RELAXED); \
-        while (!__atomic_compare_exchange_n((type *)address, &old, (type)combine(detail, old, value, expected), true, \
-                                            __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) \
-            continue; \
-        old; \
-    })
+static uint64_t combine_lanes(ir_memory_detail detail, uint64_t stored, jit_atomic_lane *lanes, uint32_t count) {
+    for (jit_atomic_lane *lane = lanes; lane < lanes + count; lane++) {
+        lane->old = stored;
+        stored = combine(detail, stored, lane->value, lane->expected) & UINT64_MAX >> (64 - 8 * detail.size_bytes);
+    }
+    return stored;
+}
 
-uint64_t jit_run_atomic(ir_memory_detail detail, void *address, uint64_t value, uint64_t expected) {
-    return detail.size_bytes == 8 ? UPDATE(uint64_t) : UPDATE(uint32_t);
+#define UPDATE(type) \
+    do { \
+        type *address = lanes->address; \
+        type old = __atomic_load_n(address, __ATOMIC_RELAXED); \
+        if (detail.access & IR_ACCESS_EXCLUSIVE) \
+            *address = (type)combine_lanes(detail, old, lanes, count); \
+        else \
+            while (!__atomic_compare_exchange_n(address, &old, (type)combine_lanes(detail, old, lanes, count), true, \
+                                                __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) \
+                continue; \
+    } while (0)
+
+static void update_one_address(ir_memory_detail detail, jit_atomic_lane *lanes, uint32_t count) {
+    if (detail.size_bytes == 8)
+        UPDATE(uint64_t);
+    else
+        UPDATE(uint32_t);
+}
+
+/* Neighbours with one address, such as a counter's, take the cache line once between them. */
+void jit_run_atomics(ir_memory_detail detail, jit_atomic_lane *lanes, uint32_t count) {
+    for (uint32_t first = 0, end; first < count; first = end) {
+        for (end = first + 1; end < count && lanes[end].address == lanes[first].address;)
+            end++;
+        update_one_address(detail, &lanes[first], end - first);
+    }
 }

@@ -41,5 +41,11 @@ static inline jit_lane_offset jit_offset_for_lane(ir_memory_detail detail, uint3
     return (jit_lane_offset){detail.access & IR_ACCESS_SAME_IN_QUAD ? lane & ~3u : lane, 0};
 }
 
-/* One lane of an IR_ATOMIC. Gives the old value. */
-uint64_t jit_run_atomic(ir_memory_detail detail, void *address, uint64_t value, uint64_t expected);
+typedef struct {
+    void *address;
+    uint64_t value, expected;
+    uint64_t old; /* the result */
+} jit_atomic_lane;
+
+/* The active lanes of an IR_ATOMIC, in order. */
+void jit_run_atomics(ir_memory_detail detail, jit_atomic_lane *lanes, uint32_t count);

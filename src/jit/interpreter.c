@@ -101,10 +101,16 @@ static void run_store(const machine *m, const ir_instr *store) {
 
 static void run_atomic(const machine *m, ir_value at) {
     const ir_instr *instr = &m->instrs[at];
-    fill(m, at, 0);
+    jit_atomic_lane lanes[JIT_MAX_LANES], *next = lanes;
     UTIL_FOR_EACH_BIT(lane, m->active) {
-        row(m, at)[lane] = jit_run_atomic(instr->memory, address_for_lane(m, instr, lane),
-                                          row(m, instr->sources[2])[lane], row(m, instr->sources[3])[lane]);
+        *next++ = (jit_atomic_lane){address_for_lane(m, instr, lane), row(m, instr->sources[2])[lane],
+                                    row(m, instr->sources[3])[lane]};
+    }
+    jit_run_atomics(instr->memory, lanes, next - lanes);
+    fill(m, at, 0);
+    next = lanes;
+    UTIL_FOR_EACH_BIT(lane, m->active) {
+        row(m, at)[lane] = next++->old;
     }
 }
 

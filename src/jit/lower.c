@@ -60,6 +60,14 @@ jit_reg jit_scalar_op(jit_lowering *l, ir_op op, ir_type type, jit_reg x, uint64
     return jit_select_scalar_op(l->p, (ir_operation){op, type}, (jit_reg[3]){x, jit_scalar_constant(l->p, y)});
 }
 
+jit_vector jit_splat(jit_lowering *l, uint32_t bits) {
+    return (jit_vector){jit_splat32(l->p, bits)};
+}
+
+jit_vector jit_scale(jit_lowering *l, jit_vector x, uint32_t power_of_two) {
+    return jit_vector_op(l, IR_SHL, IR_I32, x, jit_splat(l, util_log2(power_of_two)));
+}
+
 jit_vector jit_lane_indices(jit_lowering *l, uint32_t part) {
     uint32_t indices[JIT_VECTOR_LANES];
     for (uint32_t lane = 0; lane < JIT_VECTOR_LANES; lane++)

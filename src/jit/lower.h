@@ -60,7 +60,7 @@ typedef struct {
     UTIL_VECTOR(jit_construct) constructs;
     uint32_t *depth_of;    /* by label */
     uint32_t *cost_before; /* by position in the schedule: the sum of what it costs to run with no lane active */
-    int32_t lane_buffer;   /* a jit_lane_buffer in the frame, once needed */
+    int32_t lane_buffer;   /* its offset in the frame, once needed */
 } jit_lowering;
 
 void jit_lower(jit_program *p, const ir_function *function, uint32_t lanes);
@@ -76,6 +76,8 @@ void jit_define_part(jit_lowering *l, ir_value value, uint32_t part, jit_vector 
 void jit_define_uniform(jit_lowering *l, ir_value value, jit_reg scalar, jit_vector vector); /* given either or both */
 jit_vector jit_vector_op(jit_lowering *l, ir_op op, ir_type type, jit_vector x, jit_vector y);
 jit_reg jit_scalar_op(jit_lowering *l, ir_op op, ir_type type, jit_reg x, uint64_t y);
+jit_vector jit_splat(jit_lowering *l, uint32_t bits);
+jit_vector jit_scale(jit_lowering *l, jit_vector x, uint32_t power_of_two);
 jit_vector jit_lane_indices(jit_lowering *l, uint32_t part);
 
 /* jit/lower_control.c. jit_lower_control returns how many instructions of the schedule it has dealt with. */
@@ -96,10 +98,17 @@ jit_line jit_line_of(jit_lowering *l, ir_value value, uint32_t part);
 void jit_follow_line(jit_lowering *l, ir_value at, uint32_t part);
 
 /* jit/lower_memory.c. */
+jit_access jit_frame_row(int32_t offset, ir_type type); /* a value for each lane */
+jit_access jit_step_to_part(jit_access access, uint32_t part);
+void jit_define_by_load(jit_lowering *l, ir_value value, const jit_access *access);
 void jit_lower_uniform_load(jit_lowering *l, ir_value at);
 void jit_lower_load(jit_lowering *l, ir_value at, uint32_t part);
 void jit_lower_store(jit_lowering *l, ir_value at);
+
+/* jit/lower_arrays.c. */
 void jit_lower_array_access(jit_lowering *l, ir_value at);
+
+/* jit/lower_buffer.c. */
 void jit_lower_read_lane(jit_lowering *l, ir_value at);
 jit_reg jit_read_first_lane(jit_lowering *l, ir_value value);
 void jit_lower_atomic(jit_lowering *l, ir_value at);

@@ -1,4 +1,4 @@
-/* Functions that are very long, very deep or very greedy. */
+/* Functions that are very long, very deep or very greedy, and the rarer kinds of memory. */
 #include "unit/jit/harness.h"
 
 static harness *begin_with_lane_numbers(ir_value *numbers) {
@@ -98,4 +98,13 @@ TEST(constant_data_and_scratch_memory_are_addressable) {
     ir_store(b, (ir_memory){scratch, .access = IR_ACCESS_STEPS_WITH_LANE}, square);
     ir_value other = ir_load(b, IR_I32, (ir_memory){scratch, .displacement = 4 * 12});
     finish(h, ir_iadd(b, square, other), 225 + 144);
+}
+
+TEST(atomics_take_effect_lowest_lane_first) {
+    ir_value x;
+    harness *h = begin_with_lane_numbers(&x);
+    ir_builder *b = h->b;
+    ir_value offset = ir_iand(b, ir_lane_index(b), ir_u32(b, 4));
+    ir_value old = ir_atomic(b, IR_ATOMIC_ADD, (ir_memory){ir_parameter(b, 1), offset, 256}, x, IR_NONE);
+    finish(h, old, (4 + 5 + 6 + 7 + 12 + 13 + 14) * 211);
 }

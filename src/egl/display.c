@@ -229,7 +229,10 @@ EGLBoolean eglQueryDeviceAttribEXT(EGLDeviceEXT handle, EGLint attribute, EGLAtt
 const char *eglQueryDeviceStringEXT(EGLDeviceEXT handle, EGLint name) {
     if (!egl_report(handle == &device ? EGL_SUCCESS : EGL_BAD_DEVICE_EXT))
         return NULL;
-    return egl_report(name == EGL_EXTENSIONS ? EGL_SUCCESS : EGL_BAD_PARAMETER) ? "EGL_MESA_device_software" : NULL;
+    if (name == EGL_EXTENSIONS)
+        return "EGL_EXT_device_query_name EGL_MESA_device_software";
+    return egl_report(name == EGL_VENDOR || name == EGL_RENDERER_EXT ? EGL_SUCCESS : EGL_BAD_PARAMETER) ? "Smalti"
+                                                                                                        : NULL;
 }
 
 EGLBoolean eglQueryDisplayAttribEXT(EGLDisplay dpy, EGLint attribute, EGLAttrib *value) {

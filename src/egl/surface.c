@@ -74,6 +74,8 @@ static EGLint open_native(const egl_display *display, egl_surface *surface) {
 static EGLint init_surface(const egl_display *display, egl_surface *surface, egl_attributes attributes) {
     if (surface->type != EGL_PBUFFER_BIT && (!display->connection || !surface->native))
         return bad_native(surface);
+    if (!egl_find_config(display, (EGLConfig)surface->config))
+        return EGL_BAD_CONFIG;
     if (!(surface->config->surface_types & surface->type))
         return EGL_BAD_MATCH;
     surface->colorspace = EGL_GL_COLORSPACE_LINEAR;
@@ -96,7 +98,7 @@ static EGLSurface create_surface(EGLDisplay dpy, EGLConfig config, EGLint type, 
                                  egl_attributes attributes) {
     WINSYS_LOCK_SCOPE();
     egl_display *display = egl_find_display(dpy);
-    if (!display || !egl_find_config(display, config))
+    if (!display)
         return EGL_NO_SURFACE;
     egl_surface *surface = malloc(sizeof *surface);
     if (surface)

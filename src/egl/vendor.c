@@ -78,7 +78,7 @@ static const winsys_entry_point entry_points[] = {
       (dpy, sync, name, value))
 
 #define AS_SLOT(name, ...) SLOT_##name,
-enum { DISPATCHED_LIST(AS_SLOT) SLOT_COUNT };
+enum { DISPATCHED_LIST(AS_SLOT) SLOT_QUERY_DISPLAY, SLOT_COUNT };
 static int dispatch_indices[SLOT_COUNT];
 
 static void *fetch_from_vendor(EGLDisplay dpy, int slot) {
@@ -97,8 +97,18 @@ static void *fetch_from_vendor(EGLDisplay dpy, int slot) {
     }
 DISPATCHED_LIST(AS_DISPATCHER)
 
+/* A device that the program learns of this way must be made known to libglvnd. */
+static EGLBoolean dispatch_query_display(EGLDisplay dpy, EGLint name, EGLAttrib *value) {
+    PFNEGLQUERYDISPLAYATTRIBEXTPROC function = fetch_from_vendor(dpy, SLOT_QUERY_DISPLAY);
+    if (!function || !function(dpy, name, value))
+        return EGL_FALSE;
+    return name != EGL_DEVICE_EXT ||
+           egl_glvnd->setVendorForDevice((EGLDeviceEXT)*value, egl_glvnd->getVendorFromDisplay(dpy));
+}
+
 #define AS_ROW(name, ...) {#name, dispatch_##name},
-static const winsys_entry_point dispatchers[] = {DISPATCHED_LIST(AS_ROW)};
+static const winsys_entry_point dispatchers[] = {
+    DISPATCHED_LIST(AS_ROW){"eglQueryDisplayAttribEXT", dispatch_query_display}};
 
 static void *get_dispatch_address(const char *name) {
     int slot = winsys_find_entry_point(dispatchers, SLOT_COUNT, name);

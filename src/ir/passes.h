@@ -18,6 +18,7 @@ typedef struct {
 typedef struct {
     uint32_t *first_cell; /* by variable; IR_IN_MEMORY for an array that stays one */
     uint8_t *cell_types;
+    uint32_t *steps; /* by cell: the constant that each trip adds to a carried i32, or zero */
     uint32_t cell_count;
     ir_construct_summary **constructs; /* by label */
 } ir_summary;

@@ -24,6 +24,7 @@ typedef struct {
     ir_value default_at; /* the SET of `result` to `before`, ahead of the construct */
     bool needs_default;
     ir_var result, carried;
+    ir_value next_distance; /* what `carried` holds on the next trip, if that is the distance from `before` */
 } cell_state;
 
 typedef struct {
@@ -126,20 +127,34 @@ static void merge_ways_out(promoter *p, const frame *f) {
     }
 }
 
+/* A counter that starts at, say, an invocation's ID differs between lanes, but how far it has come does not. */
+static bool is_carried_as_distance(const promoter *p, const frame *f, uint32_t i) {
+    return p->summary.steps[f->summary->cells[i]] && ir_instr_of(p->b, f->cells[i].before)->op != IR_CONSTANT;
+}
+
 static void begin_loop(promoter *p, frame *f) {
+    ir_builder *b = p->b;
     const uint32_t *cells = f->summary->cells;
     for (uint32_t i = 0; i < f->summary->count; i++) {
         f->cells[i].carried = declare_for_cell(p, IR_VAR_CARRIED, cells[i]);
-        ir_set(p->b, f->cells[i].carried, f->cells[i].before);
+        ir_set(b, f->cells[i].carried, is_carried_as_distance(p, f, i) ? ir_u32(b, 0) : f->cells[i].before);
     }
-    f->to = ir_begin_loop(p->b);
+    f->to = ir_begin_loop(b);
     for (uint32_t i = 0; i < f->summary->count; i++)
-        p->current[cells[i]] = ir_get(p->b, f->cells[i].carried);
+        p->current[cells[i]] = ir_get(b, f->cells[i].carried);
+    for (uint32_t i = 0; i < f->summary->count; i++) {
+        if (!is_carried_as_distance(p, f, i))
+            continue;
+        f->cells[i].next_distance = ir_iadd(b, p->current[cells[i]], ir_u32(b, p->summary.steps[cells[i]]));
+        p->current[cells[i]] = ir_iadd(b, p->current[cells[i]], f->cells[i].before);
+    }
 }
 
 static void end_loop(promoter *p, const frame *f) {
-    for (uint32_t i = 0; i < f->summary->count && p->is_reachable; i++)
-        ir_set(p->b, f->cells[i].carried, read_cell(p, f->summary->cells[i]));
+    for (uint32_t i = 0; i < f->summary->count && p->is_reachable; i++) {
+        const cell_state *cell = &f->cells[i];
+        ir_set(p->b, cell->carried, cell->next_distance ? cell->next_distance : read_cell(p, f->summary->cells[i]));
+    }
     ir_end_loop(p->b);
 }
 

@@ -252,11 +252,35 @@ static ir_value simplify_order(ir_builder *b, ir_op op, operand x, operand y) {
     return IR_NONE;
 }
 
+/* Moves a constant term to the outside of a sum or a scaling that cannot overflow. If that is an offset, the term joins
+ * the displacement and neighbouring accesses share the rest. */
+static ir_value pull_out_constant(ir_builder *b, ir_op op, operand x, operand y) {
+    uint64_t term;
+    if (x.type != IR_I32 || (op != IR_IADD && op != IR_IMUL && op != IR_SHL))
+        return IR_NONE;
+    ir_instr whole = {op, IR_I32, 2, .sources = (ir_value[]){x.value, y.value}};
+    if (ir_find_highest(b, &whole) > INT32_MAX)
+        return IR_NONE;
+    if (op == IR_IADD && y.op != IR_CONSTANT && match_with_constant(b, y, IR_IADD, &term))
+        return with_constant(b, IR_IADD, ir_iadd(b, x.value, y.sources[0]), term);
+    if (!match_with_constant(b, x, IR_IADD, &term))
+        return IR_NONE;
+    if (op == IR_IADD && y.op != IR_CONSTANT)
+        return with_constant(b, IR_IADD, ir_iadd(b, x.sources[0], y.value), term);
+    if (op == IR_IADD || y.op != IR_CONSTANT)
+        return IR_NONE;
+    ir_value scaled = ir_emit_binary(b, op, x.sources[0], y.value);
+    return ir_iadd(b, scaled, ir_emit_binary(b, op, x.sources[1], y.value));
+}
+
 static ir_value simplify_integer(ir_builder *b, ir_op op, operand x, operand y) {
     uint64_t inner;
     bool associates = op == IR_IADD || op == IR_IMUL || op == IR_IAND || op == IR_IOR || op == IR_IXOR;
     if (associates && x.type == y.type && y.op == IR_CONSTANT && match_with_constant(b, x, op, &inner))
         return ir_emit_binary(b, op, x.sources[0], ir_emit_binary(b, op, x.sources[1], y.value));
+    ir_value pulled_out = pull_out_constant(b, op, x, y);
+    if (pulled_out)
+        return pulled_out;
 
     switch (op) {
     case IR_IADD:

@@ -70,9 +70,22 @@ static uint32_t cells_touched(const summarizer *s, const ir_instr *instr, uint32
     return instr->op == IR_CLEAR ? s->function->vars[instr->var].length : 1;
 }
 
+static void note_step(summarizer *s, const ir_instr *set) {
+    const ir_instr *instrs = s->function->instrs;
+    const ir_instr *sum = &instrs[set->sources[0]];
+    if (s->function->vars[set->var].kind != IR_VAR_CARRIED || sum->op != IR_IADD || sum->type != IR_I32)
+        return;
+    const ir_instr *counter = &instrs[sum->sources[0]], *step = &instrs[sum->sources[1]];
+    if (counter->op == IR_GET && counter->var == set->var && step->op == IR_CONSTANT)
+        s->summary.steps[s->summary.first_cell[set->var]] = step->immediate;
+}
+
 static void find_uses(summarizer *s) {
     s->uses = UTIL_NEW(s->arena, cell_uses, s->summary.cell_count);
+    s->summary.steps = UTIL_NEW(s->arena, uint32_t, s->summary.cell_count);
     for (ir_value at = 1; at < s->function->count; at++) {
+        if (s->function->instrs[at].op == IR_SET)
+            note_step(s, &s->function->instrs[at]);
         uint32_t first = 0;
         uint32_t count = cells_touched(s, &s->function->instrs[at], &first);
         for (cell_uses *uses = s->uses + first; uses < s->uses + first + count; uses++) {

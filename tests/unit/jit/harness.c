@@ -52,9 +52,14 @@ static void assert_valid(harness *h, const ir_function *function) {
 bool harness_run(harness *h) {
     const ir_function *function = ir_builder_finish(h->b);
     assert_valid(h, function);
-    assert_valid(h, ir_optimize(&h->arena, function));
     run_once(h, jit_create_interpreted(function, h->lanes));
     const uint32_t *expected = util_arena_copy(&h->arena, h->output, sizeof h->output);
+    if (h->is_inlined) {
+        ir_builder *b = ir_builder_create(&h->arena);
+        ir_inline(b, ir_optimize(&h->arena, function), NULL, NULL);
+        function = ir_builder_finish(b);
+    }
+    assert_valid(h, ir_optimize(&h->arena, function));
     run_once(h, jit_compile(&h->arena, function, h->lanes, "test"));
 
     const uint32_t *actual = (const uint32_t *)h->output;

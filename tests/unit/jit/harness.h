@@ -12,6 +12,7 @@ typedef struct {
     ir_builder *b;
     uint32_t lanes;
     bool suspends;
+    bool is_inlined; /* optimised, copied and optimised again, as a shader is */
     _Alignas(32) uint8_t input[HARNESS_INPUT_BYTES];
     _Alignas(32) uint8_t output[HARNESS_OUTPUT_BYTES];
 } harness;

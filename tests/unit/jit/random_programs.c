@@ -268,6 +268,8 @@ static void emit_loop(generator *g) {
     uint32_t value_count = g->value_count;
     ir_value trips = ir_iand(b, below(g, 2) ? pick(g, IR_I32) : ir_u32(b, below(g, 4)), ir_u32(b, 3));
     ir_var counter = ir_new_var(b, IR_I32);
+    if (below(g, 3) == 0)
+        ir_set(b, counter, ir_iand(b, pick(g, IR_I32), ir_u32(b, 1)));
     ir_label loop = ir_begin_loop(b);
     g->labels[g->label_count++] = loop;
     bool tests_first = below(g, 3);
@@ -321,6 +323,7 @@ static bool run_program(uint64_t seed) {
     g = (generator){.seed = seed, .output_bytes = SCATTER_BYTES, .uses_wide_types = seed % 4 == 0};
     g.h = harness_create(8u << seed % 3);
     g.h->suspends = seed % 5 == 0;
+    g.h->is_inlined = seed % 7 < 3;
     g.b = g.h->b;
     uint32_t *input = (uint32_t *)g.h->input;
     for (uint32_t i = 0; i < HARNESS_INPUT_BYTES / 4; i++)

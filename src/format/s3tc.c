@@ -72,14 +72,13 @@ void format_encode_rgtc(const format_layout *layout, uint8_t *block, const uint8
 typedef uint8_t rgba8[4];
 
 static void expand_565(uint32_t packed, rgba8 color) {
-    uint32_t red = packed >> 11, green = packed >> 5 & 63, blue = packed & 31;
-    color[0] = (uint8_t)(red << 3 | red >> 2);
-    color[1] = (uint8_t)(green << 2 | green >> 4);
-    color[2] = (uint8_t)(blue << 3 | blue >> 2);
+    color[0] = (uint8_t)format_widen(packed >> 11, 5, 8);
+    color[1] = (uint8_t)format_widen(packed >> 5 & 63, 6, 8);
+    color[2] = (uint8_t)format_widen(packed & 31, 5, 8);
     color[ALPHA] = UINT8_MAX;
 }
 
-static uint32_t pack_565(const uint8_t *color) {
+static uint32_t pack_565(const int32_t *color) {
     uint32_t red = (color[0] * 31 + 127) / 255, green = (color[1] * 63 + 127) / 255, blue = (color[2] * 31 + 127) / 255;
     return red << 11 | green << 5 | blue;
 }
@@ -115,51 +114,37 @@ void format_decode_s3tc(const format_layout *layout, const uint8_t *block, uint8
             texels[4 * i + ALPHA] = (uint8_t)((alpha >> 4 * i & 15) * 17);
 }
 
-static int squared_distance(const uint8_t *a, const uint8_t *b) {
-    int sum = 0;
-    for (uint32_t c = 0; c < 3; c++)
-        sum += (a[c] - b[c]) * (a[c] - b[c]);
-    return sum;
-}
-
-/* `candidates` has a bit for each texel. */
-static const uint8_t *farthest_texel(const uint8_t *texels, uint32_t candidates, const uint8_t *from) {
-    const uint8_t *farthest = from;
-    int distance = 0;
-    UTIL_FOR_EACH_BIT(i, candidates) {
-        int candidate_distance = squared_distance(texels + 4 * i, from);
-        if (candidate_distance > distance) {
-            distance = candidate_distance;
-            farthest = texels + 4 * i;
-        }
-    }
-    return farthest;
-}
-
-static uint32_t nearest_entry(rgba8 palette[4], uint32_t count, const uint8_t *texel) {
+static uint32_t nearest_entry(rgba8 palette[4], uint32_t count, const int32_t *point) {
     uint32_t nearest = 0;
-    for (uint32_t entry = 1; entry < count; entry++)
-        if (squared_distance(palette[entry], texel) < squared_distance(palette[nearest], texel))
-            nearest = entry;
+    int64_t least = INT64_MAX;
+    for (uint32_t entry = 0; entry < count; entry++) {
+        const int32_t color[4] = {palette[entry][0], palette[entry][1], palette[entry][2]};
+        int64_t distance = format_squared_distance(color, point);
+        nearest = distance < least ? entry : nearest;
+        least = UTIL_MIN(distance, least);
+    }
     return nearest;
 }
 
-/* The end points are two texels that lie far apart. */
 static uint64_t encode_color(format_compression compression, const uint8_t *texels) {
-    enum { ALL_TEXELS = 0xffff, TRANSPARENT = 3 };
+    enum { TRANSPARENT = 3 };
+    format_points points = {{{0}}};
     uint32_t opaque = 0;
-    for (uint32_t i = 0; i < FORMAT_BLOCK_TEXELS; i++)
-        opaque |= (uint32_t)(compression != FORMAT_COMPRESSION_DXT1_ALPHA || texels[4 * i + ALPHA] >= 128) << i;
-    const uint8_t *start = opaque ? texels + 4 * (size_t)__builtin_ctz(opaque) : texels;
-    const uint8_t *one_end = farthest_texel(texels, opaque, start);
-    uint32_t a = pack_565(one_end), b = pack_565(farthest_texel(texels, opaque, one_end));
+    for (uint32_t i = 0; i < FORMAT_BLOCK_TEXELS; i++, texels += 4) {
+        for (uint32_t c = 0; c < 3; c++)
+            points.at[i][c] = texels[c];
+        opaque |= (uint32_t)(compression != FORMAT_COMPRESSION_DXT1_ALPHA || texels[ALPHA] >= 128) << i;
+    }
+    const int32_t *ends[2];
+    format_find_extremes(&points, opaque, ends);
+    uint32_t a = pack_565(ends[0]), b = pack_565(ends[1]);
     uint32_t low = UTIL_MIN(a, b), high = UTIL_MAX(a, b);
-    uint64_t half = opaque == ALL_TEXELS ? high | low << 16 : low | high << 16;
+    uint64_t half = opaque == FORMAT_ALL_TEXELS ? high | low << 16 : low | high << 16;
 
     rgba8 palette[4];
     uint32_t count = color_palette(compression, (uint32_t)half, palette);
     for (size_t i = 0; i < FORMAT_BLOCK_TEXELS; i++) {
-        uint64_t entry = opaque >> i & 1 ? nearest_entry(palette, count, texels + 4 * i) : TRANSPARENT;
+        uint64_t entry = opaque >> i & 1 ? nearest_entry(palette, count, points.at[i]) : TRANSPARENT;
         half |= entry << (32 + 2 * i);
     }
     return half;

@@ -38,7 +38,8 @@ typedef struct {
 static inline engine_buffer_range gl_buffer_binding_range(const gl_buffer_binding *binding) {
     if (!binding->buffer)
         return (engine_buffer_range){0};
-    return (engine_buffer_range){binding->buffer->storage, binding->offset, binding->size ? (size_t)binding->size : SIZE_MAX};
+    return (engine_buffer_range){binding->buffer->storage, binding->offset,
+                                 binding->size ? (size_t)binding->size : SIZE_MAX};
 }
 
 /* GL 4.6 §6.3.2: while this holds, commands that would read or write the buffer are errors. */
@@ -49,7 +50,7 @@ static inline bool gl_buffer_is_locked(const gl_buffer *buffer) {
 /* The pointer that `target` names, or GL_INVALID_ENUM and NULL. */
 gl_buffer **gl_find_buffer_target(gl_call *call, GLenum target);
 gl_buffer *gl_find_bound_buffer(gl_call *call, GLenum target); /* NULL after an error, as when none is bound */
-gl_buffer *gl_find_buffer(gl_call *call, GLuint name); /* or GL_INVALID_OPERATION and NULL */
+gl_buffer *gl_find_buffer(gl_call *call, GLuint name);         /* or GL_INVALID_OPERATION and NULL */
 /* For glBind* and its like: `*buffer` is NULL for name 0, and is made if this is the name's first use. */
 bool gl_realize_buffer(gl_call *call, GLuint name, gl_buffer **buffer);
 /* GL_INVALID_OPERATION if the buffer is locked, or if the bytes are not all inside it. */
@@ -58,7 +59,7 @@ bool gl_validate_buffer_access(gl_call *call, const gl_buffer *buffer, uint64_t 
 /* GL_INVALID_VALUE if either is negative, or if the bytes are not all inside the buffer. */
 bool gl_validate_buffer_range(gl_call *call, const gl_buffer *buffer, GLintptr offset, GLsizeiptr size);
 
-/* Waits for what writes the bytes, which lie inside the buffer and number at least one. False after an error. */
+/* Waits for what writes the bytes, of which there is at least one. False if they are not all inside the buffer. */
 bool gl_buffer_read(gl_call *call, const gl_buffer *buffer, GLintptr offset, GLsizeiptr size, void *out);
 void gl_buffer_unmap(gl_context *ctx, gl_buffer *buffer); /* if it is mapped */
 

@@ -139,12 +139,7 @@ void gl_api_NamedBufferSubData(gl_call *call, GLuint name, GLintptr offset, GLsi
 }
 
 bool gl_buffer_read(gl_call *call, const gl_buffer *buffer, GLintptr offset, GLsizeiptr size, void *out) {
-    const void *bytes = engine_map_buffer(call->ctx->queue, range_of(buffer, offset, size), ENGINE_MAP_READ);
-    if (!bytes)
-        return gl_reject_memory(call);
-    memcpy(out, bytes, size);
-    engine_unmap_buffer(buffer->storage);
-    return true;
+    return engine_read_buffer(call->ctx->queue, range_of(buffer, offset, size), out, size);
 }
 
 static void read_range(gl_call *call, gl_buffer *buffer, GLintptr offset, GLsizeiptr size, void *out) {
@@ -169,7 +164,8 @@ static void copy_range(gl_call *call, gl_buffer *from, gl_buffer *to, GLintptr f
         reject_locked(call, gl_buffer_is_locked(from) ? from : to);
         return;
     }
-    if (!gl_validate_buffer_range(call, from, from_offset, size) || !gl_validate_buffer_range(call, to, to_offset, size))
+    if (!gl_validate_buffer_range(call, from, from_offset, size) ||
+        !gl_validate_buffer_range(call, to, to_offset, size))
         return;
     if (from == to && from_offset < to_offset + size && to_offset < from_offset + size)
         gl_reject(call, GL_INVALID_VALUE, "%td bytes at %td and at %td overlap", size, from_offset, to_offset);
@@ -201,8 +197,8 @@ static void fill_range(gl_call *call, gl_buffer *buffer, GLintptr offset, GLsize
         !gl_pack_buffer_texel(call, value.internal_format, value.format, value.type, value.data, texel, &texel_bytes))
         return;
     if (offset % texel_bytes || size % texel_bytes)
-        gl_reject(call, GL_INVALID_VALUE, "offset %td and size %td are not both multiples of the %u bytes of %s", offset,
-                  size, texel_bytes, gl_enum_name(value.internal_format));
+        gl_reject(call, GL_INVALID_VALUE, "offset %td and size %td are not both multiples of the %u bytes of %s",
+                  offset, size, texel_bytes, gl_enum_name(value.internal_format));
     else if (size)
         engine_fill_buffer(call->ctx->queue, range_of(buffer, offset, size), texel, texel_bytes);
 }
@@ -214,7 +210,8 @@ static void fill_whole(gl_call *call, gl_buffer *buffer, fill_value value) {
 
 void gl_api_ClearBufferSubData(gl_call *call, GLenum target, GLenum internal_format, GLintptr offset, GLsizeiptr size,
                                GLenum format, GLenum type, const void *data) {
-    fill_range(call, gl_find_bound_buffer(call, target), offset, size, (fill_value){internal_format, format, type, data});
+    fill_range(call, gl_find_bound_buffer(call, target), offset, size,
+               (fill_value){internal_format, format, type, data});
 }
 
 void gl_api_ClearNamedBufferSubData(gl_call *call, GLuint name, GLenum internal_format, GLintptr offset,

@@ -2,7 +2,8 @@
 #include "gl/context.h"
 
 static void point(gl_call *call, uint32_t attribute, GLint size, GLenum type, GLsizei stride, const void *pointer) {
-    bool normalized = attribute == GL_ATTRIBUTE_NORMAL || attribute == GL_ATTRIBUTE_COLOR || attribute == GL_ATTRIBUTE_SECONDARY_COLOR;
+    bool normalized = attribute == GL_ATTRIBUTE_NORMAL || attribute == GL_ATTRIBUTE_COLOR ||
+                      attribute == GL_ATTRIBUTE_SECONDARY_COLOR;
     gl_attribute_format format = {size, type, normalized ? GL_READ_AS_NORMALIZED : GL_READ_AS_FLOAT};
     gl_set_attribute_pointer(call, attribute, format, stride, pointer);
 }
@@ -41,6 +42,34 @@ void gl_api_EdgeFlagPointer(gl_call *call, GLsizei stride, const void *pointer) 
 
 void gl_api_TexCoordPointer(gl_call *call, GLint size, GLenum type, GLsizei stride, const void *pointer) {
     point(call, active_tex_coord(call->ctx), size, type, stride, pointer);
+}
+
+/* EXT_vertex_array's spellings also say how many elements there are, which nothing needs. */
+void gl_api_VertexPointerEXT(gl_call *call, GLint size, GLenum type, GLsizei stride, GLsizei count,
+                             const void *pointer) {
+    gl_api_VertexPointer(call, size, type, stride, pointer);
+}
+
+void gl_api_NormalPointerEXT(gl_call *call, GLenum type, GLsizei stride, GLsizei count, const void *pointer) {
+    gl_api_NormalPointer(call, type, stride, pointer);
+}
+
+void gl_api_ColorPointerEXT(gl_call *call, GLint size, GLenum type, GLsizei stride, GLsizei count,
+                            const void *pointer) {
+    gl_api_ColorPointer(call, size, type, stride, pointer);
+}
+
+void gl_api_IndexPointerEXT(gl_call *call, GLenum type, GLsizei stride, GLsizei count, const void *pointer) {
+    gl_api_IndexPointer(call, type, stride, pointer);
+}
+
+void gl_api_EdgeFlagPointerEXT(gl_call *call, GLsizei stride, GLsizei count, const GLboolean *pointer) {
+    gl_api_EdgeFlagPointer(call, stride, pointer);
+}
+
+void gl_api_TexCoordPointerEXT(gl_call *call, GLint size, GLenum type, GLsizei stride, GLsizei count,
+                               const void *pointer) {
+    gl_api_TexCoordPointer(call, size, type, stride, pointer);
 }
 
 void gl_api_ClientActiveTexture(gl_call *call, GLenum texture) {
@@ -124,7 +153,8 @@ static void interleave(gl_call *call, const interleaving *format, GLsizei stride
     for (size_t i = 0; i < UTIL_COUNT(parts); i++) {
         enable(call->ctx, parts[i].attribute, parts[i].size > 0);
         if (parts[i].size)
-            point(call, parts[i].attribute, parts[i].size, parts[i].type, stride ? stride : (GLsizei)vertex_bytes, (const void *)address);
+            point(call, parts[i].attribute, parts[i].size, parts[i].type, stride ? stride : (GLsizei)vertex_bytes,
+                  (const void *)address);
         address += part_bytes(parts[i].size, parts[i].type);
     }
     for (uint32_t attribute = GL_ATTRIBUTE_SECONDARY_COLOR; attribute <= GL_ATTRIBUTE_EDGE_FLAG; attribute++)
@@ -201,14 +231,20 @@ static bool get_current_tex_coords(gl_call *call, const gl_state_row *row, uint3
 #define ONE .index_count = 0
 #define PER_CLIENT_TEXTURE .index_count = GL_LIMIT_TEXTURE_COORDS, GL_SELECTED_BY(vertex.client_active_texture)
 #define PROPERTY(array, property, attribute, how_many) \
-    {GL_##array##_ARRAY_##property, GL_IN_COMPATIBILITY, GL_COMPUTED(INT64, 1, get_property), how_many, \
-     .argument = GL_VERTEX_ATTRIB_ARRAY_##property * GL_ATTRIBUTE_COUNT + GL_ATTRIBUTE_##attribute}
+    { \
+        GL_##array##_ARRAY_##property, GL_IN_COMPATIBILITY, GL_COMPUTED(INT64, 1, get_property), how_many, \
+            .argument = GL_VERTEX_ATTRIB_ARRAY_##property * GL_ATTRIBUTE_COUNT + GL_ATTRIBUTE_##attribute \
+    }
 #define ENABLE(array, attribute, how_many) \
-    {GL_##array##_ARRAY, GL_IN_COMPATIBILITY, GL_COMPUTED(BOOL, 1, get_enabled), how_many, .is_switch = true, \
-     .set = set_enabled, .argument = GL_ATTRIBUTE_##attribute}
+    { \
+        GL_##array##_ARRAY, GL_IN_COMPATIBILITY, GL_COMPUTED(BOOL, 1, get_enabled), how_many, \
+            .is_switch = true, .set = set_enabled, .argument = GL_ATTRIBUTE_##attribute \
+    }
 #define POINTER(array, attribute, how_many) \
-    {GL_##array##_ARRAY_POINTER, GL_IN_COMPATIBILITY, GL_COMPUTED(POINTER, 1, get_pointer), how_many, \
-     .argument = GL_ATTRIBUTE_##attribute}
+    { \
+        GL_##array##_ARRAY_POINTER, GL_IN_COMPATIBILITY, GL_COMPUTED(POINTER, 1, get_pointer), how_many, \
+            .argument = GL_ATTRIBUTE_##attribute \
+    }
 #define CURRENT(kind, count, attribute) GL_FIELD(kind, count, vertex.current[GL_ATTRIBUTE_##attribute])
 
 const gl_state_row gl_client_array_state_rows[] = {

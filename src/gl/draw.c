@@ -4,7 +4,8 @@
 static bool validate_counts(gl_call *call, GLsizei count, GLsizei instances) {
     if (UTIL_LIKELY(count >= 0 && instances >= 0))
         return true;
-    return gl_validate_not_negative(call, "count", count) && gl_validate_not_negative(call, "instance count", instances);
+    return gl_validate_not_negative(call, "count", count) &&
+           gl_validate_not_negative(call, "instance count", instances);
 }
 
 void gl_api_DrawArraysInstancedBaseInstance(gl_call *call, GLenum mode, GLint first, GLsizei count, GLsizei instances,
@@ -56,11 +57,13 @@ void gl_api_DrawElementsInstancedBaseInstance(gl_call *call, GLenum mode, GLsize
     gl_api_DrawElementsInstancedBaseVertexBaseInstance(call, mode, count, type, indices, instances, 0, base_instance);
 }
 
-void gl_api_DrawElementsInstanced(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices, GLsizei instances) {
+void gl_api_DrawElementsInstanced(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices,
+                                  GLsizei instances) {
     gl_api_DrawElementsInstancedBaseVertexBaseInstance(call, mode, count, type, indices, instances, 0, 0);
 }
 
-void gl_api_DrawElementsBaseVertex(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices, GLint base_vertex) {
+void gl_api_DrawElementsBaseVertex(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices,
+                                   GLint base_vertex) {
     gl_api_DrawElementsInstancedBaseVertexBaseInstance(call, mode, count, type, indices, 1, base_vertex, 0);
 }
 
@@ -69,15 +72,16 @@ void gl_api_DrawElements(gl_call *call, GLenum mode, GLsizei count, GLenum type,
 }
 
 /* Programs get the range wrong, so it is not used. */
-void gl_api_DrawRangeElementsBaseVertex(gl_call *call, GLenum mode, GLuint start, GLuint end, GLsizei count, GLenum type,
-                                        const void *indices, GLint base_vertex) {
+void gl_api_DrawRangeElementsBaseVertex(gl_call *call, GLenum mode, GLuint start, GLuint end, GLsizei count,
+                                        GLenum type, const void *indices, GLint base_vertex) {
     if (end < start)
         gl_reject(call, GL_INVALID_VALUE, "end %u is below start %u", end, start);
     else
         gl_api_DrawElementsBaseVertex(call, mode, count, type, indices, base_vertex);
 }
 
-void gl_api_DrawRangeElements(gl_call *call, GLenum mode, GLuint start, GLuint end, GLsizei count, GLenum type, const void *indices) {
+void gl_api_DrawRangeElements(gl_call *call, GLenum mode, GLuint start, GLuint end, GLsizei count, GLenum type,
+                              const void *indices) {
     gl_api_DrawRangeElementsBaseVertex(call, mode, start, end, count, type, indices, 0);
 }
 
@@ -88,7 +92,8 @@ static bool validate_each(gl_call *call, const char *what, const GLint *values, 
     return gl_validate_not_negative(call, "draw count", draw_count);
 }
 
-void gl_api_MultiDrawArrays(gl_call *call, GLenum mode, const GLint *firsts, const GLsizei *counts, GLsizei draw_count) {
+void gl_api_MultiDrawArrays(gl_call *call, GLenum mode, const GLint *firsts, const GLsizei *counts,
+                            GLsizei draw_count) {
     engine_draw_call draw;
     if (!validate_each(call, "count", counts, draw_count) || !validate_each(call, "first", firsts, draw_count) ||
         !gl_begin_draw(call, mode, &draw))
@@ -115,8 +120,8 @@ void gl_api_MultiDrawElementsBaseVertex(gl_call *call, GLenum mode, const GLsize
     }
 }
 
-void gl_api_MultiDrawElements(gl_call *call, GLenum mode, const GLsizei *counts, GLenum type, const void *const *indices,
-                              GLsizei draw_count) {
+void gl_api_MultiDrawElements(gl_call *call, GLenum mode, const GLsizei *counts, GLenum type,
+                              const void *const *indices, GLsizei draw_count) {
     gl_api_MultiDrawElementsBaseVertex(call, mode, counts, type, indices, draw_count, NULL);
 }
 
@@ -129,7 +134,8 @@ static const gl_feedback *find_counted_feedback(gl_call *call, GLuint name) {
     return feedback && feedback->last_run ? feedback : NULL;
 }
 
-void gl_api_DrawTransformFeedbackStreamInstanced(gl_call *call, GLenum mode, GLuint name, GLuint stream, GLsizei instances) {
+void gl_api_DrawTransformFeedbackStreamInstanced(gl_call *call, GLenum mode, GLuint name, GLuint stream,
+                                                 GLsizei instances) {
     engine_draw_call draw;
     if (!validate_counts(call, 0, instances) || !gl_validate_index(call, "stream", stream, GL_LIMIT_VERTEX_STREAMS))
         return;
@@ -158,11 +164,31 @@ void gl_api_PrimitiveRestartIndex(gl_call *call, GLuint index) {
     call->ctx->vertex.restart_index = index;
 }
 
-void gl_api_PrimitiveRestartIndexNV(gl_call *call, GLuint index) {
-    gl_api_PrimitiveRestartIndex(call, index);
+void gl_api_PatchParameteri(gl_call *call, GLenum name, GLint value) {
+    if (name != GL_PATCH_VERTICES)
+        gl_reject_enum(call, "integer patch parameter", name);
+    else if (value < 1 || value > GL_LIMIT_PATCH_VERTICES)
+        gl_reject(call, GL_INVALID_VALUE, "a patch has from 1 to %d vertices, not %d", GL_LIMIT_PATCH_VERTICES, value);
+    else
+        call->ctx->draw.patch_vertices = value;
+}
+
+void gl_api_PatchParameterfv(gl_call *call, GLenum name, const GLfloat *values) {
+    float *levels = call->ctx->engine.default_levels;
+    if (name == GL_PATCH_DEFAULT_OUTER_LEVEL)
+        memcpy(levels, values, 4 * sizeof *values);
+    else if (name == GL_PATCH_DEFAULT_INNER_LEVEL)
+        memcpy(levels + 4, values, 2 * sizeof *values);
+    else
+        gl_reject_enum(call, "floating-point patch parameter", name);
+    call->ctx->engine_changes |= ENGINE_CHANGED_RASTER;
 }
 
 const gl_state_row gl_draw_state_rows[] = {
+    {GL_PATCH_VERTICES, GL_IN_ALL, GL_FIELD(INT, 1, draw.patch_vertices), GL_INITIALLY(3)},
+    {GL_PATCH_DEFAULT_OUTER_LEVEL, GL_IN_DESKTOP, GL_FIELD(FLOAT, 4, engine.default_levels[0]),
+     GL_INITIALLY(1, 1, 1, 1)},
+    {GL_PATCH_DEFAULT_INNER_LEVEL, GL_IN_DESKTOP, GL_FIELD(FLOAT, 2, engine.default_levels[4]), GL_INITIALLY(1, 1)},
     {GL_PRIMITIVE_RESTART, GL_IN_DESKTOP, GL_SWITCH(vertex.restart, 0)},
     {GL_PRIMITIVE_RESTART_NV, GL_IN_COMPATIBILITY, GL_SWITCH(vertex.restart, 0)},
     {GL_PRIMITIVE_RESTART_FIXED_INDEX, GL_IN_ALL, GL_SWITCH(vertex.restart_fixed_index, 0)},

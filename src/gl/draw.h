@@ -13,7 +13,6 @@ typedef struct {
     uint32_t allowed_topologies; /* a bit for each ir_topology that the shaders and transform feedback can take */
     uint32_t used_attributes;
     int32_t patch_vertices;
-    float patch_outer_level[4], patch_inner_level[2];
 } gl_draw_state;
 
 /* Raises the error if `mode` is no primitive type of this API. */

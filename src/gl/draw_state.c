@@ -53,29 +53,46 @@ static uint32_t find_allowed_topologies(const gl_context *ctx) {
         return 0;
     uint32_t allowed = captured_topologies(ctx);
     if (geometry)
-        allowed = allowed & BIT(geometry->info.output_topology) ? geometry_shader_inputs(geometry->info.input_topology) : 0;
+        allowed =
+            allowed & BIT(geometry->info.output_topology) ? geometry_shader_inputs(geometry->info.input_topology) : 0;
     if (evaluation)
         return allowed & BIT(evaluation->info.output_topology) ? BIT(IR_PATCHES) : 0;
     return stages[IR_STAGE_TESS_CONTROL].shader ? 0 : allowed & ~BIT(IR_PATCHES);
 }
 
 static bool reject_topology(gl_call *call, ir_topology topology) {
-    static const char *const names[] = {
-        "POINTS", "LINES", "LINE_LOOP", "LINE_STRIP", "TRIANGLES", "TRIANGLE_STRIP", "TRIANGLE_FAN", "QUADS", "QUAD_STRIP",
-        "POLYGON", "LINES_ADJACENCY", "LINE_STRIP_ADJACENCY", "TRIANGLES_ADJACENCY", "TRIANGLE_STRIP_ADJACENCY", "PATCHES"};
+    static const char *const names[] = {"POINTS",
+                                        "LINES",
+                                        "LINE_LOOP",
+                                        "LINE_STRIP",
+                                        "TRIANGLES",
+                                        "TRIANGLE_STRIP",
+                                        "TRIANGLE_FAN",
+                                        "QUADS",
+                                        "QUAD_STRIP",
+                                        "POLYGON",
+                                        "LINES_ADJACENCY",
+                                        "LINE_STRIP_ADJACENCY",
+                                        "TRIANGLES_ADJACENCY",
+                                        "TRIANGLE_STRIP_ADJACENCY",
+                                        "PATCHES"};
     const engine_stage *stages = call->ctx->engine.stages;
     const ir_linked_shader *geometry = stages[IR_STAGE_GEOMETRY].shader;
     bool tessellates = stages[IR_STAGE_TESS_EVALUATION].shader || stages[IR_STAGE_TESS_CONTROL].shader;
     if (stages[IR_STAGE_MESH].shader || stages[IR_STAGE_TASK].shader)
         return gl_reject(call, GL_INVALID_OPERATION, "a mesh shader is in use, so only glDrawMeshTasks* can draw");
     if (tessellates != (topology == IR_PATCHES))
-        return gl_reject(call, GL_INVALID_OPERATION, "mode is GL_%s, but GL_PATCHES and tessellation shaders go only with each other", names[topology]);
+        return gl_reject(call, GL_INVALID_OPERATION,
+                         "mode is GL_%s, but GL_PATCHES and tessellation shaders go only with each other",
+                         names[topology]);
     if (geometry && !(geometry_shader_inputs(geometry->info.input_topology) & BIT(topology)))
-        return gl_reject(call, GL_INVALID_OPERATION, "mode is GL_%s, but the geometry shader takes GL_%s", names[topology],
-                         names[geometry->info.input_topology]);
+        return gl_reject(call, GL_INVALID_OPERATION, "mode is GL_%s, but the geometry shader takes GL_%s",
+                         names[topology], names[geometry->info.input_topology]);
     if (!gl_feedback_is_capturing(call->ctx))
-        return gl_reject(call, GL_INVALID_OPERATION, "the tessellation control shader has no evaluation shader after it");
-    return gl_reject(call, GL_INVALID_OPERATION, "transform feedback captures GL_%s, which drawing GL_%s with these shaders does not make",
+        return gl_reject(call, GL_INVALID_OPERATION,
+                         "the tessellation control shader has no evaluation shader after it");
+    return gl_reject(call, GL_INVALID_OPERATION,
+                     "transform feedback captures GL_%s, which drawing GL_%s with these shaders does not make",
                      names[call->ctx->feedback.bound->primitive], names[topology]);
 }
 
@@ -83,7 +100,7 @@ static uint32_t find_used_attributes(const ir_linked_shader *shader) {
     uint32_t used = 0;
     for (uint32_t word = 0; shader && word < GL_ATTRIBUTE_COUNT * 4 / 64; word++)
         UTIL_FOR_EACH_BIT(bit, shader->usage.inputs.words[word])
-            used |= 1U << (word * 64 + bit) / 4;
+    used |= 1U << (word * 64 + bit) / 4;
     return used;
 }
 
@@ -92,7 +109,8 @@ static bool validate_dual_source(gl_call *call) {
     const kernel_blend *blend = call->ctx->engine.raster.blend;
     if (!blend[0].blend)
         return true;
-    const uint8_t factors[] = {blend->rgb.src_factor, blend->rgb.dst_factor, blend->alpha.src_factor, blend->alpha.dst_factor};
+    const uint8_t factors[] = {blend->rgb.src_factor, blend->rgb.dst_factor, blend->alpha.src_factor,
+                               blend->alpha.dst_factor};
     bool is_dual = false;
     for (size_t i = 0; i < UTIL_COUNT(factors); i++) {
         uint32_t factor = factors[i] & ~KERNEL_FACTOR_ONE_MINUS;
@@ -100,13 +118,15 @@ static bool validate_dual_source(gl_call *call) {
     }
     for (uint32_t i = GL_LIMIT_DUAL_SOURCE_DRAW_BUFFERS; is_dual && i < GL_LIMIT_DRAW_BUFFERS; i++)
         if (call->ctx->engine.framebuffer.color[i].image)
-            return gl_reject(call, GL_INVALID_OPERATION, "dual-source blending allows one draw buffer, and number %u is in use", i);
+            return gl_reject(call, GL_INVALID_OPERATION,
+                             "dual-source blending allows one draw buffer, and number %u is in use", i);
     return true;
 }
 
 enum {
-    DIRTY_FIXED_STATE = GL_DIRTY_FRAMEBUFFER | GL_DIRTY_PROGRAM | GL_DIRTY_VIEWPORT | GL_DIRTY_TRANSFORM | GL_DIRTY_POINT |
-                        GL_DIRTY_PRIMITIVE | GL_DIRTY_MULTISAMPLE | GL_DIRTY_DEPTH_STENCIL | GL_DIRTY_BLEND | GL_DIRTY_COLOR_CLAMP,
+    DIRTY_FIXED_STATE = GL_DIRTY_FRAMEBUFFER | GL_DIRTY_PROGRAM | GL_DIRTY_VIEWPORT | GL_DIRTY_TRANSFORM |
+                        GL_DIRTY_POINT | GL_DIRTY_PRIMITIVE | GL_DIRTY_MULTISAMPLE | GL_DIRTY_DEPTH_STENCIL |
+                        GL_DIRTY_BLEND | GL_DIRTY_COLOR_CLAMP,
 };
 
 /* Leaves only GL_DIRTY_ATTRIBUTES, which draws that bring their own attributes have no use for. */
@@ -154,8 +174,8 @@ static uint32_t resolve_alias(uint32_t attribute, uint32_t available) {
 
 /* As bits, since the shader decides whether they are floats. */
 static engine_attribute current_value(const gl_context *ctx, uint32_t attribute) {
-    static const format_layout four_words = {
-        16, FORMAT_UINT, .bits = {32, 32, 32, 32}, .shift = {0, 32, 64, 96}, .swizzle = {FORMAT_X, FORMAT_Y, FORMAT_Z, FORMAT_W}};
+    static const format_layout four_words = {16, FORMAT_UINT, .bits = {32, 32, 32, 32}, .shift = {0, 32, 64, 96},
+                                             .swizzle = {FORMAT_X, FORMAT_Y, FORMAT_Z, FORMAT_W}};
     return (engine_attribute){.pointer = &ctx->vertex.current[attribute], .layout = four_words};
 }
 
@@ -163,7 +183,8 @@ static void update_attributes(gl_context *ctx) {
     const gl_vertex_array *array = ctx->vertex.bound;
     UTIL_FOR_EACH_BIT(i, ctx->draw.used_attributes) {
         uint32_t source = resolve_alias(i, array->enabled);
-        ctx->engine.attributes[i] = array->enabled >> source & 1 ? gl_attribute_source(array, source) : current_value(ctx, source);
+        ctx->engine.attributes[i] =
+            array->enabled >> source & 1 ? gl_attribute_source(array, source) : current_value(ctx, source);
     }
     ctx->dirty &= ~GL_DIRTY_ATTRIBUTES;
     ctx->engine_changes |= ENGINE_CHANGED_ATTRIBUTES;
@@ -179,7 +200,8 @@ void gl_submit_draw(gl_context *ctx, const engine_draw_call *draw) {
     ctx->engine_changes = 0;
 }
 
-void gl_draw_attributes(gl_call *call, const engine_attribute *attributes, uint32_t mask, const engine_draw_call *draw) {
+void gl_draw_attributes(gl_call *call, const engine_attribute *attributes, uint32_t mask,
+                        const engine_draw_call *draw) {
     gl_context *ctx = call->ctx;
     if (!gl_prepare_draw(call, draw->topology) || !draw->count)
         return;
@@ -187,7 +209,9 @@ void gl_draw_attributes(gl_call *call, const engine_attribute *attributes, uint3
         uint32_t source = resolve_alias(i, mask);
         ctx->engine.attributes[i] = mask >> source & 1 ? attributes[source] : current_value(ctx, source);
     }
-    engine_draw(ctx->queue, &ctx->engine, ctx->engine_changes | ENGINE_CHANGED_ATTRIBUTES, draw);
+    engine_draw_call with_patches = *draw;
+    with_patches.patch_vertices = ctx->draw.patch_vertices;
+    engine_draw(ctx->queue, &ctx->engine, ctx->engine_changes | ENGINE_CHANGED_ATTRIBUTES, &with_patches);
     ctx->engine_changes = 0;
     ctx->dirty |= GL_DIRTY_ATTRIBUTES;
 }
@@ -200,14 +224,14 @@ static bool validate_unlocked(gl_call *call, const gl_buffer *buffer) {
 static bool validate_arrays_unlocked(gl_call *call) {
     const gl_vertex_array *array = call->ctx->vertex.bound;
     UTIL_FOR_EACH_BIT(i, array->enabled)
-        if (!validate_unlocked(call, array->bindings[array->attributes[i].binding].buffer))
-            return false;
+    if (!validate_unlocked(call, array->bindings[array->attributes[i].binding].buffer))
+        return false;
     return true;
 }
 
 bool gl_begin_draw(gl_call *call, GLenum mode, engine_draw_call *draw) {
     gl_context *ctx = call->ctx;
-    *draw = (engine_draw_call){.instance_count = 1};
+    *draw = (engine_draw_call){.instance_count = 1, .patch_vertices = ctx->draw.patch_vertices};
     if (!gl_validate_topology(call, mode, &draw->topology) || !gl_find_bound_vertex_array(call))
         return false;
     if (atomic_load_explicit(&ctx->shared->locked_buffers, memory_order_relaxed) && !validate_arrays_unlocked(call))
@@ -220,7 +244,8 @@ bool gl_begin_draw(gl_call *call, GLenum mode, engine_draw_call *draw) {
 }
 
 bool gl_validate_index_type(gl_call *call, GLenum type) {
-    return type == GL_UNSIGNED_SHORT || type == GL_UNSIGNED_INT || type == GL_UNSIGNED_BYTE || gl_reject_enum(call, "type of index", type);
+    return type == GL_UNSIGNED_SHORT || type == GL_UNSIGNED_INT || type == GL_UNSIGNED_BYTE ||
+           gl_reject_enum(call, "type of index", type);
 }
 
 bool gl_use_indices(gl_call *call, GLenum type, engine_draw_call *draw) {

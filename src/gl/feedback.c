@@ -35,7 +35,8 @@ bool gl_feedback_uses_program(gl_context *ctx, const void *program) {
 }
 
 gl_feedback *gl_find_feedback(gl_call *call, GLuint name) {
-    return name ? gl_find_object(call, &call->ctx->feedbacks, "transform feedback object", name) : call->ctx->feedback.initial;
+    return name ? gl_find_object(call, &call->ctx->feedbacks, "transform feedback object", name)
+                : call->ctx->feedback.initial;
 }
 
 void gl_api_GenTransformFeedbacks(gl_call *call, GLsizei count, GLuint *names) {
@@ -56,7 +57,8 @@ static void unbind_deleted(gl_context *ctx, void *feedback) {
 }
 
 static bool validate_inactive(gl_call *call, const gl_feedback *feedback) {
-    return !feedback->active || gl_reject(call, GL_INVALID_OPERATION, "transform feedback object %u is active", feedback->object.name);
+    return !feedback->active ||
+           gl_reject(call, GL_INVALID_OPERATION, "transform feedback object %u is active", feedback->object.name);
 }
 
 void gl_api_DeleteTransformFeedbacks(gl_call *call, GLsizei count, const GLuint *names) {
@@ -82,10 +84,6 @@ void gl_api_BindTransformFeedback(gl_call *call, GLenum target, GLuint name) {
         feedback = ctx->feedback.initial;
     if (feedback)
         gl_object_bind(&ctx->feedback.bound, feedback);
-}
-
-void gl_api_BindTransformFeedbackNV(gl_call *call, GLenum target, GLuint name) {
-    gl_api_BindTransformFeedback(call, target, name);
 }
 
 static bool validate_buffers(gl_call *call, const gl_feedback *feedback, const engine_feedback_layout *layout) {
@@ -140,7 +138,8 @@ void gl_api_BeginTransformFeedback(gl_call *call, GLenum primitive) {
 }
 
 static bool validate_active(gl_call *call) {
-    return call->ctx->feedback.bound->active || gl_reject(call, GL_INVALID_OPERATION, "transform feedback is not active");
+    return call->ctx->feedback.bound->active ||
+           gl_reject(call, GL_INVALID_OPERATION, "transform feedback is not active");
 }
 
 void gl_api_EndTransformFeedback(gl_call *call) {
@@ -187,20 +186,24 @@ void gl_api_ResumeTransformFeedback(gl_call *call) {
         GL_SET_STATE(ctx, feedback.bound->paused, false, GL_DIRTY_FEEDBACK);
 }
 
-static void bind_buffer(gl_call *call, GLuint name, GLuint index, GLuint buffer_name, GLintptr offset, GLsizeiptr size) {
+static void bind_buffer(gl_call *call, GLuint name, GLuint index, GLuint buffer_name, GLintptr offset,
+                        GLsizeiptr size) {
     gl_feedback *feedback = gl_find_feedback(call, name);
-    if (!feedback || !validate_inactive(call, feedback) || !gl_validate_index(call, "index", index, GL_LIMIT_FEEDBACK_BUFFERS))
+    if (!feedback || !validate_inactive(call, feedback) ||
+        !gl_validate_index(call, "index", index, GL_LIMIT_FEEDBACK_BUFFERS))
         return;
     gl_buffer *buffer = buffer_name ? gl_find_buffer(call, buffer_name) : NULL;
     if (buffer || !buffer_name)
-        gl_buffer_binding_set(&feedback->bindings[index], (gl_buffer_binding){buffer, buffer ? offset : 0, buffer ? size : 0});
+        gl_buffer_binding_set(&feedback->bindings[index],
+                              (gl_buffer_binding){buffer, buffer ? offset : 0, buffer ? size : 0});
 }
 
 void gl_api_TransformFeedbackBufferBase(gl_call *call, GLuint name, GLuint index, GLuint buffer) {
     bind_buffer(call, name, index, buffer, 0, 0);
 }
 
-void gl_api_TransformFeedbackBufferRange(gl_call *call, GLuint name, GLuint index, GLuint buffer, GLintptr offset, GLsizeiptr size) {
+void gl_api_TransformFeedbackBufferRange(gl_call *call, GLuint name, GLuint index, GLuint buffer, GLintptr offset,
+                                         GLsizeiptr size) {
     if (gl_validate_binding_range(call, GL_TRANSFORM_FEEDBACK_BUFFER, offset, size))
         bind_buffer(call, name, index, buffer, offset, size);
 }
@@ -215,7 +218,8 @@ void gl_api_GetTransformFeedbackiv(gl_call *call, GLuint name, GLenum parameter,
 
 static const gl_buffer_binding *find_binding(gl_call *call, GLuint name, GLuint index) {
     const gl_feedback *feedback = gl_find_feedback(call, name);
-    return feedback && gl_validate_index(call, "index", index, GL_LIMIT_FEEDBACK_BUFFERS) ? &feedback->bindings[index] : NULL;
+    return feedback && gl_validate_index(call, "index", index, GL_LIMIT_FEEDBACK_BUFFERS) ? &feedback->bindings[index]
+                                                                                          : NULL;
 }
 
 void gl_api_GetTransformFeedbacki_v(gl_call *call, GLuint name, GLenum parameter, GLuint index, GLint *out) {

@@ -2,7 +2,7 @@
 
 typedef struct {
     GLenum name;
-    engine_query_kind kind; /* also its place among the active queries, which the three occlusion targets share */
+    engine_query_kind kind;
     uint8_t apis;
     bool per_stream, is_boolean;
 } query_target;
@@ -18,7 +18,28 @@ static const query_target targets[] = {
     {GL_TRANSFORM_FEEDBACK_OVERFLOW, ENGINE_QUERY_ANY_OVERFLOW, GL_IN_DESKTOP, .is_boolean = true},
     {GL_TIME_ELAPSED, ENGINE_QUERY_TIME_ELAPSED, GL_IN_ALL},
     {GL_TIMESTAMP, ENGINE_QUERY_TIMESTAMP, GL_IN_ALL},
+    {GL_VERTICES_SUBMITTED, ENGINE_QUERY_VERTICES_SUBMITTED, GL_IN_DESKTOP},
+    {GL_PRIMITIVES_SUBMITTED, ENGINE_QUERY_PRIMITIVES_SUBMITTED, GL_IN_DESKTOP},
+    {GL_VERTEX_SHADER_INVOCATIONS, ENGINE_QUERY_VERTEX_INVOCATIONS, GL_IN_DESKTOP},
+    {GL_TESS_CONTROL_SHADER_PATCHES, ENGINE_QUERY_CONTROL_PATCHES, GL_IN_DESKTOP},
+    {GL_TESS_EVALUATION_SHADER_INVOCATIONS, ENGINE_QUERY_EVALUATION_INVOCATIONS, GL_IN_DESKTOP},
+    {GL_GEOMETRY_SHADER_INVOCATIONS, ENGINE_QUERY_GEOMETRY_INVOCATIONS, GL_IN_DESKTOP},
+    {GL_GEOMETRY_SHADER_PRIMITIVES_EMITTED, ENGINE_QUERY_GEOMETRY_PRIMITIVES, GL_IN_DESKTOP},
+    {GL_CLIPPING_INPUT_PRIMITIVES, ENGINE_QUERY_CLIPPING_PRIMITIVES, GL_IN_DESKTOP},
+    {GL_CLIPPING_OUTPUT_PRIMITIVES, ENGINE_QUERY_CLIPPING_PRIMITIVES, GL_IN_DESKTOP},
+    {GL_FRAGMENT_SHADER_INVOCATIONS, ENGINE_QUERY_FRAGMENT_INVOCATIONS, GL_IN_DESKTOP},
+    {GL_COMPUTE_SHADER_INVOCATIONS, ENGINE_QUERY_COMPUTE_INVOCATIONS, GL_IN_DESKTOP},
+    {GL_TASK_SHADER_INVOCATIONS_EXT, ENGINE_QUERY_TASK_INVOCATIONS, GL_IN_DESKTOP},
+    {GL_MESH_SHADER_INVOCATIONS_EXT, ENGINE_QUERY_MESH_INVOCATIONS, GL_IN_DESKTOP},
+    {GL_MESH_PRIMITIVES_GENERATED_EXT, ENGINE_QUERY_MESH_PRIMITIVES, GL_IN_DESKTOP},
 };
+
+_Static_assert(UTIL_COUNT(targets) == GL_QUERY_SLOT_COUNT, "each target has a slot");
+
+/* Only one occlusion query of any kind can be active, so those targets all use the first slot. */
+static gl_query **slot_of(gl_context *ctx, const query_target *target, GLuint stream) {
+    return &ctx->query.active[target->kind == ENGINE_QUERY_SAMPLES_PASSED ? 0 : target - targets][stream];
+}
 
 static const query_target *look_up_target(GLenum name) {
     for (size_t i = 0; i < UTIL_COUNT(targets); i++)
@@ -43,7 +64,7 @@ static gl_query **find_slot(gl_call *call, GLenum name, GLuint stream) {
         return NULL;
     }
     const query_target *target = find_target(call, name, stream);
-    return target ? &call->ctx->query.active[target->kind][stream] : NULL;
+    return target ? slot_of(call->ctx, target, stream) : NULL;
 }
 
 static void release_query(gl_object *object) {
@@ -185,7 +206,7 @@ void gl_api_GetQueryIndexediv(gl_call *call, GLenum target_name, GLuint stream, 
     const query_target *target = find_target(call, target_name, stream);
     if (!target)
         return;
-    const gl_query *active = call->ctx->query.active[target->kind][stream];
+    const gl_query *active = *slot_of(call->ctx, target, stream);
     if (name == GL_CURRENT_QUERY)
         *out = active && active->target == target_name ? (GLint)active->object.name : 0;
     else if (name == GL_QUERY_COUNTER_BITS)

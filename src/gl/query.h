@@ -12,7 +12,7 @@ typedef struct {
     engine_query *counter; /* NULL until it is first begun */
 } gl_query;
 
-enum { GL_QUERY_SLOT_COUNT = 20 };
+enum { GL_QUERY_SLOT_COUNT = 23 };
 
 typedef struct {
     gl_query *active[GL_QUERY_SLOT_COUNT][GL_LIMIT_VERTEX_STREAMS];

@@ -12,9 +12,15 @@ static const gl_state_row *buckets[BUCKET_COUNT];
 static pthread_once_t buckets_once = PTHREAD_ONCE_INIT;
 
 static const uint8_t type_bytes[] = {
-    [GL_STATE_BOOL] = 1,       [GL_STATE_INT] = 4,    [GL_STATE_UINT] = 4,
-    [GL_STATE_ENUM] = 4,       [GL_STATE_INT64] = 8,  [GL_STATE_FLOAT] = 4,
-    [GL_STATE_NORMALIZED] = 4, [GL_STATE_DOUBLE] = 8, [GL_STATE_NAME] = sizeof(void *),
+    [GL_STATE_BOOL] = 1,
+    [GL_STATE_INT] = 4,
+    [GL_STATE_UINT] = 4,
+    [GL_STATE_ENUM] = 4,
+    [GL_STATE_INT64] = 8,
+    [GL_STATE_FLOAT] = 4,
+    [GL_STATE_NORMALIZED] = 4,
+    [GL_STATE_DOUBLE] = 8,
+    [GL_STATE_NAME] = sizeof(void *),
     [GL_STATE_POINTER] = sizeof(void *),
 };
 
@@ -208,6 +214,10 @@ void gl_api_GetDoublev(gl_call *call, GLenum name, GLdouble *out) {
 
 void gl_api_GetPointerv(gl_call *call, GLenum name, void **out) {
     get(call, name, NO_INDEX, GL_STATE_POINTER, (void *)out);
+}
+
+void gl_api_GetPointeri_vEXT(gl_call *call, GLenum name, GLuint index, void **out) {
+    get(call, name, index, GL_STATE_POINTER, (void *)out);
 }
 
 void gl_api_GetBooleani_v(gl_call *call, GLenum name, GLuint index, GLboolean *out) {

@@ -114,13 +114,14 @@ static void bind_array(gl_context *ctx, gl_vertex_array *array) {
         ctx->dirty |= GL_DIRTY_ATTRIBUTES;
 }
 
+gl_vertex_array *gl_realize_vertex_array(gl_call *call, GLuint name) {
+    return gl_realize_generated(call, &call->ctx->vertex_arrays, "vertex array", name, create_vertex_array);
+}
+
 void gl_api_BindVertexArray(gl_call *call, GLuint name) {
-    gl_context *ctx = call->ctx;
-    gl_vertex_array *array = ctx->vertex.initial;
-    if (name)
-        array = gl_realize_generated(call, &ctx->vertex_arrays, "vertex array", name, create_vertex_array);
+    gl_vertex_array *array = name ? gl_realize_vertex_array(call, name) : call->ctx->vertex.initial;
     if (array)
-        bind_array(ctx, array);
+        bind_array(call->ctx, array);
 }
 
 static void unbind_deleted(gl_context *ctx, void *array) {
@@ -195,7 +196,8 @@ void gl_set_attribute_pointer(gl_call *call, uint32_t index, gl_attribute_format
     if (!array || !validate_stride(call, stride))
         return;
     if (array->object.name && !buffer && pointer) {
-        gl_reject(call, GL_INVALID_OPERATION, "vertex array %u cannot point at client memory, and no buffer is bound to GL_ARRAY_BUFFER",
+        gl_reject(call, GL_INVALID_OPERATION,
+                  "vertex array %u cannot point at client memory, and no buffer is bound to GL_ARRAY_BUFFER",
                   array->object.name);
         return;
     }
@@ -219,7 +221,8 @@ static gl_attribute_format float_format(GLint size, GLenum type, GLboolean norma
     return (gl_attribute_format){size, type, normalized ? GL_READ_AS_NORMALIZED : GL_READ_AS_FLOAT};
 }
 
-static void set_generic_pointer(gl_call *call, GLuint index, gl_attribute_format format, GLsizei stride, const void *pointer) {
+static void set_generic_pointer(gl_call *call, GLuint index, gl_attribute_format format, GLsizei stride,
+                                const void *pointer) {
     if (gl_validate_index(call, "attribute", index, GL_LIMIT_VERTEX_ATTRIBS))
         gl_set_attribute_pointer(call, index, format, stride, pointer);
 }
@@ -229,11 +232,13 @@ void gl_api_VertexAttribPointer(gl_call *call, GLuint index, GLint size, GLenum 
     set_generic_pointer(call, index, float_format(size, type, normalized), stride, pointer);
 }
 
-void gl_api_VertexAttribIPointer(gl_call *call, GLuint index, GLint size, GLenum type, GLsizei stride, const void *pointer) {
+void gl_api_VertexAttribIPointer(gl_call *call, GLuint index, GLint size, GLenum type, GLsizei stride,
+                                 const void *pointer) {
     set_generic_pointer(call, index, (gl_attribute_format){size, type, GL_READ_AS_INTEGER}, stride, pointer);
 }
 
-void gl_api_VertexAttribLPointer(gl_call *call, GLuint index, GLint size, GLenum type, GLsizei stride, const void *pointer) {
+void gl_api_VertexAttribLPointer(gl_call *call, GLuint index, GLint size, GLenum type, GLsizei stride,
+                                 const void *pointer) {
     set_generic_pointer(call, index, (gl_attribute_format){size, type, GL_READ_AS_DOUBLE}, stride, pointer);
 }
 
@@ -246,7 +251,8 @@ static void set_format(gl_call *call, gl_vertex_array *array, GLuint index, gl_a
     call->ctx->dirty |= GL_DIRTY_ATTRIBUTES;
 }
 
-void gl_api_VertexAttribFormat(gl_call *call, GLuint index, GLint size, GLenum type, GLboolean normalized, GLuint offset) {
+void gl_api_VertexAttribFormat(gl_call *call, GLuint index, GLint size, GLenum type, GLboolean normalized,
+                               GLuint offset) {
     set_format(call, find_separable(call), index, float_format(size, type, normalized), offset);
 }
 
@@ -264,11 +270,13 @@ void gl_api_VertexArrayAttribFormat(gl_call *call, GLuint name, GLuint index, GL
 }
 
 void gl_api_VertexArrayAttribIFormat(gl_call *call, GLuint name, GLuint index, GLint size, GLenum type, GLuint offset) {
-    set_format(call, gl_find_vertex_array(call, name), index, (gl_attribute_format){size, type, GL_READ_AS_INTEGER}, offset);
+    set_format(call, gl_find_vertex_array(call, name), index, (gl_attribute_format){size, type, GL_READ_AS_INTEGER},
+               offset);
 }
 
 void gl_api_VertexArrayAttribLFormat(gl_call *call, GLuint name, GLuint index, GLint size, GLenum type, GLuint offset) {
-    set_format(call, gl_find_vertex_array(call, name), index, (gl_attribute_format){size, type, GL_READ_AS_DOUBLE}, offset);
+    set_format(call, gl_find_vertex_array(call, name), index, (gl_attribute_format){size, type, GL_READ_AS_DOUBLE},
+               offset);
 }
 
 static void set_attribute_binding(gl_call *call, gl_vertex_array *array, GLuint index, GLuint binding) {
@@ -309,7 +317,8 @@ void gl_api_VertexAttribDivisor(gl_call *call, GLuint index, GLuint divisor) {
     set_divisor(call, array, index, divisor);
 }
 
-static void set_vertex_buffer(gl_call *call, gl_vertex_binding *binding, gl_buffer *buffer, GLintptr offset, GLsizei stride) {
+static void set_vertex_buffer(gl_call *call, gl_vertex_binding *binding, gl_buffer *buffer, GLintptr offset,
+                              GLsizei stride) {
     if (!gl_validate_not_negative(call, "offset", offset) || !validate_stride(call, stride))
         return;
     gl_object_bind(&binding->buffer, buffer);
@@ -319,7 +328,8 @@ static void set_vertex_buffer(gl_call *call, gl_vertex_binding *binding, gl_buff
     call->ctx->dirty |= GL_DIRTY_ATTRIBUTES;
 }
 
-static void bind_one(gl_call *call, gl_vertex_array *array, GLuint index, GLuint name, GLintptr offset, GLsizei stride) {
+static void bind_one(gl_call *call, gl_vertex_array *array, GLuint index, GLuint name, GLintptr offset,
+                     GLsizei stride) {
     gl_buffer *buffer;
     if (validate_binding(call, array, index) && gl_realize_buffer(call, name, &buffer))
         set_vertex_buffer(call, &array->bindings[index], buffer, offset, stride);
@@ -329,7 +339,8 @@ void gl_api_BindVertexBuffer(gl_call *call, GLuint index, GLuint buffer, GLintpt
     bind_one(call, find_separable(call), index, buffer, offset, stride);
 }
 
-void gl_api_VertexArrayVertexBuffer(gl_call *call, GLuint name, GLuint index, GLuint buffer, GLintptr offset, GLsizei stride) {
+void gl_api_VertexArrayVertexBuffer(gl_call *call, GLuint name, GLuint index, GLuint buffer, GLintptr offset,
+                                    GLsizei stride) {
     bind_one(call, gl_find_vertex_array(call, name), index, buffer, offset, stride);
 }
 
@@ -354,8 +365,8 @@ static void bind_several(gl_call *call, gl_vertex_array *array, GLuint first, GL
     }
 }
 
-void gl_api_BindVertexBuffers(gl_call *call, GLuint first, GLsizei count, const GLuint *buffers, const GLintptr *offsets,
-                              const GLsizei *strides) {
+void gl_api_BindVertexBuffers(gl_call *call, GLuint first, GLsizei count, const GLuint *buffers,
+                              const GLintptr *offsets, const GLsizei *strides) {
     bind_several(call, find_separable(call), first, count, buffers, offsets, strides);
 }
 

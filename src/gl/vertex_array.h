@@ -76,6 +76,7 @@ format_layout gl_attribute_layout(gl_attribute_format format);
 /* The vertex array that a call works on, or NULL after an error. In the core profile, 0 is not one. */
 gl_vertex_array *gl_find_bound_vertex_array(gl_call *call);
 gl_vertex_array *gl_find_vertex_array(gl_call *call, GLuint name);
+gl_vertex_array *gl_realize_vertex_array(gl_call *call, GLuint name); /* makes it on its first use; refuses 0 */
 void gl_vertex_array_remove_buffer(gl_vertex_array *array, const gl_buffer *buffer); /* NULL for all */
 
 /* What glGetVertexAttrib* says about the array itself. Returns false, with no error, for any other `name`. */

@@ -6,6 +6,16 @@ from pathlib import Path
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element
 
+# Commands that mean the same as another, though the registry does not say so.
+_UNLISTED_ALIASES = {
+    "BindTransformFeedbackNV": "BindTransformFeedback",
+    "DisableClientStateIndexedEXT": "DisableClientStateiEXT",
+    "EnableClientStateIndexedEXT": "EnableClientStateiEXT",
+    "GetGraphicsResetStatusARB": "GetGraphicsResetStatus",
+    "GetPointerIndexedvEXT": "GetPointeri_vEXT",
+    "PrimitiveRestartIndexNV": "PrimitiveRestartIndex",
+}
+
 
 @dataclass(frozen=True)
 class Parameter:
@@ -99,6 +109,8 @@ def read(paths: list[Path]) -> Registry:
             command = _read_command(each)
             registry.commands[command.name] = command
         _read_availability(registry, root)
+    for name, original in _UNLISTED_ALIASES.items():
+        registry.commands[name].alias_of = original
     for command in registry.commands.values():
         if command.alias_of and "CORE" not in registry.commands[command.alias_of].apis:
             command.apis.discard("CORE")

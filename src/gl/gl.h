@@ -43,6 +43,8 @@ typedef struct {
 gl_drawable *gl_drawable_create(const gl_visual *visual, const gl_drawable_hooks *hooks);
 void gl_drawable_release(gl_drawable *drawable); /* the hooks are not called again, though contexts may still hold it */
 void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx); /* `ctx` is current on this thread, or NULL */
+/* With no image until the depth buffer has been used. It lasts until the drawable is resized. */
+engine_surface gl_drawable_depth(gl_drawable *drawable);
 
 /* For this thread. Any may be NULL. Cheap when nothing changes. */
 void gl_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read);

@@ -9,7 +9,7 @@ static bool is_color_attachment(GLenum buffer) {
 /* Whether or not the drawable has them. 0 if this API has no such buffer. */
 static uint32_t window_slots(const gl_context *ctx, GLenum buffer) {
     if (gl_is_es(ctx))
-        return buffer == GL_BACK ? GL_SLOTS_LEFT : 0;
+        return buffer == GL_BACK ? 1u << GL_SLOT_BACK_LEFT : 0;
     if (buffer >= GL_FRONT_LEFT && buffer <= GL_BACK_RIGHT)
         return 1u << (buffer - GL_FRONT_LEFT);
     if (buffer - GL_AUX0 < GL_LIMIT_AUX_BUFFERS)
@@ -37,9 +37,11 @@ uint32_t gl_buffer_slots(const gl_context *ctx, const gl_framebuffer *framebuffe
         uint32_t index = buffer - GL_COLOR_ATTACHMENT0;
         return index < GL_LIMIT_COLOR_ATTACHMENTS ? 1u << index : 0;
     }
-    uint32_t slots = window_slots(ctx, buffer) & gl_drawable_slots(framebuffer->drawable);
-    /* To OpenGL ES, a single buffer is the back one. */
-    return gl_is_es(ctx) && slots & GL_SLOTS_BACK ? slots & GL_SLOTS_BACK : slots;
+    uint32_t slots = window_slots(ctx, buffer), present = gl_drawable_slots(framebuffer->drawable);
+    /* EGL calls a pbuffer's only buffer the back one, and programs use either name for it. */
+    if (!(present & GL_SLOTS_BACK))
+        slots |= (slots & GL_SLOTS_BACK) >> GL_SLOT_BACK_LEFT;
+    return slots & present;
 }
 
 static bool validate_buffer(gl_call *call, const gl_framebuffer *framebuffer, GLenum buffer) {

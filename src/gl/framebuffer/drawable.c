@@ -70,6 +70,14 @@ void gl_drawable_release(gl_drawable *drawable) {
     gl_object_unref(drawable);
 }
 
+engine_surface gl_drawable_depth(gl_drawable *drawable) {
+    pthread_mutex_lock(&drawable->lock);
+    const gl_renderbuffer *depth = drawable->buffers[GL_SLOT_DEPTH];
+    engine_surface surface = depth ? gl_image_surface(&depth->image, GL_PLANE_MAIN) : (engine_surface){0};
+    pthread_mutex_unlock(&drawable->lock);
+    return surface;
+}
+
 const gl_visual *gl_drawable_visual(const gl_drawable *drawable) {
     return &drawable->visual;
 }
@@ -123,16 +131,14 @@ static bool allocate_image(const gl_drawable *drawable, const format_info *forma
     return gl_image_allocate(image, (gl_chain_shape){.levels = 1, .slices = 1});
 }
 
-static void blit_whole(gl_context *ctx, engine_queue *queue, engine_surface to, engine_surface from, util_rect rect) {
-    engine_blit_desc blit = {.to = to, .from = from, .to_rect = rect, .from_rect = rect, .scissor = rect};
-    if (ctx)
-        gl_blit_unconditionally(ctx, &blit);
-    else
-        engine_blit(queue, &blit);
-}
-
-static util_rect whole_rect(const gl_drawable *drawable) {
-    return (util_rect){0, 0, (int32_t)drawable->width, (int32_t)drawable->height};
+static void blit_whole(engine_queue *queue, const gl_image *to, const gl_image *from) {
+    util_rect rect = {0, 0, (int32_t)to->width, (int32_t)to->height};
+    engine_blit(queue, &(engine_blit_desc){.to = gl_image_raw_surface(to, GL_PLANE_MAIN),
+                                           .from = gl_image_raw_surface(from, GL_PLANE_MAIN),
+                                           .to_rect = rect,
+                                           .from_rect = rect,
+                                           .scissor = rect,
+                                           .unconditional = true});
 }
 
 static gl_renderbuffer *make_buffer(gl_context *ctx, gl_drawable *drawable, gl_slot slot) {
@@ -143,8 +149,7 @@ static gl_renderbuffer *make_buffer(gl_context *ctx, gl_drawable *drawable, gl_s
         return NULL;
     }
     if (slot == GL_SLOT_FRONT_LEFT && drawable->resolved.planes[GL_PLANE_MAIN])
-        blit_whole(ctx, ctx->queue, gl_image_raw_surface(&buffer->image, GL_PLANE_MAIN),
-                   gl_image_raw_surface(&drawable->resolved, GL_PLANE_MAIN), whole_rect(drawable));
+        blit_whole(ctx->queue, &buffer->image, &drawable->resolved);
     return buffer;
 }
 
@@ -163,19 +168,17 @@ void gl_attach_drawable_buffer(gl_call *call, gl_framebuffer *framebuffer, gl_sl
         gl_reject_memory(call);
 }
 
-/* `ctx` is NULL if the queue is not a context's. */
-static void present(gl_drawable *drawable, gl_context *ctx, engine_queue *queue, gl_slot slot) {
-    const gl_renderbuffer *buffer = drawable->buffers[slot];
-    if (!drawable->hooks.present || !buffer || gl_image_is_empty(&buffer->image))
+static void present(gl_drawable *drawable, engine_queue *queue, gl_slot slot) {
+    if (!drawable->hooks.present || !drawable->buffers[slot] || gl_image_is_empty(&drawable->buffers[slot]->image))
         return;
-    engine_surface shown = gl_image_raw_surface(&buffer->image, GL_PLANE_MAIN);
-    if (buffer->image.samples) {
-        if (!drawable->resolved.format && !allocate_image(drawable, buffer->image.format, 0, &drawable->resolved))
+    const gl_image *image = &drawable->buffers[slot]->image;
+    if (image->samples) {
+        if (!drawable->resolved.format && !allocate_image(drawable, image->format, 0, &drawable->resolved))
             return;
-        engine_surface resolved = gl_image_raw_surface(&drawable->resolved, GL_PLANE_MAIN);
-        blit_whole(ctx, queue, resolved, shown, whole_rect(drawable));
-        shown = resolved;
+        blit_whole(queue, &drawable->resolved, image);
+        image = &drawable->resolved;
     }
+    engine_surface shown = gl_image_raw_surface(image, GL_PLANE_MAIN);
     drawable->hooks.present(drawable->hooks.owner, queue, &shown);
 }
 
@@ -197,7 +200,7 @@ void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx) {
         return;
     pthread_mutex_lock(&drawable->lock);
     bool has_back = drawable->visual.double_buffered;
-    present(drawable, ctx, queue, has_back ? GL_SLOT_BACK_LEFT : GL_SLOT_FRONT_LEFT);
+    present(drawable, queue, has_back ? GL_SLOT_BACK_LEFT : GL_SLOT_FRONT_LEFT);
     if (has_back)
         exchange_buffers(drawable);
     ask_size(drawable);
@@ -214,7 +217,7 @@ void gl_framebuffer_flush_front(gl_context *ctx) {
         return;
     pthread_mutex_lock(&drawable->lock);
     bool shows = drawable->hooks.present;
-    present(drawable, ctx, ctx->queue, GL_SLOT_FRONT_LEFT);
+    present(drawable, ctx->queue, GL_SLOT_FRONT_LEFT);
     pthread_mutex_unlock(&drawable->lock);
     ctx->framebuffer.front_is_stale = false;
     if (shows) /* so that we hear of the next draw */

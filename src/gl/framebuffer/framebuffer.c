@@ -161,7 +161,7 @@ bool gl_framebuffer_is_fixed_point(gl_context *ctx) {
     const gl_framebuffer *framebuffer = ctx->framebuffer.draw;
     if (framebuffer->drawable)
         return gl_drawable_visual(framebuffer->drawable)->color_bits[0] != 32;
-    for (gl_slot slot = 0; slot < GL_LIMIT_COLOR_ATTACHMENTS; slot++) {
+    for (gl_slot slot = 0; slot < GL_SLOT_DEPTH; slot++) {
         const format_info *format = gl_attachment_image(&framebuffer->attachments[slot]).format;
         if (format && (format->layout.encoding == FORMAT_FLOAT || format_is_integer(&format->layout)))
             return false;

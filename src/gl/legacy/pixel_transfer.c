@@ -1,7 +1,7 @@
 #include "gl/legacy/pixel_transfer.h"
 
 #include "gl/context.h"
-#include "gl/pixel/client.h"
+#include "gl/legacy/pixel_list.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -94,53 +94,11 @@ void gl_transfer_look_up_colors(const gl_pixel_transfer_state *transfer, const i
     }
 }
 
-#define MODE_FIELD(type, member) GL_IN_COMPATIBILITY, GL_FIELD(type, 1, pixel.transfer.mode.member)
-#define MAP_SIZE_ROW(name) \
-    { \
-        GL_PIXEL_MAP_##name##_SIZE, GL_IN_COMPATIBILITY, \
-            GL_FIELD(INT, 1, pixel.transfer.map_sizes[GL_PIXEL_MAP_##name - GL_PIXEL_MAP_I_TO_I]), GL_INITIALLY(1) \
-    }
-
-/* glPixelTransfer finds its fields here too: they are those before GL_ZOOM_X. */
-const gl_state_row gl_pixel_transfer_state_rows[] = {
-    {GL_MAP_COLOR, MODE_FIELD(BOOL, map_color)},
-    {GL_MAP_STENCIL, MODE_FIELD(BOOL, map_stencil)},
-    {GL_INDEX_SHIFT, MODE_FIELD(INT, index_shift)},
-    {GL_INDEX_OFFSET, MODE_FIELD(INT, index_offset)},
-    {GL_RED_SCALE, MODE_FIELD(FLOAT, scale[0]), GL_INITIALLY(1)},
-    {GL_GREEN_SCALE, MODE_FIELD(FLOAT, scale[1]), GL_INITIALLY(1)},
-    {GL_BLUE_SCALE, MODE_FIELD(FLOAT, scale[2]), GL_INITIALLY(1)},
-    {GL_ALPHA_SCALE, MODE_FIELD(FLOAT, scale[3]), GL_INITIALLY(1)},
-    {GL_DEPTH_SCALE, MODE_FIELD(FLOAT, depth_scale), GL_INITIALLY(1)},
-    {GL_RED_BIAS, MODE_FIELD(FLOAT, bias[0])},
-    {GL_GREEN_BIAS, MODE_FIELD(FLOAT, bias[1])},
-    {GL_BLUE_BIAS, MODE_FIELD(FLOAT, bias[2])},
-    {GL_ALPHA_BIAS, MODE_FIELD(FLOAT, bias[3])},
-    {GL_DEPTH_BIAS, MODE_FIELD(FLOAT, depth_bias)},
-    {GL_ZOOM_X, MODE_FIELD(FLOAT, zoom[0]), GL_INITIALLY(1)},
-    {GL_ZOOM_Y, MODE_FIELD(FLOAT, zoom[1]), GL_INITIALLY(1)},
-    MAP_SIZE_ROW(I_TO_I),
-    MAP_SIZE_ROW(S_TO_S),
-    MAP_SIZE_ROW(I_TO_R),
-    MAP_SIZE_ROW(I_TO_G),
-    MAP_SIZE_ROW(I_TO_B),
-    MAP_SIZE_ROW(I_TO_A),
-    MAP_SIZE_ROW(R_TO_R),
-    MAP_SIZE_ROW(G_TO_G),
-    MAP_SIZE_ROW(B_TO_B),
-    MAP_SIZE_ROW(A_TO_A),
-    {GL_MAX_PIXEL_MAP_TABLE, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, GL_LIMIT_PIXEL_MAP_ENTRIES)},
-    GL_STATE_END,
-};
-
 static void set_transfer(gl_call *call, GLenum name, double number) {
-    const gl_state_row *row = gl_pixel_transfer_state_rows;
-    while (row->name != GL_ZOOM_X && row->name != name)
-        row++;
-    if (row->name == GL_ZOOM_X) {
-        gl_reject_enum(call, "pixel transfer parameter", name);
+    gl_pixel_mode *mode = &call->ctx->pixel.transfer.mode;
+    const gl_state_row *row = gl_find_pixel_parameter(call, name, mode, mode->zoom);
+    if (!row)
         return;
-    }
     gl_state_value value = {.type = GL_STATE_DOUBLE, .count = 1, .d = {number}};
     gl_state_convert(&value, row->type, (uint8_t *)call->ctx + row->offset_bytes);
 }
@@ -159,16 +117,20 @@ void gl_api_PixelZoom(gl_call *call, GLfloat xfactor, GLfloat yfactor) {
 }
 
 /* A map's entries are a row of pixels that may be in a pixel buffer, but that glPixelStore does not affect. */
-static bool locate_entries(gl_call *call, GLenum type, const gl_pixel_request *request, gl_client_pixels *out) {
-    gl_pixel_state *state = &call->ctx->pixel;
-    gl_pixel_store *store = request->direction == GL_PACKING ? &state->pack : &state->unpack;
-    gl_pixel_store saved = *store;
-    *store = (gl_pixel_store){.alignment = 1};
-    gl_pixel_layout layout;
-    bool found = gl_parse_pixel_layout(call, GL_RED, type, &layout) && gl_locate_pixels(call, &layout, request, out);
-    *store = saved;
-    return found && out->width;
+static gl_pixel_request request_entries(gl_pixel_direction direction, GLsizei size, const void *values) {
+    return (gl_pixel_request){direction, 1, {size, 1, 1}, values, .ignores_storage = true};
 }
+
+static bool locate_entries(gl_call *call, GLenum type, const gl_pixel_request *request, gl_client_pixels *out) {
+    gl_pixel_layout layout;
+    return gl_parse_pixel_layout(call, GL_RED, type, &layout) && gl_locate_pixels(call, &layout, request, out) &&
+           out->width;
+}
+
+typedef struct {
+    GLenum name, type;
+    GLsizei size;
+} map_arguments;
 
 /* The integer that stands for 1 in the map. */
 static double unit_of(uint32_t map, GLenum type) {
@@ -204,12 +166,16 @@ static bool validate_map_size(gl_call *call, uint32_t map, GLsizei size) {
     return true;
 }
 
-static void set_map(gl_call *call, GLenum name, GLsizei size, GLenum type, const void *values) {
+static void run_set_map(gl_call *call, const void *arguments, const void *values) {
+    const map_arguments *given_as = arguments;
+    GLenum name = given_as->name, type = given_as->type;
+    GLsizei size = given_as->size;
+    gl_pixel_request request = request_entries(GL_UNPACKING, size, values);
     gl_pixel_transfer_state *transfer = &call->ctx->pixel.transfer;
     uint32_t map = name - GL_PIXEL_MAP_I_TO_I;
     gl_client_pixels pixels;
     if (!validate_map(call, name) || !validate_map_size(call, map, size) ||
-        !locate_entries(call, type, &(gl_pixel_request){GL_UNPACKING, 1, {size, 1, 1}, values}, &pixels))
+        !locate_entries(call, type, &request, &pixels))
         return;
     float *entries = realloc(transfer->maps[map], size * sizeof *entries);
     if (!entries) {
@@ -226,12 +192,20 @@ static void set_map(gl_call *call, GLenum name, GLsizei size, GLenum type, const
     transfer->map_sizes[map] = size;
 }
 
+static void set_map(gl_call *call, GLenum name, GLsizei size, GLenum type, const void *values) {
+    map_arguments arguments = {name, type, size};
+    gl_pixel_request request = request_entries(GL_UNPACKING, size <= GL_LIMIT_PIXEL_MAP_ENTRIES ? size : 0, values);
+    gl_issue_pixel_command(call, &(gl_pixel_command){run_set_map, &arguments, sizeof arguments, GL_RED, type, request});
+}
+
 static void get_map(gl_call *call, GLenum name, GLenum type, GLsizei limit_bytes, void *values) {
     const gl_pixel_transfer_state *transfer = &call->ctx->pixel.transfer;
     uint32_t map = name - GL_PIXEL_MAP_I_TO_I;
     if (!validate_map(call, name))
         return;
-    gl_pixel_request request = {GL_PACKING, 1, {transfer->map_sizes[map], 1, 1}, values, true, limit_bytes};
+    gl_pixel_request request = request_entries(GL_PACKING, transfer->map_sizes[map], values);
+    request.has_limit = true;
+    request.limit_bytes = limit_bytes;
     gl_client_pixels pixels;
     if (!locate_entries(call, type, &request, &pixels))
         return;

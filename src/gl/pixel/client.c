@@ -11,8 +11,11 @@ typedef struct {
     uint32_t rows;
 } placement;
 
-static const gl_pixel_store *store_for(const gl_context *ctx, gl_pixel_direction direction) {
-    return direction == GL_PACKING ? &ctx->pixel.pack : &ctx->pixel.unpack;
+static const gl_pixel_store *store_for(const gl_context *ctx, const gl_pixel_request *request) {
+    static const gl_pixel_store tight = {.alignment = 1};
+    if (request->ignores_storage)
+        return &tight;
+    return request->direction == GL_PACKING ? &ctx->pixel.pack : &ctx->pixel.unpack;
 }
 
 static bool is_empty(gl_extent size) {
@@ -64,7 +67,7 @@ static bool place(gl_call *call, const gl_pixel_request *request, const placemen
 /* GL 4.6 §8.4.4.1. */
 bool gl_locate_pixels(gl_call *call, const gl_pixel_layout *layout, const gl_pixel_request *request,
                       gl_client_pixels *out) {
-    const gl_pixel_store *store = store_for(call->ctx, request->direction);
+    const gl_pixel_store *store = store_for(call->ctx, request);
     *out = (gl_client_pixels){.layout = *layout, .lsb_first = store->lsb_first};
     if (store->swap_bytes && layout->element_bytes > 1)
         for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
@@ -97,7 +100,7 @@ static bool validate_block_skips(gl_call *call, const gl_pixel_store *store, uin
 /* GL 4.6 §8.7: storage state counts along an axis only once the block's size along it has been given. */
 bool gl_locate_blocks(gl_call *call, const format_info *format, const gl_pixel_request *request,
                       gl_client_pixels *out) {
-    const gl_pixel_store *store = store_for(call->ctx, request->direction);
+    const gl_pixel_store *store = store_for(call->ctx, request);
     if (!validate_block_skips(call, store, request->dimensions))
         return false;
     format_block block = format_block_of(&format->layout);

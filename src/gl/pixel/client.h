@@ -19,6 +19,7 @@ typedef struct {
     const void *pointer;
     bool has_limit; /* as the robust commands do */
     GLsizei limit_bytes;
+    bool ignores_storage; /* glPixelStore does not apply */
 } gl_pixel_request;
 
 typedef struct {

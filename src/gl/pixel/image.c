@@ -1,21 +1,23 @@
 #include "gl/pixel/image.h"
 
+#include "format/compression.h"
 #include "gl/context.h"
 #include "gl/pixel/staging.h"
 
 static const uint64_t MAX_LEVEL_BYTES = UINT64_C(1) << 32;
 
-static const format_layout *plane_layout(const format_info *format, gl_plane plane) {
+/* No format if the image has no such plane. */
+static format_layout plane_layout(const format_info *format, gl_plane plane) {
     if (plane == GL_PLANE_STENCIL)
-        return format->base == GL_STENCIL_INDEX || format->base == GL_DEPTH_STENCIL ? &format_stencil_layout : NULL;
-    return format->layout.size_bytes ? &format->layout : NULL;
+        return format_has_stencil(format) ? format_stencil_layout : (format_layout){0};
+    if (plane == GL_PLANE_BLOCKS)
+        return format_is_compressed(format) ? format->layout : (format_layout){0};
+    return format_is_compressed(format) ? format_decoded_layout(&format->layout) : format->layout;
 }
 
 bool gl_image_fits_memory(const gl_image *image) {
-    format_block block = format_block_of(&image->format->layout);
-    uint64_t blocks = util_div_up(image->width, block.width) * util_div_up(image->height, block.height);
-    uint64_t block_bytes = UTIL_MAX(image->format->layout.size_bytes, 1);
-    return blocks * image->slices * UTIL_MAX(image->samples, 1) * block_bytes <= MAX_LEVEL_BYTES;
+    uint64_t texels = (uint64_t)image->width * image->height * image->slices * UTIL_MAX(image->samples, 1);
+    return texels * UTIL_MAX(plane_layout(image->format, GL_PLANE_MAIN).size_bytes, 1) <= MAX_LEVEL_BYTES;
 }
 
 bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {
@@ -30,11 +32,10 @@ bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {
                               .is_volume = chain.is_volume,
                               .levels = chain.levels,
                               .samples = UTIL_MAX(image->samples, 1)};
-    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
-        const format_layout *layout = plane_layout(image->format, plane);
-        if (!layout)
+    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++) {
+        desc.layout = plane_layout(image->format, plane);
+        if (!desc.layout.size_bytes)
             continue;
-        desc.layout = *layout;
         image->planes[plane] = engine_image_create(&desc);
         if (!image->planes[plane]) {
             gl_image_release(image);
@@ -45,13 +46,13 @@ bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {
 }
 
 void gl_image_retain(const gl_image *image) {
-    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
+    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++)
         if (image->planes[plane])
             engine_image_ref(image->planes[plane]);
 }
 
 void gl_image_release(gl_image *image) {
-    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
+    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++)
         engine_image_unref(image->planes[plane]);
     *image = (gl_image){0};
 }
@@ -69,7 +70,7 @@ engine_surface gl_image_surface(const gl_image *image, gl_plane plane) {
     if (!image->planes[plane])
         return (engine_surface){0};
     return (engine_surface){.image = image->planes[plane],
-                            .layout = plane == GL_PLANE_STENCIL ? format_stencil_layout : image->format->layout,
+                            .layout = plane_layout(image->format, plane),
                             .level = image->level,
                             .first_slice = image->first_slice};
 }
@@ -95,7 +96,7 @@ void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const 
     for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
         if (!moves_plane(image, from, plane))
             continue;
-        engine_surface surface = gl_image_raw_surface(image, plane);
+        engine_surface surface = gl_image_raw_surface(image, image->planes[GL_PLANE_BLOCKS] ? GL_PLANE_BLOCKS : plane);
         engine_pixels pixels = gl_engine_pixels(from, plane);
         gl_staging staging = {0};
         if (gl_needs_staging(ctx, &from->layout, plane, GL_UNPACKING)) {
@@ -107,7 +108,16 @@ void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const 
         pixels.clamp = surface.layout.encoding == FORMAT_FLOAT && format_has_depth(image->format);
         engine_write_image(ctx->queue, &surface, box, &pixels);
         gl_staging_destroy(&staging);
+        gl_decode_blocks(ctx, image, box);
     }
+}
+
+void gl_decode_blocks(gl_context *ctx, const gl_image *image, engine_box box) {
+    if (!image->planes[GL_PLANE_BLOCKS])
+        return;
+    engine_surface blocks = gl_image_raw_surface(image, GL_PLANE_BLOCKS);
+    engine_surface decoded = gl_image_raw_surface(image, GL_PLANE_MAIN);
+    engine_convert_image(ctx->queue, &decoded, &blocks, box);
 }
 
 /* GL 4.6 compatibility table 8.25: luminance and intensity come back as red alone. */
@@ -157,34 +167,12 @@ void gl_read_image(gl_call *call, const gl_client_pixels *to, const gl_image *im
 }
 
 void gl_copy_image(gl_context *ctx, const gl_image *to, engine_box to_box, const gl_image *from, engine_box from_box) {
-    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
+    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++) {
         engine_surface to_surface = gl_image_surface(to, plane);
         engine_surface from_surface = gl_image_surface(from, plane);
         if (to_surface.image && from_surface.image)
             engine_copy_image(ctx->queue, &to_surface, to_box, &from_surface, from_box);
     }
-}
-
-static void lift_condition(gl_context *ctx) {
-    if (ctx->query.condition)
-        engine_set_condition(ctx->queue, NULL, false);
-}
-
-static void restore_condition(gl_context *ctx) {
-    if (ctx->query.condition)
-        engine_set_condition(ctx->queue, ctx->query.condition, ctx->query.condition_inverted);
-}
-
-void gl_clear_unconditionally(gl_context *ctx, const engine_surface *surface, engine_box box, format_color value) {
-    lift_condition(ctx);
-    engine_clear(ctx->queue, surface, box, &(engine_clear_value){value, 0xf, UINT32_MAX});
-    restore_condition(ctx);
-}
-
-void gl_blit_unconditionally(gl_context *ctx, const engine_blit_desc *blit) {
-    lift_condition(ctx);
-    engine_blit(ctx->queue, blit);
-    restore_condition(ctx);
 }
 
 bool gl_resolve_image(gl_call *call, const gl_image *image, util_rect rect, gl_image *out) {
@@ -198,9 +186,10 @@ bool gl_resolve_image(gl_call *call, const gl_image *image, util_rect rect, gl_i
                                  .to_rect = whole,
                                  .from_rect = rect,
                                  .scissor = whole,
-                                 .first_sample_only = gl_pixel_kind_of(image->format) != GL_PIXELS_COLOR};
+                                 .first_sample_only = gl_pixel_kind_of(image->format) != GL_PIXELS_COLOR,
+                                 .unconditional = true};
         if (blit.from.image)
-            gl_blit_unconditionally(call->ctx, &blit);
+            engine_blit(call->ctx->queue, &blit);
     }
     return true;
 }

@@ -10,8 +10,9 @@ typedef struct {
     uint32_t width, height, slices; /* as the engine counts them: a 1D array's layers are slices */
     uint32_t samples;               /* 0 unless multisampled */
     bool fixed_sample_locations;
-    engine_image *planes[GL_PLANE_COUNT]; /* NULL for a plane that the format lacks, and if there are no pixels */
-    uint32_t level, first_slice;          /* where it lies in them */
+    engine_image
+        *planes[GL_STORED_PLANE_COUNT]; /* NULL for a plane that the format lacks, and if there are no pixels */
+    uint32_t level, first_slice;        /* where it lies in them */
 } gl_image;
 
 /* What the planes hold beside the image. */
@@ -50,6 +51,9 @@ engine_surface gl_image_drawn_surface(const gl_context *ctx, const gl_image *ima
  * inside the image and has the size of the pixels. */
 void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const gl_client_pixels *from);
 
+/* Call after writing to a compressed image's blocks in any other way. */
+void gl_decode_blocks(gl_context *ctx, const gl_image *image, engine_box box);
+
 typedef struct {
     bool clamp;          /* colours, to [0, 1] */
     bool sum_luminance;  /* luminance is red + green + blue, not just red */
@@ -61,10 +65,6 @@ void gl_read_image(gl_call *call, const gl_client_pixels *to, const gl_image *im
 
 /* The bits of each plane, between images of one texel or block size. */
 void gl_copy_image(gl_context *ctx, const gl_image *to, engine_box to_box, const gl_image *from, engine_box from_box);
-
-/* For the clears and blits that stand for commands which conditional rendering does not affect. */
-void gl_clear_unconditionally(gl_context *ctx, const engine_surface *surface, engine_box box, format_color value);
-void gl_blit_unconditionally(gl_context *ctx, const engine_blit_desc *blit);
 
 /* A new image, with one sample for each pixel of `rect`. Raises GL_OUT_OF_MEMORY on failure. */
 bool gl_resolve_image(gl_call *call, const gl_image *image, util_rect rect, gl_image *out);

@@ -1,6 +1,7 @@
 #include "gl/pixel/internal_format.h"
 
 #include "engine/transfer.h"
+#include "format/compression.h"
 #include "gl/context.h"
 
 typedef struct {
@@ -94,7 +95,7 @@ const format_info *gl_choose_format_for(const gl_context *ctx, GLenum name, cons
 }
 
 bool gl_can_compress_to(const format_info *format) {
-    return format->layout.compression < FORMAT_COMPRESSION_ETC2;
+    return !format_is_compressed(format) || format_can_encode(format->layout.compression);
 }
 
 bool gl_can_render(const gl_context *ctx, const format_info *format) {

@@ -1,8 +1,8 @@
 /* gl/pixel/state.h: how pixels lie in the application's memory: the state that glPixelStore sets. */
 #pragma once
 
-#include "gl/call.h"
 #include "gl/legacy/pixel_transfer.h"
+#include "gl/state_table.h"
 
 typedef struct {
     bool swap_bytes, lsb_first;
@@ -20,6 +20,9 @@ typedef struct {
 
 bool gl_pixel_state_init(gl_context *ctx);
 void gl_pixel_state_destroy(gl_context *ctx);
+
+/* The row of pixel state called `name` whose field lies from `begin` up to `end`, or GL_INVALID_ENUM and NULL. */
+const gl_state_row *gl_find_pixel_parameter(gl_call *call, GLenum name, const void *begin, const void *end);
 
 /* One texel of a buffer texture's format, from one pixel of the application's, or zeros if `data` is NULL.
  * Raises the errors of GL 4.6 §6.2.1. */

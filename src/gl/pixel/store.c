@@ -14,7 +14,13 @@
         GL_##PREFIX##_COMPRESSED_BLOCK_SIZE, GL_IN_DESKTOP, GL_FIELD(INT, 1, store.block_bytes) \
     }
 
-/* glPixelStore finds its fields here too. */
+#define MODE_FIELD(type, member) GL_IN_COMPATIBILITY, GL_FIELD(type, 1, pixel.transfer.mode.member)
+#define MAP_SIZE_ROW(name) \
+    { \
+        GL_PIXEL_MAP_##name##_SIZE, GL_IN_COMPATIBILITY, \
+            GL_FIELD(INT, 1, pixel.transfer.map_sizes[GL_PIXEL_MAP_##name - GL_PIXEL_MAP_I_TO_I]), GL_INITIALLY(1) \
+    }
+
 const gl_state_row gl_pixel_state_rows[] = {
     STORE_ROWS(PACK, pixel.pack),
     STORE_ROWS(UNPACK, pixel.unpack),
@@ -23,6 +29,34 @@ const gl_state_row gl_pixel_state_rows[] = {
     {GL_PACK_INVERT_MESA, GL_IN_DESKTOP, GL_FIELD(BOOL, 1, pixel.pack.invert)},
     {GL_UNPACK_IMAGE_HEIGHT, GL_IN_ALL, GL_FIELD(INT, 1, pixel.unpack.image_height)},
     {GL_UNPACK_SKIP_IMAGES, GL_IN_ALL, GL_FIELD(INT, 1, pixel.unpack.skip_images)},
+
+    {GL_MAP_COLOR, MODE_FIELD(BOOL, map_color)},
+    {GL_MAP_STENCIL, MODE_FIELD(BOOL, map_stencil)},
+    {GL_INDEX_SHIFT, MODE_FIELD(INT, index_shift)},
+    {GL_INDEX_OFFSET, MODE_FIELD(INT, index_offset)},
+    {GL_RED_SCALE, MODE_FIELD(FLOAT, scale[0]), GL_INITIALLY(1)},
+    {GL_GREEN_SCALE, MODE_FIELD(FLOAT, scale[1]), GL_INITIALLY(1)},
+    {GL_BLUE_SCALE, MODE_FIELD(FLOAT, scale[2]), GL_INITIALLY(1)},
+    {GL_ALPHA_SCALE, MODE_FIELD(FLOAT, scale[3]), GL_INITIALLY(1)},
+    {GL_DEPTH_SCALE, MODE_FIELD(FLOAT, depth_scale), GL_INITIALLY(1)},
+    {GL_RED_BIAS, MODE_FIELD(FLOAT, bias[0])},
+    {GL_GREEN_BIAS, MODE_FIELD(FLOAT, bias[1])},
+    {GL_BLUE_BIAS, MODE_FIELD(FLOAT, bias[2])},
+    {GL_ALPHA_BIAS, MODE_FIELD(FLOAT, bias[3])},
+    {GL_DEPTH_BIAS, MODE_FIELD(FLOAT, depth_bias)},
+    {GL_ZOOM_X, MODE_FIELD(FLOAT, zoom[0]), GL_INITIALLY(1)},
+    {GL_ZOOM_Y, MODE_FIELD(FLOAT, zoom[1]), GL_INITIALLY(1)},
+    MAP_SIZE_ROW(I_TO_I),
+    MAP_SIZE_ROW(S_TO_S),
+    MAP_SIZE_ROW(I_TO_R),
+    MAP_SIZE_ROW(I_TO_G),
+    MAP_SIZE_ROW(I_TO_B),
+    MAP_SIZE_ROW(I_TO_A),
+    MAP_SIZE_ROW(R_TO_R),
+    MAP_SIZE_ROW(G_TO_G),
+    MAP_SIZE_ROW(B_TO_B),
+    MAP_SIZE_ROW(A_TO_A),
+    {GL_MAX_PIXEL_MAP_TABLE, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, GL_LIMIT_PIXEL_MAP_ENTRIES)},
     GL_STATE_END,
 };
 
@@ -34,16 +68,18 @@ void gl_pixel_state_destroy(gl_context *ctx) {
     gl_pixel_transfer_destroy(&ctx->pixel.transfer);
 }
 
-static const gl_state_row *find_row(gl_call *call, GLenum name) {
-    for (const gl_state_row *row = gl_pixel_state_rows; row->name; row++)
-        if (row->name == name && row->apis >> call->ctx->profile & 1)
+const gl_state_row *gl_find_pixel_parameter(gl_call *call, GLenum name, const void *begin, const void *end) {
+    for (const gl_state_row *row = gl_pixel_state_rows; row->name; row++) {
+        const void *field = (const uint8_t *)call->ctx + row->offset_bytes;
+        if (row->name == name && row->apis >> call->ctx->profile & 1 && field >= begin && field < end)
             return row;
-    gl_reject_enum(call, "pixel storage parameter", name);
+    }
+    gl_reject_enum(call, "parameter of this command", name);
     return NULL;
 }
 
 static void store(gl_call *call, GLenum name, bool flag, GLint number) {
-    const gl_state_row *row = find_row(call, name);
+    const gl_state_row *row = gl_find_pixel_parameter(call, name, &call->ctx->pixel.pack, &call->ctx->pixel.transfer);
     if (!row)
         return;
     void *field = (uint8_t *)call->ctx + row->offset_bytes;

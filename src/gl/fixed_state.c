@@ -87,7 +87,7 @@ static void update_transform(const gl_transform_state *transform, engine_state *
 /* GL 4.6 compatibility §14.4: the application's bounds apply to every size but one that its own shader wrote. */
 static void update_points(const gl_context *ctx, raster_state *raster) {
     const gl_point_state *point = &ctx->point;
-    bool is_fixed_function = gl_is_compatibility(ctx) && !ctx->program.current && !ctx->program.pipeline;
+    bool is_fixed_function = gl_is_compatibility(ctx) && !gl_program_has_vertex_shader(ctx);
     bool is_programmed = !is_fixed_function && (point->program_size || gl_is_es(ctx));
     raster->shader_point_size = is_programmed || is_fixed_function;
     raster->point_size = point->size;

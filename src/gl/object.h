@@ -50,9 +50,9 @@ static inline bool gl_object_bind(void *binding, void *object) {
  * All zeros is an empty table. Any thread may call any of these, and looking up takes no lock. */
 typedef struct gl_name_node gl_name_node;
 typedef struct {
+    GLuint highest; /* that was ever generated */
     _Atomic(gl_name_node *) root;
     pthread_mutex_t lock;
-    GLuint highest; /* that was ever generated */
     GLuint *freed;
     uint32_t freed_count, freed_capacity;
 } gl_names;

@@ -22,7 +22,18 @@ _UNIFORM = [
     Parameter("gl_uniform_shape", "shape"),
     Parameter("const void *", "values", "gl_uniform_bytes(shape, count)"),
 ]
-_PLAIN = "Vertex Color SecondaryColor Normal TexCoord FogCoord Index EdgeFlag RasterPos WindowPos".split()
+_PLAIN = [
+    "Vertex",
+    "Color",
+    "SecondaryColor",
+    "Normal",
+    "TexCoord",
+    "FogCoord",
+    "Index",
+    "EdgeFlag",
+    "RasterPos",
+    "WindowPos",
+]
 _PARAMETERS = {name: [_VALUE] for name in _PLAIN} | {
     "MultiTexCoord": [Parameter("GLenum", "texture"), _VALUE],
     "VertexAttrib": [Parameter("GLuint", "index"), _VALUE],

@@ -10,7 +10,7 @@ static void emit_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_valu
     kernel_fragment_batch *batch = data;
     switch (intrinsic->op) {
     case IR_INTRINSIC_LOAD_INPUT:
-        results[0] = ir_bitcast(b, intrinsic->type, kernel_emit_input(batch, intrinsic->index, intrinsic->mode));
+        results[0] = ir_bitcast(b, intrinsic->type, kernel_emit_input(batch, intrinsic));
         break;
     case IR_INTRINSIC_STORE_OUTPUT:
         batch->outputs[intrinsic->index] = intrinsic->sources[0];
@@ -35,9 +35,17 @@ static ir_value emit_bits(ir_builder *b, ir_value word, uint32_t shift, uint32_t
     return ir_iand(b, shifted, ir_u32(b, mask));
 }
 
-static ir_value emit_coordinate(ir_builder *b, ir_value fragment, uint32_t shift, ir_value tile_origin) {
+/* Axis 0 is x. */
+static ir_value emit_coordinate(const kernel_fragment_batch *batch, ir_value fragment, uint32_t axis) {
+    ir_builder *b = batch->b;
+    uint32_t shift = axis ? KERNEL_FRAGMENT_Y_SHIFT : KERNEL_FRAGMENT_X_SHIFT;
     ir_value within_tile = emit_bits(b, fragment, shift, KERNEL_TILE_SIZE - 1);
-    return ir_fadd(b, ir_convert_signed(b, IR_F32, within_tile), tile_origin);
+    if (batch->key->samples > KERNEL_FRAGMENT_X_SHIFT) {
+        ir_value of_quad = emit_bits(b, fragment, KERNEL_FRAGMENT_PIXEL_SHIFT + (axis ? 6 : 1), KERNEL_TILE_SIZE - 2);
+        within_tile = ir_ior(b, of_quad, emit_bits(b, fragment, KERNEL_FRAGMENT_PIXEL_SHIFT + axis, 1));
+    }
+    ir_value origin = axis ? KERNEL_JOB_FIELD(batch, IR_F32, tile_y) : KERNEL_JOB_FIELD(batch, IR_F32, tile_x);
+    return ir_fadd(b, ir_convert_signed(b, IR_F32, within_tile), origin);
 }
 
 static ir_value emit_rasterized(const kernel_fragment_batch *batch, ir_value fragment) {
@@ -51,7 +59,7 @@ static ir_value emit_rasterized(const kernel_fragment_batch *batch, ir_value fra
     bool has_side_effects = batch->shader && batch->shader->usage.has_side_effects;
     if (key->packing == KERNEL_PIXELS && !key->rejects && !has_side_effects)
         return ir_u32(b, 1);
-    return ir_iand(b, fragment, ir_u32(b, KERNEL_FRAGMENT_COVERAGE));
+    return ir_iand(b, fragment, ir_u32(b, kernel_coverage_bits(key->samples)));
 }
 
 static void emit_load_batch(kernel_fragment_batch *batch, ir_value list_offset) {
@@ -61,8 +69,8 @@ static void emit_load_batch(kernel_fragment_batch *batch, ir_value list_offset) 
     list.access |= IR_ACCESS_STEPS_WITH_LANE;
     ir_value fragment = ir_load(b, IR_I32, list);
 
-    batch->x = emit_coordinate(b, fragment, KERNEL_FRAGMENT_X_SHIFT, KERNEL_JOB_FIELD(batch, IR_F32, tile_x));
-    batch->y = emit_coordinate(b, fragment, KERNEL_FRAGMENT_Y_SHIFT, KERNEL_JOB_FIELD(batch, IR_F32, tile_y));
+    batch->x = emit_coordinate(batch, fragment, 0);
+    batch->y = emit_coordinate(batch, fragment, 1);
     batch->rasterized = emit_rasterized(batch, fragment);
     ir_set(b, batch->coverage, batch->rasterized);
 

@@ -21,13 +21,12 @@ enum {
 };
 
 /* A fragment is one dword: from the lowest bit, a bit for each covered sample, x, y, and the pixel's place in a plane.
- */
-enum {
-    KERNEL_FRAGMENT_COVERAGE = 0xff,
-    KERNEL_FRAGMENT_X_SHIFT = 8,
-    KERNEL_FRAGMENT_Y_SHIFT = 14,
-    KERNEL_FRAGMENT_PIXEL_SHIFT = 20,
-};
+ * With 16 samples there is no room for x and y, and they are worked out from the place. */
+enum { KERNEL_FRAGMENT_X_SHIFT = 8, KERNEL_FRAGMENT_Y_SHIFT = 14, KERNEL_FRAGMENT_PIXEL_SHIFT = 20 };
+
+static inline uint32_t kernel_coverage_bits(uint32_t samples) {
+    return (1u << samples) - 1;
+}
 
 /* What a batch of KERNEL_LANES fragments is made of. No sample is covered twice in a batch that reads the tile. */
 typedef enum {

@@ -42,7 +42,9 @@ void kernel_emit_store_plane(const kernel_fragment_batch *batch, uint32_t planes
                              ir_value value);
 
 /* interpolate.c: the primitive's values at the fragment. */
-ir_value kernel_emit_input(const kernel_fragment_batch *batch, uint32_t slot, uint32_t interpolation);
+/* A LOAD_INPUT with one of these sources is interpolated at that offset (two floats) from the centre, or sample. */
+enum { KERNEL_SOURCE_AT_OFFSET = 1, KERNEL_SOURCE_AT_SAMPLE = 3 };
+ir_value kernel_emit_input(const kernel_fragment_batch *batch, const ir_intrinsic *load);
 void kernel_emit_fragment_system_value(const kernel_fragment_batch *batch, ir_system_value which, ir_value *results);
 ir_value kernel_emit_is_front(const kernel_fragment_batch *batch);
 ir_value kernel_emit_sample_depth(const kernel_fragment_batch *batch, ir_value sample); /* not clamped */

@@ -60,7 +60,7 @@ static location at_sample(const kernel_fragment_batch *batch, ir_value sample) {
 static location at_centroid(const kernel_fragment_batch *batch) {
     ir_builder *b = batch->b;
     ir_value zero = ir_u32(b, 0);
-    ir_value is_whole = ir_ieq(b, batch->rasterized, ir_u32(b, (1u << batch->key->samples) - 1));
+    ir_value is_whole = ir_ieq(b, batch->rasterized, ir_u32(b, kernel_coverage_bits(batch->key->samples)));
     ir_value partial = ir_select(b, is_whole, zero, batch->rasterized);
     ir_value offset[2] = {ir_f32(b, 0), ir_f32(b, 0)};
     for (uint32_t sample = batch->key->samples; sample-- > 0;) {
@@ -73,12 +73,21 @@ static location at_centroid(const kernel_fragment_batch *batch) {
     return moved_from_center(batch, offset);
 }
 
-static location locate(const kernel_fragment_batch *batch, uint32_t interpolation) {
-    if (batch->key->per_sample)
-        return at_sample(batch, KERNEL_JOB_FIELD(batch, IR_I32, sample));
-    if (batch->key->multisample && (interpolation & IR_INTERPOLATE_CENTROID))
+/* Where the shader runs. */
+static location at_invocation(const kernel_fragment_batch *batch) {
+    return batch->key->per_sample ? at_sample(batch, KERNEL_JOB_FIELD(batch, IR_I32, sample)) : at_center(batch);
+}
+
+static location locate(const kernel_fragment_batch *batch, const ir_intrinsic *load) {
+    ir_builder *b = batch->b;
+    const ir_value *sources = load->sources;
+    if (sources[KERNEL_SOURCE_AT_OFFSET])
+        return moved_from_center(batch, sources + KERNEL_SOURCE_AT_OFFSET);
+    if (sources[KERNEL_SOURCE_AT_SAMPLE])
+        return at_sample(batch, ir_iand(b, sources[KERNEL_SOURCE_AT_SAMPLE], ir_u32(b, batch->key->samples - 1)));
+    if (batch->key->multisample && !batch->key->per_sample && (load->mode & IR_INTERPOLATE_CENTROID))
         return at_centroid(batch);
-    return at_center(batch);
+    return at_invocation(batch);
 }
 
 static ir_value evaluate(const kernel_fragment_batch *batch, size_t value_offset, size_t slopes_offset, location at) {
@@ -91,28 +100,29 @@ static ir_value evaluate(const kernel_fragment_batch *batch, size_t value_offset
     evaluate(batch, offsetof(kernel_primitive, field), offsetof(kernel_primitive, field##_dx), at)
 
 /* GL 4.6 equations 14.9 and 14.10: how much vertex 1 or 2 counts at the fragment. */
-static ir_value weight(const kernel_fragment_batch *batch, uint32_t corner, uint32_t interpolation) {
+static ir_value weight(const kernel_fragment_batch *batch, uint32_t corner, const ir_intrinsic *load) {
     ir_builder *b = batch->b;
-    location at = locate(batch, interpolation);
+    location at = locate(batch, load);
     ir_value over_w = corner == 1 ? PLANE(batch, weight1, at) : PLANE(batch, weight2, at);
-    if (interpolation & IR_INTERPOLATE_LINEAR)
+    if (load->mode & IR_INTERPOLATE_LINEAR)
         return ir_fmul(b, over_w, corner == 1 ? PRIMITIVE(batch, w1) : PRIMITIVE(batch, w2));
     ir_value inverse_w = PLANE(batch, inverse_w, at);
     return ir_fmul(b, over_w, ir_fdiv(b, ir_f32(b, 1), inverse_w));
 }
 
 /* As differences from vertex 0, so that a value that is the same at every vertex comes out exactly. */
-ir_value kernel_emit_input(const kernel_fragment_batch *batch, uint32_t slot, uint32_t interpolation) {
+ir_value kernel_emit_input(const kernel_fragment_batch *batch, const ir_intrinsic *load) {
+    uint32_t slot = load->index;
     ir_builder *b = batch->b;
     if (!ir_slot_set_has(&batch->key->slots, slot))
         return ir_f32(b, 0);
     ir_value first = load_vertex(batch, 0, slot);
-    if (interpolation & IR_INTERPOLATE_FLAT)
+    if (load->mode & IR_INTERPOLATE_FLAT)
         return first;
     ir_value sum = first;
     for (uint32_t corner = 1; corner < batch->key->primitive_size; corner++) {
         ir_value difference = ir_fsub(b, load_vertex(batch, corner, slot), first);
-        sum = ir_ffma(b, weight(batch, corner, interpolation), difference, sum);
+        sum = ir_ffma(b, weight(batch, corner, load), difference, sum);
     }
     return sum;
 }
@@ -180,7 +190,7 @@ static void emit_frag_coord(const kernel_fragment_batch *batch, ir_value coord[4
 
     ir_value sample = batch->key->per_sample ? KERNEL_JOB_FIELD(batch, IR_I32, sample) : IR_NONE;
     coord[2] = kernel_emit_clamp_depth(batch, kernel_emit_sample_depth(batch, sample));
-    coord[3] = PLANE(batch, inverse_w, locate(batch, IR_INTERPOLATE_SMOOTH));
+    coord[3] = PLANE(batch, inverse_w, at_invocation(batch));
 }
 
 static void emit_point_coord(const kernel_fragment_batch *batch, ir_value coord[2]) {
@@ -188,7 +198,7 @@ static void emit_point_coord(const kernel_fragment_batch *batch, ir_value coord[
         coord[0] = coord[1] = ir_f32(batch->b, 0);
         return;
     }
-    location at = locate(batch, IR_INTERPOLATE_SMOOTH);
+    location at = at_invocation(batch);
     coord[0] = PLANE(batch, weight1, at);
     coord[1] = PLANE(batch, weight2, at);
 }

@@ -5,7 +5,7 @@
 #include "format/format.h"
 #include "ir/shader.h"
 
-enum { KERNEL_LANES = 16, KERNEL_MAX_SAMPLES = 8, KERNEL_MAX_LEVELS = 15 };
+enum { KERNEL_LANES = 16, KERNEL_MAX_SAMPLES = 16, KERNEL_MAX_LEVELS = 15 };
 
 /* A bit each for less, equal and greater; also GL's order. */
 typedef enum {

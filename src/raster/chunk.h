@@ -49,7 +49,9 @@ typedef struct {
 } raster_run;
 
 struct raster_chunk {
+    const raster_chunk *next; /* a batch makes several only where its viewports clamp depth differently */
     const raster_draw *draw;
+    float min_depth, max_depth;
     const uint8_t *primitives, *vertices;
     const raster_shape *shapes;
     const raster_entry *entries;

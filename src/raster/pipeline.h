@@ -48,12 +48,6 @@ static inline bool raster_draws_outlines(const raster_state *state) {
            (!(state->cull_faces & RASTER_BACK) && state->polygon_mode[1] != RASTER_FILL);
 }
 
-/* GL 4.6 §13.7: depth is clamped to the depth range only when it is not clipped. */
-static inline void raster_depth_limits(const raster_state *state, float *low, float *high) {
-    *low = state->depth_clamp ? UTIL_MIN(state->viewport.near, state->viewport.far) + 0.0f : 0;
-    *high = state->depth_clamp ? UTIL_MAX(state->viewport.near, state->viewport.far) + 0.0f : 1;
-}
-
 /* Of each sample from its pixel's centre, in pixels; always multiples of 1/16. All zero for a count of 1. */
 typedef float raster_sample_offset[2];
 const raster_sample_offset *raster_sample_offsets(uint32_t samples);

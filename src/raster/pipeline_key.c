@@ -147,6 +147,8 @@ static void choose_slots(const raster_pipeline_desc *desc, raster_pipeline_key *
         ir_slot_set_add(&wanted, IR_SLOT_POINT_SIZE);
     if (outlines)
         ir_slot_set_add(&wanted, IR_SLOT_EDGE_FLAG);
+    if (state->viewport_count > 1)
+        ir_slot_set_add(&wanted, IR_SLOT_VIEWPORT);
     if (desc->framebuffer->layers > 1)
         ir_slot_set_add(&wanted, IR_SLOT_LAYER);
     wanted.words[0] |= (uint64_t)state->clip_distances << IR_SLOT_CLIP_DISTANCE;

@@ -11,11 +11,10 @@ typedef struct {
 
 static size_t count_visits(const sorter *sort) {
     size_t total = 0;
-    for (size_t index = 0; index < sort->chunk_count; index++) {
-        const raster_chunk *chunk = sort->chunks[index];
-        for (uint32_t run = 0; chunk && run < chunk->run_count; run++, total++)
-            sort->per_tile[chunk->runs[run].tile]++;
-    }
+    for (size_t index = 0; index < sort->chunk_count; index++)
+        for (const raster_chunk *chunk = sort->chunks[index]; chunk; chunk = chunk->next)
+            for (uint32_t run = 0; run < chunk->run_count; run++, total++)
+                sort->per_tile[chunk->runs[run].tile]++;
     return total;
 }
 
@@ -32,13 +31,10 @@ static void list_tiles(const sorter *sort, raster_plan *plan) {
 }
 
 static void place_visits(const sorter *sort, raster_plan *plan) {
-    for (size_t index = 0; index < sort->chunk_count; index++) {
-        const raster_chunk *chunk = sort->chunks[index];
-        for (uint32_t number = 0; chunk && number < chunk->run_count; number++) {
-            const raster_run *run = &chunk->runs[number];
-            plan->visits[sort->per_tile[run->tile]++] = (raster_visit){chunk, run->first, run->count};
-        }
-    }
+    for (size_t index = 0; index < sort->chunk_count; index++)
+        for (const raster_chunk *chunk = sort->chunks[index]; chunk; chunk = chunk->next)
+            for (const raster_run *run = chunk->runs; run < chunk->runs + chunk->run_count; run++)
+                plan->visits[sort->per_tile[run->tile]++] = (raster_visit){chunk, run->first, run->count};
 }
 
 raster_plan *raster_plan_create(const raster_framebuffer *framebuffer, raster_chunk *const *chunks,

@@ -33,7 +33,7 @@ typedef struct {
 
 typedef struct {
     uint32_t width, height, layers;
-    uint32_t samples; /* 1, 2, 4 or 8 */
+    uint32_t samples; /* 1, 2, 4, 8 or 16 */
     raster_surface color[IR_MAX_DRAW_BUFFERS], depth, stencil;
 } raster_framebuffer;
 
@@ -68,11 +68,11 @@ typedef struct {
 
 /* What every geometry stage hands over. It is copied, so it can live in a worker's scratch memory. */
 typedef struct {
-    const float (*positions)[4]; /* clip space; readable up to a multiple of 8 vertices */
+    const float (*positions)[4]; /* clip space; 8 more can be read */
     const void *records;
     uint32_t record_bytes; /* between records: a multiple of 4, and at least the pipeline's slots */
     uint32_t vertex_count;
-    /* corners[c][p] is vertex c of primitive p; readable up to a multiple of 8 primitives. A triangle is rotated so
+    /* corners[c][p] is vertex c of primitive p; 8 more can be read. A triangle is rotated so
      * that its provoking vertex is corner 0; a line keeps its direction. */
     const uint32_t *corners[3];
     uint32_t primitive_count;
@@ -97,7 +97,7 @@ typedef struct {
     void *owner;
 } raster_allocator;
 
-/* Allocates at most once. `*chunk` is NULL if nothing is left to draw. Returns false when memory runs out.
+/* `*chunk` is NULL if nothing is left to draw. Returns false when memory runs out.
  * Of `framebuffer`, only the size, layers and samples are read. */
 bool raster_bin(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
                 const raster_batch *batch, raster_allocator allocator, raster_chunk **chunk);

@@ -5,6 +5,8 @@
 
 enum { RASTER_MAX_SIZE = 16384, RASTER_MAX_POINT_SIZE = 255, RASTER_MAX_LINE_WIDTH = 255, RASTER_SUBPIXEL_BITS = 8 };
 
+enum { RASTER_MAX_VIEWPORTS = 16 };
+
 typedef enum { RASTER_FILL, RASTER_OUTLINE, RASTER_CORNERS } raster_polygon_mode;
 typedef enum { RASTER_FRONT = 1, RASTER_BACK = 2 } raster_face;
 
@@ -15,7 +17,6 @@ typedef struct {
 } raster_viewport;
 
 typedef struct {
-    raster_viewport viewport;
     bool depth_clamp, depth_zero_to_one, origin_upper_left; /* the last two are clip control */
     uint8_t clip_distances;                                 /* a bit for each that is enabled */
 
@@ -41,7 +42,19 @@ typedef struct {
     uint8_t stencil_reference[2], stencil_read_mask[2], stencil_write_mask[2]; /* front, back */
     kernel_blend blend[IR_MAX_DRAW_BUFFERS];
     float blend_constant[4];
+
+    /* Only the first `viewport_count` are read. IR_SLOT_VIEWPORT picks one; past the count, or unwritten, it is 0. */
+    uint32_t viewport_count;
+    union {
+        raster_viewport viewports[RASTER_MAX_VIEWPORTS];
+        raster_viewport viewport;
+    };
 } raster_state;
+
+/* How much of the state must be kept. */
+static inline size_t raster_state_bytes(const raster_state *state) {
+    return offsetof(raster_state, viewports) + UTIL_MAX(state->viewport_count, 1) * sizeof(raster_viewport);
+}
 
 /* Where sample `index` of `samples` lies in its pixel, each coordinate in [0, 1). */
 void raster_sample_position(uint32_t samples, uint32_t index, float position[2]);

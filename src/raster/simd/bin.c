@@ -1,8 +1,6 @@
-/* Binning: prepares a batch's set-up, enters primitives in tiles, and packs the result into a chunk. */
+/* Binning: enters primitives in tiles, and packs the result into a chunk. */
 #include "raster/simd/edge.h"
 #include "raster/simd/setup.h"
-
-#include <math.h>
 
 static void reserve_entries(raster_setup *setup, size_t more) {
     size_t count = setup->entry_count + more;
@@ -44,60 +42,6 @@ void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t l
                 raster_bin_in_tile(setup, entry, layer_tile + (uint32_t)row * setup->tiles_across + (uint32_t)column);
 }
 
-static int32_t first_pixel_from(float position) {
-    return (int32_t)ceilf(fminf(fmaxf(position, 0), RASTER_MAX_SIZE) - 0.5f);
-}
-
-static void prepare_viewport(raster_setup *setup) {
-    const raster_state *state = setup->state;
-    const raster_viewport *viewport = &state->viewport;
-    float half_size[2] = {viewport->width / 2, viewport->height / 2};
-    float center[2] = {viewport->x + half_size[0], viewport->y + half_size[1]};
-    for (int axis = 0; axis < 2; axis++) {
-        float half = axis == 1 && state->origin_upper_left ? -half_size[axis] : half_size[axis];
-        setup->scale[axis] = half * RASTER_SUBPIXELS;
-        setup->offset[axis] = (center[axis] - 0.5f) * RASTER_SUBPIXELS;
-        /* Triangles are cut to the viewport by their bounds. Wide points and lines reach past it, so they are clipped.
-         */
-        float reach = setup->key->kernel.primitive_size == 3 ? INFINITY : 1;
-        float to_low = (RASTER_GUARD_LOW + 1 - center[axis]) / half;
-        float to_high = (RASTER_GUARD_HIGH - 1 - center[axis]) / half;
-        setup->low[axis] = fmaxf(fminf(to_low, to_high), -reach);
-        setup->high[axis] = fminf(fmaxf(to_low, to_high), reach);
-    }
-    float depth_range = viewport->far - viewport->near;
-    setup->scale[2] = state->depth_zero_to_one ? depth_range : depth_range / 2;
-    setup->offset[2] = state->depth_zero_to_one ? viewport->near : (viewport->near + viewport->far) / 2;
-
-    util_rect inside = {first_pixel_from(viewport->x), first_pixel_from(viewport->y),
-                        first_pixel_from(viewport->x + viewport->width),
-                        first_pixel_from(viewport->y + viewport->height)};
-    setup->polygon_bounds = util_rect_intersect(setup->bounds, inside);
-}
-
-static void prepare_fields(raster_setup *setup) {
-    uint64_t fixed_slots = setup->key->kernel.slots.words[0];
-    uint32_t user_planes = fixed_slots >> IR_SLOT_CLIP_DISTANCE & setup->state->clip_distances;
-    setup->planes = ((1u << RASTER_PLANE_USER) - 1) | user_planes << RASTER_PLANE_USER;
-    if (setup->state->depth_clamp)
-        setup->planes &= ~(1u << RASTER_PLANE_NEAR | 1u << RASTER_PLANE_FAR);
-    setup->cull_distances = fixed_slots >> IR_SLOT_CULL_DISTANCE & 0xff;
-    setup->point_size_field =
-        setup->state->shader_point_size ? raster_field(setup, IR_SLOT_POINT_SIZE) : RASTER_NO_FIELD;
-    setup->layer_field = raster_field(setup, IR_SLOT_LAYER);
-    setup->edge_flag_field = raster_field(setup, IR_SLOT_EDGE_FLAG);
-}
-
-static void prepare_scratch(raster_setup *setup) {
-    size_t tile_count = (size_t)setup->tiles_per_layer * setup->layers;
-    size_t window_count = setup->batch->vertex_count + SIMD_LANES + RASTER_MAX_CLIPPED_VERTICES;
-    raster_worker *worker = setup->worker;
-    setup->window = raster_reserve(worker, RASTER_SCRATCH_WINDOW, window_count * sizeof *setup->window);
-    setup->weights = raster_reserve(worker, RASTER_SCRATCH_WEIGHTS, window_count * sizeof *setup->weights);
-    setup->runs = raster_reserve(worker, RASTER_SCRATCH_RUNS, tile_count * sizeof *setup->runs);
-    setup->run_of_tile = raster_reserve(worker, RASTER_SCRATCH_RUN_OF_TILE, tile_count * sizeof *setup->run_of_tile);
-}
-
 /* A counting sort by tile, which keeps each tile's entries in order. */
 static void sort_entries(raster_setup *setup, raster_entry *sorted, raster_run *runs) {
     uint32_t first = 0;
@@ -124,15 +68,18 @@ static void copy_vertices(const raster_batch *batch, uint32_t record_bytes, uint
                record_bytes);
 }
 
-static raster_chunk *pack_chunk(raster_setup *setup, const raster_draw *draw, raster_allocator allocator) {
+void raster_pack_chunk(raster_setup *setup) {
+    if (!setup->entry_count)
+        return;
     const raster_pipeline_key *key = setup->key;
-    uint32_t record_bytes = key->interpolates ? 4 * ir_slot_set_rank(&key->kernel.slots, IR_SLOT_COUNT) : 0;
+    uint32_t record_bytes =
+        key->interpolates && !setup->chunk ? 4 * ir_slot_set_rank(&key->kernel.slots, IR_SLOT_COUNT) : 0;
     size_t primitives_at = util_align_up(sizeof(raster_chunk), 32);
     size_t shapes_at = primitives_at + setup->primitive_bytes;
     size_t vertices_at = shapes_at + setup->shape_count * sizeof(raster_shape);
     size_t entries_at = vertices_at + (size_t)setup->batch->vertex_count * record_bytes;
     size_t runs_at = entries_at + setup->entry_count * sizeof(raster_entry);
-    uint8_t *bytes = allocator.allocate(allocator.owner, runs_at + setup->run_count * sizeof(raster_run));
+    uint8_t *bytes = setup->allocator.allocate(setup->allocator.owner, runs_at + setup->run_count * sizeof(raster_run));
     if (!bytes)
         raster_out_of_memory(setup->worker);
 
@@ -144,9 +91,11 @@ static raster_chunk *pack_chunk(raster_setup *setup, const raster_draw *draw, ra
 
     raster_chunk *chunk = (raster_chunk *)bytes;
     *chunk = (raster_chunk){
-        .draw = draw,
+        .draw = setup->draw,
+        .min_depth = setup->min_depth,
+        .max_depth = setup->max_depth,
         .primitives = bytes + primitives_at,
-        .vertices = bytes + vertices_at,
+        .vertices = setup->chunk ? setup->chunk->vertices : bytes + vertices_at,
         .shapes = (const raster_shape *)(bytes + shapes_at),
         .entries = (const raster_entry *)(bytes + entries_at),
         .runs = (const raster_run *)(bytes + runs_at),
@@ -155,33 +104,10 @@ static raster_chunk *pack_chunk(raster_setup *setup, const raster_draw *draw, ra
         .bounds = setup->touched,
         .pixels = setup->pixels + setup->entry_count,
     };
-    return chunk;
-}
-
-raster_chunk *raster_bin_batch(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
-                               const raster_batch *batch, raster_allocator allocator) {
-    raster_setup setup = {.worker = worker, .batch = batch, .state = draw->state, .key = &draw->pipeline->key};
-    util_rect whole = {0, 0, (int32_t)framebuffer->width, (int32_t)framebuffer->height};
-    setup.bounds = util_rect_intersect(whole, draw->state->viewport.scissor);
-    bool has_effect = setup.key->shades || setup.key->attachments_written || draw->samples_passed;
-    if (!has_effect || !batch->primitive_count || util_rect_is_empty(setup.bounds))
-        return NULL;
-    setup.tiles_across = raster_tiles_across(framebuffer->width);
-    setup.tiles_per_layer = setup.tiles_across * raster_tiles_across(framebuffer->height);
-    setup.layers = UTIL_MAX(framebuffer->layers, 1);
-    setup.touched = UTIL_NO_RECT;
-    prepare_viewport(&setup);
-    prepare_fields(&setup);
-    prepare_scratch(&setup);
-
-    raster_project_batch(&setup);
-    if (setup.key->kernel.primitive_size == 1)
-        raster_setup_points(&setup);
-    else if (setup.key->kernel.primitive_size == 2)
-        raster_setup_lines(&setup);
-    else if (raster_draws_outlines(draw->state))
-        raster_setup_outlines(&setup);
+    if (setup->chunk)
+        setup->last_chunk->next = chunk;
     else
-        raster_setup_triangles(&setup);
-    return setup.entry_count ? pack_chunk(&setup, draw, allocator) : NULL;
+        setup->chunk = chunk;
+    setup->last_chunk = chunk;
+    setup->primitive_bytes = setup->shape_count = setup->entry_count = setup->run_count = 0;
 }

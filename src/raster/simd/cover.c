@@ -79,14 +79,11 @@ UTIL_INLINE coverer make_coverer(raster_tile *tile, const raster_chunk *chunk, k
     c.first_owner = tile->worker->next_owner;
     c.writes_depth = key->depth_write;
     c.tracks_owners = raster_tracks_owners(key, packing);
-    c.samples = ((1u << key->kernel.samples) - 1) & (key->kernel.multisample ? state->sample_mask : UINT32_MAX);
+    c.samples = kernel_coverage_bits(key->kernel.samples) & (key->kernel.multisample ? state->sample_mask : UINT32_MAX);
     c.sample_offsets = raster_sample_offsets(key->kernel.multisample ? key->kernel.samples : 1);
 
-    float min_depth;
-    float max_depth;
-    raster_depth_limits(state, &min_depth, &max_depth);
-    c.min_depth = simd_float(min_depth);
-    c.max_depth = simd_float(max_depth);
+    c.min_depth = simd_float(chunk->min_depth);
+    c.max_depth = simd_float(chunk->max_depth);
     c.depth_is_float = simd_int(-(key->kernel.depth_bits == 32));
     c.depth_scale = simd_float(key->kernel.depth_bits == 32 ? 1 : kernel_depth_scale(key->kernel.depth_bits));
     prepare_compare(&c, key->depth_compare);
@@ -182,12 +179,14 @@ typedef struct {
 
 /* For the sample at (sx, sy) sixteenths of a pixel, the value before it is divided by 256 gains 16 (a sx + b sy). */
 UTIL_INLINE void step_edge_to_samples(const coverer *c, raster_edge edge, int64_t at_corner, int32_t *steps) {
-    simd_i32 pairs[2] = {simd_load_halves(c->sample_offsets, c->sample_offsets + 4),
-                         simd_load_halves(c->sample_offsets + 2, c->sample_offsets + 6)};
-    simd_i32 sx = simd_round((simd_f32)SIMD_SHUFFLE(pairs[0], pairs[1], 0, 2, 8, 10, 4, 6, 12, 14) * 16);
-    simd_i32 sy = simd_round((simd_f32)SIMD_SHUFFLE(pairs[0], pairs[1], 1, 3, 9, 11, 5, 7, 13, 15) * 16);
     int32_t remainder = (int32_t)(at_corner & (RASTER_SUBPIXELS - 1)) >> 4;
-    simd_store(steps, (remainder + edge.a * sx + edge.b * sy) >> 4);
+    for (uint32_t first = 0; first < c->key->kernel.samples; first += SIMD_LANES) {
+        const raster_sample_offset *offsets = c->sample_offsets + first;
+        simd_i32 pairs[2] = {simd_load_halves(offsets, offsets + 4), simd_load_halves(offsets + 2, offsets + 6)};
+        simd_i32 sx = simd_round((simd_f32)SIMD_SHUFFLE(pairs[0], pairs[1], 0, 2, 8, 10, 4, 6, 12, 14) * 16);
+        simd_i32 sy = simd_round((simd_f32)SIMD_SHUFFLE(pairs[0], pairs[1], 1, 3, 9, 11, 5, 7, 13, 15) * 16);
+        simd_store(steps + first, (remainder + edge.a * sx + edge.b * sy) >> 4);
+    }
 }
 
 /* Dividing by 256 and rounding down keeps the sign at every pixel centre. A value too large to fit cannot change sign
@@ -291,7 +290,7 @@ UTIL_INLINE simd_i32 cover_block(coverer *c, const primitive_lanes *p, const loc
     if (how.is_general) {
         simd_i32 coverage = cover_each_sample(c, p, block, outside, z, how);
         *covered = coverage > 0;
-        fragments = block->fragments + coverage;
+        fragments = (block->fragments & ~(int32_t)kernel_coverage_bits(c->key->kernel.samples)) + coverage;
     } else {
         outside |= block->edges[0] | block->edges[1] | block->edges[2];
         *covered = cover_samples(c, p, block->pixel, outside > -1, z, how);

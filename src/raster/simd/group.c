@@ -10,7 +10,7 @@ UTIL_INLINE simd_i32 least_of_lanes(simd_i32 v) {
 static void note_extent(raster_setup *setup, const raster_group *group) {
     enum { MOST_MEASURED_ENTRIES = 64 };
     if (setup->entry_count > MOST_MEASURED_ENTRIES) {
-        setup->touched = setup->bounds;
+        setup->touched = setup->framebuffer_bounds;
         return;
     }
     simd_i32 alive = simd_mask(group->alive);

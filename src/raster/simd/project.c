@@ -50,10 +50,9 @@ static simd_i32 outside_user_planes(const raster_setup *setup, uint32_t first) {
     return outside;
 }
 
-void raster_project_batch(raster_setup *shared) {
+void raster_project(raster_setup *shared, uint32_t first_vertex, uint32_t end_vertex) {
     const raster_setup setup = *shared; /* a copy, which the stores below cannot alias */
-    uint32_t count = setup.batch->vertex_count;
-    for (uint32_t first = 0; first < count; first += SIMD_LANES) {
+    for (uint32_t first = first_vertex; first < end_vertex; first += SIMD_LANES) {
         simd_i32 clip[4];
         simd_i32 window[4];
         simd_load_rows(clip, setup.batch->positions + first);

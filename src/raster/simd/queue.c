@@ -3,17 +3,20 @@
  */
 #include "raster/simd/tile.h"
 
-enum { NO_COVERAGE = ~KERNEL_FRAGMENT_COVERAGE };
+UTIL_INLINE int32_t coverage_bits(const raster_tile *tile) {
+    return (int32_t)kernel_coverage_bits(tile->framebuffer->samples);
+}
 
 UTIL_INLINE uint32_t pixel_of(uint32_t fragment) {
     return fragment >> KERNEL_FRAGMENT_PIXEL_SHIFT;
 }
 
 /* Fills the last batch by repeating its last pixel or quad, uncovered. Gives the new count. */
-static uint32_t pad_batch(uint32_t *fragments, uint32_t *primitive_offsets, uint32_t count, kernel_packing packing) {
+static uint32_t pad_batch(const raster_tile *tile, uint32_t *fragments, uint32_t *primitive_offsets, uint32_t count,
+                          kernel_packing packing) {
     uint32_t step = packing == KERNEL_PIXELS ? 1 : 4;
     for (; count % KERNEL_LANES; count++) {
-        fragments[count] = fragments[count - step] & NO_COVERAGE;
+        fragments[count] = fragments[count - step] & ~coverage_bits(tile);
         primitive_offsets[count] = primitive_offsets[count - step];
     }
     return count;
@@ -33,14 +36,14 @@ UTIL_INLINE simd_i32 load_owners(const int32_t *plane, const uint32_t *fragments
 UTIL_INLINE simd_i32 keep_owned(const raster_tile *tile, const uint32_t *fragments, simd_i32 owner,
                                 kernel_packing packing) {
     uint32_t samples = packing == KERNEL_PIXELS ? 1 : tile->framebuffer->samples;
-    simd_i32 kept = simd_int(NO_COVERAGE);
+    simd_i32 kept = simd_int(~coverage_bits(tile));
     for (size_t sample = 0; sample < samples; sample++)
         kept |= (load_owners(tile->owners + sample * KERNEL_PLANE_PIXELS, fragments, packing) == owner) & 1 << sample;
     return simd_load(fragments) & kept;
 }
 
-UTIL_INLINE uint32_t covered_bits(simd_i32 fragments) {
-    return simd_bits((fragments & KERNEL_FRAGMENT_COVERAGE) > 0);
+UTIL_INLINE uint32_t covered_bits(const raster_tile *tile, simd_i32 fragments) {
+    return simd_bits((fragments & coverage_bits(tile)) > 0);
 }
 
 UTIL_INLINE uint32_t drop_hidden_packed(const raster_tile *tile, const raster_list *list, kernel_packing packing) {
@@ -50,7 +53,7 @@ UTIL_INLINE uint32_t drop_hidden_packed(const raster_tile *tile, const raster_li
     for (uint32_t at = list->first, end = list->end; at < end; at += SIMD_LANES) {
         simd_i32 offset = simd_load(offsets + at);
         simd_i32 visible = keep_owned(tile, fragments + at, offset + list->first_owner, packing);
-        uint32_t bits = covered_bits(visible);
+        uint32_t bits = covered_bits(tile, visible);
         if (packing == KERNEL_PIXELS) {
             raster_append_pixels(offsets, kept, offset, bits);
             kept = raster_append_pixels(fragments, kept, visible, bits);
@@ -59,7 +62,7 @@ UTIL_INLINE uint32_t drop_hidden_packed(const raster_tile *tile, const raster_li
             kept = raster_append_quads(fragments, kept, visible, bits);
         }
     }
-    return pad_batch(fragments, offsets, kept, packing);
+    return pad_batch(tile, fragments, offsets, kept, packing);
 }
 
 static uint32_t drop_hidden_spans(const raster_tile *tile, const raster_list *list) {
@@ -71,7 +74,7 @@ static uint32_t drop_hidden_spans(const raster_tile *tile, const raster_list *li
         simd_i32 right = keep_owned(tile, fragments + at + SIMD_LANES, owner, KERNEL_SPANS);
         simd_store(fragments + kept, left);
         simd_store(fragments + kept + SIMD_LANES, right);
-        kept += covered_bits(left | right) ? KERNEL_LANES : 0;
+        kept += covered_bits(tile, left | right) ? KERNEL_LANES : 0;
     }
     return kept;
 }
@@ -96,14 +99,14 @@ static bool pixel_is_in_batch(uint8_t *last_batch, const spaced_list *spaced, ui
     return last_batch[pixel_of(fragment)] == spaced->count / KERNEL_LANES + 1;
 }
 
-static bool quad_is_in_batch(const spaced_list *spaced, const uint32_t *quad) {
+static bool quad_is_in_batch(const raster_tile *tile, const spaced_list *spaced, const uint32_t *quad) {
     uint32_t shared = 0;
     for (uint32_t at = spaced->count / KERNEL_LANES * KERNEL_LANES; at < spaced->count; at += 4) {
         const uint32_t *other = spaced->fragments + at;
         for (int lane = 0; lane < 4 && pixel_of(other[0]) == pixel_of(quad[0]); lane++)
             shared |= other[lane] & quad[lane];
     }
-    return shared & KERNEL_FRAGMENT_COVERAGE;
+    return shared & coverage_bits(tile);
 }
 
 UTIL_INLINE void shade_spaced(const raster_tile *tile, const raster_list *list, kernel_packing packing) {
@@ -117,15 +120,15 @@ UTIL_INLINE void shade_spaced(const raster_tile *tile, const raster_list *list, 
         for (; at < list->end && spaced.count <= SPACED_FRAGMENTS - KERNEL_LANES; at += step) {
             const uint32_t *next = tile->fragments + at;
             if (packing == KERNEL_PIXELS ? pixel_is_in_batch(last_batch, &spaced, *next)
-                                         : quad_is_in_batch(&spaced, next))
-                spaced.count = pad_batch(spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
+                                         : quad_is_in_batch(tile, &spaced, next))
+                spaced.count = pad_batch(tile, spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
             if (packing == KERNEL_PIXELS)
                 last_batch[pixel_of(*next)] = (uint8_t)(spaced.count / KERNEL_LANES + 1);
             memcpy(spaced.fragments + spaced.count, next, step * sizeof *next);
             memcpy(spaced.primitive_offsets + spaced.count, tile->primitive_offsets + at, step * sizeof *next);
             spaced.count += step;
         }
-        spaced.count = pad_batch(spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
+        spaced.count = pad_batch(tile, spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
         raster_shade(tile, list, spaced.fragments, spaced.primitive_offsets, spaced.count);
     }
 }
@@ -140,7 +143,7 @@ static void shade_list(const raster_tile *tile, raster_list *list) {
             shade_spaced(tile, list, KERNEL_QUADS);
         return;
     }
-    list->end = pad_batch(tile->fragments, tile->primitive_offsets, list->end, list->packing);
+    list->end = pad_batch(tile, tile->fragments, tile->primitive_offsets, list->end, list->packing);
     if (overlaps)
         list->end = drop_hidden(tile, list);
     raster_shade(tile, list, tile->fragments + list->first, tile->primitive_offsets + list->first,

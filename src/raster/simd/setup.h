@@ -40,13 +40,18 @@ enum { RASTER_MAX_CLIPPED_VERTICES = 256 }; /* kept at a time */
 
 typedef struct {
     raster_worker *worker;
+    const raster_draw *draw;
     const raster_batch *batch;
     const raster_state *state;
     const raster_pipeline_key *key;
+    raster_allocator allocator;
+    raster_chunk *chunk, *last_chunk;
+    util_rect framebuffer_bounds;
 
     /* From normalised device coordinates to subpixels and depth. */
     float scale[3], offset[3];
-    float low[2], high[2];    /* the normalised x and y beyond which a vertex is clipped */
+    float low[2], high[2]; /* the normalised x and y beyond which a vertex is clipped */
+    float min_depth, max_depth;
     uint32_t planes;          /* a bit for each raster_plane in force */
     util_rect bounds;         /* pixels that may be drawn */
     util_rect polygon_bounds; /* and those of them in the viewport, for what is not clipped to it */
@@ -94,7 +99,7 @@ static inline bool raster_front_is_negative(const raster_state *state) {
 #define RASTER_PIXEL_FROM(subpixels) (((subpixels) + (RASTER_SUBPIXELS - 1)) >> RASTER_SUBPIXEL_BITS)
 
 /* project.c */
-void raster_project_batch(raster_setup *setup) SIMD_VARIANT(raster_project_batch);
+void raster_project(raster_setup *setup, uint32_t first_vertex, uint32_t end_vertex) SIMD_VARIANT(raster_project);
 /* For what clipping has made. Both arrays are padded to a multiple of SIMD_LANES. */
 void raster_project_clipped(const raster_setup *setup, const float (*positions)[4], uint32_t count,
                             raster_window_vertex *window) SIMD_VARIANT(raster_project_clipped);
@@ -162,6 +167,10 @@ void raster_reserve_group(raster_setup *setup) SIMD_VARIANT(raster_reserve_group
 /* For a stored shape that spans several tiles. */
 void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t layer_tile)
     SIMD_VARIANT(raster_bin_across_tiles);
+/* Moves what has been binned into a chunk, after any that the batch has made before. */
+void raster_pack_chunk(raster_setup *setup) SIMD_VARIANT(raster_pack_chunk);
+
+/* batch.c */
 raster_chunk *raster_bin_batch(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
                                const raster_batch *batch, raster_allocator allocator) SIMD_VARIANT(raster_bin_batch);
 

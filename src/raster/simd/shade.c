@@ -13,11 +13,12 @@ static kernel_fragment_job describe_job(const raster_tile *tile, const raster_li
         .tile = tile->planes,
         .resources = draw->resources,
         .sample_offsets = raster_sample_offsets(key->multisample ? key->samples : 1),
+        .min_depth = list->chunk->min_depth,
+        .max_depth = list->chunk->max_depth,
         .tile_x = (float)tile->x,
         .tile_y = (float)tile->y,
         .framebuffer_height = (float)tile->framebuffer->height,
     };
-    raster_depth_limits(state, &job.min_depth, &job.max_depth);
     for (int face = 0; face < 2; face++) {
         job.stencil_reference[face] = state->stencil_reference[face];
         job.stencil_read_mask[face] = state->stencil_read_mask[face];

@@ -83,6 +83,7 @@ TEST(samples_are_covered_at_their_own_positions) {
     check_against_reference(2, true, RIG_DISCARDS, 21);
     check_against_reference(4, false, RIG_PLAIN, 22);
     check_against_reference(8, true, RIG_PLAIN, 23);
+    check_against_reference(16, false, RIG_PLAIN, 24);
 }
 
 static rig *draw_with_depth(uint32_t samples, kernel_compare compare, rig_shader shader, bool baseline) {

@@ -12,7 +12,7 @@ rig *rig_create(uint32_t samples) {
     rig *r = calloc(1, sizeof *r);
     r->samples = samples;
     r->state = (raster_state){
-        .viewport = {0, 0, VIEWPORT_SIZE, VIEWPORT_SIZE, 0, 1, {0, 0, RASTER_MAX_SIZE, RASTER_MAX_SIZE}},
+        .viewports = {{0, 0, VIEWPORT_SIZE, VIEWPORT_SIZE, 0, 1, {0, 0, RASTER_MAX_SIZE, RASTER_MAX_SIZE}}},
         .depth_zero_to_one = true,
         .line_width = 1,
         .point_size = 1,

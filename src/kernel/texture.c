@@ -124,7 +124,7 @@ static void emit_fetch(kernel_lookup *lookup, ir_value results[4]) {
     }
 
     ir_value words[4], rgba[4];
-    kernel_emit_texel_load(lookup, row_start, index[0], words);
+    kernel_emit_texel_load(lookup, &level, row_start, index[0], words);
     for (uint32_t i = 0; i < kernel_texel_words(&lookup->key->layout); i++)
         words[i] = ir_select(b, inside, words[i], zero);
     kernel_emit_texel_value(lookup, words, rgba);

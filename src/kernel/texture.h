@@ -40,7 +40,8 @@ typedef struct {
 
 enum { KERNEL_SUBTEXEL_BITS = 8, KERNEL_HUGE_STRIDE_BYTES = 32 };
 
-/* Lanes load the first four members as one vector, and the rest only if they need them. */
+/* Lanes load the first four members as one vector, and the rest only if they need them.
+ * Along an axis of one texel the stride is zero. */
 typedef struct {
     uint32_t offset, row_stride;
     uint32_t subtexels[3]; /* the size along each axis */

@@ -1,5 +1,8 @@
 /* From coordinates to texels (GL 4.6 §8.14.2). Positions are fixed point, in 256ths of a texel, as on GPUs: a sample at
- * a texel's centre then gives exactly that texel, whatever the rounding of its coordinate. */
+ * a texel's centre then gives exactly that texel, whatever the rounding of its coordinate.
+ *
+ * Away from a level's edges every wrap mode is the same: a linear filter's texels are side by side, and two of them
+ * come with one load. Only when some lane reaches over an edge are texels wrapped and loaded one at a time. */
 #include "kernel/texture_stages.h"
 
 enum { SUBTEXELS = 1 << KERNEL_SUBTEXEL_BITS };
@@ -13,7 +16,9 @@ kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level,
     record.displacement += sizeof first;
     if (lookup->axes == 3 || lookup->slice != IR_NONE)
         ir_load_vector(b, IR_I32, UTIL_COUNT(rest), record, rest);
-    return (kernel_lane_level){first[0], first[1], {first[2], first[3], rest[0]}, rest[1]};
+    uint64_t constant;
+    bool is_uniform = ir_match_constant(b, level, &constant);
+    return (kernel_lane_level){first[0], first[1], {first[2], first[3], rest[0]}, rest[1], is_uniform};
 }
 
 /* Loading */
@@ -21,26 +26,30 @@ kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level,
 ir_value kernel_emit_row_start(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value y,
                                ir_value slice) {
     ir_builder *b = lookup->b;
-    ir_value start = level->offset;
+    ir_value start = level->is_uniform ? ir_u32(b, 0) : level->offset;
     if (slice != IR_NONE)
         start = ir_iadd(b, start, ir_imul(b, slice, level->slice_stride));
     return y == IR_NONE ? start : ir_iadd(b, start, ir_imul(b, y, level->row_stride));
 }
 
-static ir_memory texel_memory(const kernel_lookup *lookup, ir_value row_start, ir_value x) {
+static ir_value stride_in_bytes(const kernel_lookup *lookup, ir_value stride) {
     ir_builder *b = lookup->b;
-    uint32_t size_bytes = lookup->key->layout.size_bytes;
-    ir_value in_row;
-    if (lookup->key->is_huge) {
-        row_start = ir_convert_unsigned(b, IR_I64, row_start);
-        row_start = ir_shl(b, row_start, ir_u64(b, util_log2(KERNEL_HUGE_STRIDE_BYTES)));
-        x = ir_convert_unsigned(b, IR_I64, x);
-        in_row = ir_imul(b, x, ir_u64(b, size_bytes));
-    } else {
-        in_row = ir_imul(b, x, ir_u32(b, size_bytes));
-    }
+    if (!lookup->key->is_huge)
+        return stride;
+    ir_value wide = ir_convert_unsigned(b, IR_I64, stride);
+    return ir_shl(b, wide, ir_u64(b, util_log2(KERNEL_HUGE_STRIDE_BYTES)));
+}
+
+static ir_memory texel_memory(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start,
+                              ir_value x) {
+    ir_builder *b = lookup->b;
+    ir_type type = lookup->key->is_huge ? IR_I64 : IR_I32;
+    ir_value column = ir_convert_unsigned(b, type, x);
+    ir_value in_row = ir_imul(b, column, ir_constant(b, type, lookup->key->layout.size_bytes));
     ir_value texels = KERNEL_TEXTURE_FIELD(lookup, IR_PTR, texels);
-    return (ir_memory){texels, ir_iadd(b, row_start, in_row), 0, IR_ACCESS_TABLE};
+    if (level->is_uniform)
+        texels = ir_pointer_add(b, texels, stride_in_bytes(lookup, level->offset));
+    return (ir_memory){texels, ir_iadd(b, stride_in_bytes(lookup, row_start), in_row), 0, IR_ACCESS_TABLE};
 }
 
 /* A small texel comes with the bytes after it, which unpacking ignores: a whole word is the cheapest load. */
@@ -55,20 +64,33 @@ static uint32_t texel_words(const kernel_lookup *lookup) {
     return kernel_texel_words(&lookup->key->layout);
 }
 
-void kernel_emit_texel_load(const kernel_lookup *lookup, ir_value row_start, ir_value x, ir_value *words) {
-    load_words(lookup, texel_memory(lookup, row_start, x), texel_words(lookup), words);
+void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start, ir_value x,
+                            ir_value *words) {
+    load_words(lookup, texel_memory(lookup, level, row_start, x), texel_words(lookup), words);
 }
 
-/* Texel `x` and the one after it, with one load. */
-static void load_neighbors(const kernel_lookup *lookup, ir_value row_start, ir_value x, ir_value (*words)[4]) {
+/* A texel and the one after it, with one load if they fit. */
+static void load_neighbors(const kernel_lookup *lookup, ir_memory from, ir_value (*words)[4]) {
     ir_builder *b = lookup->b;
     uint32_t size_bytes = lookup->key->layout.size_bytes, count = texel_words(lookup);
-    ir_value both[4];
-    load_words(lookup, texel_memory(lookup, row_start, x), size_bytes < 4 ? 1 : 2 * count, both);
-    if (size_bytes < 4)
+    ir_value both[8];
+    if (size_bytes < 4) {
+        load_words(lookup, from, 1, both);
         both[1] = ir_ushr(b, both[0], ir_u32(b, size_bytes * 8));
+    } else if (size_bytes <= 8) {
+        load_words(lookup, from, 2 * count, both);
+    } else {
+        load_words(lookup, from, count, both);
+        from.displacement += size_bytes;
+        load_words(lookup, from, count, both + count);
+    }
     memcpy(words[0], both, count * sizeof *both);
     memcpy(words[1], both + count, count * sizeof *both);
+}
+
+static void replace_words(const kernel_lookup *lookup, ir_value condition, const ir_value *others, ir_value *words) {
+    for (uint32_t i = 0; i < texel_words(lookup); i++)
+        words[i] = ir_select(lookup->b, condition, others[i], words[i]);
 }
 
 /* The border colour is stored as a texel would be, which also clamps it and drops what the format lacks. */
@@ -80,8 +102,7 @@ static void substitute_border(const kernel_lookup *lookup, ir_value outside, ir_
     for (uint32_t c = 0; c < 4; c++)
         rgba[c] = KERNEL_TEXTURE_FIELD(lookup, format_is_integer(layout) ? IR_I32 : IR_F32, border.u[c]);
     kernel_emit_pack(lookup->b, layout, rgba, border);
-    for (uint32_t i = 0; i < texel_words(lookup); i++)
-        words[i] = ir_select(lookup->b, outside, border[i], words[i]);
+    replace_words(lookup, outside, border, words);
 }
 
 static ir_value either(ir_builder *b, ir_value first, ir_value second) {
@@ -90,13 +111,15 @@ static ir_value either(ir_builder *b, ir_value first, ir_value second) {
     return ir_ior(b, first, second);
 }
 
-/* Wrapping */
+/* Coordinates */
 
 typedef struct {
     ir_builder *b;
     kernel_wrap wrap;
     ir_value subtexels, extent; /* the level's size, as an integer and as a float */
     ir_value coord, scale;      /* their product is the position in subtexels */
+    ir_value position;          /* for a linear filter: an integer, from the first texel's centre */
+    bool is_confined;           /* the position lies between the first and last centres, so it needs no wrapping */
 } texture_axis;
 
 static ir_value add_constant(ir_builder *b, ir_value x, float constant) {
@@ -107,14 +130,38 @@ static ir_value in_texels(ir_builder *b, ir_value subtexels) {
     return ir_sshr(b, subtexels, ir_u32(b, KERNEL_SUBTEXEL_BITS));
 }
 
-static ir_value last_texel(const texture_axis *axis) {
-    ir_value size = in_texels(axis->b, axis->subtexels);
-    return ir_isub(axis->b, size, ir_u32(axis->b, 1));
+static ir_value last_center(const texture_axis *axis) {
+    return ir_isub(axis->b, axis->subtexels, ir_u32(axis->b, SUBTEXELS));
 }
 
 /* NaN becomes `low`. */
 static ir_value clamp_between(ir_builder *b, ir_value x, float low, ir_value high) {
     return ir_fmin(b, ir_fmax(b, x, ir_f32(b, low)), high);
+}
+
+/* Does what can be done to the coordinate itself. A mirrored one is then simply clamped to the edge, unless the order
+ * of its texels matters. */
+static void fold_coordinate(texture_axis *axis, bool keeps_order) {
+    ir_builder *b = axis->b;
+    if (axis->wrap == KERNEL_WRAP_REPEAT)
+        axis->coord = ir_fsub(b, axis->coord, ir_ffloor(b, axis->coord));
+    if (axis->wrap == KERNEL_WRAP_CLAMP) {
+        ir_value end = axis->scale == axis->extent ? ir_f32(b, 1) : ir_fdiv(b, axis->extent, axis->scale);
+        axis->coord = clamp_between(b, axis->coord, 0, end);
+    }
+    if (axis->wrap == KERNEL_WRAP_MIRRORED_REPEAT) {
+        ir_value periods = ir_fround(b, ir_fmul(b, axis->coord, ir_f32(b, 0.5f)));
+        axis->coord = ir_ffma(b, periods, ir_f32(b, -2), axis->coord);
+        axis->wrap = KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE;
+    }
+    if (axis->wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE && !keeps_order) {
+        axis->coord = ir_fabs(b, axis->coord);
+        axis->wrap = KERNEL_WRAP_CLAMP_TO_EDGE;
+    }
+}
+
+static bool gathers(const kernel_lookup *lookup) {
+    return lookup->intrinsic->mode == IR_TEXTURE_GATHER;
 }
 
 static texture_axis begin_axis(const kernel_lookup *lookup, const kernel_lane_level *level, uint32_t index) {
@@ -124,47 +171,25 @@ static texture_axis begin_axis(const kernel_lookup *lookup, const kernel_lane_le
     axis.coord = lookup->coords[index];
     axis.scale = lookup->key->target == IR_TARGET_RECTANGLE ? ir_f32(b, SUBTEXELS) : axis.extent;
     ir_value offset = lookup->intrinsic->sources[IR_SOURCE_OFFSET + index];
-    uint64_t constant;
-    if (offset != IR_NONE && !(ir_match_constant(b, offset, &constant) && constant == 0)) {
+    if (offset != IR_NONE && offset != ir_u32(b, 0)) {
         ir_value texel = ir_fdiv(b, ir_f32(b, SUBTEXELS), axis.scale);
         axis.coord = ir_ffma(b, ir_convert_signed(b, IR_F32, offset), texel, axis.coord);
     }
+    fold_coordinate(&axis, gathers(lookup));
     return axis;
 }
 
-static ir_value fraction(ir_builder *b, ir_value x) {
-    ir_value part = ir_fsub(b, x, ir_ffloor(b, x));
-    return ir_fmax(b, part, ir_f32(b, 0));
-}
+/* The nearest texel */
 
-/* Does what can be done to the coordinate itself. A mirrored one is then simply clamped to the edge. */
-static void fold_coordinate(texture_axis *axis) {
-    ir_builder *b = axis->b;
-    if (axis->wrap == KERNEL_WRAP_REPEAT) {
-        axis->coord = fraction(b, axis->coord);
-    } else if (axis->wrap == KERNEL_WRAP_CLAMP) {
-        ir_value end = axis->scale == axis->extent ? ir_f32(b, 1) : ir_fdiv(b, axis->extent, axis->scale);
-        axis->coord = clamp_between(b, axis->coord, 0, end);
-    } else if (axis->wrap == KERNEL_WRAP_MIRRORED_REPEAT || axis->wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE) {
-        if (axis->wrap == KERNEL_WRAP_MIRRORED_REPEAT) {
-            ir_value periods = ir_fround(b, ir_fmul(b, axis->coord, ir_f32(b, 0.5f)));
-            axis->coord = ir_ffma(b, periods, ir_f32(b, -2), axis->coord);
-        }
-        axis->coord = ir_fabs(b, axis->coord);
-        axis->wrap = KERNEL_WRAP_CLAMP_TO_EDGE;
-    }
-}
-
-/* The nearest texel's position. It is outside the level only where the border is wanted. */
+/* It is outside the level only where the border is wanted. */
 static ir_value nearest_position(const texture_axis *axis) {
     ir_builder *b = axis->b;
     ir_value position = ir_fmul(b, axis->coord, axis->scale);
     if (axis->wrap == KERNEL_WRAP_CLAMP_TO_BORDER)
         return ir_f32_to_i32_truncated(b, ir_ffloor(b, position));
-    ir_value last = add_constant(b, axis->extent, -1);
-    position =
-        axis->wrap == KERNEL_WRAP_CLAMP_TO_EDGE ? clamp_between(b, position, 0, last) : ir_fmin(b, position, last);
-    return ir_f32_to_i32_truncated(b, position);
+    if (axis->wrap == KERNEL_WRAP_CLAMP_TO_EDGE)
+        position = ir_fmax(b, position, ir_f32(b, 0));
+    return ir_umin(b, ir_f32_to_i32_truncated(b, position), last_center(axis));
 }
 
 void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words) {
@@ -172,190 +197,183 @@ void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_le
     ir_value index[3] = {IR_NONE, IR_NONE, lookup->slice}, outside = IR_NONE;
     for (uint32_t i = 0; i < lookup->axes; i++) {
         texture_axis axis = begin_axis(lookup, level, i);
-        fold_coordinate(&axis);
         index[i] = in_texels(b, nearest_position(&axis));
         if (axis.wrap == KERNEL_WRAP_CLAMP_TO_BORDER) {
-            ir_value inside = ir_umin(b, index[i], last_texel(&axis));
+            ir_value inside = ir_umin(b, index[i], in_texels(b, last_center(&axis)));
             outside = either(b, outside, ir_ine(b, inside, index[i]));
             index[i] = inside;
         }
     }
-    kernel_emit_texel_load(lookup, kernel_emit_row_start(lookup, level, index[1], index[2]), index[0], words);
+    kernel_emit_texel_load(lookup, level, kernel_emit_row_start(lookup, level, index[1], index[2]), index[0], words);
     substitute_border(lookup, outside, words);
 }
 
-/* The position from the first texel's centre, as a float. */
-static ir_value centered_position(const texture_axis *axis, ir_value snaps) {
+/* The texels of a linear filter */
+
+static void place_filter(const kernel_lookup *lookup, texture_axis *axis, ir_value snaps) {
     ir_builder *b = axis->b;
     ir_value position = ir_ffma(b, axis->coord, axis->scale, ir_f32(b, -0.5f * SUBTEXELS));
-    if (snaps == IR_NONE)
-        return position;
-    ir_value nearest = nearest_position(axis);
-    nearest = ir_iand(b, nearest, ir_i32(b, -SUBTEXELS));
-    return ir_select(b, snaps, ir_convert_signed(b, IR_F32, nearest), position);
-}
-
-static ir_value next_index(ir_builder *b, ir_value index) {
-    return ir_iadd(b, index, ir_u32(b, 1));
-}
-
-static kernel_texel_pair repeated_pair(const texture_axis *axis, ir_value position) {
-    ir_builder *b = axis->b;
-    kernel_texel_pair pair = {ir_f32_to_i32_rounded(b, position)};
-    /* Left of the first centre the position is negative, which is huge as an unsigned number. */
-    pair.position = ir_umin(b, pair.position, ir_iadd(b, pair.position, axis->subtexels));
-    pair.index[0] = in_texels(b, pair.position);
-    ir_value next = next_index(b, pair.index[0]);
-    pair.apart = ir_ieq(b, next, in_texels(b, axis->subtexels));
-    pair.index[1] = ir_select(b, pair.apart, ir_u32(b, 0), next);
-    return pair;
-}
-
-/* At the last texel the second has no weight. What follows in memory can stand in for it, unless that may be a NaN. */
-static kernel_texel_pair clamped_pair(const texture_axis *axis, ir_value position, bool has_nans) {
-    ir_builder *b = axis->b;
-    ir_value last_center = add_constant(b, axis->extent, -SUBTEXELS);
-    kernel_texel_pair pair = {ir_f32_to_i32_rounded(b, clamp_between(b, position, 0, last_center))};
-    pair.index[0] = in_texels(b, pair.position);
-    ir_value last = last_texel(axis);
-    pair.index[1] = ir_smin(b, next_index(b, pair.index[0]), last);
-    pair.apart = has_nans ? ir_ieq(b, pair.index[0], last) : IR_NONE;
-    return pair;
-}
-
-/* Both indices are left as they fall, within two texels of the level. */
-static kernel_texel_pair unwrapped_pair(const texture_axis *axis, ir_value position) {
-    ir_builder *b = axis->b;
-    kernel_texel_pair pair = {ir_f32_to_i32_rounded(b, clamp_between(b, position, -2 * SUBTEXELS, axis->extent))};
-    pair.index[0] = in_texels(b, pair.position);
-    pair.index[1] = next_index(b, pair.index[0]);
-    pair.apart = ir_ieq(b, pair.index[1], ir_u32(b, 0));
-    return pair;
-}
-
-static kernel_texel_pair bordered_pair(const texture_axis *axis, ir_value position) {
-    ir_builder *b = axis->b;
-    kernel_texel_pair pair = unwrapped_pair(axis, position);
-    for (uint32_t i = 0; i < 2; i++) {
-        ir_value raised = ir_smax(b, pair.index[i], ir_u32(b, 0));
-        ir_value inside = ir_smin(b, raised, last_texel(axis));
-        pair.outside[i] = ir_ine(b, inside, pair.index[i]);
-        pair.index[i] = inside;
+    bool clamps = axis->wrap == KERNEL_WRAP_CLAMP_TO_EDGE || axis->wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE;
+    axis->is_confined = clamps && !gathers(lookup) && !lookup->key->seamless_cube;
+    if (axis->is_confined)
+        position = clamp_between(b, position, 0, add_constant(b, axis->extent, -SUBTEXELS));
+    else if (clamps && !lookup->key->seamless_cube)
+        position = ir_fmin(b, position, axis->extent); /* or it could overflow into a negative integer */
+    axis->position = ir_f32_to_i32_rounded(b, position);
+    if (snaps != IR_NONE) {
+        ir_value nearest = nearest_position(axis);
+        axis->position = ir_select(b, snaps, ir_iand(b, nearest, ir_i32(b, -SUBTEXELS)), axis->position);
     }
-    return pair;
 }
 
-/* A gather shows each texel, so neither may be a stand-in, and a mirror must swap them. */
-static kernel_texel_pair gathered_pair(texture_axis axis) {
-    ir_builder *b = axis.b;
-    texture_axis unfolded = axis;
-    fold_coordinate(&axis);
-    if (axis.wrap == KERNEL_WRAP_REPEAT)
-        return repeated_pair(&axis, centered_position(&axis, IR_NONE));
-    if (axis.wrap != KERNEL_WRAP_CLAMP_TO_EDGE)
-        return bordered_pair(&axis, centered_position(&axis, IR_NONE));
-
-    kernel_texel_pair pair;
-    ir_value last = last_texel(&axis);
-    if (unfolded.wrap == KERNEL_WRAP_MIRRORED_REPEAT) {
-        axis.coord = fraction(b, ir_fmul(b, unfolded.coord, ir_f32(b, 0.5f)));
-        axis.scale = ir_fadd(b, axis.scale, axis.scale);
-        axis.subtexels = ir_iadd(b, axis.subtexels, axis.subtexels);
-        pair = repeated_pair(&axis, centered_position(&axis, IR_NONE));
-        for (uint32_t i = 0; i < 2; i++)
-            pair.index[i] = ir_smin(b, pair.index[i], ir_isub(b, last_texel(&axis), pair.index[i]));
-    } else {
-        ir_value position = centered_position(&unfolded, IR_NONE);
-        position = clamp_between(b, position, -0x1p30f, axis.extent);
-        pair = (kernel_texel_pair){ir_f32_to_i32_rounded(b, position)};
-        pair.index[0] = in_texels(b, pair.position);
-        pair.index[1] = next_index(b, pair.index[0]);
-        for (uint32_t i = 0; i < 2; i++) {
-            bool mirrors = unfolded.wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE;
-            ir_value floor = mirrors ? ir_inot(b, pair.index[i]) : ir_u32(b, 0);
-            pair.index[i] = ir_smin(b, ir_smax(b, pair.index[i], floor), last);
-        }
-    }
-    pair.apart = ir_ine(b, pair.index[1], next_index(b, pair.index[0]));
-    return pair;
+/* The position, moved if need be to where its second texel is inside the level. A level of one texel has no such
+ * place, but its stride is zero. */
+static ir_value inner_position(const texture_axis *axis) {
+    ir_builder *b = axis->b;
+    if (axis->is_confined)
+        return axis->position;
+    ir_value limit = ir_isub(b, axis->subtexels, ir_u32(b, SUBTEXELS + 1));
+    return ir_umin(b, axis->position, ir_smax(b, limit, ir_u32(b, 0)));
 }
 
-static kernel_texel_pair emit_pair(const kernel_lookup *lookup, const kernel_lane_level *level, uint32_t index,
-                                   ir_value snaps) {
-    texture_axis axis = begin_axis(lookup, level, index);
-    if (lookup->key->seamless_cube) {
-        kernel_texel_pair pair = bordered_pair(&axis, centered_position(&axis, snaps));
-        pair.apart = IR_NONE; /* any lane near an edge is loaded again anyway */
-        return pair;
-    }
-    if (lookup->intrinsic->mode == IR_TEXTURE_GATHER)
-        return gathered_pair(axis);
-    fold_coordinate(&axis);
-    ir_value position = centered_position(&axis, snaps);
-    if (axis.wrap == KERNEL_WRAP_REPEAT)
-        return repeated_pair(&axis, position);
-    if (axis.wrap == KERNEL_WRAP_CLAMP_TO_EDGE)
-        return clamped_pair(&axis, position, lookup->key->layout.encoding == FORMAT_FLOAT && !lookup->key->compares);
-    return bordered_pair(&axis, position);
+static ir_value is_on_last_center(const texture_axis *axis) {
+    return ir_ieq(axis->b, axis->position, last_center(axis));
 }
 
-/* Footprints */
+/* What follows a row's last texel can stand in as a second texel with no weight, unless it spoils the mix. */
+static bool may_be_nan(const kernel_lookup *lookup) {
+    return lookup->key->layout.encoding == FORMAT_FLOAT && !lookup->key->compares;
+}
 
-/* The second texel of each row is loaded on its own only when some lane's pair is split, as where a texture repeats. */
-static void reload_split_pairs(const kernel_lookup *lookup, const kernel_texel_pair *x, const ir_value *row_starts,
-                               uint32_t rows, kernel_footprint *footprint) {
+/* From one row or slice to the next. Where all lanes step alike they keep their offsets, which saves extracting more.
+ */
+static ir_memory step_along(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axis,
+                            ir_value stride, ir_memory from) {
     ir_builder *b = lookup->b;
-    uint32_t count = texel_words(lookup);
-    ir_var seconds[4][4];
-    for (uint32_t row = 0; row < rows; row++)
-        for (uint32_t i = 0; i < count; i++)
-            seconds[row][i] = kernel_new_var_holding(b, footprint->words[2 * row + 1][i]);
-    ir_begin_if(b, ir_any(b, x->apart));
-    for (uint32_t row = 0; row < rows; row++) {
-        ir_value words[4];
-        kernel_emit_texel_load(lookup, row_starts[row], x->index[1], words);
-        for (uint32_t i = 0; i < count; i++)
-            ir_set(b, seconds[row][i], words[i]);
+    if (axis->is_confined) {
+        ir_value zero = ir_u32(b, 0);
+        stride = ir_select(b, is_on_last_center(axis), zero, stride);
     }
-    ir_end_if(b);
-    for (uint32_t row = 0; row < rows; row++)
-        for (uint32_t i = 0; i < count; i++)
-            footprint->words[2 * row + 1][i] = ir_get(b, seconds[row][i]);
+    if (level->is_uniform && !axis->is_confined)
+        from.base = ir_pointer_add(b, from.base, stride_in_bytes(lookup, stride));
+    else
+        from.offset = ir_iadd(b, from.offset, stride_in_bytes(lookup, stride));
+    return from;
 }
 
-static void load_footprint(const kernel_lookup *lookup, const kernel_lane_level *level,
-                           const kernel_texel_pair pairs[3], kernel_footprint *footprint) {
-    uint32_t rows = 1u << (lookup->axes - 1);
-    bool loads_neighbors = lookup->key->layout.size_bytes <= 8;
-    ir_value row_starts[4];
-    for (size_t row = 0; row < rows; row++) {
-        ir_value slice = lookup->axes == 3 ? pairs[2].index[row / 2] : lookup->slice;
-        row_starts[row] = kernel_emit_row_start(lookup, level, pairs[1].index[row % 2], slice);
-        if (loads_neighbors)
-            load_neighbors(lookup, row_starts[row], pairs[0].index[0], &footprint->words[2 * row]);
-        for (uint32_t i = 0; !loads_neighbors && i < 2; i++)
-            kernel_emit_texel_load(lookup, row_starts[row], pairs[0].index[i], footprint->words[2 * row + i]);
+static void load_inner_texels(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
+                              kernel_footprint *footprint) {
+    ir_builder *b = lookup->b;
+    ir_value index[3] = {IR_NONE, IR_NONE, lookup->slice};
+    for (uint32_t i = 0; i < lookup->axes; i++)
+        index[i] = in_texels(b, inner_position(&axes[i]));
+    ir_memory rows[4] = {
+        texel_memory(lookup, level, kernel_emit_row_start(lookup, level, index[1], index[2]), index[0])};
+    if (lookup->axes >= 2)
+        rows[1] = step_along(lookup, level, &axes[1], level->row_stride, rows[0]);
+    for (uint32_t i = 0; lookup->axes == 3 && i < 2; i++)
+        rows[2 + i] = step_along(lookup, level, &axes[2], level->slice_stride, rows[i]);
+
+    for (size_t row = 0; row < 1u << (lookup->axes - 1); row++) {
+        load_neighbors(lookup, rows[row], &footprint->words[2 * row]);
+        if (may_be_nan(lookup) && axes[0].is_confined)
+            replace_words(lookup, is_on_last_center(&axes[0]), footprint->words[2 * row],
+                          footprint->words[2 * row + 1]);
     }
-    if (loads_neighbors && pairs[0].apart != IR_NONE)
-        reload_split_pairs(lookup, &pairs[0], row_starts, rows, footprint);
 }
 
-void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps,
-                           kernel_footprint *footprint) {
-    kernel_texel_pair pairs[3] = {{IR_NONE}};
-    for (uint32_t axis = 0; axis < lookup->axes; axis++) {
-        pairs[axis] = emit_pair(lookup, level, axis, snaps);
-        footprint->weights[axis] = pairs[axis].position;
+/* Table 8.20, for an index that folding has left within a texel of the level, if it repeats. */
+static kernel_texel_pair wrap_pair(const kernel_lookup *lookup, const texture_axis *axis) {
+    ir_builder *b = axis->b;
+    ir_value size = in_texels(b, axis->subtexels);
+    ir_value last = in_texels(b, last_center(axis));
+    ir_value first = in_texels(b, axis->position);
+    bool has_border = axis->wrap == KERNEL_WRAP_CLAMP || axis->wrap == KERNEL_WRAP_CLAMP_TO_BORDER;
+    kernel_texel_pair pair = {{IR_NONE}};
+    for (uint32_t i = 0; i < 2; i++) {
+        ir_value index = ir_iadd(b, first, ir_u32(b, i));
+        if (axis->wrap == KERNEL_WRAP_REPEAT) { /* as unsigned numbers, the negative ones are the largest */
+            pair.index[i] = ir_umin(b, ir_umin(b, index, ir_isub(b, index, size)), last);
+            continue;
+        }
+        ir_value low = axis->wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE ? ir_inot(b, index) : ir_u32(b, 0);
+        pair.index[i] = ir_smin(b, ir_smax(b, index, low), last);
+        if (has_border || lookup->key->seamless_cube)
+            pair.outside[i] = ir_ine(b, pair.index[i], index);
     }
-    load_footprint(lookup, level, pairs, footprint);
+    return pair;
+}
+
+static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
+                                kernel_footprint *footprint) {
+    kernel_texel_pair pairs[3] = {{{IR_NONE}}, {{IR_NONE}}, {{lookup->slice, lookup->slice}}};
+    for (uint32_t i = 0; i < lookup->axes; i++)
+        pairs[i] = wrap_pair(lookup, &axes[i]);
     if (lookup->key->seamless_cube) {
         kernel_emit_cube_seams(lookup, level, pairs, footprint);
         return;
     }
     for (uint32_t texel = 0; texel < 1u << lookup->axes; texel++) {
-        ir_value outside = IR_NONE;
-        for (uint32_t axis = 0; axis < lookup->axes; axis++)
-            outside = either(lookup->b, outside, pairs[axis].outside[texel >> axis & 1]);
+        ir_value index[3], outside = IR_NONE;
+        for (uint32_t i = 0; i < 3; i++) {
+            index[i] = pairs[i].index[texel >> i & 1];
+            outside = either(lookup->b, outside, pairs[i].outside[texel >> i & 1]);
+        }
+        ir_value row_start = kernel_emit_row_start(lookup, level, index[1], index[2]);
+        kernel_emit_texel_load(lookup, level, row_start, index[0], footprint->words[texel]);
         substitute_border(lookup, outside, footprint->words[texel]);
     }
+}
+
+/* Lists the values that the two ways of loading both give. */
+static uint32_t list_values(const kernel_lookup *lookup, kernel_footprint *footprint, ir_value **values) {
+    uint32_t count = 0;
+    for (uint32_t texel = 0; texel < 1u << lookup->axes; texel++)
+        for (uint32_t i = 0; i < texel_words(lookup); i++)
+            values[count++] = &footprint->words[texel][i];
+    for (uint32_t i = 0; lookup->key->seamless_cube && i < lookup->axes; i++)
+        values[count++] = &footprint->weights[i];
+    return count;
+}
+
+static void load_either_way(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
+                            ir_value is_inner, kernel_footprint *footprint) {
+    enum { MAX_VALUES = sizeof *footprint / sizeof(ir_value) };
+    ir_builder *b = lookup->b;
+    ir_value *values[MAX_VALUES];
+    ir_var vars[MAX_VALUES];
+    uint32_t count = list_values(lookup, footprint, values);
+    for (uint32_t i = 0; i < count; i++)
+        vars[i] = ir_new_var(b, IR_I32);
+    ir_begin_if(b, ir_all(b, is_inner));
+    load_inner_texels(lookup, level, axes, footprint);
+    for (uint32_t i = 0; i < count; i++)
+        ir_set(b, vars[i], *values[i]);
+    ir_begin_else(b);
+    load_wrapped_texels(lookup, level, axes, footprint);
+    for (uint32_t i = 0; i < count; i++)
+        ir_set(b, vars[i], *values[i]);
+    ir_end_if(b);
+    for (uint32_t i = 0; i < count; i++)
+        *values[i] = ir_get(b, vars[i]);
+}
+
+void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps,
+                           kernel_footprint *footprint) {
+    ir_builder *b = lookup->b;
+    ir_value always = ir_bool(b, true), is_inner = always;
+    texture_axis axes[3];
+    for (uint32_t i = 0; i < lookup->axes; i++) {
+        axes[i] = begin_axis(lookup, level, i);
+        place_filter(lookup, &axes[i], snaps);
+        footprint->weights[i] = axes[i].position;
+        if (!axes[i].is_confined)
+            is_inner = ir_iand(b, is_inner, ir_ieq(b, axes[i].position, inner_position(&axes[i])));
+        if (!axes[i].is_confined && (gathers(lookup) || (i == 0 && may_be_nan(lookup))))
+            is_inner = ir_iand(b, is_inner, ir_sgt(b, axes[i].subtexels, ir_u32(b, SUBTEXELS)));
+    }
+    if (is_inner == always)
+        load_inner_texels(lookup, level, axes, footprint);
+    else
+        load_either_way(lookup, level, axes, is_inner, footprint);
 }

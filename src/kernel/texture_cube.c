@@ -127,7 +127,7 @@ static void load_across_seams(const kernel_lookup *lookup, const kernel_lane_lev
     ir_value first_face = ir_isub(b, lookup->slice, lookup->face);
     ir_value neighbor = ir_iadd(b, first_face, ir_iand(b, seam, ir_u32(b, NEIGHBOR_MASK)));
     ir_value slice = ir_select(b, crosses, neighbor, lookup->slice);
-    kernel_emit_texel_load(lookup, kernel_emit_row_start(lookup, level, y, slice), x, words);
+    kernel_emit_texel_load(lookup, level, kernel_emit_row_start(lookup, level, y, slice), x, words);
 }
 
 /* Turns the weight of a pair's second texel into that of its outer one, and back. */
@@ -158,33 +158,12 @@ static void reweigh_corners(ir_builder *b, const kernel_texel_pair pairs[2], ir_
 void kernel_emit_cube_seams(const kernel_lookup *lookup, const kernel_lane_level *level,
                             const kernel_texel_pair pairs[2], kernel_footprint *footprint) {
     ir_builder *b = lookup->b;
-    uint32_t count = kernel_texel_words(&lookup->key->layout);
-    ir_var words[4][4], weights[2];
     ir_value crosses[2], seams[2];
     for (uint32_t axis = 0; axis < 2; axis++) {
-        weights[axis] = kernel_new_var_holding(b, footprint->weights[axis]);
         crosses[axis] = ir_ior(b, pairs[axis].outside[0], pairs[axis].outside[1]);
-    }
-    for (uint32_t texel = 0; texel < 4; texel++)
-        for (uint32_t i = 0; i < count; i++)
-            words[texel][i] = kernel_new_var_holding(b, footprint->words[texel][i]);
-
-    ir_begin_if(b, ir_any(b, ir_ior(b, crosses[0], crosses[1])));
-    for (uint32_t axis = 0; axis < 2; axis++)
         seams[axis] = load_seam(lookup, &pairs[axis], axis);
-    for (uint32_t texel = 0; texel < 4; texel++) {
-        load_across_seams(lookup, level, pairs, seams, texel, footprint->words[texel]);
-        for (uint32_t i = 0; i < count; i++)
-            ir_set(b, words[texel][i], footprint->words[texel][i]);
     }
-    reweigh_corners(b, pairs, ir_iand(b, crosses[0], crosses[1]), footprint->weights);
-    for (uint32_t axis = 0; axis < 2; axis++)
-        ir_set(b, weights[axis], footprint->weights[axis]);
-    ir_end_if(b);
-
-    for (uint32_t axis = 0; axis < 2; axis++)
-        footprint->weights[axis] = ir_get(b, weights[axis]);
     for (uint32_t texel = 0; texel < 4; texel++)
-        for (uint32_t i = 0; i < count; i++)
-            footprint->words[texel][i] = ir_get(b, words[texel][i]);
+        load_across_seams(lookup, level, pairs, seams, texel, footprint->words[texel]);
+    reweigh_corners(b, pairs, ir_iand(b, crosses[0], crosses[1]), footprint->weights);
 }

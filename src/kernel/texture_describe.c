@@ -66,10 +66,10 @@ static void describe_levels(const kernel_texture_binding *binding, kernel_textur
         const kernel_level *level = &binding->levels[i];
         texture->levels[i] = (kernel_texture_level){
             .offset = (uint32_t)(level->offset_bytes >> unit_bits),
-            .row_stride = level->row_bytes >> unit_bits,
+            .row_stride = level->height > 1 ? level->row_bytes >> unit_bits : 0,
             .subtexels = {level->width << KERNEL_SUBTEXEL_BITS, level->height << KERNEL_SUBTEXEL_BITS,
                           level->slices << KERNEL_SUBTEXEL_BITS},
-            .slice_stride = (uint32_t)(level->slice_bytes >> unit_bits),
+            .slice_stride = level->slices > 1 ? (uint32_t)(level->slice_bytes >> unit_bits) : 0,
         };
     }
     texture->levels[binding->level_count] = texture->levels[binding->level_count - 1];

@@ -66,6 +66,7 @@ ir_value kernel_emit_nearest_level(const kernel_lookup *lookup, ir_value lod); /
 /* A kernel_texture_level, for each lane. */
 typedef struct {
     ir_value offset, row_stride, subtexels[3], slice_stride;
+    bool is_uniform; /* then the offset goes into the pointer, and row starts leave it out */
 } kernel_lane_level;
 
 /* The texels that a filter mixes: bit n of an index picks the second one along axis n. */
@@ -76,17 +77,16 @@ typedef struct {
 
 /* The two texels that a linear filter mixes along one axis. */
 typedef struct {
-    ir_value position;   /* in subtexels from the first texel's centre */
     ir_value index[2];   /* inside the level */
-    ir_value outside[2]; /* where the border stands in for them; IR_NONE if nowhere */
-    ir_value apart;      /* where the second matters and does not follow the first in memory; IR_NONE if nowhere */
+    ir_value outside[2]; /* where the border or another face stands in for them; IR_NONE if nowhere */
 } kernel_texel_pair;
 
 kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access);
 
 /* Where a row starts, in the units of strides. `y` and `slice` may be IR_NONE. */
 ir_value kernel_emit_row_start(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value y, ir_value slice);
-void kernel_emit_texel_load(const kernel_lookup *lookup, ir_value row_start, ir_value x, ir_value *words);
+void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start, ir_value x,
+                            ir_value *words);
 
 void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words);
 /* Lanes where `snaps` holds get their nearest texel first, with all the weight. It may be IR_NONE. */
@@ -99,7 +99,7 @@ void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level 
 void kernel_emit_cube_projection(kernel_lookup *lookup);
 /* How far the coordinates on the face move, give or take their signs, when the direction moves by `change`. */
 void kernel_emit_cube_derivative(const kernel_lookup *lookup, const ir_value change[3], ir_value on_face[2]);
-/* Replaces the texels that lie outside the face with those of its neighbours. */
+/* Loads a footprint, taking the texels outside the face from its neighbours, and changes its weights at corners. */
 void kernel_emit_cube_seams(const kernel_lookup *lookup, const kernel_lane_level *level,
                             const kernel_texel_pair pairs[2], kernel_footprint *footprint);
 

@@ -420,11 +420,13 @@ static void check_random_cases(ir_texture_op op, int count) {
     for (int i = 0; i < count; i++) {
         sampling s = make_case(op, &seed);
         jit_code *code = lanes_compile(emit_case, &s);
-        for (int round = 0; round < 4; round++) {
+        for (int round = 0; round < 20; round++) {
             lane_data data = {0};
             randomize(&s, &seed, &data.in);
+            for (uint32_t n = 0; round >= 4 && n < LANE_VALUES * LANE_COUNT; n++) /* so that none is near an edge */
+                data.in.u[n / LANE_COUNT][n % LANE_COUNT] = data.in.u[n / LANE_COUNT][0];
             lanes_run(code, &s.texture, &data);
-            for (uint32_t lane = 0; lane < LANE_COUNT; lane++)
+            for (uint32_t lane = 0; lane < (round >= 4 ? 1 : LANE_COUNT); lane++)
                 check_lane(&s, &data, lane);
             run_on_wild_inputs(&s, code, &seed);
         }

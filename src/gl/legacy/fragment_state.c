@@ -1,6 +1,9 @@
 /* Fog, the alpha test and polygon stipple. */
 #include "gl/legacy/legacy.h"
 
+#include "gl/dispatch.h"
+#include "gl/pixel/client.h"
+
 void gl_api_Fogfv(gl_call *call, GLenum pname, const GLfloat *values) {
     gl_fog_state *fog = &call->ctx->legacy.fog;
     call->ctx->dirty |= GL_DIRTY_LEGACY_VALUES;
@@ -60,4 +63,75 @@ void gl_api_AlphaFunc(gl_call *call, GLenum func, GLfloat reference) {
     call->ctx->dirty |= GL_DIRTY_LEGACY_VALUES | (func != test->func ? GL_DIRTY_LEGACY_SHADERS : 0);
     test->func = func;
     test->reference = reference;
+}
+
+enum { STIPPLE_SIZE = 32 };
+
+static bool locate_stipple(gl_call *call, gl_pixel_request request, gl_client_pixels *pixels) {
+    gl_pixel_layout layout;
+    request.dimensions = 2;
+    request.size = (gl_extent){STIPPLE_SIZE, STIPPLE_SIZE, 1};
+    return gl_parse_pixel_layout(call, GL_COLOR_INDEX, GL_BITMAP, &layout) &&
+           gl_locate_pixels(call, &layout, &request, pixels) && pixels->width;
+}
+
+static uint8_t *find_bit(const gl_client_pixels *bitmap, uint32_t x, uint32_t y, uint8_t *mask) {
+    uint32_t bit = bitmap->first_bit + x;
+    *mask = bitmap->lsb_first ? 1 << bit % 8 : 0x80 >> bit % 8;
+    return bitmap->first + y * bitmap->row_bytes + bit / 8;
+}
+
+static bool unpack_stipple(gl_call *call, const GLubyte *pattern, uint32_t rows[STIPPLE_SIZE]) {
+    gl_client_pixels pixels;
+    if (!locate_stipple(call, (gl_pixel_request){GL_UNPACKING, .pointer = pattern}, &pixels))
+        return false;
+    gl_client_pixels mapped = gl_map_pixels(call->ctx, &pixels, GL_UNPACKING);
+    for (uint32_t y = 0; y < STIPPLE_SIZE; y++) {
+        rows[y] = 0;
+        for (uint32_t x = 0; x < STIPPLE_SIZE; x++) {
+            uint8_t mask, byte = *find_bit(&mapped, x, y, &mask);
+            rows[y] |= (uint32_t)((byte & mask) != 0) << x;
+        }
+    }
+    gl_unmap_pixels(&pixels);
+    return true;
+}
+
+void gl_api_PolygonStipple(gl_call *call, const GLubyte *pattern) {
+    if (unpack_stipple(call, pattern, call->ctx->legacy.stipple_rows))
+        call->ctx->dirty |= GL_DIRTY_LEGACY_VALUES;
+}
+
+static void replay_stipple(gl_call *call, const void *rows, const void *data) {
+    if (gl_admit(call, GL_GATE_BEGIN | GL_GATE_BATCH))
+        gl_set_state(call->ctx, call->ctx->legacy.stipple_rows, rows, sizeof call->ctx->legacy.stipple_rows,
+                     GL_DIRTY_LEGACY_VALUES);
+}
+
+void gl_save_PolygonStipple(gl_call *call, const GLubyte *pattern) {
+    uint32_t rows[STIPPLE_SIZE];
+    if (unpack_stipple(call, pattern, rows))
+        gl_list_record(call, replay_stipple, rows, sizeof rows, NULL, 0);
+}
+
+static void pack_stipple(gl_call *call, gl_pixel_request request) {
+    gl_client_pixels pixels;
+    if (!locate_stipple(call, request, &pixels))
+        return;
+    gl_client_pixels mapped = gl_map_pixels(call->ctx, &pixels, GL_PACKING);
+    for (uint32_t y = 0; y < STIPPLE_SIZE; y++) {
+        for (uint32_t x = 0; x < STIPPLE_SIZE; x++) {
+            uint8_t mask, *byte = find_bit(&mapped, x, y, &mask);
+            *byte = call->ctx->legacy.stipple_rows[y] >> x & 1 ? *byte | mask : *byte & ~mask;
+        }
+    }
+    gl_unmap_pixels(&pixels);
+}
+
+void gl_api_GetPolygonStipple(gl_call *call, GLubyte *pattern) {
+    pack_stipple(call, (gl_pixel_request){GL_PACKING, .pointer = pattern});
+}
+
+void gl_api_GetnPolygonStipple(gl_call *call, GLsizei capacity, GLubyte *pattern) {
+    pack_stipple(call, (gl_pixel_request){GL_PACKING, .pointer = pattern, .has_limit = true, .limit_bytes = capacity});
 }

@@ -67,3 +67,5 @@ gl_vec4 gl_fragment_constant(gl_context *ctx, gl_vec4 color); /* clamped, if fra
 void gl_lighting_init(gl_lighting_state *lighting);
 void gl_texture_stage_init(gl_texture_stage *stage);
 void gl_list_state_destroy(gl_context *ctx);
+void gl_attrib_stacks_destroy(gl_context *ctx);
+void gl_evaluator_maps_destroy(gl_context *ctx);

@@ -3,46 +3,31 @@
 
 #include <stdlib.h>
 
+/* Its arguments follow it, and then its data. */
 typedef struct {
-    gl_object object;
-    gl_commands commands;
-} display_list;
-
-struct gl_list_state {
-    display_list *compiling;
-    uint32_t nesting;
-};
-
-static gl_command *command_at(const gl_commands *commands, size_t offset) {
-    return (gl_command *)(commands->bytes + offset);
-}
-
-gl_command *gl_add_command(gl_commands *commands, gl_replay *replay, const char *name, size_t argument_bytes,
-                           size_t data_bytes) {
-    size_t data_offset = sizeof(gl_command) + util_align_up(argument_bytes, 8);
-    size_t size = data_offset + util_align_up(data_bytes, 8);
-    if (!gl_reserve(&commands->bytes, &commands->capacity_bytes, (commands->size_bytes + size) / 8, 8))
-        return NULL;
-    gl_command *command = command_at(commands, commands->size_bytes);
-    *command = (gl_command){replay, name, size, data_offset};
-    commands->size_bytes += size;
-    return command;
-}
+    gl_replay *replay;
+    const char *name;
+    size_t size_bytes;  /* to the next command */
+    size_t data_offset; /* from the start of the command; 0 for no data */
+} command;
 
 void gl_list_record(gl_call *call, gl_replay *replay, const void *arguments, size_t argument_bytes, const void *data,
                     size_t data_bytes) {
-    gl_commands *commands = &call->ctx->legacy.list->compiling->commands;
-    gl_command *command = gl_add_command(commands, replay, call->name, argument_bytes, data ? data_bytes : 0);
-    if (!command) {
+    gl_list_end_stream(call);
+    gl_list *list = call->ctx->legacy.list->compiling;
+    size_t data_offset = sizeof(command) + util_align_up(argument_bytes, 8);
+    size_t size = data_offset + (data ? util_align_up(data_bytes, 8) : 0);
+    if (!gl_reserve(&list->commands, &list->capacity_bytes, (list->size_bytes + size) / 8, 8)) {
         gl_reject_memory(call);
         return;
     }
+    command *added = (command *)(list->commands + list->size_bytes);
+    list->size_bytes += size;
+    *added = (command){replay, call->name, size, data ? data_offset : 0};
     if (argument_bytes)
-        memcpy(command->arguments, arguments, argument_bytes);
+        memcpy(added + 1, arguments, argument_bytes);
     if (data)
-        memcpy((uint8_t *)command + command->data_offset, data, data_bytes);
-    else
-        command->data_offset = 0;
+        memcpy((uint8_t *)added + data_offset, data, data_bytes);
 }
 
 bool gl_list_also_executes(gl_context *ctx) {
@@ -50,7 +35,11 @@ bool gl_list_also_executes(gl_context *ctx) {
 }
 
 static void release_list(gl_object *object) {
-    free(((display_list *)object)->commands.bytes);
+    gl_list *list = (gl_list *)object;
+    for (uint32_t i = 0; i < list->buffer_count; i++)
+        engine_buffer_unref(list->buffers[i]);
+    free(list->buffers);
+    free(list->commands);
 }
 
 static struct gl_list_state *list_state(gl_call *call) {
@@ -61,8 +50,10 @@ static struct gl_list_state *list_state(gl_call *call) {
 }
 
 void gl_list_state_destroy(gl_context *ctx) {
-    if (ctx->legacy.list)
-        gl_object_unref(ctx->legacy.list->compiling);
+    if (!ctx->legacy.list)
+        return;
+    gl_object_unref(ctx->legacy.list->compiling);
+    free(ctx->legacy.list->stream);
     free(ctx->legacy.list);
 }
 
@@ -80,7 +71,7 @@ void gl_api_NewList(gl_call *call, GLuint name, GLenum mode) {
     struct gl_list_state *state = validate_new_list(call, name, mode) ? list_state(call) : NULL;
     if (!state)
         return;
-    state->compiling = gl_object_create(sizeof(display_list), name, release_list);
+    state->compiling = gl_object_create(sizeof(gl_list), name, release_list);
     if (!state->compiling) {
         gl_reject_memory(call);
         return;
@@ -96,8 +87,12 @@ void gl_api_EndList(gl_call *call) {
         gl_reject(call, GL_INVALID_OPERATION, "no list is being compiled");
         return;
     }
-    display_list *list = ctx->legacy.list->compiling;
+    gl_list_end_stream(call);
+    gl_list *list = ctx->legacy.list->compiling;
     ctx->legacy.list->compiling = NULL;
+    uint8_t *trimmed = list->size_bytes ? realloc(list->commands, list->size_bytes) : NULL;
+    if (trimmed)
+        list->commands = trimmed;
     ctx->legacy.list_name = ctx->legacy.list_mode = 0;
     ctx->gate &= ~GL_GATE_LIST;
     gl_names_remove(&ctx->shared->lists, list->object.name);
@@ -131,13 +126,13 @@ void gl_api_CallList(gl_call *call, GLuint name) {
     struct gl_list_state *state = list_state(call);
     if (!state || state->nesting == GL_LIMIT_LIST_NESTING)
         return;
-    display_list *list = gl_object_ref(gl_names_find(&ctx->shared->lists, name));
+    gl_list *list = gl_object_ref(gl_names_find(&ctx->shared->lists, name));
     state->nesting++;
-    for (size_t offset = 0; list && offset < list->commands.size_bytes;) {
-        const gl_command *command = command_at(&list->commands, offset);
-        const void *data = command->data_offset ? (const uint8_t *)command + command->data_offset : NULL;
-        command->replay(&(gl_call){ctx, command->name}, command->arguments, data);
-        offset += command->size_bytes;
+    for (size_t offset = 0; list && offset < list->size_bytes;) {
+        const command *next = (const command *)(list->commands + offset);
+        const void *data = next->data_offset ? (const uint8_t *)next + next->data_offset : NULL;
+        next->replay(&(gl_call){ctx, next->name}, next + 1, data);
+        offset += next->size_bytes;
     }
     state->nesting--;
     gl_object_unref(list);

@@ -24,7 +24,7 @@ bool gl_runs_may_merge(const gl_context *ctx, gl_primitive_class class) {
         (ctx->engine.stages[IR_STAGE_FRAGMENT].shader->usage.system_values >> IR_SYSTEM_PRIMITIVE_ID & 1))
         return false;
     if (class == GL_DRAWING_LINES)
-        return !ctx->line.stipple;
+        return !ctx->line.stipple && !ctx->legacy.intercept;
     return class == GL_DRAWING_POINTS || (ctx->polygon.mode[0] == GL_FILL && ctx->polygon.mode[1] == GL_FILL);
 }
 

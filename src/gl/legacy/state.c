@@ -27,6 +27,8 @@ void gl_legacy_state_destroy(gl_context *ctx) {
     gl_fixed_function_destroy(ctx);
     gl_immediate_destroy(ctx);
     gl_list_state_destroy(ctx);
+    gl_attrib_stacks_destroy(ctx);
+    gl_evaluator_maps_destroy(ctx);
 }
 
 bool gl_clamps_vertex_color(gl_context *ctx) {
@@ -93,6 +95,8 @@ static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t
     SHADER_SWITCH(textures[0].member), GL_INDEXED(legacy.textures), GL_SELECTED_BY(texture.active_unit)
 #define LIGHT(index) \
     { GL_LIGHT##index, IN, SHADER_SWITCH(lighting.lights[index].enabled) }
+#define MAP(dimensions, name) {GL_MAP##dimensions##_##name, IN, GL_SWITCH(legacy.evaluators.enabled[(dimensions)-1][GL_MAP1_##name - GL_MAP1_COLOR_4], 0)}
+#define MAPS(name) MAP(1, name), MAP(2, name)
 #define MATRIX(name) \
     {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = (name)}, \
         {GL_TRANSPOSE_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_transpose), .argument = (name)}, \
@@ -176,5 +180,30 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_MAX_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_ATTRIB_STACK_DEPTH)},
     {GL_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.attrib_depth)},
     {GL_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.client_attrib_depth)},
+
+    {GL_RENDER_MODE, IN, GL_FIELD(ENUM, 1, legacy.render.mode), GL_INITIALLY(GL_RENDER)},
+    {GL_FEEDBACK_BUFFER_TYPE, IN, GL_FIELD(ENUM, 1, legacy.render.feedback_type), GL_INITIALLY(GL_2D)},
+    {GL_FEEDBACK_BUFFER_SIZE, IN, GL_FIELD(INT, 1, legacy.render.feedback.size)},
+    {GL_FEEDBACK_BUFFER_POINTER, IN, GL_FIELD(POINTER, 1, legacy.render.feedback.start)},
+    {GL_SELECTION_BUFFER_SIZE, IN, GL_FIELD(INT, 1, legacy.render.selection.size)},
+    {GL_SELECTION_BUFFER_POINTER, IN, GL_FIELD(POINTER, 1, legacy.render.selection.start)},
+    {GL_NAME_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.render.name_count)},
+    {GL_MAX_NAME_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_NAME_STACK_DEPTH)},
+
+    MAPS(COLOR_4),
+    MAPS(INDEX),
+    MAPS(NORMAL),
+    MAPS(TEXTURE_COORD_1),
+    MAPS(TEXTURE_COORD_2),
+    MAPS(TEXTURE_COORD_3),
+    MAPS(TEXTURE_COORD_4),
+    MAPS(VERTEX_3),
+    MAPS(VERTEX_4),
+    {GL_AUTO_NORMAL, IN, GL_SWITCH(legacy.evaluators.auto_normal, 0)},
+    {GL_MAX_EVAL_ORDER, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_EVAL_ORDER)},
+    {GL_MAP1_GRID_SEGMENTS, IN, GL_FIELD(INT, 1, legacy.evaluators.grid_segments[0]), GL_INITIALLY(1)},
+    {GL_MAP2_GRID_SEGMENTS, IN, GL_FIELD(INT, 2, legacy.evaluators.grid_segments[1]), GL_INITIALLY(1, 1)},
+    {GL_MAP1_GRID_DOMAIN, IN, GL_FIELD(FLOAT, 2, legacy.evaluators.grid_domains[0]), GL_INITIALLY(0, 1)},
+    {GL_MAP2_GRID_DOMAIN, IN, GL_FIELD(FLOAT, 4, legacy.evaluators.grid_domains[1]), GL_INITIALLY(0, 1, 0, 1)},
     GL_STATE_END,
 };

@@ -9,6 +9,8 @@ enum {
     GL_LIMIT_MATRIX_STACK_DEPTH = 64,
     GL_LIMIT_ATTRIB_STACK_DEPTH = 32,
     GL_LIMIT_LIST_NESTING = 64,
+    GL_LIMIT_NAME_STACK_DEPTH = 128,
+    GL_LIMIT_EVAL_ORDER = 30,
 };
 
 /* More gl_dirty bits. The first is for whatever picks shaders or their variants; the others are for uniforms. */
@@ -107,6 +109,31 @@ typedef struct {
     float distance, index;
 } gl_raster_position;
 
+typedef struct {
+    void *start;
+    int32_t size;
+    uint64_t written; /* may pass the size, which is how overflow is known */
+    bool is_given;
+} gl_result_buffer;
+
+typedef struct {
+    GLenum mode, feedback_type;
+    gl_result_buffer feedback, selection;
+    uint32_t names[GL_LIMIT_NAME_STACK_DEPTH], name_count;
+    uint32_t hit_count;
+    bool is_hit;
+    bool is_strip, continues_line; /* of the draw being reported */
+    float hit_depths[2]; /* least, greatest */
+} gl_render_mode_state;
+
+enum { GL_EVALUATOR_TARGETS = 9 }; /* from GL_MAP1_COLOR_4, or GL_MAP2_COLOR_4, on */
+
+typedef struct {
+    bool enabled[2][GL_EVALUATOR_TARGETS], auto_normal;
+    int32_t grid_segments[3]; /* of the one-dimensional grid, then the other's u and v */
+    float grid_domains[3][2];
+} gl_evaluator_state;
+
 typedef enum { GL_DRAWING_POINTS, GL_DRAWING_LINES, GL_DRAWING_POLYGONS } gl_primitive_class;
 
 typedef struct {
@@ -128,11 +155,17 @@ typedef struct {
     bool runs_fixed_function;     /* in some stage, as of the last draw */
     uint32_t material_attributes; /* the parts of the materials that the vertices being drawn carry */
 
+    /* While this is set, it gets each draw in place of the engine, and the vertex stage computes all that it can. */
+    void (*intercept)(gl_context *ctx, const engine_draw_call *draw);
+    gl_render_mode_state render;
+    gl_evaluator_state evaluators;
+
     /* Each is made when first needed, and is private to the file of its name. */
     struct gl_fixed_function *fixed_function;
     struct gl_immediate *immediate;
     struct gl_list_state *list;
     struct gl_attrib_stacks *attrib_stacks;
+    struct gl_evaluator_maps *evaluator_maps;
 } gl_legacy_state;
 
 bool gl_legacy_state_init(gl_context *ctx);
@@ -160,3 +193,7 @@ void gl_immediate_flush(gl_context *ctx);
 void gl_list_record(gl_call *call, gl_replay *replay, const void *arguments, size_t argument_bytes, const void *data,
                     size_t data_bytes);
 bool gl_list_also_executes(gl_context *ctx);
+
+/* In selection and feedback modes, records the raster position in place of a pixel rectangle, and returns true.
+ * `token` is GL_BITMAP_TOKEN, GL_DRAW_PIXEL_TOKEN or GL_COPY_PIXEL_TOKEN. */
+bool gl_intercept_pixels(gl_context *ctx, GLenum token);

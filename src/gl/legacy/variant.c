@@ -353,7 +353,8 @@ bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE
     legacy->runs_fixed_function = fixed_vertex || fixed_fragment;
     if (fixed_fragment && !supply_stage(gl_fixed_fragment_stage(call), IR_STAGE_FRAGMENT, executables, shaders))
         return false;
-    const ir_slot_set *wanted = &shaders[IR_STAGE_FRAGMENT]->usage.inputs;
+    static const ir_slot_set everything = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
+    const ir_slot_set *wanted = legacy->intercept ? &everything : &shaders[IR_STAGE_FRAGMENT]->usage.inputs;
     if (fixed_vertex && !supply_stage(gl_fixed_vertex_stage(call, wanted), IR_STAGE_VERTEX, executables, shaders))
         return false;
 

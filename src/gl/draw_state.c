@@ -190,14 +190,21 @@ static void update_attributes(gl_context *ctx) {
     ctx->engine_changes |= ENGINE_CHANGED_ATTRIBUTES;
 }
 
+static void run_draw(gl_context *ctx, const engine_draw_call *draw) {
+    if (UTIL_UNLIKELY(ctx->legacy.intercept))
+        ctx->legacy.intercept(ctx, draw);
+    else
+        engine_draw(ctx->queue, &ctx->engine, ctx->engine_changes, draw);
+    ctx->engine_changes = 0;
+}
+
 void gl_submit_draw(gl_context *ctx, const engine_draw_call *draw) {
     bool has_vertices = draw->count || draw->count_from;
     if (!draw->indirect.buffer && !(has_vertices && draw->instance_count))
         return;
     if (draw->index_bytes && !draw->index_buffer && (!draw->indices || ctx->vertex.bound->element_buffer))
         return;
-    engine_draw(ctx->queue, &ctx->engine, ctx->engine_changes, draw);
-    ctx->engine_changes = 0;
+    run_draw(ctx, draw);
 }
 
 void gl_draw_attributes(gl_call *call, const engine_attribute *attributes, uint32_t mask,

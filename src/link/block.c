@@ -136,18 +136,19 @@ static bool is_active(const block *b) {
 static void number_in_stage(link_linker *linker, link_unit *unit, ir_mode mode, const block_list *blocks) {
     bool is_storage = mode == IR_MODE_STORAGE_BLOCK;
     link_block *table = is_storage ? unit->linked->storage_blocks : unit->linked->uniform_blocks;
-    uint32_t limit = is_storage ? IR_MAX_STORAGE_BLOCKS : IR_MAX_UNIFORM_BLOCKS, count = 0;
+    uint32_t limit = is_storage ? LINK_MAX_BUFFER_BLOCKS : IR_MAX_UNIFORM_BLOCKS;
+    uint32_t first = is_storage ? unit->counter_buffer_count : 0, count = 0;
     for (uint32_t i = 0; i < blocks->count; i++) {
         const block *b = &blocks->items[i];
         link_variable *variable = b->views[unit->stage];
         if (!variable)
             continue;
-        variable->first_binding = count;
+        variable->bindings.index = first + count;
         for (uint32_t element = variable->bindings.first; element < variable->bindings.end; element++) {
             if (count == limit)
                 link_fail(linker, "the %s shader uses more than %u %s blocks", link_stage_name(unit->stage), limit,
                           is_storage ? "storage" : "uniform");
-            table[count++] = (link_block){b->first.interface, b->first.resource + element};
+            table[first + count++] = (link_block){b->first.interface, b->first.resource + element};
         }
     }
 }

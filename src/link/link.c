@@ -36,8 +36,11 @@ static void note_use(const ir_intrinsic *intrinsic, void *data) {
         return;
     link_variable *variable = &unit->variables[intrinsic->variable];
     variable->used = true;
-    if (use == LINK_USES_BINDING)
+    variable->read_back |= intrinsic->op == IR_INTRINSIC_LOAD_OUTPUT;
+    if (use == LINK_USES_BINDING && !link_is_counter(variable->declared))
         widen(&variable->bindings, intrinsic->index, UTIL_MAX(intrinsic->extent, 1));
+    if (use == LINK_USES_IMAGE)
+        widen(&variable->images, intrinsic->index, UTIL_MAX(intrinsic->extent, 1));
 }
 
 static void add_unit(link_linker *linker, ir_stage stage, const ir_shader *shader) {
@@ -102,6 +105,24 @@ static void check_position_is_written(link_linker *linker, link_unit *unit) {
     link_fail(linker, "the vertex shader does not write gl_Position");
 }
 
+static void check_limit(link_linker *linker, const link_unit *unit, const char *what, uint64_t amount, uint32_t limit) {
+    if (amount > limit)
+        link_fail(linker, "the %s shader has %llu %s; the limit is %u", link_stage_name(unit->stage),
+                  (unsigned long long)amount, what, limit);
+}
+
+static void check_work_group(link_linker *linker, const link_unit *unit) {
+    const ir_stage_info *info = &unit->shader->info;
+    uint64_t plane = UTIL_MIN((uint64_t)info->local_size[0] * info->local_size[1], UINT32_MAX);
+    check_limit(linker, unit, "invocations in a work group", plane * info->local_size[2], LINK_MAX_GROUP_INVOCATIONS);
+    check_limit(linker, unit, "bytes of shared variables", info->shared_bytes, LINK_MAX_SHARED_BYTES);
+    check_limit(linker, unit, "bytes of task payload", info->payload_bytes, LINK_MAX_PAYLOAD_BYTES);
+    if (unit->stage == IR_STAGE_MESH) {
+        check_limit(linker, unit, "vertices", info->max_vertices, LINK_MAX_MESH_VERTICES);
+        check_limit(linker, unit, "primitives", info->max_primitives, LINK_MAX_MESH_PRIMITIVES);
+    }
+}
+
 /* The stage whose outputs are captured and rasterised, or NULL. */
 static link_unit *last_vertex_unit(link_linker *linker) {
     link_unit *last = NULL;
@@ -122,6 +143,7 @@ static void run_steps(link_linker *linker) {
         check_stages(linker);
     }
     LINK_FOR_EACH_UNIT(unit, linker) {
+        check_work_group(linker, unit);
         link_place_built_ins(linker, unit);
         if (unit->stage == IR_STAGE_VERTEX)
             link_place_attributes(linker, unit);
@@ -137,6 +159,7 @@ static void run_steps(link_linker *linker) {
         link_fail(linker, "transform feedback needs a vertex, tessellation evaluation or geometry shader");
     }
     link_place_uniforms(linker);
+    link_place_counters(linker);
     link_place_blocks(linker);
     link_assign_uniform_locations(linker);
     link_rewrite_stages(linker);

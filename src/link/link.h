@@ -13,6 +13,14 @@ enum {
     LINK_MAX_BINDABLE_BYTES = 1 << 24,
     LINK_MAX_INTERLEAVED_COMPONENTS = 128,
     LINK_MAX_SEPARATE_COMPONENTS = 64,
+    LINK_MAX_COUNTER_BUFFERS = 8,
+    LINK_MAX_COUNTERS = 4096,
+    LINK_MAX_BUFFER_BLOCKS = IR_MAX_STORAGE_BLOCKS - LINK_MAX_COUNTER_BUFFERS,
+    LINK_MAX_GROUP_INVOCATIONS = 1024,
+    LINK_MAX_SHARED_BYTES = 1 << 16,
+    LINK_MAX_PAYLOAD_BYTES = 1 << 14,
+    LINK_MAX_MESH_VERTICES = 256,
+    LINK_MAX_MESH_PRIMITIVES = 512,
     LINK_MAX_TOTAL_OUTPUT_COMPONENTS = 4096, /* of one geometry shader invocation */
 };
 
@@ -104,7 +112,7 @@ typedef struct {
     ir_linked_shader *shader; /* NULL for a stage that is absent */
     uint32_t value_offset, value_bytes;
     UTIL_VECTOR(link_state_uniform) state_uniforms;
-    link_opaque textures[IR_MAX_TEXTURES];
+    link_opaque textures[IR_MAX_TEXTURES], images[IR_MAX_IMAGES];
     link_block uniform_blocks[IR_MAX_UNIFORM_BLOCKS], storage_blocks[IR_MAX_STORAGE_BLOCKS];
     uint8_t unqualified_colors; /* gl_Color is bit 0 and gl_SecondaryColor bit 1, if they follow the shade model */
 } link_stage;

@@ -6,16 +6,16 @@
 /* Half-open, and empty when `end` is 0. */
 typedef struct {
     uint32_t first, end;
+    uint32_t index; /* what the first becomes in the stage's own numbering */
 } link_range;
 
 /* One stage's view of a variable: how its code uses it, and where it was put. */
 typedef struct {
     const ir_variable *declared;
     bool used;
-    link_range bindings; /* the samplers or the blocks within it that the code can reach */
-    uint32_t first_binding;
+    link_range bindings, images; /* the samplers or blocks within it that the code can reach, and the images */
     uint32_t constant_offset;
-    bool kept;      /* an output that lives whether or not the next stage reads it */
+    bool read_back; /* an output that its own stage loads */
     uint8_t *slots; /* for each dword of an input or output; NULL while it has none */
     int32_t location, index;
 } link_variable;
@@ -26,7 +26,7 @@ typedef struct {
     link_variable *variables;
     uint32_t variable_count;
     link_stage *linked;
-    uint32_t constant_bytes;
+    uint32_t constant_bytes, counter_buffer_count;
     ir_slot_set taken_outputs; /* the generic slots given out so far */
     ir_slot_set kept_outputs;
 } link_unit;
@@ -54,6 +54,10 @@ _Noreturn void link_fail(link_linker *linker, const char *format, ...) UTIL_PRIN
 
 static inline bool link_is_built_in(const char *name) {
     return strncmp(name, "gl_", 3) == 0;
+}
+
+static inline bool link_is_counter(const ir_variable *variable) {
+    return ir_data_type_innermost(variable->type)->kind == IR_KIND_ATOMIC_COUNTER;
 }
 
 /* The name that stages match a variable by: a block goes by its block name. */
@@ -112,10 +116,11 @@ void link_keep_output(link_linker *linker, link_unit *unit, link_variable *outpu
 void link_place_feedback(link_linker *linker, link_unit *unit);
 void link_list_interfaces(link_linker *linker);
 void link_place_uniforms(link_linker *linker);
+void link_place_counters(link_linker *linker);
 void link_place_blocks(link_linker *linker);
 void link_assign_uniform_locations(link_linker *linker);
 void link_rewrite_stages(link_linker *linker);
 
 /* What an intrinsic's `variable` and `index` name before linking. */
-typedef enum { LINK_USES_NOTHING, LINK_USES_SLOT, LINK_USES_CONSTANT, LINK_USES_BINDING } link_use;
+typedef enum { LINK_USES_NOTHING, LINK_USES_SLOT, LINK_USES_CONSTANT, LINK_USES_BINDING, LINK_USES_IMAGE } link_use;
 link_use link_use_of(ir_intrinsic_op op);

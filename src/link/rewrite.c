@@ -11,6 +11,7 @@ link_use link_use_of(ir_intrinsic_op op) {
     switch (op) {
     case IR_INTRINSIC_LOAD_INPUT:
     case IR_INTRINSIC_STORE_OUTPUT:
+    case IR_INTRINSIC_LOAD_OUTPUT:
         return LINK_USES_SLOT;
     case IR_INTRINSIC_LOAD_CONSTANT:
         return LINK_USES_CONSTANT;
@@ -21,13 +22,15 @@ link_use link_use_of(ir_intrinsic_op op) {
     case IR_INTRINSIC_STORAGE_SIZE:
     case IR_INTRINSIC_TEXTURE:
         return LINK_USES_BINDING;
+    case IR_INTRINSIC_IMAGE:
+        return LINK_USES_IMAGE;
     default:
         return LINK_USES_NOTHING;
     }
 }
 
 /* Returns false if nothing is at the other end of the input or output. */
-static bool relocate(const rewriter *state, ir_intrinsic *intrinsic) {
+static bool relocate(ir_builder *b, const rewriter *state, ir_intrinsic *intrinsic) {
     link_use use = link_use_of(intrinsic->op);
     if (use == LINK_USES_NOTHING)
         return true;
@@ -36,7 +39,12 @@ static bool relocate(const rewriter *state, ir_intrinsic *intrinsic) {
     if (use == LINK_USES_CONSTANT)
         intrinsic->index += variable->constant_offset;
     if (use == LINK_USES_BINDING)
-        intrinsic->index += variable->first_binding - variable->bindings.first;
+        intrinsic->index += variable->bindings.index - variable->bindings.first;
+    if (use == LINK_USES_BINDING && link_is_counter(variable->declared))
+        intrinsic->sources[0] =
+            ir_iadd(b, intrinsic->sources[0], ir_i32(b, UTIL_MAX(variable->declared->qualifiers.offset, 0)));
+    if (use == LINK_USES_IMAGE)
+        intrinsic->index += variable->images.index - variable->images.first;
     if (use != LINK_USES_SLOT)
         return true;
     if (!variable->slots)
@@ -47,7 +55,7 @@ static bool relocate(const rewriter *state, ir_intrinsic *intrinsic) {
 
 static void rewrite_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results, void *data) {
     ir_intrinsic placed = *intrinsic;
-    if (relocate(data, &placed)) {
+    if (relocate(b, data, &placed)) {
         ir_emit_intrinsic(b, &placed, results);
         return;
     }

@@ -82,8 +82,9 @@ static void check_limits(link_linker *linker, const link_unit *unit, const unifo
         if (!is_stored(u) || !(u->stages >> unit->stage & 1))
             continue;
         bytes += u->size_bytes;
-        if (count_opaque(u->declared->type) > LINK_MAX_UNIFORM_COMPONENTS)
-            link_fail(linker, "uniform `%s` has too many samplers or images", u->declared->name);
+        if (count_opaque(u->declared->type) > LINK_MAX_UNIFORM_COMPONENTS ||
+            ir_data_type_count_kind(u->declared->type, IR_KIND_ATOMIC_COUNTER) > LINK_MAX_COUNTERS)
+            link_fail(linker, "uniform `%s` has too many elements", u->declared->name);
     }
     if (bytes / 4 > LINK_MAX_UNIFORM_COMPONENTS)
         link_fail(linker, "the %s shader has %llu components of uniforms; the limit is %d",
@@ -129,8 +130,16 @@ static void place_state_uniforms(link_linker *linker, link_unit *unit) {
     }
 }
 
+static void number_range(link_linker *linker, const link_unit *unit, link_range *range, uint32_t *count, uint32_t limit,
+                         const char *what) {
+    range->index = *count;
+    *count += range->end - range->first;
+    if (*count > limit)
+        link_fail(linker, "the %s shader uses more than %u %s", link_stage_name(unit->stage), limit, what);
+}
+
 static void place_in_stage(link_linker *linker, link_unit *unit, const uniform_list *uniforms) {
-    uint32_t first = UINT32_MAX, end = 0, texture_count = 0;
+    uint32_t first = UINT32_MAX, end = 0, texture_count = 0, image_count = 0;
     for (uint32_t i = 0; i < uniforms->count; i++) {
         const uniform *u = &uniforms->items[i];
         if (is_stored(u) && u->size_bytes && (u->stages >> unit->stage & 1)) {
@@ -145,11 +154,8 @@ static void place_in_stage(link_linker *linker, link_unit *unit, const uniform_l
         if (!variable || !variable->used)
             continue;
         variable->constant_offset = uniforms->items[i].offset - unit->linked->value_offset;
-        variable->first_binding = texture_count;
-        texture_count += variable->bindings.end - variable->bindings.first;
-        if (texture_count > IR_MAX_TEXTURES)
-            link_fail(linker, "the %s shader uses more than %d samplers", link_stage_name(unit->stage),
-                      IR_MAX_TEXTURES);
+        number_range(linker, unit, &variable->bindings, &texture_count, IR_MAX_TEXTURES, "samplers");
+        number_range(linker, unit, &variable->images, &image_count, IR_MAX_IMAGES, "images");
     }
     place_state_uniforms(linker, unit);
 }
@@ -157,32 +163,32 @@ static void place_in_stage(link_linker *linker, link_unit *unit, const uniform_l
 typedef struct {
     const uniform *of;
     uint32_t opaque_offset; /* the next that is free in the program's values */
-    uint32_t samplers_before, opaque_before, elements_before;
+    uint32_t samplers_before, images_before, elements_before;
 } listing;
 
-static void point_stages_at_samplers(link_linker *linker, const listing *at, const link_resource *resource) {
+/* `first` is the number of the resource's first element among those of its kind in the variable. */
+static void point_stages_at(link_linker *linker, const uniform *of, const link_resource *resource, uint32_t first) {
+    bool is_image = resource->type->kind == IR_KIND_IMAGE;
     LINK_FOR_EACH_UNIT(unit, linker) {
-        const link_variable *variable = at->of->views[unit->stage];
-        for (uint32_t i = 0; variable && i < resource->array_size; i++) {
-            uint32_t sampler = at->samplers_before + i;
-            if (sampler >= variable->bindings.first && sampler < variable->bindings.end)
-                unit->linked->textures[variable->first_binding + sampler - variable->bindings.first] =
-                    (link_opaque){resource->value_offset + 4 * i, resource->type};
-        }
+        const link_variable *variable = of->views[unit->stage];
+        if (!variable)
+            continue;
+        link_range used = is_image ? variable->images : variable->bindings;
+        link_opaque *table = (is_image ? unit->linked->images : unit->linked->textures) + used.index;
+        for (uint32_t i = UTIL_MAX(used.first, first); i < UTIL_MIN(used.end, first + resource->array_size); i++)
+            table[i - used.first] = (link_opaque){resource->value_offset + 4 * (i - first), resource->type};
     }
 }
 
 static void list_opaque(link_linker *linker, listing *at, link_resource *resource) {
+    uint32_t *before = resource->type->kind == IR_KIND_IMAGE ? &at->images_before : &at->samplers_before;
     resource->value_offset = at->opaque_offset;
     at->opaque_offset += 4 * resource->array_size;
-    int32_t *units = (int32_t *)(linker->program->values + resource->value_offset);
+    uint32_t *units = (uint32_t *)(linker->program->values + resource->value_offset);
     for (uint32_t i = 0; at->of->binding >= 0 && i < resource->array_size; i++)
-        units[i] = at->of->binding + (int32_t)(at->opaque_before + i);
-    at->opaque_before += resource->array_size;
-    if (resource->type->kind == IR_KIND_SAMPLER) {
-        point_stages_at_samplers(linker, at, resource);
-        at->samplers_before += resource->array_size;
-    }
+        units[i] = (uint32_t)at->of->binding + *before + i;
+    point_stages_at(linker, at->of, resource, *before);
+    *before += resource->array_size;
 }
 
 static void list_leaf(link_walk *walk, const link_leaf *leaf) {
@@ -190,6 +196,12 @@ static void list_leaf(link_walk *walk, const link_leaf *leaf) {
     link_resource *resource = link_add_leaf(walk->linker, LINK_UNIFORM, leaf);
     resource->stages = at->of->stages;
     resource->value_offset = at->of->offset + leaf->offset;
+    if (leaf->type->kind == IR_KIND_ATOMIC_COUNTER) { /* link_place_counters finds its buffer */
+        resource->binding = (uint32_t)UTIL_MAX(at->of->binding, 0);
+        resource->offset = UTIL_MAX(leaf->qualifiers->offset, 0) + 4 * (int32_t)at->elements_before;
+        resource->array_stride = leaf->is_array ? 4 : 0;
+        resource->matrix_stride = 0;
+    }
     if (at->of->location >= 0)
         resource->location = at->of->location + (int32_t)at->elements_before;
     at->elements_before += leaf->array_size;

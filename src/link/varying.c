@@ -11,7 +11,7 @@ static bool is_block(const ir_variable *variable) {
 }
 
 static bool is_generic(const link_variable *variable) {
-    return !link_is_built_in(link_variable_name(variable->declared));
+    return !link_is_built_in(link_variable_name(variable->declared)) && !variable->declared->qualifiers.per_task;
 }
 
 static bool are_counterparts(const ir_variable *output, const ir_variable *input) {
@@ -38,7 +38,8 @@ static const char *compare_qualifiers(const link_linker *linker, const ir_qualif
         return "being per patch";
     if (out->per_primitive != in->per_primitive)
         return "being per primitive";
-    if ((out->interpolation & kinds) != (in->interpolation & kinds) && (linker->es || linker->version < 440))
+    if ((out->interpolation & kinds) != (in->interpolation & kinds) && !in->per_primitive &&
+        (linker->es || linker->version < 440))
         return "interpolation";
     if (out->invariant != in->invariant && linker->version < (linker->es ? 300 : 420))
         return "invariance";
@@ -109,7 +110,7 @@ static void place_in_free_slots(link_linker *linker, link_unit *unit, link_varia
 void link_keep_output(link_linker *linker, link_unit *unit, link_variable *output) {
     if (!output->slots)
         place_in_free_slots(linker, unit, output);
-    output->kept = true;
+
     for (uint32_t i = 0, count = link_variable_dwords(output); i < count; i++)
         ir_slot_set_add(&unit->kept_outputs, output->slots[i]);
 }
@@ -193,6 +194,10 @@ void link_place_varyings(link_linker *linker) {
             connect_stages(linker, unit);
         else if (linker->request->separable)
             place_outer_interface(linker, unit, IR_MODE_OUTPUT);
+        LINK_FOR_EACH_VARIABLE(output, unit, IR_MODE_OUTPUT) {
+            if (output->read_back)
+                link_keep_output(linker, unit, output);
+        }
     }
 }
 

@@ -146,7 +146,8 @@ static void read_element(gl_call *call, const array_reader *reader, uint32_t ele
 }
 
 static bool is_restart(const gl_context *ctx, uint32_t index, uint32_t largest) {
-    return ctx->vertex.restart_fixed_index ? index == largest : ctx->vertex.restart && index == ctx->vertex.restart_index;
+    return ctx->vertex.restart_fixed_index ? index == largest
+                                           : ctx->vertex.restart && index == ctx->vertex.restart_index;
 }
 
 static void transfer_element(gl_call *call, GLint index, attribute_sink *sink) {
@@ -177,7 +178,8 @@ void gl_save_ArrayElement(gl_call *call, GLint index) {
 }
 
 /* With no indices, `base` is the first vertex. */
-static void save_draw(gl_call *call, GLenum mode, GLsizei count, const readable *indices, uint32_t index_bytes, GLint base) {
+static void save_draw(gl_call *call, GLenum mode, GLsizei count, const readable *indices, uint32_t index_bytes,
+                      GLint base) {
     array_reader reader;
     ir_topology topology;
     if (!gl_validate_topology(call, mode, &topology) || !gl_validate_not_negative(call, "count", count))
@@ -204,7 +206,8 @@ void gl_save_DrawArrays(gl_call *call, GLenum mode, GLint first, GLsizei count) 
         save_draw(call, mode, count, NULL, 0, first);
 }
 
-void gl_save_DrawElementsBaseVertex(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *pointer, GLint base) {
+void gl_save_DrawElementsBaseVertex(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *pointer,
+                                    GLint base) {
     engine_draw_call draw = {0};
     if (!gl_validate_index_type(call, type) || !gl_use_indices(call, type, &draw))
         return;
@@ -218,8 +221,8 @@ void gl_save_DrawElements(gl_call *call, GLenum mode, GLsizei count, GLenum type
     gl_save_DrawElementsBaseVertex(call, mode, count, type, indices, 0);
 }
 
-void gl_save_DrawRangeElementsBaseVertex(gl_call *call, GLenum mode, GLuint start, GLuint end, GLsizei count, GLenum type,
-                                         const void *indices, GLint base) {
+void gl_save_DrawRangeElementsBaseVertex(gl_call *call, GLenum mode, GLuint start, GLuint end, GLsizei count,
+                                         GLenum type, const void *indices, GLint base) {
     if (end < start)
         gl_reject(call, GL_INVALID_VALUE, "end %u is below start %u", end, start);
     else
@@ -240,7 +243,8 @@ static bool validate_draws(gl_call *call, GLenum mode, const GLsizei *counts, GL
     return gl_validate_topology(call, mode, &topology) && gl_validate_not_negative(call, "draw count", draw_count);
 }
 
-void gl_save_MultiDrawArrays(gl_call *call, GLenum mode, const GLint *firsts, const GLsizei *counts, GLsizei draw_count) {
+void gl_save_MultiDrawArrays(gl_call *call, GLenum mode, const GLint *firsts, const GLsizei *counts,
+                             GLsizei draw_count) {
     if (!validate_draws(call, mode, counts, draw_count))
         return;
     for (GLsizei i = 0; i < draw_count; i++)
@@ -255,7 +259,7 @@ void gl_save_MultiDrawElementsBaseVertex(gl_call *call, GLenum mode, const GLsiz
         gl_save_DrawElementsBaseVertex(call, mode, counts[i], type, indices[i], bases ? bases[i] : 0);
 }
 
-void gl_save_MultiDrawElements(gl_call *call, GLenum mode, const GLsizei *counts, GLenum type, const void *const *indices,
-                               GLsizei draw_count) {
+void gl_save_MultiDrawElements(gl_call *call, GLenum mode, const GLsizei *counts, GLenum type,
+                               const void *const *indices, GLsizei draw_count) {
     gl_save_MultiDrawElementsBaseVertex(call, mode, counts, type, indices, draw_count, NULL);
 }

@@ -11,7 +11,8 @@ typedef struct {
     uint32_t dirties;
 } region;
 
-#define REGION(groups, member, dirties) {groups, offsetof(gl_context, member), sizeof(((gl_context *)0)->member), dirties}
+#define REGION(groups, member, dirties) \
+    { groups, offsetof(gl_context, member), sizeof(((gl_context *)0)->member), dirties }
 
 enum { SHADERS = GL_DIRTY_LEGACY_SHADERS, SHADERS_AND_VALUES = SHADERS | GL_DIRTY_LEGACY_VALUES };
 
@@ -38,7 +39,7 @@ static const region regions[] = {
     REGION(GL_LINE_BIT, line, GL_DIRTY_PRIMITIVE),
     REGION(GL_LIST_BIT, legacy.list_base, 0),
     REGION(GL_MULTISAMPLE_BIT, multisample, GL_DIRTY_MULTISAMPLE),
-    REGION(GL_PIXEL_MODE_BIT, pixel.transfer, 0),
+    REGION(GL_PIXEL_MODE_BIT, pixel.transfer.mode, 0),
     REGION(GL_POINT_BIT, point, GL_DIRTY_POINT),
     REGION(GL_POINT_BIT, legacy.coord_replace, SHADERS),
     REGION(GL_POLYGON_BIT, polygon, GL_DIRTY_PRIMITIVE),
@@ -57,8 +58,9 @@ static const region regions[] = {
 };
 
 /* GL_ENABLE_BIT saves every switch of these parts. The others' switches are client or debug state. */
-static const gl_state_row *const switched_parts[] = {gl_viewport_state_rows, gl_rasterization_state_rows, gl_fragment_state_rows,
-                                                     gl_texture_state_rows, gl_legacy_state_rows};
+static const gl_state_row *const switched_parts[] = {gl_viewport_state_rows, gl_rasterization_state_rows,
+                                                     gl_fragment_state_rows, gl_texture_state_rows,
+                                                     gl_legacy_state_rows};
 
 enum { SAVED_UNITS = IR_MAX_TEXTURES };
 
@@ -111,7 +113,8 @@ static size_t move_regions(gl_context *ctx, direction way, GLbitfield groups, ui
     for (size_t part = 0; (groups & GL_ENABLE_BIT) && part < UTIL_COUNT(switched_parts); part++) {
         for (const gl_state_row *row = switched_parts[part]; row->name; row++) {
             for (uint32_t i = 0; row->is_switch && row->offset_bytes && i < UTIL_MAX(row->index_count, 1u); i++)
-                at = move_region(ctx, way, (region){0, row->offset_bytes + i * row->stride_bytes, 1, row->dirties}, bytes, at);
+                at = move_region(ctx, way, (region){0, row->offset_bytes + i * row->stride_bytes, 1, row->dirties},
+                                 bytes, at);
         }
     }
     return at;
@@ -126,7 +129,8 @@ static bool save_textures(gl_context *ctx, server_frame *frame) {
                 continue;
             if (!gl_reserve(&frame->textures, &capacity_bytes, frame->texture_count + 1, sizeof(saved_texture)))
                 return false;
-            frame->textures[frame->texture_count++] = (saved_texture){gl_object_ref(bound[target]), unit, bound[target]->parameters};
+            frame->textures[frame->texture_count++] =
+                (saved_texture){gl_object_ref(bound[target]), unit, bound[target]->parameters};
         }
         if (unit < SAVED_UNITS)
             frame->lod_biases[unit] = ctx->texture.units[unit].lod_bias;

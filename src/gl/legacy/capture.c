@@ -56,8 +56,8 @@ static uint64_t run(gl_context *ctx, const engine_draw_call *draw, size_t vertex
     return count;
 }
 
-static void visit_primitives(gl_context *ctx, engine_buffer *buffer, uint64_t count, uint32_t corners, size_t vertex_bytes,
-                             gl_primitive_visitor *visit) {
+static void visit_primitives(gl_context *ctx, engine_buffer *buffer, uint64_t count, uint32_t corners,
+                             size_t vertex_bytes, gl_primitive_visitor *visit) {
     engine_buffer_range all = {buffer, 0, engine_buffer_size(buffer)};
     const uint8_t *next = engine_map_buffer(ctx->queue, all, ENGINE_MAP_READ);
     if (!next)

@@ -60,7 +60,8 @@ static bool validate_map(gl_call *call, const map_request *request, const void *
         if (request->domains[i][0] == request->domains[i][1])
             return gl_reject(call, GL_INVALID_VALUE, "the domain is empty");
         if (request->orders[i] < 1 || request->orders[i] > GL_LIMIT_EVAL_ORDER)
-            return gl_reject(call, GL_INVALID_VALUE, "order %d is not from 1 to %d", request->orders[i], GL_LIMIT_EVAL_ORDER);
+            return gl_reject(call, GL_INVALID_VALUE, "order %d is not from 1 to %d", request->orders[i],
+                             GL_LIMIT_EVAL_ORDER);
         if (request->strides[i] < (GLint)targets[target_of(request)].size)
             return gl_reject(call, GL_INVALID_VALUE, "stride %d is less than the size of a point", request->strides[i]);
     }
@@ -79,7 +80,8 @@ static gl_vec4 *copy_points(gl_call *call, const map_request *request, const voi
         size_t first = i / request->orders[1] * request->strides[0] + i % request->orders[1] * request->strides[1];
         points[i] = (gl_vec4){0, 0, 0, 1};
         for (size_t c = 0; c < targets[target_of(request)].size; c++)
-            points[i][c] = request->has_doubles ? (float)((const double *)values)[first + c] : ((const float *)values)[first + c];
+            points[i][c] =
+                request->has_doubles ? (float)((const double *)values)[first + c] : ((const float *)values)[first + c];
     }
     return points;
 }
@@ -114,43 +116,58 @@ static void save_map(gl_call *call, map_request request, const void *values) {
     request.strides[0] = 4 * request.orders[1];
     request.strides[1] = 4;
     if (points)
-        gl_list_record(call, replay_map, &request, sizeof request, points, sizeof *points * request.orders[0] * request.orders[1]);
+        gl_list_record(call, replay_map, &request, sizeof request, points,
+                       sizeof *points * request.orders[0] * request.orders[1]);
     free(points);
 }
 
-#define CURVE(doubles) ((map_request){target, false, doubles, {{(float)u1, (float)u2}, {0, 1}}, {stride, 0}, {order, 1}})
+#define CURVE(doubles) \
+    ((map_request){target, false, doubles, {{(float)u1, (float)u2}, {0, 1}}, {stride, 0}, {order, 1}})
 #define PATCH(doubles) \
-    ((map_request){target, true, doubles, {{(float)u1, (float)u2}, {(float)v1, (float)v2}}, {u_stride, v_stride}, {u_order, v_order}})
+    ((map_request){target, \
+                   true, \
+                   doubles, \
+                   {{(float)u1, (float)u2}, {(float)v1, (float)v2}}, \
+                   {u_stride, v_stride}, \
+                   {u_order, v_order}})
 
-void gl_api_Map1f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint stride, GLint order, const GLfloat *points) {
+void gl_api_Map1f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint stride, GLint order,
+                  const GLfloat *points) {
     set_map(call, CURVE(false), points);
 }
 
-void gl_api_Map2f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint u_stride, GLint u_order, GLfloat v1, GLfloat v2, GLint v_stride, GLint v_order, const GLfloat *points) {
+void gl_api_Map2f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint u_stride, GLint u_order, GLfloat v1,
+                  GLfloat v2, GLint v_stride, GLint v_order, const GLfloat *points) {
     set_map(call, PATCH(false), points);
 }
 
-void gl_api_Map1d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint stride, GLint order, const GLdouble *points) {
+void gl_api_Map1d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint stride, GLint order,
+                  const GLdouble *points) {
     set_map(call, CURVE(true), points);
 }
 
-void gl_api_Map2d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint u_stride, GLint u_order, GLdouble v1, GLdouble v2, GLint v_stride, GLint v_order, const GLdouble *points) {
+void gl_api_Map2d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint u_stride, GLint u_order, GLdouble v1,
+                  GLdouble v2, GLint v_stride, GLint v_order, const GLdouble *points) {
     set_map(call, PATCH(true), points);
 }
 
-void gl_save_Map1f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint stride, GLint order, const GLfloat *points) {
+void gl_save_Map1f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint stride, GLint order,
+                   const GLfloat *points) {
     save_map(call, CURVE(false), points);
 }
 
-void gl_save_Map2f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint u_stride, GLint u_order, GLfloat v1, GLfloat v2, GLint v_stride, GLint v_order, const GLfloat *points) {
+void gl_save_Map2f(gl_call *call, GLenum target, GLfloat u1, GLfloat u2, GLint u_stride, GLint u_order, GLfloat v1,
+                   GLfloat v2, GLint v_stride, GLint v_order, const GLfloat *points) {
     save_map(call, PATCH(false), points);
 }
 
-void gl_save_Map1d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint stride, GLint order, const GLdouble *points) {
+void gl_save_Map1d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint stride, GLint order,
+                   const GLdouble *points) {
     save_map(call, CURVE(true), points);
 }
 
-void gl_save_Map2d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint u_stride, GLint u_order, GLdouble v1, GLdouble v2, GLint v_stride, GLint v_order, const GLdouble *points) {
+void gl_save_Map2d(gl_call *call, GLenum target, GLdouble u1, GLdouble u2, GLint u_stride, GLint u_order, GLdouble v1,
+                   GLdouble v2, GLint v_stride, GLint v_order, const GLdouble *points) {
     save_map(call, PATCH(true), points);
 }
 
@@ -162,11 +179,12 @@ static void get_map(gl_call *call, GLenum name, GLenum query, GLsizei capacity_b
         return;
     }
     map found = find_map(call->ctx, is_patch, target);
-    uint32_t rows = query == GL_COEFF ? found.orders[0] * found.orders[1] : 1 + is_patch;
+    uint32_t rows = query == GL_COEFF ? found.orders[0] * found.orders[1] : 1u + is_patch;
     uint32_t row_size = query == GL_COEFF ? targets[target].size : query == GL_DOMAIN ? 2 : 1;
     size_t row_bytes = (size_t)row_size * (to == GL_STATE_DOUBLE ? 8 : 4);
     if ((int64_t)(rows * row_bytes) > capacity_bytes) {
-        gl_reject(call, GL_INVALID_OPERATION, "%zu bytes are needed, but bufSize is %d", rows * row_bytes, capacity_bytes);
+        gl_reject(call, GL_INVALID_OPERATION, "%zu bytes are needed, but bufSize is %d", rows * row_bytes,
+                  capacity_bytes);
         return;
     }
     for (uint32_t i = 0; i < rows; i++) {
@@ -174,7 +192,8 @@ static void get_map(gl_call *call, GLenum name, GLenum query, GLsizei capacity_b
         if (query == GL_ORDER)
             gl_answer(&answer, GL_STATE_INT, 1, &found.orders[i]);
         else
-            gl_answer(&answer, GL_STATE_FLOAT, row_size, query == GL_COEFF ? (float *)&found.points[i] : found.domains[i]);
+            gl_answer(&answer, GL_STATE_FLOAT, row_size,
+                      query == GL_COEFF ? (float *)&found.points[i] : found.domains[i]);
         gl_state_convert(&answer, to, out + i * row_bytes);
     }
 }
@@ -325,14 +344,16 @@ void gl_api_MapGrid1f(gl_call *call, GLint segments, GLfloat u1, GLfloat u2) {
     gl_api_MapGrid1d(call, segments, u1, u2);
 }
 
-void gl_api_MapGrid2d(gl_call *call, GLint u_segments, GLdouble u1, GLdouble u2, GLint v_segments, GLdouble v1, GLdouble v2) {
+void gl_api_MapGrid2d(gl_call *call, GLint u_segments, GLdouble u1, GLdouble u2, GLint v_segments, GLdouble v1,
+                      GLdouble v2) {
     if (!validate_segments(call, u_segments) || !validate_segments(call, v_segments))
         return;
     set_grid(call->ctx, U_AXIS, u_segments, u1, u2);
     set_grid(call->ctx, V_AXIS, v_segments, v1, v2);
 }
 
-void gl_api_MapGrid2f(gl_call *call, GLint u_segments, GLfloat u1, GLfloat u2, GLint v_segments, GLfloat v1, GLfloat v2) {
+void gl_api_MapGrid2f(gl_call *call, GLint u_segments, GLfloat u1, GLfloat u2, GLint v_segments, GLfloat v1,
+                      GLfloat v2) {
     gl_api_MapGrid2d(call, u_segments, u1, u2, v_segments, v1, v2);
 }
 

@@ -43,7 +43,8 @@ static survey survey_steps(const gl_step *steps, uint32_t count) {
     for (const gl_step *step = steps; step < steps + count; step++) {
         uint32_t attribute = is_vertex(step) ? GL_ATTRIBUTE_POSITION : step->kind;
         if (step->kind == GL_STEP_BEGIN) {
-            if (is_open || step->mode > GL_POLYGON || (so_far.begin_count && gl_primitive_class_of(step->mode) != class))
+            if (is_open || step->mode > GL_POLYGON ||
+                (so_far.begin_count && gl_primitive_class_of(step->mode) != class))
                 break;
             class = gl_primitive_class_of(step->mode);
             so_far.begin_count++;
@@ -128,8 +129,8 @@ static void draw_mesh(gl_call *call, const mesh *m, const gl_run *runs) {
     engine_attribute attributes[GL_ATTRIBUTE_COUNT];
     uintptr_t offset = 0;
     UTIL_FOR_EACH_BIT(i, m->mask) {
-        attributes[i] = (engine_attribute){m->buffer, (const void *)offset, format_array_layout(FORMAT_FLOAT, 32, m->sizes[i]),
-                                           m->stride_bytes};
+        attributes[i] = (engine_attribute){m->buffer, (const void *)offset,
+                                           format_array_layout(FORMAT_FLOAT, 32, m->sizes[i]), m->stride_bytes};
         offset += m->sizes[i] * sizeof(float);
     }
     gl_primitive_class class = gl_primitive_class_of(runs->topology);
@@ -139,7 +140,10 @@ static void draw_mesh(gl_call *call, const mesh *m, const gl_run *runs) {
     bool merges = gl_runs_may_merge(call->ctx, class);
     for (uint32_t i = 0; i < (merges ? 1 : m->run_count); i++) {
         const gl_run *run = merges ? &merged : &runs[i];
-        engine_draw_call draw = {run->topology, .count = run->count, .instance_count = 1, .index_bytes = sizeof(uint32_t),
+        engine_draw_call draw = {run->topology,
+                                 .count = run->count,
+                                 .instance_count = 1,
+                                 .index_bytes = sizeof(uint32_t),
                                  .index_buffer = m->buffer,
                                  .indices = (const void *)(m->index_offset + run->first * sizeof(uint32_t))};
         gl_draw_attributes(call, attributes, m->mask, &draw);
@@ -173,7 +177,8 @@ static bool record(gl_call *call, welder *w, gl_vec4 *data) {
     UTIL_FOR_EACH_BIT(attribute, m->set_mask) {
         *next++ = w->values[attribute];
     }
-    gl_list_record(call, replay_mesh, m, sizeof *m, data, (size_t)((uint8_t *)(w->runs + m->run_count) - (uint8_t *)data));
+    gl_list_record(call, replay_mesh, m, sizeof *m, data,
+                   (size_t)((uint8_t *)(w->runs + m->run_count) - (uint8_t *)data));
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* Compiling vertices into a display list. What does not suit a mesh is kept as steps, and replayed in immediate mode. */
+/* Compiling vertices into a display list. What does not suit a mesh is kept as steps, and replayed in immediate mode.
+ */
 #include "gl/legacy/list.h"
 
 #include "gl/dispatch.h"

@@ -9,7 +9,8 @@ static gl_captured_vertex untransformed_vertex(gl_context *ctx) {
     bool clamps = gl_clamps_vertex_color(ctx);
     gl_captured_vertex vertex = {
         .color = clamps ? gl_saturate(current[GL_ATTRIBUTE_COLOR]) : current[GL_ATTRIBUTE_COLOR],
-        .secondary_color = clamps ? gl_saturate(current[GL_ATTRIBUTE_SECONDARY_COLOR]) : current[GL_ATTRIBUTE_SECONDARY_COLOR],
+        .secondary_color =
+            clamps ? gl_saturate(current[GL_ATTRIBUTE_SECONDARY_COLOR]) : current[GL_ATTRIBUTE_SECONDARY_COLOR],
         .fog_coord = ctx->legacy.fog.source == GL_FOG_COORD ? current[GL_ATTRIBUTE_FOG_COORD][0] : 0,
     };
     memcpy(vertex.tex_coords, &current[GL_ATTRIBUTE_TEX_COORD], sizeof vertex.tex_coords);
@@ -54,7 +55,8 @@ static void transform_position(gl_context *ctx, gl_vec4 object) {
     gl_vec4 eye = gl_transform(&legacy->modelview.top, object);
     vertex.position = gl_transform(&legacy->projection.top, eye);
     for (int i = 0; i < GL_LIMIT_CLIP_DISTANCES; i++)
-        vertex.clip_distances[i] = gl_dot3(legacy->transform.clip_planes[i], eye) + legacy->transform.clip_planes[i][3] * eye[3];
+        vertex.clip_distances[i] =
+            gl_dot3(legacy->transform.clip_planes[i], eye) + legacy->transform.clip_planes[i][3] * eye[3];
     for (int unit = 0; unit < GL_LIMIT_TEXTURE_COORDS; unit++)
         vertex.tex_coords[unit] = gl_transform(&legacy->texture_matrices[unit].top, vertex.tex_coords[unit]);
     if (legacy->fog.source != GL_FOG_COORD)

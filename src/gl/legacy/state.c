@@ -95,7 +95,11 @@ static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t
     SHADER_SWITCH(textures[0].member), GL_INDEXED(legacy.textures), GL_SELECTED_BY(texture.active_unit)
 #define LIGHT(index) \
     { GL_LIGHT##index, IN, SHADER_SWITCH(lighting.lights[index].enabled) }
-#define MAP(dimensions, name) {GL_MAP##dimensions##_##name, IN, GL_SWITCH(legacy.evaluators.enabled[(dimensions)-1][GL_MAP1_##name - GL_MAP1_COLOR_4], 0)}
+#define MAP(dimensions, name) \
+    { \
+        GL_MAP##dimensions##_##name, IN, \
+            GL_SWITCH(legacy.evaluators.enabled[(dimensions)-1][GL_MAP1_##name - GL_MAP1_COLOR_4], 0) \
+    }
 #define MAPS(name) MAP(1, name), MAP(2, name)
 #define MATRIX(name) \
     {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = (name)}, \

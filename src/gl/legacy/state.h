@@ -123,7 +123,7 @@ typedef struct {
     uint32_t hit_count;
     bool is_hit;
     bool is_strip, continues_line; /* of the draw being reported */
-    float hit_depths[2]; /* least, greatest */
+    float hit_depths[2];           /* least, greatest */
 } gl_render_mode_state;
 
 enum { GL_EVALUATOR_TARGETS = 9 }; /* from GL_MAP1_COLOR_4, or GL_MAP2_COLOR_4, on */

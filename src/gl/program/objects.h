@@ -96,7 +96,6 @@ static inline GLint gl_string_size(const char *text) {
 }
 
 GLenum gl_stage_enum(ir_stage stage);
-GLenum gl_stage_topology_enum(ir_topology topology); /* of what a geometry or mesh shader takes or makes */
 bool gl_find_stage(const gl_context *ctx, GLenum type, ir_stage *stage); /* false if this context has no such stage */
 glsl_options gl_compiler_options(const gl_context *ctx);
 

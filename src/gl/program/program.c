@@ -152,27 +152,6 @@ void gl_api_BindFragDataLocation(gl_call *call, GLuint program, GLuint color, co
     gl_api_BindFragDataLocationIndexed(call, program, color, 0, name);
 }
 
-static const GLenum topology_enums[] = {
-    [IR_POINTS] = GL_POINTS,
-    [IR_LINES] = GL_LINES,
-    [IR_LINE_STRIP] = GL_LINE_STRIP,
-    [IR_TRIANGLES] = GL_TRIANGLES,
-    [IR_TRIANGLE_STRIP] = GL_TRIANGLE_STRIP,
-    [IR_LINES_ADJACENCY] = GL_LINES_ADJACENCY,
-    [IR_TRIANGLES_ADJACENCY] = GL_TRIANGLES_ADJACENCY,
-};
-
-GLenum gl_stage_topology_enum(ir_topology topology) {
-    return topology_enums[topology];
-}
-
-static ir_topology stage_topology(GLenum mode) {
-    ir_topology topology = IR_POINTS;
-    while (topology_enums[topology] != mode)
-        topology++;
-    return topology;
-}
-
 static bool validate_parameter(gl_call *call, GLenum pname, GLint value) {
     bool is_valid;
     switch (pname) {
@@ -233,8 +212,8 @@ static glsl_status link_shaders(gl_program *program, gl_executable **executable)
     if (!units)
         return GLSL_NO_MEMORY;
     ir_stage_info geometry = {
-        .input_topology = stage_topology(program->geometry_input),
-        .output_topology = stage_topology(program->geometry_output),
+        .input_topology = (ir_topology)program->geometry_input,
+        .output_topology = (ir_topology)program->geometry_output,
         .max_vertices = (uint32_t)program->geometry_vertices,
     };
     gl_link_job job = {.geometry = &geometry};

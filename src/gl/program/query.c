@@ -37,6 +37,13 @@ static ir_stage stage_asked_about(GLenum pname) {
     case GL_MESH_OUTPUT_TYPE_NV:
     case GL_MESH_WORK_GROUP_SIZE_NV:
         return IR_STAGE_MESH;
+    case GL_TESS_CONTROL_OUTPUT_VERTICES:
+        return IR_STAGE_TESS_CONTROL;
+    case GL_TESS_GEN_MODE:
+    case GL_TESS_GEN_SPACING:
+    case GL_TESS_GEN_VERTEX_ORDER:
+    case GL_TESS_GEN_POINT_MODE:
+        return IR_STAGE_TESS_EVALUATION;
     case GL_TASK_WORK_GROUP_SIZE_NV:
         return IR_STAGE_TASK;
     case GL_COMPUTE_WORK_GROUP_SIZE:
@@ -50,17 +57,30 @@ static void get_stage_parameter(const ir_stage_info *info, GLenum pname, GLint *
     switch (pname) {
     case GL_GEOMETRY_VERTICES_OUT:
     case GL_MESH_VERTICES_OUT_NV:
+    case GL_TESS_CONTROL_OUTPUT_VERTICES:
         *values = (GLint)info->max_vertices;
+        break;
+    case GL_TESS_GEN_MODE:
+        *values = info->input_topology == IR_LINES ? GL_ISOLINES : (GLint)info->input_topology;
+        break;
+    case GL_TESS_GEN_SPACING:
+        *values = (const GLint[]){GL_EQUAL, GL_FRACTIONAL_EVEN, GL_FRACTIONAL_ODD}[info->spacing];
+        break;
+    case GL_TESS_GEN_VERTEX_ORDER:
+        *values = info->clockwise ? GL_CW : GL_CCW;
+        break;
+    case GL_TESS_GEN_POINT_MODE:
+        *values = info->output_topology == IR_POINTS;
         break;
     case GL_MESH_PRIMITIVES_OUT_NV:
         *values = (GLint)info->max_primitives;
         break;
     case GL_GEOMETRY_INPUT_TYPE:
-        *values = (GLint)gl_stage_topology_enum(info->input_topology);
+        *values = (GLint)info->input_topology;
         break;
     case GL_GEOMETRY_OUTPUT_TYPE:
     case GL_MESH_OUTPUT_TYPE_NV:
-        *values = (GLint)gl_stage_topology_enum(info->output_topology);
+        *values = (GLint)info->output_topology;
         break;
     case GL_GEOMETRY_SHADER_INVOCATIONS:
         *values = (GLint)UTIL_MAX(info->invocations, 1);

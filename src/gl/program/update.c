@@ -119,6 +119,8 @@ static engine_buffer_range block_range(const gl_context *ctx, const gl_executabl
         return gl_buffer_binding_range(&ctx->buffers.uniform_bindings[binding]);
     if (block.interface == LINK_STORAGE_BLOCK && binding < GL_LIMIT_STORAGE_BINDINGS)
         return gl_buffer_binding_range(&ctx->buffers.storage_bindings[binding]);
+    if (block.interface == LINK_ATOMIC_BUFFER)
+        return gl_buffer_binding_range(&ctx->buffers.atomic_counter_bindings[binding]);
     return (engine_buffer_range){0};
 }
 
@@ -151,6 +153,11 @@ static bool update_textures(gl_call *call, uint32_t stages) {
             ctx->engine_changes |= ENGINE_CHANGED_TEXTURES;
             count++;
         }
+        UTIL_FOR_EACH_BIT(i, engine->shader->usage.images) {
+            uint32_t unit = unit_of(executable, &executable->linked.stages[stage]->images[i]);
+            gl_describe_image_unit(call, UTIL_MIN(unit, GL_LIMIT_IMAGE_UNITS - 1), &engine->images[i]);
+            ctx->engine_changes |= ENGINE_CHANGED_TEXTURES;
+        }
     }
     const char *problem = count > 1 ? gl_check_samplers(executables) : NULL;
     return !problem || gl_reject(call, GL_INVALID_OPERATION, "%s", problem);
@@ -163,7 +170,7 @@ static bool update_resources(gl_call *call, uint32_t stages) {
         if (ctx->dirty & (GL_DIRTY_PROGRAM | GL_DIRTY_BLOCKS))
             update_blocks(ctx, stage);
     }
-    return !(ctx->dirty & (GL_DIRTY_PROGRAM | GL_DIRTY_TEXTURES)) || update_textures(call, stages);
+    return !(ctx->dirty & (GL_DIRTY_PROGRAM | GL_DIRTY_TEXTURES | GL_DIRTY_IMAGES)) || update_textures(call, stages);
 }
 
 bool gl_program_update(gl_call *call) {

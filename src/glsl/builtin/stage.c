@@ -1,0 +1,81 @@
+/* GLSL 4.60 §8.13 to §8.16: the functions that belong to one stage, and noise. */
+#include "glsl/builtin/shorthand.h"
+#include "ir/math.h"
+
+static ir_value emit_width(ir_builder *b, ir_value x) {
+    ir_value across = ir_fabs(b, ir_ddx(b, x));
+    return ir_fadd(b, across, ir_fabs(b, ir_ddy(b, x)));
+}
+
+static void emit_on_stream(const glsl_call *call) {
+    uint64_t stream = 0;
+    if (call->count)
+        ir_match_constant(call->b, *call->in[0], &stream);
+    if (stream && call->l->linker->shader->info.output_topology != IR_POINTS)
+        glsl_give_up(call->l, "only points can be sent to streams other than 0");
+    if (call->mode == IR_INTRINSIC_EMIT_VERTEX)
+        glsl_store_outputs(call->l);
+    ir_emit_intrinsic(call->b, &(ir_intrinsic){(uint8_t)call->mode, .index = (uint32_t)stream}, NULL);
+}
+
+static void emit_barrier(const glsl_call *call) {
+    ir_emit_intrinsic(call->b, &(ir_intrinsic){IR_INTRINSIC_BARRIER}, NULL);
+}
+
+static void emit_at_centroid(const glsl_call *call) {
+    glsl_place place = *call->place;
+    place.mode = (place.mode & ~IR_INTERPOLATE_SAMPLE) | IR_INTERPOLATE_CENTROID;
+    memcpy(call->result, glsl_load(call->l, &place), call->size * sizeof(ir_value));
+}
+
+/* GLSL 4.60 §8.15 defines noise as zero. */
+static void emit_noise(const glsl_call *call) {
+    for (uint32_t i = 0; i < call->expression->type->rows; i++)
+        call->result[i] = ir_f32(call->b, 0);
+}
+
+enum {
+    FRAGMENT = GLSL_STAGE(FRAGMENT),
+    GEOMETRY = GLSL_STAGE(GEOMETRY),
+    COOPERATING = GLSL_STAGE(TESS_CONTROL) | GLSL_STAGE(COMPUTE) | GLSL_STAGE(TASK) | GLSL_STAGE(MESH),
+};
+
+#define DERIVATIVE(name, emit) \
+    {name, GLSL_DERIVATIVES, F32, T, {T}, GLSL_COSTLY, FRAGMENT, .unary = (emit)}, \
+        {name "Fine", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, GLSL_COSTLY, FRAGMENT, .unary = (emit)}, { \
+        name "Coarse", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, GLSL_COSTLY, FRAGMENT, .unary = (emit) \
+    }
+#define ON_STREAM(name, feature, stream, op) \
+    { \
+        name, GLSL_##feature, ONCE, NONE, {stream}, GLSL_COSTLY, GEOMETRY, GLSL_CHECK_STREAM, IR_INTRINSIC_##op, \
+            .whole = emit_on_stream \
+    }
+#define NOISE(rows) \
+    { "noise" #rows, GLSL_DESKTOP, F32, GLSL_FIXED(FLOAT, rows), {T}, GLSL_COSTLY, .whole = emit_noise }
+
+const glsl_builtin_function glsl_stage_functions[] = {
+    DERIVATIVE("dFdx", ir_ddx),
+    DERIVATIVE("dFdy", ir_ddy),
+    DERIVATIVE("fwidth", emit_width),
+    {"interpolateAtCentroid",
+     GLSL_SAMPLE_QUALIFIER,
+     F32,
+     T,
+     {T},
+     GLSL_COSTLY,
+     FRAGMENT,
+     GLSL_CHECK_INTERPOLANT,
+     .whole = emit_at_centroid},
+
+    ON_STREAM("EmitVertex", ALWAYS, NONE, EMIT_VERTEX),
+    ON_STREAM("EndPrimitive", ALWAYS, NONE, END_PRIMITIVE),
+    ON_STREAM("EmitStreamVertex", STREAMS, CONSTANT | INT, EMIT_VERTEX),
+    ON_STREAM("EndStreamPrimitive", STREAMS, CONSTANT | INT, END_PRIMITIVE),
+    {"barrier", GLSL_V150, ONCE, NONE, {NONE}, GLSL_COSTLY, COOPERATING, GLSL_CHECK_BARRIER, .whole = emit_barrier},
+
+    NOISE(1),
+    NOISE(2),
+    NOISE(3),
+    NOISE(4),
+    {0},
+};

@@ -1,0 +1,297 @@
+#include "glsl/linker.h"
+
+#include "glsl/builtin/variables.h"
+
+void glsl_link_error(glsl_linker *linker, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = util_arena_vformat(linker->arena, format, arguments);
+    va_end(arguments);
+    linker->log = util_arena_format(linker->arena, "error: %s shader: %s\n", glsl_stage_name(linker->stage), message);
+    longjmp(linker->on_error, 1);
+}
+
+/* Chains of items by the hash of their names. Items are numbered from 0 as they are added. */
+typedef struct {
+    uint32_t *heads, *next; /* one more than an item's number */
+    uint32_t bucket_count, count;
+} name_index;
+
+static name_index create_index(util_arena *arena, uint32_t capacity) {
+    return (name_index){UTIL_NEW(arena, uint32_t, capacity + 1), UTIL_NEW(arena, uint32_t, capacity), capacity + 1};
+}
+
+static uint32_t *chain_of(const name_index *index, const char *name) {
+    return &index->heads[glsl_hash_text(name, strlen(name)) % index->bucket_count];
+}
+
+static void add_to_chain(name_index *index, uint32_t *head) {
+    index->next[index->count] = *head;
+    *head = ++index->count;
+}
+
+static const char *link_name(const glsl_variable *variable) {
+    return glsl_is_block(variable) ? variable->type->name : variable->name;
+}
+
+/* Blocks and built-ins have a name space for each kind of storage. */
+static bool same_global(const glsl_variable *a, const glsl_variable *b) {
+    if (glsl_is_block(a) != glsl_is_block(b) || strcmp(link_name(a), link_name(b)) != 0 || a->builtin != b->builtin)
+        return false;
+    return a->storage == b->storage || !(glsl_is_block(a) || a->builtin);
+}
+
+static void merge_number(glsl_linker *linker, const char *name, const char *what, int32_t *kept, int32_t other) {
+    if (*kept != IR_UNSET && other != IR_UNSET && *kept != other)
+        glsl_link_error(linker, "`%s` is given the %ss %d and %d", name, what, *kept, other);
+    *kept = UTIL_MAX(*kept, other);
+}
+
+static void merge_qualifiers(glsl_linker *linker, glsl_variable *kept, const glsl_variable *other) {
+    ir_qualifiers *a = &kept->qualifiers;
+    const ir_qualifiers *b = &other->qualifiers;
+    const char *name = link_name(kept);
+    if (kept->builtin && !(kept->redeclared && other->redeclared)) {
+        bool invariant = a->invariant || b->invariant;
+        *a = other->redeclared ? *b : *a;
+        a->invariant = invariant;
+        return;
+    }
+    merge_number(linker, name, "location", &a->location, b->location);
+    merge_number(linker, name, "component", &a->component, b->component);
+    merge_number(linker, name, "index", &a->index, b->index);
+    merge_number(linker, name, "binding", &a->binding, b->binding);
+    merge_number(linker, name, "offset", &a->offset, b->offset);
+    merge_number(linker, name, "xfb_offset", &a->xfb_offset, b->xfb_offset);
+    if (a->interpolation != b->interpolation || a->invariant != b->invariant || a->patch != b->patch ||
+        a->format != b->format || kept->packing != other->packing || kept->read_only != other->read_only)
+        glsl_link_error(linker, "`%s` is declared with different qualifiers", name);
+}
+
+/* NULL if they differ by more than sizes that one of them leaves open. */
+static const glsl_type *merge_types(glsl_linker *linker, const glsl_type *a, const glsl_type *b) {
+    if (glsl_is_array(a) && glsl_is_array(b) && (a->length == b->length || !a->length || !b->length)) {
+        const glsl_type *element = merge_types(linker, a->element, b->element);
+        return element ? glsl_array_type(linker->arena, element, UTIL_MAX(a->length, b->length)) : NULL;
+    }
+    if (a->kind != IR_KIND_BLOCK || b->kind != IR_KIND_BLOCK || a->length != b->length)
+        return ir_data_type_equal(a, b) ? a : NULL;
+    ir_member *members = util_arena_copy(linker->arena, a->members, a->length * sizeof(ir_member));
+    for (uint32_t i = 0; i < a->length; i++) {
+        const ir_qualifiers *x = &members[i].qualifiers, *y = &b->members[i].qualifiers;
+        members[i].type = merge_types(linker, members[i].type, b->members[i].type);
+        if (!members[i].type || strcmp(members[i].name, b->members[i].name) != 0 || x->row_major != y->row_major ||
+            x->interpolation != y->interpolation || x->offset != y->offset || x->location != y->location ||
+            x->memory != y->memory)
+            return NULL;
+    }
+    return glsl_record_type(linker->arena, IR_KIND_BLOCK, a->name, members, a->length);
+}
+
+static void merge_usage(glsl_linker *linker, glsl_variable *kept, const glsl_usage *other) {
+    glsl_usage *usage = &kept->usage;
+    usage->named |= other->named;
+    usage->assigned |= other->assigned;
+    usage->indexed_dynamically |= other->indexed_dynamically;
+    usage->length = UTIL_MAX(usage->length, other->length);
+    usage->vertices = UTIL_MAX(usage->vertices, other->vertices);
+    if (!usage->member_lengths)
+        return;
+    uint32_t count = ir_data_type_innermost(kept->type)->length;
+    uint32_t *lengths = UTIL_NEW(linker->arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        lengths[i] = UTIL_MAX(usage->member_lengths[i], other->member_lengths[i]);
+    usage->member_lengths = lengths;
+}
+
+static void merge_initializers(glsl_linker *linker, glsl_global *global, const glsl_linked_unit *unit,
+                               const glsl_variable *other) {
+    glsl_variable *kept = &global->variable;
+    if (!other->initializer && !other->initial_value)
+        return;
+    if (!kept->initializer && !kept->initial_value) {
+        kept->initializer = other->initializer;
+        kept->initial_value = other->initial_value;
+        global->unit = unit;
+    } else if (!kept->initial_value || !other->initial_value ||
+               memcmp(kept->initial_value, other->initial_value, glsl_components(kept->type) * sizeof(uint64_t)) != 0) {
+        glsl_link_error(linker, "`%s` has initializers that are not the same constant", kept->name);
+    }
+}
+
+static void merge_global(glsl_linker *linker, glsl_global *global, const glsl_linked_unit *unit,
+                         const glsl_variable *other) {
+    glsl_variable *kept = &global->variable;
+    const glsl_type *type = merge_types(linker, kept->type, other->type);
+    bool is_varying = kept->storage == GLSL_STORAGE_INPUT || kept->storage == GLSL_STORAGE_OUTPUT;
+    bool same_instance =
+        is_varying && !kept->builtin ? strcmp(kept->name, other->name) == 0 : !*kept->name == !*other->name;
+    if (!type || kept->storage != other->storage || !same_instance ||
+        (kept->vertex_count && other->vertex_count && kept->vertex_count != other->vertex_count))
+        glsl_link_error(linker, "the declarations of `%s` do not agree", link_name(kept));
+    kept->type = type;
+    kept->vertex_count = UTIL_MAX(kept->vertex_count, other->vertex_count);
+    merge_qualifiers(linker, kept, other);
+    merge_usage(linker, kept, &other->usage);
+    merge_initializers(linker, global, unit, other);
+    kept->redeclared |= other->redeclared;
+}
+
+static uint32_t add_global(glsl_linker *linker, name_index *index, const glsl_linked_unit *unit,
+                           const glsl_variable *variable) {
+    uint32_t *head = chain_of(index, link_name(variable));
+    for (uint32_t item = *head; item && !variable->constant; item = index->next[item - 1]) {
+        glsl_global *global = &linker->globals.items[item - 1];
+        if (!global->variable.constant && same_global(&global->variable, variable)) {
+            merge_global(linker, global, unit, variable);
+            return item - 1;
+        }
+    }
+    add_to_chain(index, head);
+    *UTIL_PUSH(linker->arena, &linker->globals) = (glsl_global){*variable, unit, .interface_index = IR_UNSET};
+    return linker->globals.count - 1;
+}
+
+static const glsl_type *size_array(glsl_linker *linker, const char *name, const glsl_type *type, uint32_t used) {
+    if (!glsl_is_array(type))
+        return type;
+    if (type->length && used > type->length)
+        glsl_link_error(linker, "`%s` has %u elements but is indexed at %u", name, type->length, used - 1);
+    return type->length ? type : glsl_array_type(linker->arena, type->element, UTIL_MAX(used, 1));
+}
+
+static const glsl_type *size_members(glsl_linker *linker, const glsl_variable *variable, const glsl_type *type) {
+    if (glsl_is_array(type))
+        return glsl_array_type(linker->arena, size_members(linker, variable, type->element), type->length);
+    ir_member *members = util_arena_copy(linker->arena, type->members, type->length * sizeof(ir_member));
+    for (uint32_t i = 0; i < type->length; i++)
+        members[i].type = size_array(linker, members[i].name, members[i].type, variable->usage.member_lengths[i]);
+    return glsl_record_type(linker->arena, IR_KIND_BLOCK, type->name, members, type->length);
+}
+
+static void size_global(glsl_linker *linker, glsl_global *global) {
+    glsl_variable *variable = &global->variable;
+    global->implicitly_sized = glsl_is_unsized(variable->type);
+    variable->type = size_array(linker, variable->name, variable->type, variable->usage.length);
+    if (variable->usage.member_lengths && variable->storage != GLSL_STORAGE_BUFFER)
+        variable->type = size_members(linker, variable, variable->type);
+    if (glsl_contents_of(variable->type).leaves > GLSL_MAX_TYPE_COMPONENTS)
+        glsl_link_error(linker, "`%s` is too large", link_name(variable));
+
+    uint32_t count = variable->per_vertex ? glsl_vertex_count(linker->stage, &linker->layout, variable) : 0;
+    if (count && ((variable->vertex_count && variable->vertex_count != count) || variable->usage.vertices > count))
+        glsl_link_error(linker, "the layout gives `%s` %u elements, but it is declared or indexed otherwise",
+                        variable->name, count);
+    if (count)
+        variable->vertex_count = count;
+}
+
+void glsl_link_globals(glsl_linker *linker) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < linker->unit_count; i++)
+        total += linker->units[i].unit->globals.count;
+    name_index index = create_index(linker->arena, total);
+    linker->globals.items = UTIL_NEW(linker->arena, glsl_global, total);
+    linker->globals.capacity = total;
+    for (glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++) {
+        unit->globals = UTIL_NEW(linker->arena, uint32_t, unit->unit->globals.count);
+        for (uint32_t i = 0; i < unit->unit->globals.count; i++)
+            unit->globals[i] = add_global(linker, &index, unit, unit->unit->globals.items[i]);
+    }
+    for (uint32_t i = 0; i < linker->globals.count; i++)
+        size_global(linker, &linker->globals.items[i]);
+}
+
+const glsl_global *glsl_find_builtin(const glsl_linker *linker, const char *name, glsl_storage storage) {
+    for (uint32_t i = 0; i < linker->globals.count; i++) {
+        const glsl_variable *variable = &linker->globals.items[i].variable;
+        if (variable->builtin && variable->storage == storage && strcmp(variable->name, name) == 0)
+            return &linker->globals.items[i];
+    }
+    return NULL;
+}
+
+static bool same_overload(const glsl_function *a, const glsl_function *b) {
+    bool same = a->signature.count == b->signature.count && strcmp(a->name, b->name) == 0;
+    for (uint32_t i = 0; same && i < a->signature.count; i++)
+        same = ir_data_type_equal(a->signature.parameters[i].type, b->signature.parameters[i].type);
+    return same;
+}
+
+static bool same_interface(const glsl_signature *a, const glsl_signature *b) {
+    bool same = ir_data_type_equal(a->result, b->result);
+    for (uint32_t i = 0; same && i < a->count; i++)
+        same = a->parameters[i].in == b->parameters[i].in && a->parameters[i].out == b->parameters[i].out;
+    return same;
+}
+
+static glsl_definition find_definition(const name_index *index, const glsl_definition *all,
+                                       const glsl_function *function) {
+    for (uint32_t item = *chain_of(index, function->name); item; item = index->next[item - 1])
+        if (same_overload(all[item - 1].function, function))
+            return all[item - 1];
+    return (glsl_definition){0};
+}
+
+static void resolve_functions(glsl_linker *linker) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < linker->unit_count; i++)
+        total += linker->units[i].unit->functions.count;
+    name_index index = create_index(linker->arena, total);
+    glsl_definition *all = UTIL_NEW(linker->arena, glsl_definition, total);
+    for (glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++) {
+        for (uint32_t i = 0; i < unit->unit->functions.count; i++) {
+            const glsl_function *function = unit->unit->functions.items[i];
+            if (!function->defined)
+                continue;
+            if (find_definition(&index, all, function).function)
+                glsl_link_error(linker, "`%s` is defined more than once", function->name);
+            all[index.count] = (glsl_definition){function, unit};
+            add_to_chain(&index, chain_of(&index, function->name));
+        }
+    }
+    for (glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++) {
+        unit->definitions = UTIL_NEW(linker->arena, glsl_definition, unit->unit->functions.count);
+        unit->visits = UTIL_NEW(linker->arena, uint8_t, unit->unit->functions.count);
+        for (uint32_t i = 0; i < unit->unit->functions.count; i++) {
+            const glsl_function *function = unit->unit->functions.items[i];
+            unit->definitions[i] = find_definition(&index, all, function);
+            if (unit->definitions[i].function &&
+                !same_interface(&unit->definitions[i].function->signature, &function->signature))
+                glsl_link_error(linker, "the declarations of `%s` do not agree", function->name);
+        }
+    }
+    linker->main = find_definition(&index, all, &(glsl_function){"main"});
+}
+
+static void visit_calls(glsl_linker *linker, glsl_definition caller, uint32_t depth, bool is_reached) {
+    enum { UNSEEN, ON_PATH, DONE };
+    uint8_t *visit = &caller.unit->visits[caller.function->index];
+    if (*visit == ON_PATH)
+        glsl_link_error(linker, "`%s` is recursive", caller.function->name);
+    if (*visit == DONE)
+        return;
+    if (depth > GLSL_MAX_CALL_DEPTH)
+        glsl_link_error(linker, "calls are nested more than %d deep", GLSL_MAX_CALL_DEPTH);
+    *visit = ON_PATH;
+    for (uint32_t i = 0; i < caller.function->callees.count; i++) {
+        const glsl_function *named = caller.function->callees.items[i];
+        glsl_definition callee = caller.unit->definitions[named->index];
+        if (callee.function)
+            visit_calls(linker, callee, depth + 1, is_reached);
+        else if (is_reached)
+            glsl_link_error(linker, "`%s` is called but never defined", named->name);
+    }
+    *visit = DONE;
+}
+
+void glsl_link_functions(glsl_linker *linker) {
+    resolve_functions(linker);
+    if (!linker->main.function)
+        glsl_link_error(linker, "there is no `main`");
+    visit_calls(linker, linker->main, 0, true);
+    for (const glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++)
+        for (uint32_t i = 0; i < unit->unit->functions.count; i++)
+            if (unit->definitions[i].function)
+                visit_calls(linker, unit->definitions[i], 0, false);
+}

@@ -1,0 +1,37 @@
+/* glsl/source.h: a shader's strings as one clean text, and the way back from a place in it to a line of the original.
+ * The text has no byte-order mark, CR, NUL or line continuation, and ends with a newline and a NUL. */
+#pragma once
+
+#include "glsl/glsl.h"
+
+enum { GLSL_MAX_SOURCE_BYTES = 64 << 20 };
+
+typedef uint32_t glsl_position; /* bytes into the text */
+
+/* From `position` on, lines count from `line` in source string `string`. */
+typedef struct {
+    glsl_position position;
+    int32_t line, string;
+} glsl_line_mark;
+
+typedef UTIL_VECTOR(glsl_line_mark) glsl_line_marks;
+
+typedef struct {
+    const char *bytes;
+    uint32_t length;
+    UTIL_VECTOR(glsl_position) line_starts;
+    glsl_line_marks strings, directives;
+} glsl_text;
+
+typedef struct {
+    int32_t string, line;
+    uint32_t column;
+} glsl_location;
+
+/* False if the source is longer than GLSL_MAX_SOURCE_BYTES. */
+bool glsl_text_create(util_arena *arena, const glsl_source *source, glsl_text *text);
+
+glsl_location glsl_text_locate(const glsl_text *text, glsl_position position);
+
+/* The line that holds `position`, and under it a caret. */
+const char *glsl_text_excerpt(util_arena *arena, const glsl_text *text, glsl_position position);

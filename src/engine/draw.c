@@ -43,7 +43,7 @@ static void describe_draw(engine_recorded_draw *draw, const engine_state *state,
         .topology = call->topology,
         .corner_count = call->topology == IR_PATCHES ? UTIL_CLAMP(call->patch_vertices, 1, IR_MAX_PATCH_VERTICES)
                                                      : kernel_topology_corners(call->topology),
-        .restarts = call->restarts && call->index_bytes,
+        .restarts = call->restarts && call->index_bytes && call->topology != IR_PATCHES,
         .first_vertex_provokes = state->first_vertex_provokes,
     };
     draw->base_vertex = call->index_bytes ? call->base_vertex : 0;

@@ -269,7 +269,7 @@ static void update_snapshot(update *u) {
     if (u->changes & ENGINE_CHANGED_QUERIES)
         update_counters(u);
     if (u->changes & ENGINE_CHANGED_RASTER)
-        u->snapshot->state.raster.state = copy_into_pass(u, &u->state->raster, sizeof u->state->raster);
+        u->snapshot->state.raster.state = copy_into_pass(u, &u->state->raster, raster_state_bytes(&u->state->raster));
     if (u->changes & (ENGINE_CHANGED_RASTER | ENGINE_CHANGED_SHADERS) &&
         u->snapshot->stages >> IR_STAGE_TESS_EVALUATION & 1)
         u->snapshot->state.default_levels =

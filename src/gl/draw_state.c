@@ -218,8 +218,8 @@ void gl_draw_attributes(gl_call *call, const engine_attribute *attributes, uint3
     }
     engine_draw_call with_patches = *draw;
     with_patches.patch_vertices = ctx->draw.patch_vertices;
-    engine_draw(ctx->queue, &ctx->engine, ctx->engine_changes | ENGINE_CHANGED_ATTRIBUTES, &with_patches);
-    ctx->engine_changes = 0;
+    ctx->engine_changes |= ENGINE_CHANGED_ATTRIBUTES;
+    run_draw(ctx, &with_patches);
     ctx->dirty |= GL_DIRTY_ATTRIBUTES;
 }
 

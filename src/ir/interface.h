@@ -39,7 +39,7 @@ typedef struct {
     bool has_interpolation; /* smooth, flat or noperspective was written out */
     uint8_t memory;         /* ir_memory_qualifier bits */
     uint8_t precision;      /* 0 for none, then lowp, mediump and highp */
-    uint8_t format;         /* an image's format_id, or 0 */
+    uint16_t format;        /* an image's, by GL's name for it, or 0 */
     bool invariant, patch, row_major, per_primitive, per_task;
 } ir_qualifiers;
 

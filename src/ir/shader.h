@@ -122,6 +122,7 @@ typedef struct {
     bool es;
     ir_variable *variables;
     uint32_t variable_count;
+    uint32_t xfb_strides[4]; /* by buffer, in bytes, where the source gives one in any way; else 0 */
     ir_function *function;
 } ir_shader;
 

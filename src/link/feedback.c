@@ -186,19 +186,12 @@ static bool declares_capture(const feedback *state) {
 
 static uint32_t choose_stride(feedback *state, uint32_t buffer) {
     uint32_t needed = util_align_up(state->end_dwords[buffer], state->has_64_bits[buffer] ? 2 : 1);
-    for (uint32_t i = 0; i < state->candidates.count; i++) {
-        const candidate *varying = &state->candidates.items[i];
-        int32_t given =
-            UTIL_MAX(varying->leaf.qualifiers->xfb_stride, varying->variable->declared->qualifiers.xfb_stride);
-        if (given < 0 || declared_buffer(state, varying) != buffer)
-            continue;
-        if ((uint32_t)given / 4 < needed || (state->has_64_bits[buffer] && given % 8))
-            link_fail(state->linker, "an xfb_stride of %d does not suit the %u bytes of feedback buffer %u", given,
-                      4 * needed, buffer);
-        reach(state, buffer, (uint32_t)given / 4);
-        return (uint32_t)given / 4;
-    }
-    return needed;
+    uint32_t given = state->unit->shader->xfb_strides[buffer];
+    if (given && (given / 4 < needed || (state->has_64_bits[buffer] && given % 8)))
+        link_fail(state->linker, "an xfb_stride of %u does not suit the %u bytes of feedback buffer %u", given,
+                  4 * needed, buffer);
+    reach(state, buffer, given / 4);
+    return given ? given / 4 : needed;
 }
 
 static void finish_buffers(feedback *state) {

@@ -1,0 +1,246 @@
+#include "support/render.h"
+
+#include <math.h>
+
+enum { SIZE = 32 };
+
+static void begin(void) {
+    render_begin(RENDER_COMPATIBILITY, SIZE, SIZE);
+    glClear(GL_COLOR_BUFFER_BIT);
+}
+
+static void bind_one_texel(GLenum format, float red, float green, float blue, float alpha) {
+    GLuint texture;
+    glGenTextures(1, &texture);
+    glBindTexture(GL_TEXTURE_2D, texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)format, 1, 1, 0, GL_RGBA, GL_FLOAT, (const float[]){red, green, blue, alpha});
+    glEnable(GL_TEXTURE_2D);
+}
+
+TEST(vertices_saved_up_keep_the_colour_that_they_were_given) {
+    begin();
+    glColor3f(1, 0, 0);
+    glRectf(-1, -1, 0, 1);
+    glColor3f(0, 0, 1);
+    glRectf(0, -1, 1, 1);
+    glColor3f(0, 1, 0);
+    EXPECT_RECT(0, 0, SIZE / 2, SIZE, 1, 0, 0, 1);
+    EXPECT_RECT(SIZE / 2, 0, SIZE / 2, SIZE, 0, 0, 1, 1);
+}
+
+TEST(the_matrix_stack_moves_what_is_drawn) {
+    begin();
+    glOrtho(0, SIZE, 0, SIZE, -1, 1);
+    glPushMatrix();
+    glTranslatef(16, 16, 0);
+    glRotatef(90, 0, 0, 1);
+    glRectf(0, 0, 8, 4);
+    glPopMatrix();
+    glRectf(0, 0, 2, 2);
+    EXPECT_RECT(12, 16, 4, 8, 1, 1, 1, 1);
+    EXPECT_RECT(16, 16, 8, 8, 0, 0, 0, 0);
+    EXPECT_RECT(0, 0, 2, 2, 1, 1, 1, 1);
+    glPopMatrix();
+    EXPECT_ERROR(GL_STACK_UNDERFLOW);
+}
+
+TEST(a_light_follows_the_lighting_equation_on_both_sides) {
+    begin();
+    glEnable(GL_LIGHTING);
+    glEnable(GL_LIGHT0);
+    glLightfv(GL_LIGHT0, GL_POSITION, (const float[]){0, 3, 4, 0});
+    glMaterialfv(GL_FRONT, GL_DIFFUSE, (const float[]){0.5f, 0, 0, 0.5f});
+    glMaterialfv(GL_FRONT, GL_SPECULAR, (const float[]){0, 1, 0, 1});
+    glMaterialf(GL_FRONT, GL_SHININESS, 8);
+    glMaterialfv(GL_BACK, GL_EMISSION, (const float[]){0, 0, 0.5f, 1});
+    glLightModeli(GL_LIGHT_MODEL_TWO_SIDE, 1);
+    glRectf(-1, -1, 0, 1);
+    glRectf(1, -1, 0, 1);
+    float ambient = 0.2f * 0.2f, half_cosine = 1.8f / hypotf(0.6f, 1.8f);
+    EXPECT_PIXEL(4, 4, ambient + 0.5f * 0.8f, ambient + powf(half_cosine, 8), ambient, 0.5f);
+    EXPECT_PIXEL(SIZE - 4, 4, ambient, ambient, ambient + 0.5f, 1);
+}
+
+TEST(a_material_may_change_between_begin_and_end) {
+    begin();
+    glEnable(GL_LIGHTING);
+    glLightModelfv(GL_LIGHT_MODEL_AMBIENT, (const float[]){0, 0, 0, 1});
+    glBegin(GL_QUADS);
+    for (int i = 0; i < 2; i++) {
+        float left = (float)i - 1;
+        glMaterialfv(GL_FRONT, GL_EMISSION, (const float[]){(float)i, 1, 0, 1});
+        glVertex2f(left, -1);
+        glVertex2f(left + 1, -1);
+        glVertex2f(left + 1, 1);
+        glVertex2f(left, 1);
+    }
+    glEnd();
+    EXPECT_PIXEL(4, 4, 0, 1, 0, 1);
+    EXPECT_PIXEL(SIZE - 4, 4, 1, 1, 0, 1);
+}
+
+TEST(texture_environments_depend_on_the_base_format) {
+    static const struct {
+        GLenum mode, format;
+        float expected[4];
+    } cases[] = {
+        {GL_MODULATE, GL_RGBA, {0.1f, 0.2f, 0.3f, 0.4f}}, {GL_REPLACE, GL_RGB, {0.2f, 0.4f, 0.6f, 0.5f}},
+        {GL_REPLACE, GL_ALPHA, {0.5f, 0.5f, 0.5f, 0.8f}}, {GL_DECAL, GL_RGBA, {0.26f, 0.42f, 0.58f, 0.5f}},
+        {GL_ADD, GL_INTENSITY, {0.7f, 0.7f, 0.7f, 0.7f}}, {GL_BLEND, GL_LUMINANCE_ALPHA, {0.6f, 0.4f, 0.4f, 0.4f}},
+    };
+    begin();
+    glColor4f(0.5f, 0.5f, 0.5f, 0.5f);
+    glTexEnvfv(GL_TEXTURE_ENV, GL_TEXTURE_ENV_COLOR, (const float[]){1, 0, 0, 0});
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const float *expected = cases[i].expected;
+        bind_one_texel(cases[i].format, 0.2f, 0.4f, 0.6f, 0.8f);
+        glTexEnvi(GL_TEXTURE_ENV, GL_TEXTURE_ENV_MODE, (GLint)cases[i].mode);
+        glRectf(-1, -1, 1, 1);
+        EXPECT_PIXEL(3, 3, expected[0], expected[1], expected[2], expected[3]);
+    }
+}
+
+TEST(fog_mixes_by_distance_from_the_eye) {
+    begin();
+    glEnable(GL_FOG);
+    glFogi(GL_FOG_MODE, GL_LINEAR);
+    glFogfv(GL_FOG_COLOR, (const float[]){0, 0, 1, 0});
+    glTranslatef(0, 0, -0.25f);
+    glColor3f(1, 0, 0);
+    glRectf(-1, -1, 1, 1);
+    EXPECT_PIXEL(3, 3, 0.75f, 0, 0.25f, 1);
+}
+
+TEST(the_alpha_test_and_clip_planes_apply_to_programs_too) {
+    begin();
+    RENDER_PROGRAM(.vertex = GLSL(120, varying float height; void main() {
+                       gl_Position = gl_ClipVertex = gl_Vertex;
+                       height = gl_Vertex.y * 0.5 + 0.5;
+                   }),
+                   .fragment = GLSL(120, varying float height; void main() { gl_FragColor = vec4(1, 1, 1, height); }));
+    glEnable(GL_ALPHA_TEST);
+    glAlphaFunc(GL_GREATER, 0.5f);
+    glClipPlane(GL_CLIP_PLANE3, (const double[]){1, 0, 0, 0});
+    glEnable(GL_CLIP_PLANE3);
+    glRectf(-1, -1, 1, 1);
+    EXPECT_RECT(0, 0, SIZE, SIZE / 2, 0, 0, 0, 0);
+    EXPECT_RECT(0, 0, SIZE / 2, SIZE, 0, 0, 0, 0);
+    EXPECT_PIXEL(SIZE / 2, SIZE / 2, 1, 1, 1, 0.5f + 0.5f / SIZE);
+}
+
+static void draw_random_runs(uint64_t seed, void (*after_each)(void)) {
+    for (int run = 0; run < 12; run++) {
+        glBegin(GL_TRIANGLES + test_random(&seed) % 6);
+        for (uint32_t i = test_random(&seed) % 12; i > 0; i--) {
+            if (test_random(&seed) % 2)
+                glColor3ub(test_random(&seed), 128, (GLubyte)i * 20);
+            float x = (float)(test_random(&seed) % 5) / 2 - 1;
+            glVertex2f(x, (float)(test_random(&seed) % 5) / 2 - 1);
+        }
+        glEnd();
+        if (after_each)
+            after_each();
+    }
+}
+
+static void take_picture(uint32_t picture[SIZE * SIZE]) {
+    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_UNSIGNED_BYTE, picture);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glColor3f(1, 1, 1);
+}
+
+TEST(random_runs_look_the_same_alone_batched_and_in_a_list) {
+    static uint32_t alone[SIZE * SIZE], other[SIZE * SIZE];
+    begin();
+    glShadeModel(GL_FLAT);
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        glPolygonMode(GL_FRONT_AND_BACK, seed % 4 ? GL_FILL : GL_LINE);
+        draw_random_runs(seed, glFlush);
+        take_picture(alone);
+        draw_random_runs(seed, NULL);
+        take_picture(other);
+        assert_memory_equal(alone, other, sizeof alone);
+        glNewList(1, GL_COMPILE);
+        draw_random_runs(seed, NULL);
+        glEndList();
+        glCallList(1);
+        take_picture(other);
+        assert_memory_equal(alone, other, sizeof alone);
+    }
+    EXPECT_NO_ERROR();
+}
+
+TEST(a_list_holds_what_the_arrays_held_when_it_was_compiled) {
+    begin();
+    GLshort corners[] = {-1, -1, 1, -1, 1, 1, -1, 1};
+    glVertexPointer(2, GL_SHORT, 0, corners);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glNewList(7, GL_COMPILE);
+    glDrawElements(GL_QUADS, 4, GL_UNSIGNED_BYTE, (const GLubyte[]){0, 1, 2, 3});
+    glEndList();
+    corners[0] = corners[6] = 1;
+    glColor3f(0, 1, 1);
+    glCallList(7);
+    EXPECT_RECT(0, 0, SIZE, SIZE, 0, 1, 1, 1);
+}
+
+TEST(popping_attributes_restores_only_the_groups_that_were_pushed) {
+    begin();
+    glPushAttrib(GL_ENABLE_BIT | GL_CURRENT_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 1, 1);
+    glEnable(GL_LIGHTING);
+    glColor3f(1, 0, 0);
+    glPopAttrib();
+    glRectf(-1, -1, 1, 1);
+    EXPECT_RECT(0, 0, SIZE, SIZE, 1, 1, 1, 1);
+    GLint box[4];
+    glGetIntegerv(GL_SCISSOR_BOX, box);
+    assert_int_equal(box[2], 1);
+}
+
+TEST(the_raster_position_is_transformed_lit_and_clipped) {
+    begin();
+    float position[4], color[4];
+    GLboolean valid;
+    glEnable(GL_LIGHTING);
+    glEnable(GL_LIGHT0);
+    glRasterPos2f(0.5f, 0);
+    glGetFloatv(GL_CURRENT_RASTER_POSITION, position);
+    glGetFloatv(GL_CURRENT_RASTER_COLOR, color);
+    assert_memory_equal(position, ((const float[]){24, 16, 0.5f, 1}), sizeof position);
+    assert_true(fabsf(color[0] - 0.84f) < 1e-4f);
+    glRasterPos2f(1.5f, 0);
+    glGetBooleanv(GL_CURRENT_RASTER_POSITION_VALID, &valid);
+    assert_false(valid);
+    EXPECT_RECT(0, 0, SIZE, SIZE, 0, 0, 0, 0);
+}
+
+TEST(selection_reports_the_names_of_what_is_in_view) {
+    begin();
+    GLuint records[8];
+    glSelectBuffer(8, records);
+    glRenderMode(GL_SELECT);
+    glPushName(5);
+    glRectf(2, 2, 3, 3);
+    glLoadName(6);
+    glRectf(0.5f, 0.5f, 3, 3);
+    assert_int_equal(glRenderMode(GL_RENDER), 1);
+    assert_int_equal(records[0], 1);
+    assert_int_equal(records[3], 6);
+    EXPECT_RECT(0, 0, SIZE, SIZE, 0, 0, 0, 0);
+}
+
+TEST(an_evaluated_curve_is_fed_back_at_its_bezier_points) {
+    begin();
+    float values[3];
+    glMap1f(GL_MAP1_VERTEX_3, 0, 2, 3, 3, (const float[]){-1, 0, 0, 0, 1, 0, 1, 0, 0});
+    glEnable(GL_MAP1_VERTEX_3);
+    glFeedbackBuffer(3, GL_2D, values);
+    glRenderMode(GL_FEEDBACK);
+    glBegin(GL_POINTS);
+    glEvalCoord1f(1);
+    glEnd();
+    assert_int_equal(glRenderMode(GL_RENDER), 3);
+    assert_memory_equal(values, ((const float[]){GL_POINT_TOKEN, 16, 24}), sizeof values);
+}

@@ -1,0 +1,235 @@
+#include "support/render.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static const char green[] = GLSL(330, out vec4 color; void main() { color = vec4(0, 1, 0, 1); });
+
+static GLuint attach_pair(const char *vertex, const char *fragment) {
+    GLuint program = glCreateProgram();
+    glAttachShader(program, render_shader(GL_VERTEX_SHADER, vertex));
+    glAttachShader(program, render_shader(GL_FRAGMENT_SHADER, fragment));
+    return program;
+}
+
+static GLint program_value(GLuint program, GLenum name) {
+    GLint value = -1;
+    glGetProgramiv(program, name, &value);
+    return value;
+}
+
+static void expect_link_error(GLuint program, const char *mention) {
+    char log[512] = "";
+    glLinkProgram(program);
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    assert_int_equal(program_value(program, GL_LINK_STATUS), GL_FALSE);
+    assert_non_null(strstr(log, mention));
+}
+
+static GLint uniform_value(GLuint program, const char *name, GLenum property) {
+    GLuint index;
+    GLint value = -2;
+    glGetUniformIndices(program, 1, &name, &index);
+    glGetActiveUniformsiv(program, 1, &index, property, &value);
+    return value;
+}
+
+TEST(link_errors_name_the_variable) {
+    render_begin(RENDER_CORE, 4, 4);
+    const char *vertex = GLSL(330, uniform float scale; out vec3 tint; void main() {
+        tint = vec3(scale);
+        gl_Position = vec4(0);
+    });
+    expect_link_error(attach_pair(vertex, GLSL(330, in vec4 tint; out vec4 c; void main() { c = tint; })), "tint");
+    expect_link_error(attach_pair(vertex, GLSL(330, in vec4 shade; out vec4 c; void main() { c = shade; })), "shade");
+    expect_link_error(attach_pair(vertex, GLSL(330, uniform vec4 scale; out vec4 c; void main() { c = scale; })),
+                                  "scale");
+    GLuint captures = attach_pair(vertex, green);
+    glTransformFeedbackVaryings(captures, 1, (const char *[]){"missing"}, GL_INTERLEAVED_ATTRIBS);
+    expect_link_error(captures, "missing");
+}
+
+TEST(a_failed_link_leaves_the_program_in_use_running) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = RENDER_PROGRAM(.vertex = render_quad_vertex_shader, .fragment = green);
+    glAttachShader(program, render_shader(GL_FRAGMENT_SHADER, green));
+    expect_link_error(program, "main");
+    render_quad();
+    EXPECT_RECT(0, 0, 4, 4, 0, 1, 0, 1);
+    EXPECT_NO_ERROR();
+}
+
+TEST(a_deleted_program_lasts_until_it_is_no_longer_used) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = attach_pair(render_quad_vertex_shader, green), shader;
+    render_link(program);
+    glGetAttachedShaders(program, 1, NULL, &shader);
+    glUseProgram(program);
+    glDeleteShader(shader);
+    glDeleteProgram(program);
+    assert_true(glIsShader(shader) && program_value(program, GL_DELETE_STATUS));
+    glUseProgram(0);
+    assert_false(glIsProgram(program) || glIsShader(shader));
+    EXPECT_NO_ERROR();
+}
+
+TEST(uniforms_reach_the_stages_that_share_them_and_those_that_do_not) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = RENDER_PROGRAM(
+        .vertex = GLSL(330, in vec4 position; uniform float early, both; out vec2 passed; void main() {
+            passed = vec2(early, both);
+            gl_Position = position;
+        }),
+        .fragment = GLSL(330, struct pair { float a; bool on; }; uniform pair late[3]; uniform float both; uniform int pick = 2;
+                         in vec2 passed; out vec4 color;
+                         void main() { color = vec4(passed, late[pick].a, late[1].on ? both : 0.0); }));
+    glUniform1f(glGetUniformLocation(program, "early"), 0.25f);
+    glUniform1f(glGetUniformLocation(program, "both"), 0.5f);
+    glUniform1f(glGetUniformLocation(program, "late[2].a"), 0.75f);
+    glUniform1f(glGetUniformLocation(program, "late[1].on"), 7);
+    render_quad();
+    EXPECT_RECT(0, 0, 4, 4, 0.25f, 0.5f, 0.75f, 0.5f);
+    glUniform1i(glGetUniformLocation(program, "early"), 1);
+    EXPECT_ERROR(GL_INVALID_OPERATION);
+}
+
+TEST(setting_past_the_end_of_an_array_leaves_its_neighbours_alone) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+                                    .fragment = GLSL(330, uniform float a[2], b; out vec4 color;
+                                                     void main() { color = vec4(a[0], a[1], b, 1); }));
+    glUniform1fv(glGetUniformLocation(program, "a[1]"), 3, (const float[]){1, 1, 1});
+    render_quad();
+    EXPECT_PIXEL(0, 0, 0, 1, 0, 1);
+    const char *const no_such_names[] = {"a[2]", "a[01]", "a[]", "a[ 1]", "a[-1]", "b[0]", "a[0][0]", "a[99999999999]"};
+    for (size_t i = 0; i < sizeof no_such_names / sizeof *no_such_names; i++)
+        assert_int_equal(glGetUniformLocation(program, no_such_names[i]), -1);
+    EXPECT_NO_ERROR();
+}
+
+TEST(a_block_reports_its_std140_layout_and_is_read_by_it) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = RENDER_PROGRAM(
+        .vertex = render_quad_vertex_shader,
+        .fragment = GLSL(330, layout(std140) uniform Block { float a; vec3 b; float c; layout(row_major) mat2x3 m; float d[2]; };
+                         out vec4 color; void main() { color = vec4(b.y, c, m[1][2], d[1]); }));
+    assert_int_equal(uniform_value(program, "b", GL_UNIFORM_OFFSET), 16);
+    assert_int_equal(uniform_value(program, "c", GL_UNIFORM_OFFSET), 28);
+    assert_int_equal(uniform_value(program, "m", GL_UNIFORM_IS_ROW_MAJOR), 1);
+    assert_int_equal(uniform_value(program, "d", GL_UNIFORM_OFFSET), 80);
+    assert_int_equal(uniform_value(program, "d[0]", GL_UNIFORM_ARRAY_STRIDE), 16);
+    const float values[28] = {[5] = 0.2f, [7] = 0.4f, [17] = 0.6f, [24] = 0.8f};
+    glBindBufferBase(GL_UNIFORM_BUFFER, 5, render_buffer(GL_UNIFORM_BUFFER, sizeof values, values));
+    glUniformBlockBinding(program, glGetUniformBlockIndex(program, "Block"), 5);
+    render_quad();
+    EXPECT_PIXEL(0, 0, 0.2f, 0.4f, 0.6f, 0.8f);
+}
+
+TEST(attributes_without_locations_fill_the_gaps_that_the_others_leave) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program =
+        attach_pair(GLSL(330, layout(location = 2) in vec4 fixed_one; in vec4 bound; in mat4 wide; in vec4 narrow;
+                                      void main() { gl_Position = wide * (fixed_one + bound + narrow); }), green);
+    glBindAttribLocation(program, 5, "bound");
+    glBindAttribLocation(program, 9, "fixed_one");
+    render_link(program);
+    assert_int_equal(glGetAttribLocation(program, "fixed_one"), 2);
+    assert_int_equal(glGetAttribLocation(program, "bound"), 5);
+    assert_int_equal(glGetAttribLocation(program, "wide"), 6);
+    assert_int_equal(glGetAttribLocation(program, "narrow"), 0);
+}
+
+TEST(samplers_of_two_types_on_one_unit_stop_a_draw) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program =
+        RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+                       .fragment = GLSL(330, uniform sampler2D a; uniform samplerCube b; out vec4 color;
+                                                     void main() { color = texture(a, vec2(0)) + texture(b, vec3(1)); }));
+    render_quad();
+    EXPECT_ERROR(GL_INVALID_OPERATION);
+    glUniform1i(glGetUniformLocation(program, "b"), 1);
+    render_quad();
+    EXPECT_NO_ERROR();
+}
+
+/* Each varying holds its own number in every component, and the fragment shader reads a random choice of them. */
+TEST(random_sets_of_varyings_arrive_intact) {
+    static const char *const types[] = {"float", "vec2", "vec3", "vec4", "ivec3", "uvec2"};
+    render_begin(RENDER_CORE, 4, 4);
+    uint64_t seed = 1;
+    for (int round = 0; round < 20; round++) {
+        char outputs[1024], stores[1024], inputs[1024], checks[1024], vertex[2300], fragment[2300];
+        char *out = outputs, *store = stores, *in = inputs, *check = checks;
+        *in = *check = '\0';
+        for (uint32_t i = 0, count = 1 + test_random(&seed) % 30; i < count; i++) {
+            const char *type = types[test_random(&seed) % 6];
+            out += sprintf(out, "flat out %s v%u;", type, i);
+            store += sprintf(store, "v%u = %s(%u);", i, type, i + 1);
+            if (test_random(&seed) % 3 == 0)
+                continue;
+            in += sprintf(in, "flat in %s v%u;", type, i);
+            check += sprintf(check, "&& v%u == %s(%u)", i, type, i + 1);
+        }
+        sprintf(vertex, "#version 330\nin vec4 position; %s void main() { gl_Position = position; %s }", outputs,
+                stores);
+        sprintf(fragment, "#version 330\nout vec4 color; %s void main() { color = vec4(true %s); }", inputs, checks);
+        RENDER_PROGRAM(.vertex = vertex, .fragment = fragment);
+        glClear(GL_COLOR_BUFFER_BIT);
+        render_quad();
+        EXPECT_PIXEL(1, 1, 1, 1, 1, 1);
+    }
+}
+
+TEST(separate_programs_meet_by_location_and_by_name) {
+    render_begin(RENDER_CORE, 4, 4);
+    const char *vertex = "#version 330\n#extension GL_ARB_separate_shader_objects : require\n"
+                         "layout(location = 0) in vec4 position; out float b, a; layout(location = 0) out vec2 first;"
+                         "void main() { gl_Position = position; a = 0.25; b = 0.5; first = vec2(0.75, 1); }";
+    const char *fragment = "#version 330\n#extension GL_ARB_separate_shader_objects : require\n"
+                           "in float a, b; layout(location = 0) in vec2 renamed; out vec4 color;"
+                           "void main() { color = vec4(a, b, renamed); }";
+    GLuint pipeline;
+    glGenProgramPipelines(1, &pipeline);
+    glBindProgramPipeline(pipeline);
+    glUseProgramStages(pipeline, GL_VERTEX_SHADER_BIT, glCreateShaderProgramv(GL_VERTEX_SHADER, 1, &vertex));
+    glUseProgramStages(pipeline, GL_FRAGMENT_SHADER_BIT, glCreateShaderProgramv(GL_FRAGMENT_SHADER, 1, &fragment));
+    render_quad();
+    EXPECT_PIXEL(1, 1, 0.25f, 0.5f, 0.75f, 1);
+    EXPECT_NO_ERROR();
+}
+
+#define EXTENSION(type, name) ((type)eglGetProcAddress(name))
+
+TEST(varyings_chosen_after_linking_are_captured_from_a_bindable_uniform) {
+    render_begin(RENDER_COMPATIBILITY, 4, 4);
+    GLuint program = glCreateProgram();
+    glAttachShader(program,
+                   render_shader(GL_VERTEX_SHADER,
+                                 "#extension GL_EXT_gpu_shader4 : enable\n#extension GL_EXT_bindable_uniform : enable\n"
+                                 "bindable uniform vec4 source[2]; varying vec2 low; varying float high;"
+                                 "void main() { vec4 v = source[gl_VertexID]; low = v.xy; high = v.w;"
+                                 "gl_Position = v; }"));
+    glAttachShader(program, render_shader(GL_FRAGMENT_SHADER, "void main() { gl_FragColor = vec4(1); }"));
+    EXTENSION(PFNGLACTIVEVARYINGNVPROC, "glActiveVaryingNV")(program, "low");
+    EXTENSION(PFNGLACTIVEVARYINGNVPROC, "glActiveVaryingNV")(program, "high");
+    render_link(program);
+    glUseProgram(program);
+    PFNGLGETVARYINGLOCATIONNVPROC locate = EXTENSION(PFNGLGETVARYINGLOCATIONNVPROC, "glGetVaryingLocationNV");
+    const GLint chosen[] = {locate(program, "high"), locate(program, "low")};
+    EXTENSION(PFNGLTRANSFORMFEEDBACKVARYINGSNVPROC, "glTransformFeedbackVaryingsNV")
+    (program, 2, chosen, GL_INTERLEAVED_ATTRIBS);
+
+    GLuint source = render_buffer(GL_ARRAY_BUFFER, 32, (const float[]){1, 2, 3, 4, 5, 6, 7, 8});
+    EXTENSION(PFNGLUNIFORMBUFFEREXTPROC, "glUniformBufferEXT")
+    (program, glGetUniformLocation(program, "source"), source);
+    glUniform4f(glGetUniformLocation(program, "source[1]"), 50, 60, 70, 80);
+    float captured[6];
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
+                     render_buffer(GL_TRANSFORM_FEEDBACK_BUFFER, sizeof captured, NULL));
+    glBeginTransformFeedback(GL_POINTS);
+    glDrawArrays(GL_POINTS, 0, 2);
+    glEndTransformFeedback();
+    glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof captured, captured);
+    assert_memory_equal(captured, ((const float[]){4, 1, 2, 80, 50, 60}), sizeof captured);
+    EXPECT_NO_ERROR();
+}

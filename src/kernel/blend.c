@@ -46,7 +46,7 @@ static uint8_t factor_for_layout(uint8_t factor, const format_layout *layout) {
 }
 
 static kernel_blend_equation normalize_equation(kernel_blend_equation equation, const format_layout *layout) {
-    if (equation.op == KERNEL_BLEND_MIN || equation.op == KERNEL_BLEND_MAX)
+    if (equation.op >= KERNEL_BLEND_MIN)
         return (kernel_blend_equation){equation.op, KERNEL_FACTOR_ONE, KERNEL_FACTOR_ONE};
     return (kernel_blend_equation){equation.op, factor_for_layout(equation.src_factor, layout),
                                    factor_for_layout(equation.dst_factor, layout)};
@@ -81,10 +81,14 @@ kernel_blend kernel_blend_normalize(const kernel_blend *blend, const format_layo
     return result;
 }
 
+static bool factor_reads_target(uint8_t factor) {
+    uint8_t term = factor_term(factor);
+    return term == KERNEL_FACTOR_DST_COLOR || term == KERNEL_FACTOR_DST_ALPHA ||
+           term == KERNEL_FACTOR_SRC_ALPHA_SATURATE;
+}
+
 static bool equation_reads_target(kernel_blend_equation equation) {
-    uint8_t term = factor_term(equation.src_factor);
-    return equation.dst_factor != KERNEL_FACTOR_ZERO || term == KERNEL_FACTOR_DST_COLOR ||
-           term == KERNEL_FACTOR_DST_ALPHA || term == KERNEL_FACTOR_SRC_ALPHA_SATURATE;
+    return equation.dst_factor != KERNEL_FACTOR_ZERO || factor_reads_target(equation.src_factor);
 }
 
 static bool equations_read_target(const kernel_blend *blend) {
@@ -162,7 +166,12 @@ static bool sum_stays_in_range(kernel_blend_equation equation) {
 /* The result is in the format's range. */
 static ir_value emit_equation(const blender *bl, kernel_blend_equation equation, uint32_t component) {
     ir_builder *b = bl->b;
-    ir_value source = in_range(bl, bl->inputs->color[component]);
+    ir_value sources[4];
+    for (uint32_t c = 0; c < 4; c++)
+        sources[c] = in_range(bl, bl->inputs->color[c]);
+    if (equation.op > KERNEL_BLEND_MAX)
+        return in_range(bl, kernel_emit_advanced_blend(b, equation.op, sources, bl->target, component));
+    ir_value source = sources[component];
     ir_value target = bl->target[component];
     if (equation.op == KERNEL_BLEND_MIN)
         return ir_fmin(b, source, target);
@@ -182,9 +191,95 @@ static ir_value emit_equation(const blender *bl, kernel_blend_equation equation,
     return sum_stays_in_range(equation) ? sum : ir_fmin(b, sum, ir_f32(b, 1));
 }
 
+/* Blending in fixed point. The usual equations add a source term to a scaled target. Where the target is four bytes,
+ * these stay in 16-bit halves as 8.8 numbers, two to a word, which is right to about a hundredth of a step. */
+
+static bool adds_scaled_target(kernel_blend_equation equation) {
+    return equation.op == KERNEL_BLEND_ADD && sum_stays_in_range(equation) &&
+           !factor_reads_target(equation.src_factor) && !factor_reads_target(equation.dst_factor);
+}
+
+static bool suits_fixed_point(const kernel_blend *blend, const format_layout *layout) {
+    for (uint32_t channel = 0; channel < 4; channel++)
+        if (layout->bits[channel] && layout->shift[channel] != 8 * channel)
+            return false;
+    return format_is_unorm8(layout) && layout->size_bytes == 4 && equations_read_target(blend) &&
+           adds_scaled_target(blend->rgb) && adds_scaled_target(blend->alpha);
+}
+
+/* value * scale + offset, rounded. */
+typedef struct {
+    ir_value value, scale;
+    uint32_t offset;
+} fixed_term;
+
+/* Floats from 2^23 on are whole numbers, so the low 16 bits of this sum are the term's. */
+static ir_value round_term(ir_builder *b, fixed_term term, uint32_t extra) {
+    ir_value sum = ir_ffma(b, term.value, term.scale, ir_f32(b, 0x1p23f + (float)(term.offset + extra)));
+    return ir_bitcast(b, IR_I32, sum);
+}
+
+static ir_value join_terms(ir_builder *b, fixed_term low, fixed_term high) {
+    ir_value low_bits = round_term(b, low, 0);
+    if (memcmp(&low, &high, sizeof low) == 0)
+        return ir_shuffle_bytes(b, low_bits, 0x01000100);
+    /* The upper half is raised by just what cancels the exponent that the lower one brings along. */
+    ir_value high_bits = round_term(b, high, 0x10000 - (util_float_bits(0x1p23f) >> 16));
+    return ir_iadd(b, low_bits, ir_shl(b, high_bits, ir_u32(b, 16)));
+}
+
+static ir_value factor_value(const blender *bl, uint8_t factor, uint32_t component) {
+    if (factor_term(factor) == KERNEL_FACTOR_ZERO)
+        return ir_f32(bl->b, factor == KERNEL_FACTOR_ONE);
+    return emit_factor(bl, factor, component);
+}
+
+/* The source term, with the half step that rounds the result, and the target's weight as a 16-bit fraction. */
+static void find_terms(const blender *bl, const kernel_blend *blend, uint32_t channel, fixed_term *source,
+                       fixed_term *weight) {
+    enum { HALF_STEP = 128 };
+    ir_builder *b = bl->b;
+    int component = format_stored_component(bl->layout, channel);
+    kernel_blend_equation equation = component == ALPHA ? blend->alpha : blend->rgb;
+    ir_value full = ir_f32(b, UINT8_MAX << 8);
+    if (component < 0) {
+        *source = (fixed_term){ir_f32(b, bl->layout->bits[channel] != 0), full};
+        *weight = (fixed_term){ir_f32(b, 0), full};
+        return;
+    }
+    ir_value scale = ir_fmul(b, factor_value(bl, equation.src_factor, component), full);
+    *source = (fixed_term){in_range(bl, bl->inputs->color[component]), scale, HALF_STEP};
+    bool inverts = equation.dst_factor & KERNEL_FACTOR_ONE_MINUS;
+    weight->value = factor_value(bl, factor_term(equation.dst_factor), component);
+    weight->scale = ir_f32(b, inverts ? -UINT16_MAX : UINT16_MAX);
+    weight->offset = inverts ? UINT16_MAX : 0;
+}
+
+static ir_value emit_fixed_point(const blender *bl, const kernel_blend *blend) {
+    ir_builder *b = bl->b;
+    fixed_term sources[4], weights[4];
+    for (uint32_t channel = 0; channel < 4; channel++)
+        find_terms(bl, blend, channel, &sources[channel], &weights[channel]);
+    ir_value high_bytes = ir_u32(b, 0xff00ff00), eight = ir_u32(b, 8), sums[2];
+    for (uint32_t odd = 0; odd < 2; odd++) {
+        ir_value stored = bl->inputs->stored[0];
+        ir_value target = odd ? ir_iand(b, stored, high_bytes) : ir_shl_16x2(b, stored, eight);
+        ir_value weight = join_terms(b, weights[odd], weights[odd + 2]);
+        if (weight != ir_u32(b, UINT32_MAX))
+            target = ir_umul_high_16x2(b, target, weight);
+        sums[odd] = ir_add_16x2(b, target, join_terms(b, sources[odd], sources[odd + 2]));
+    }
+    ir_value even_bytes = ir_ushr_16x2(b, sums[0], eight);
+    return ir_ior(b, even_bytes, ir_iand(b, sums[1], high_bytes));
+}
+
 static void emit_equations(ir_builder *b, const kernel_blend *blend, const format_layout *layout,
                            const kernel_blend_inputs *inputs, ir_value *words) {
     blender bl = {b, layout, inputs};
+    if (suits_fixed_point(blend, layout)) {
+        words[0] = emit_fixed_point(&bl, blend);
+        return;
+    }
     if (equations_read_target(blend))
         kernel_emit_unpack(b, layout, inputs->stored, bl.target);
     ir_value blended[4] = {IR_NONE};

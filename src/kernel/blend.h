@@ -18,3 +18,7 @@ bool kernel_blend_reads_target(const kernel_blend *normalized, const format_layo
 /* Gives the words to store. */
 void kernel_emit_blend(ir_builder *b, const kernel_blend *normalized, const format_layout *layout,
                        const kernel_blend_inputs *inputs, ir_value *words);
+
+/* One component of an advanced equation's result, for kernel_emit_blend. */
+ir_value kernel_emit_advanced_blend(ir_builder *b, kernel_blend_op op, const ir_value source[4],
+                                    const ir_value target[4], uint32_t component);

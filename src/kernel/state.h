@@ -61,6 +61,22 @@ typedef enum {
     KERNEL_BLEND_REVERSE_SUBTRACT,
     KERNEL_BLEND_MIN,
     KERNEL_BLEND_MAX,
+    /* The advanced equations, which ignore the factors. Give colour and alpha the same one. */
+    KERNEL_BLEND_MULTIPLY,
+    KERNEL_BLEND_SCREEN,
+    KERNEL_BLEND_OVERLAY,
+    KERNEL_BLEND_DARKEN,
+    KERNEL_BLEND_LIGHTEN,
+    KERNEL_BLEND_COLOR_DODGE,
+    KERNEL_BLEND_COLOR_BURN,
+    KERNEL_BLEND_HARD_LIGHT,
+    KERNEL_BLEND_SOFT_LIGHT,
+    KERNEL_BLEND_DIFFERENCE,
+    KERNEL_BLEND_EXCLUSION,
+    KERNEL_BLEND_HUE,
+    KERNEL_BLEND_SATURATION,
+    KERNEL_BLEND_COLOR,
+    KERNEL_BLEND_LUMINOSITY,
 } kernel_blend_op;
 
 typedef struct {
@@ -83,6 +99,8 @@ typedef enum {
     KERNEL_WRAP_CLAMP_TO_BORDER,
     KERNEL_WRAP_CLAMP, /* the coordinate is clamped to [0, 1], so linear filters reach half into the border */
     KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE,
+    KERNEL_WRAP_MIRROR_CLAMP_TO_BORDER,
+    KERNEL_WRAP_MIRROR_CLAMP,
 } kernel_wrap;
 
 typedef enum { KERNEL_FILTER_NONE, KERNEL_FILTER_NEAREST, KERNEL_FILTER_LINEAR } kernel_filter;

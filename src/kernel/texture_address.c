@@ -145,6 +145,11 @@ static void fold_coordinate(texture_axis *axis, bool keeps_order) {
     ir_builder *b = axis->b;
     if (axis->wrap == KERNEL_WRAP_REPEAT)
         axis->coord = ir_fsub(b, axis->coord, ir_ffloor(b, axis->coord));
+    if (axis->wrap == KERNEL_WRAP_MIRROR_CLAMP || axis->wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_BORDER) {
+        ir_value first_center = ir_fdiv(b, ir_f32(b, 0.5f * SUBTEXELS), axis->scale);
+        axis->coord = ir_fmax(b, ir_fabs(b, axis->coord), first_center);
+        axis->wrap = axis->wrap == KERNEL_WRAP_MIRROR_CLAMP ? KERNEL_WRAP_CLAMP : KERNEL_WRAP_CLAMP_TO_BORDER;
+    }
     if (axis->wrap == KERNEL_WRAP_CLAMP) {
         ir_value end = axis->scale == axis->extent ? ir_f32(b, 1) : ir_fdiv(b, axis->extent, axis->scale);
         axis->coord = clamp_between(b, axis->coord, 0, end);

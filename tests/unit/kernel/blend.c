@@ -89,7 +89,9 @@ static void check_once(const blend_case *test, const jit_code *code, uint64_t *s
     reference_unpack(&test->layout, words, result);
     UTIL_FOR_EACH_BIT(c, format_stored_components(&test->layout)) {
         double expected = blended_value(test, colors, c);
-        double slack = test->layout.encoding == FORMAT_SRGB ? 3e-4 : 1e-6;
+        double slack = test->layout.encoding == FORMAT_SRGB ? 3e-4
+                       : format_is_unorm8(&test->layout)    ? 0.012 / 255
+                                                            : 1e-6;
         assert_true(fabs(result[c] - expected) <= reference_rounding(&test->layout, c, expected) + slack);
     }
 }
@@ -98,7 +100,7 @@ TEST(blending_rounds_the_exact_result_of_any_equation) {
     static const GLenum formats[] = {GL_RGBA8,   GL_RGB8,        GL_RGB565,  GL_RGB10_A2,   GL_SRGB8_ALPHA8,
                                      GL_RGBA16F, GL_RGBA8_SNORM, GL_RGBA32F, GL_INTENSITY8, GL_ALPHA8};
     uint64_t seed = 1;
-    for (int round = 0; round < 600; round++) {
+    for (int round = 0; round < 2000; round++) {
         blend_case test = {{.blend = true}, format_find(formats[round % UTIL_COUNT(formats)])->layout};
         test.blend.rgb = random_equation(&seed);
         test.blend.alpha = random_equation(&seed);
@@ -121,6 +123,44 @@ TEST(logic_ops_follow_their_truth_tables_in_the_written_channels) {
         data.in.u[(size_t)TARGET * 4][0] = 0x7700 | d;
         lanes_run(code, NULL, &data);
         assert_int_equal(data.out.u[0][0], 0x7700 | expected[op]);
+        jit_code_destroy(code);
+    }
+}
+
+/* Opaque colours give the function itself. The values follow from ES 3.2 tables 15.3 and 15.4. */
+TEST(advanced_equations_give_their_functions_where_both_colors_cover) {
+    static const float source[4] = {0.2f, 0.6f, 1, 1}, target[4] = {0.8f, 0.16f, 0, 1};
+    static const float expected[][3] = {{0.16f, 0.096f, 0},
+                                        {0.84f, 0.664f, 1},
+                                        {0.68f, 0.192f, 0},
+                                        {0.2f, 0.16f, 0},
+                                        {0.8f, 0.6f, 1},
+                                        {1, 0.4f, 0},
+                                        {0, 0, 0},
+                                        {0.32f, 0.328f, 1},
+                                        {0.704f, 0.20767f, 0},
+                                        {0.6f, 0.44f, 1},
+                                        {0.68f, 0.568f, 1},
+                                        {0.0104f, 0.4104f, 0.8104f},
+                                        {0.8f, 0.16f, 0},
+                                        {0.0104f, 0.4104f, 0.8104f},
+                                        {0.9896f, 0.3496f, 0.1896f}};
+    for (size_t i = 0; i < UTIL_COUNT(expected); i++) {
+        uint8_t op = (uint8_t)(KERNEL_BLEND_MULTIPLY + i);
+        blend_case test = {{true, {op}, {op}, 0xf}, format_find(GL_RGBA32F)->layout};
+        lane_data data = {0};
+        for (uint32_t c = 0; c < 4; c++) {
+            data.in.f[c][0] = source[c];
+            data.in.f[c][1] = source[c] / 2;
+            data.in.f[TARGET * 4 + c][0] = data.in.f[TARGET * 4 + c][1] = target[c];
+        }
+        jit_code *code = lanes_compile(emit_case, &test);
+        lanes_run(code, NULL, &data);
+        for (uint32_t c = 0; c < 3; c++) {
+            assert_float_equal(data.out.f[c][0], expected[i][c], 1e-4);
+            assert_float_equal(data.out.f[c][1], (expected[i][c] + target[c]) / 2, 1e-4);
+        }
+        assert_true(data.out.f[3][1] == 1);
         jit_code_destroy(code);
     }
 }

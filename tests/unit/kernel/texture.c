@@ -80,7 +80,8 @@ static void make_sampler(sampling *s, uint64_t *seed, bool is_depth) {
     kernel_sampler *sampler = &s->binding.sampler;
     bool is_rectangle = s->binding.target == IR_TARGET_RECTANGLE;
     for (uint32_t axis = 0; axis < 3; axis++)
-        sampler->wrap[axis] = is_rectangle ? KERNEL_WRAP_CLAMP_TO_EDGE + pick(seed, 3) : pick(seed, 6);
+        sampler->wrap[axis] =
+            is_rectangle ? KERNEL_WRAP_CLAMP_TO_EDGE + pick(seed, 3) : pick(seed, s->op == IR_TEXTURE_GATHER ? 6 : 8);
     uint32_t filters = format_is_integer(&s->binding.layout) ? 1 : 2;
     sampler->mag_filter = KERNEL_FILTER_NEAREST + pick(seed, filters);
     sampler->min_filter = KERNEL_FILTER_NEAREST + pick(seed, filters);
@@ -259,7 +260,11 @@ static double texel_coordinate(const lookup *l, uint32_t level, uint32_t axis, b
     const sampling *s = l->s;
     double size = size_along(s, level, axis);
     double u = l->coords[axis] * (s->binding.target == IR_TARGET_RECTANGLE ? 1 : size) + l->offsets[axis];
-    if (s->binding.sampler.wrap[axis] == KERNEL_WRAP_CLAMP)
+    bool is_seamless = is_cube(s) && s->binding.sampler.seamless_cube;
+    kernel_wrap wrap = is_seamless ? KERNEL_WRAP_CLAMP_TO_EDGE : s->binding.sampler.wrap[axis];
+    if (wrap == KERNEL_WRAP_MIRROR_CLAMP || wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_BORDER)
+        u = fmax(fabs(u), 0.5);
+    if (wrap == KERNEL_WRAP_CLAMP || wrap == KERNEL_WRAP_MIRROR_CLAMP)
         u = is_linear ? UTIL_CLAMP(u, 0, size) : UTIL_CLAMP(u, 0.5, size - 0.5);
     return is_linear ? u - 0.5 : u;
 }

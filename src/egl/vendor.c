@@ -67,39 +67,51 @@ static const winsys_entry_point entry_points[] = {
     {"eglWaitSyncKHR", eglWaitSync},
 };
 
-/* For an extension that libglvnd does not know, a vendor supplies the function that finds the display's vendor. */
-#define DISPATCHED_LIST(X) /* name, result, parameters, arguments */ \
-    X(eglCreateSyncKHR, EGLSyncKHR, (EGLDisplay dpy, EGLenum type, const EGLint *list), (dpy, type, list)) \
-    X(eglDestroySyncKHR, EGLBoolean, (EGLDisplay dpy, EGLSyncKHR sync), (dpy, sync)) \
-    X(eglWaitSyncKHR, EGLint, (EGLDisplay dpy, EGLSyncKHR sync, EGLint flags), (dpy, sync, flags)) \
-    X(eglClientWaitSyncKHR, EGLint, (EGLDisplay dpy, EGLSyncKHR sync, EGLint flags, EGLTimeKHR timeout), \
-      (dpy, sync, flags, timeout)) \
-    X(eglGetSyncAttribKHR, EGLBoolean, (EGLDisplay dpy, EGLSyncKHR sync, EGLint name, EGLint * value), \
-      (dpy, sync, name, value))
+/* For an extension that libglvnd does not know, a vendor supplies the function that finds the handle's vendor. */
+#define DISPATCHED_LIST(X) /* name, result, kind of handle, parameters, arguments */ \
+    X(eglCreateSyncKHR, EGLSyncKHR, display, (EGLDisplay handle, EGLenum type, const EGLint *list), \
+      (handle, type, list)) \
+    X(eglDestroySyncKHR, EGLBoolean, display, (EGLDisplay handle, EGLSyncKHR sync), (handle, sync)) \
+    X(eglWaitSyncKHR, EGLint, display, (EGLDisplay handle, EGLSyncKHR sync, EGLint flags), (handle, sync, flags)) \
+    X(eglClientWaitSyncKHR, EGLint, display, (EGLDisplay handle, EGLSyncKHR sync, EGLint flags, EGLTimeKHR timeout), \
+      (handle, sync, flags, timeout)) \
+    X(eglGetSyncAttribKHR, EGLBoolean, display, (EGLDisplay handle, EGLSyncKHR sync, EGLint name, EGLint * value), \
+      (handle, sync, name, value)) \
+    X(eglQueryDeviceStringEXT, const char *, device, (EGLDeviceEXT handle, EGLint name), (handle, name)) \
+    X(eglQueryDeviceAttribEXT, EGLBoolean, device, (EGLDeviceEXT handle, EGLint name, EGLAttrib * value), \
+      (handle, name, value))
 
 #define AS_SLOT(name, ...) SLOT_##name,
 enum { DISPATCHED_LIST(AS_SLOT) SLOT_QUERY_DISPLAY, SLOT_COUNT };
 static int dispatch_indices[SLOT_COUNT];
 
-static void *fetch_from_vendor(EGLDisplay dpy, int slot) {
-    egl_glvnd->threadInit();
-    __EGLvendorInfo *vendor = egl_glvnd->getVendorFromDisplay(dpy);
+static void *fetch(__EGLvendorInfo *vendor, int slot, EGLint error) {
     void *function = vendor ? (void *)egl_glvnd->fetchDispatchEntry(vendor, dispatch_indices[slot]) : NULL;
     if (!function)
-        egl_glvnd->setEGLError(EGL_BAD_DISPLAY);
+        egl_glvnd->setEGLError(error);
     return function && egl_glvnd->setLastVendor(vendor) ? function : NULL;
 }
 
-#define AS_DISPATCHER(name, result, parameters, arguments) \
+static void *fetch_for_display(EGLDisplay dpy, int slot) {
+    egl_glvnd->threadInit();
+    return fetch(egl_glvnd->getVendorFromDisplay(dpy), slot, EGL_BAD_DISPLAY);
+}
+
+static void *fetch_for_device(EGLDeviceEXT device, int slot) {
+    egl_glvnd->threadInit();
+    return fetch(egl_glvnd->getVendorFromDevice(device), slot, EGL_BAD_DEVICE_EXT);
+}
+
+#define AS_DISPATCHER(name, result, kind, parameters, arguments) \
     static result dispatch_##name parameters { \
-        __typeof__(name) *function = fetch_from_vendor(dpy, SLOT_##name); \
+        __typeof__(name) *function = fetch_for_##kind(handle, SLOT_##name); \
         return function ? function arguments : 0; \
     }
 DISPATCHED_LIST(AS_DISPATCHER)
 
 /* A device that the program learns of this way must be made known to libglvnd. */
 static EGLBoolean dispatch_query_display(EGLDisplay dpy, EGLint name, EGLAttrib *value) {
-    PFNEGLQUERYDISPLAYATTRIBEXTPROC function = fetch_from_vendor(dpy, SLOT_QUERY_DISPLAY);
+    PFNEGLQUERYDISPLAYATTRIBEXTPROC function = fetch_for_display(dpy, SLOT_QUERY_DISPLAY);
     if (!function || !function(dpy, name, value))
         return EGL_FALSE;
     return name != EGL_DEVICE_EXT ||

@@ -19,7 +19,6 @@ struct osmesa_context {
     void *depth_copy;
 };
 
-engine_surface gl_drawable_depth(gl_drawable *drawable);
 static winsys_list contexts, surfaces;
 
 static OSMesaContext context_of(void *output) {

@@ -171,6 +171,17 @@ static ir_variable describe_variable(glsl_linker *linker, const glsl_global *glo
     return result;
 }
 
+static void merge_xfb_strides(glsl_linker *linker, const glsl_unit *unit) {
+    for (uint32_t buffer = 0; buffer < UTIL_COUNT(unit->xfb_strides); buffer++) {
+        if (unit->xfb_strides[buffer] == IR_UNSET)
+            continue;
+        uint32_t stride = (uint32_t)unit->xfb_strides[buffer], kept = linker->shader->xfb_strides[buffer];
+        if (kept && kept != stride)
+            glsl_link_error(linker, "feedback buffer %u is given the strides %u and %u", buffer, kept, stride);
+        linker->shader->xfb_strides[buffer] = stride;
+    }
+}
+
 void glsl_describe_interface(glsl_linker *linker) {
     check_exclusive_outputs(linker);
     ir_shader *shader = linker->shader = UTIL_NEW(linker->arena, ir_shader, 1);
@@ -180,6 +191,7 @@ void glsl_describe_interface(glsl_linker *linker) {
         if (i > 0 && (language->es != shader->es || (language->es && language->version != shader->language_version)))
             glsl_link_error(linker, "GLSL ES links only with shaders of its own version");
         shader->es = language->es;
+        merge_xfb_strides(linker, linker->units[i].unit);
         shader->language_version = UTIL_MAX(shader->language_version, language->version);
     }
     shader->variables = UTIL_NEW(linker->arena, ir_variable, linker->globals.count);

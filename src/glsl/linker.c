@@ -169,9 +169,20 @@ static const glsl_type *size_members(glsl_linker *linker, const glsl_variable *v
     return glsl_record_type(linker->arena, IR_KIND_BLOCK, type->name, members, type->length);
 }
 
+static const glsl_type *size_primitive_indices(glsl_linker *linker, const glsl_variable *variable) {
+    const glsl_type *element = variable->type->element;
+    uint32_t corners = glsl_primitive_vertices(linker->layout.values[GLSL_SLOT_OUTPUT_PRIMITIVE]);
+    if (variable->builtin->feature == GLSL_MESH_EXT && element->rows != corners)
+        glsl_link_error(linker, "`%s` does not suit the output primitive type", variable->name);
+    uint32_t primitives = (uint32_t)UTIL_MAX(linker->layout.values[GLSL_SLOT_MAX_PRIMITIVES], 1);
+    return glsl_array_type(linker->arena, element, primitives * corners / element->rows);
+}
+
 static void size_global(glsl_linker *linker, glsl_global *global) {
     glsl_variable *variable = &global->variable;
     global->implicitly_sized = glsl_is_unsized(variable->type);
+    if (global->implicitly_sized && variable->builtin && variable->builtin->flags & GLSL_BUILTIN_CONTROL)
+        variable->type = size_primitive_indices(linker, variable);
     variable->type = size_array(linker, variable->name, variable->type, variable->usage.length);
     if (variable->usage.member_lengths && variable->storage != GLSL_STORAGE_BUFFER)
         variable->type = size_members(linker, variable, variable->type);

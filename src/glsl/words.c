@@ -56,7 +56,7 @@ static const struct {
     {"dmat3x3", GLSL_MATRIX(IR_KIND_DOUBLE, 3, 3)}, {"dmat4x4", GLSL_MATRIX(IR_KIND_DOUBLE, 4, 4)},
 };
 
-enum { MAX_WORDS = 1280, SLOT_BITS = 12, SLOT_COUNT = 1 << SLOT_BITS };
+enum { MAX_WORDS = 1408, SLOT_BITS = 12, SLOT_COUNT = 1 << SLOT_BITS };
 static glsl_word words[MAX_WORDS];
 static uint32_t word_count;
 static uint16_t slots[SLOT_COUNT]; /* one more than an index into `words` */

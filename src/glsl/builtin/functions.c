@@ -1,13 +1,8 @@
 #include "glsl/builtin/functions.h"
 
 const glsl_builtin_function *const glsl_builtin_function_tables[] = {
-    glsl_common_functions,
-    glsl_geometric_functions,
-    glsl_integer_functions,
-    glsl_texture_functions,
-    glsl_memory_functions,
-    glsl_stage_functions,
-    NULL,
+    glsl_common_functions, glsl_geometric_functions, glsl_integer_functions,  glsl_texture_functions,
+    glsl_memory_functions, glsl_stage_functions,     glsl_subgroup_functions, NULL,
 };
 
 static uint8_t bare(uint8_t shape) {

@@ -81,7 +81,7 @@ struct glsl_builtin_function {
 
 /* Each ends with a row that has no name, and the list of them with NULL. */
 extern const glsl_builtin_function glsl_common_functions[], glsl_geometric_functions[], glsl_integer_functions[],
-    glsl_texture_functions[], glsl_memory_functions[], glsl_stage_functions[];
+    glsl_texture_functions[], glsl_memory_functions[], glsl_stage_functions[], glsl_subgroup_functions[];
 extern const glsl_builtin_function *const glsl_builtin_function_tables[];
 
 /* False if the row has no overload of that kind for such arguments. `signature` comes with room for its parameters. */
@@ -98,6 +98,7 @@ bool glsl_target_is_array(ir_texture_target target);
 bool glsl_target_is_multisample(ir_texture_target target);
 uint32_t glsl_target_size_components(ir_texture_target target);
 
+void glsl_emit_nothing(const glsl_call *call);
 ir_value glsl_emit_min(const glsl_call *call, ir_value *x);
 ir_value glsl_emit_max(const glsl_call *call, ir_value *x);
 

@@ -105,7 +105,7 @@ static void emit_image(const glsl_call *call) {
 }
 
 /* Memory accesses are never reordered, and x86 shows one thread's stores to the others in order. */
-static void emit_memory_barrier(const glsl_call *call) {
+void glsl_emit_nothing(const glsl_call *call) {
 }
 
 #define COUNTER(name, feature, operation, ...) \
@@ -132,7 +132,7 @@ static void emit_memory_barrier(const glsl_call *call) {
      .whole = emit_atomic}, \
         IMAGE("Atomic" name, IMAGE_ATOMICS, IR_ATOMIC_##operation)
 #define BARRIER(name, feature, stages) \
-    { name, GLSL_##feature, ONCE, NONE, {NONE}, GLSL_COSTLY, stages, .whole = emit_memory_barrier }
+    { name, GLSL_##feature, ONCE, NONE, {NONE}, GLSL_COSTLY, stages, .whole = glsl_emit_nothing }
 
 enum { GROUPED = GLSL_STAGE(COMPUTE) | GLSL_STAGE(TASK) | GLSL_STAGE(MESH) };
 

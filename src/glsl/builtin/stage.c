@@ -22,9 +22,40 @@ static void emit_barrier(const glsl_call *call) {
     ir_emit_intrinsic(call->b, &(ir_intrinsic){IR_INTRINSIC_BARRIER}, NULL);
 }
 
-static void emit_at_centroid(const glsl_call *call) {
+static void store_control(ir_builder *b, ir_control control, ir_value element, ir_value value) {
+    ir_emit_intrinsic(
+        b, &(ir_intrinsic){IR_INTRINSIC_STORE_CONTROL, IR_I32, .index = control, .sources = {value, element}}, NULL);
+}
+
+static void emit_packed_indices(const glsl_call *call) {
+    ir_builder *b = call->b;
+    for (uint32_t i = 0; i < 4; i++) {
+        ir_value shifted = ir_ushr(b, *call->in[1], ir_u32(b, 8 * i));
+        ir_value index = ir_iand(b, shifted, ir_u32(b, UINT8_MAX));
+        store_control(b, IR_CONTROL_PRIMITIVE_INDEX, glsl_emit_offset(b, i, *call->in[0]), index);
+    }
+}
+
+static void emit_mesh_counts(const glsl_call *call) {
+    store_control(call->b, IR_CONTROL_VERTEX_COUNT, IR_NONE, *call->in[0]);
+    store_control(call->b, IR_CONTROL_PRIMITIVE_COUNT, IR_NONE, *call->in[1]);
+}
+
+static void emit_mesh_tasks(const glsl_call *call) {
+    for (uint32_t axis = 0; axis < 3; axis++)
+        store_control(call->b, IR_CONTROL_TASK_COUNT, ir_u32(call->b, axis), *call->in[axis]);
+    ir_leave(call->b, call->l->end_of_main);
+}
+
+static void emit_interpolation(const glsl_call *call) {
     glsl_place place = *call->place;
-    place.mode = (place.mode & ~IR_INTERPOLATE_SAMPLE) | IR_INTERPOLATE_CENTROID;
+    place.mode &= ~(IR_INTERPOLATE_SAMPLE | IR_INTERPOLATE_CENTROID);
+    if (call->count == 1)
+        place.mode |= IR_INTERPOLATE_CENTROID;
+    else if (call->expression->operands[1]->type == GLSL_INT)
+        place.at_sample = *call->in[1];
+    else
+        memcpy(place.at_offset, call->in[1], sizeof place.at_offset);
     memcpy(call->result, glsl_load(call->l, &place), call->size * sizeof(ir_value));
 }
 
@@ -50,6 +81,13 @@ enum {
         name, GLSL_##feature, ONCE, NONE, {stream}, GLSL_COSTLY, GEOMETRY, GLSL_CHECK_STREAM, IR_INTRINSIC_##op, \
             .whole = emit_on_stream \
     }
+#define INTERPOLATION(name, where) \
+    { \
+        "interpolateAt" name, GLSL_SAMPLE_QUALIFIER, F32, T, {T, where}, GLSL_COSTLY, FRAGMENT, \
+            GLSL_CHECK_INTERPOLANT, .whole = emit_interpolation \
+    }
+#define MESH_CONTROL(name, feature, stage, emit, ...) \
+    { name, GLSL_##feature, ONCE, NONE, {__VA_ARGS__}, GLSL_COSTLY, GLSL_STAGE(stage), .whole = (emit) }
 #define NOISE(rows) \
     { "noise" #rows, GLSL_DESKTOP, F32, GLSL_FIXED(FLOAT, rows), {T}, GLSL_COSTLY, .whole = emit_noise }
 
@@ -57,21 +95,19 @@ const glsl_builtin_function glsl_stage_functions[] = {
     DERIVATIVE("dFdx", ir_ddx),
     DERIVATIVE("dFdy", ir_ddy),
     DERIVATIVE("fwidth", emit_width),
-    {"interpolateAtCentroid",
-     GLSL_SAMPLE_QUALIFIER,
-     F32,
-     T,
-     {T},
-     GLSL_COSTLY,
-     FRAGMENT,
-     GLSL_CHECK_INTERPOLANT,
-     .whole = emit_at_centroid},
+    INTERPOLATION("Centroid", NONE),
+    INTERPOLATION("Sample", INT),
+    INTERPOLATION("Offset", VEC2),
 
     ON_STREAM("EmitVertex", ALWAYS, NONE, EMIT_VERTEX),
     ON_STREAM("EndPrimitive", ALWAYS, NONE, END_PRIMITIVE),
     ON_STREAM("EmitStreamVertex", STREAMS, CONSTANT | INT, EMIT_VERTEX),
     ON_STREAM("EndStreamPrimitive", STREAMS, CONSTANT | INT, END_PRIMITIVE),
     {"barrier", GLSL_V150, ONCE, NONE, {NONE}, GLSL_COSTLY, COOPERATING, GLSL_CHECK_BARRIER, .whole = emit_barrier},
+
+    MESH_CONTROL("writePackedPrimitiveIndices4x8NV", MESH_NV, MESH, emit_packed_indices, UINT, UINT),
+    MESH_CONTROL("SetMeshOutputsEXT", MESH_EXT, MESH, emit_mesh_counts, UINT, UINT),
+    MESH_CONTROL("EmitMeshTasksEXT", MESH_EXT, TASK, emit_mesh_tasks, UINT, UINT, UINT),
 
     NOISE(1),
     NOISE(2),

@@ -8,6 +8,9 @@
 #define VEC3 GLSL_VECTOR(IR_KIND_FLOAT, 3)
 #define VEC4 GLSL_VECTOR(IR_KIND_FLOAT, 4)
 #define IVEC3 GLSL_VECTOR(IR_KIND_INT, 3)
+#define UINT64 GLSL_SCALAR(IR_KIND_UINT64)
+#define UVEC2 GLSL_VECTOR(IR_KIND_UINT, 2)
+#define UVEC4 GLSL_VECTOR(IR_KIND_UINT, 4)
 #define UVEC3 GLSL_VECTOR(IR_KIND_UINT, 3)
 #define MAT3 GLSL_MATRIX(IR_KIND_FLOAT, 3, 3)
 #define MAT4 GLSL_MATRIX(IR_KIND_FLOAT, 4, 4)
@@ -29,6 +32,10 @@ enum {
 
 #define SYSTEM(name, type, stages, feature, value) \
     { name, type, GLSL_STORAGE_SYSTEM, stages, GLSL_##feature, .system = (value) }
+#define CONTROL_OUTPUT(name, type, stages, feature, flags, control) \
+    { name, type, OUT, stages, GLSL_##feature, GLSL_BUILTIN_CONTROL | (flags), IR_CONTROL_##control }
+#define MESH_BLOCK(name, feature, flags, block) \
+    { name, NULL, OUT, MESH, GLSL_##feature, GLSL_BUILTIN_BLOCK | GLSL_BUILTIN_ARRAYED | (flags), .text = (block) }
 #define STATE(name, type) \
     { name, type, UNIFORM, ALL, GLSL_COMPATIBILITY }
 #define STATE_ARRAY(name, type, size) \
@@ -193,6 +200,41 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     SYSTEM("gl_LocalInvocationIndex", UINT, GROUPED, ALWAYS, GLSL_SYSTEM_LOCAL_INVOCATION_INDEX),
     {"gl_WorkGroupSize", UVEC3, GLSL_STORAGE_GLOBAL, GROUPED, GLSL_ALWAYS, GLSL_BUILTIN_LOCAL_SIZE},
 
+    /* Task and mesh shaders. */
+    CONTROL_OUTPUT("gl_TaskCountNV", UINT, TASK, MESH_NV, 0, TASK_COUNT),
+    CONTROL_OUTPUT("gl_PrimitiveCountNV", UINT, MESH, MESH_NV, 0, PRIMITIVE_COUNT),
+    CONTROL_OUTPUT("gl_PrimitiveIndicesNV", UINT, MESH, MESH_NV, GLSL_BUILTIN_UNSIZED, PRIMITIVE_INDEX),
+    CONTROL_OUTPUT("gl_PrimitivePointIndicesEXT", UINT, MESH, MESH_EXT, GLSL_BUILTIN_UNSIZED, PRIMITIVE_INDEX),
+    CONTROL_OUTPUT("gl_PrimitiveLineIndicesEXT", UVEC2, MESH, MESH_EXT, GLSL_BUILTIN_UNSIZED, PRIMITIVE_INDEX),
+    CONTROL_OUTPUT("gl_PrimitiveTriangleIndicesEXT", UVEC3, MESH, MESH_EXT, GLSL_BUILTIN_UNSIZED, PRIMITIVE_INDEX),
+    CONTROL_OUTPUT("gl_CullPrimitiveEXT", BOOL, MESH, MESH_EXT, GLSL_BUILTIN_PER_PRIMITIVE | GLSL_BUILTIN_MEMBER_ONLY,
+                   CULL_PRIMITIVE),
+    MESH_BLOCK("gl_MeshVerticesNV", MESH_NV, 0, "gl_MeshPerVertexNV"),
+    MESH_BLOCK("gl_MeshVerticesEXT", MESH_EXT, 0, "gl_MeshPerVertexEXT"),
+    MESH_BLOCK("gl_MeshPrimitivesNV", MESH_NV, GLSL_BUILTIN_PER_PRIMITIVE, "gl_MeshPerPrimitiveNV"),
+    MESH_BLOCK("gl_MeshPrimitivesEXT", MESH_EXT, GLSL_BUILTIN_PER_PRIMITIVE, "gl_MeshPerPrimitiveEXT"),
+    SYSTEM("gl_MeshViewCountNV", UINT, TASK | MESH, MESH_NV, GLSL_SYSTEM_VIEW_COUNT),
+    {"gl_MeshViewIndicesNV", UINT, GLSL_STORAGE_SYSTEM, TASK | MESH, GLSL_MESH_NV, GLSL_BUILTIN_ARRAY,
+     GLSL_SYSTEM_VIEW_INDICES, 1},
+
+    /* Subgroups. */
+    SYSTEM("gl_SubgroupSize", UINT, ALL, SUBGROUP_BASIC, GLSL_SYSTEM_SUBGROUP_SIZE),
+    SYSTEM("gl_SubGroupSizeARB", UINT, ALL, BALLOT_ARB, GLSL_SYSTEM_SUBGROUP_SIZE),
+    SYSTEM("gl_SubgroupInvocationID", UINT, ALL, SUBGROUP_BASIC, GLSL_SYSTEM_LANE),
+    SYSTEM("gl_SubGroupInvocationARB", UINT, ALL, BALLOT_ARB, GLSL_SYSTEM_LANE),
+    SYSTEM("gl_NumSubgroups", UINT, GROUPED, SUBGROUP_BASIC, GLSL_SYSTEM_SUBGROUP_COUNT),
+    SYSTEM("gl_SubgroupID", UINT, GROUPED, SUBGROUP_BASIC, GLSL_SYSTEM_SUBGROUP_ID),
+    SYSTEM("gl_SubgroupEqMask", UVEC4, ALL, SUBGROUP_BALLOT, GLSL_SYSTEM_EQ_MASK),
+    SYSTEM("gl_SubGroupEqMaskARB", UINT64, ALL, BALLOT_ARB, GLSL_SYSTEM_EQ_MASK),
+    SYSTEM("gl_SubgroupGeMask", UVEC4, ALL, SUBGROUP_BALLOT, GLSL_SYSTEM_GE_MASK),
+    SYSTEM("gl_SubGroupGeMaskARB", UINT64, ALL, BALLOT_ARB, GLSL_SYSTEM_GE_MASK),
+    SYSTEM("gl_SubgroupGtMask", UVEC4, ALL, SUBGROUP_BALLOT, GLSL_SYSTEM_GT_MASK),
+    SYSTEM("gl_SubGroupGtMaskARB", UINT64, ALL, BALLOT_ARB, GLSL_SYSTEM_GT_MASK),
+    SYSTEM("gl_SubgroupLeMask", UVEC4, ALL, SUBGROUP_BALLOT, GLSL_SYSTEM_LE_MASK),
+    SYSTEM("gl_SubGroupLeMaskARB", UINT64, ALL, BALLOT_ARB, GLSL_SYSTEM_LE_MASK),
+    SYSTEM("gl_SubgroupLtMask", UVEC4, ALL, SUBGROUP_BALLOT, GLSL_SYSTEM_LT_MASK),
+    SYSTEM("gl_SubGroupLtMaskARB", UINT64, ALL, BALLOT_ARB, GLSL_SYSTEM_LT_MASK),
+
     /* Uniform state. */
     {"gl_DepthRange", NULL, UNIFORM, ALL, GLSL_ALWAYS, GLSL_BUILTIN_STRUCT, .text = "gl_DepthRangeParameters",
      depth_range},
@@ -289,6 +331,7 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     CONSTANT("gl_MaxTessPatchComponents", TESSELLATION, 120),
     CONSTANT("gl_MaxPatchVertices", TESSELLATION, 32),
     CONSTANT("gl_MaxTessGenLevel", TESSELLATION, 64),
+    CONSTANT("gl_MaxMeshViewCountNV", MESH_NV, 1),
     CONSTANT("gl_MaxViewports", VIEWPORT_ARRAY, 16),
     CONSTANT("gl_MaxSamples", SAMPLE_VARIABLES, 4),
     CONSTANT("gl_MaxVertexAtomicCounters", ATOMIC_COUNTERS, 0),
@@ -322,16 +365,12 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     CONSTANT("gl_MaxComputeAtomicCounterBuffers", COMPUTE, 1),
     CONSTANT("gl_MaxTransformFeedbackBuffers", ENHANCED_LAYOUTS, 4),
     CONSTANT("gl_MaxTransformFeedbackInterleavedComponents", ENHANCED_LAYOUTS, 64),
-    {"gl_MaxComputeWorkGroupCount", IVEC3, GLSL_STORAGE_GLOBAL, ALL, GLSL_COMPUTE, GLSL_BUILTIN_CONSTANT},
-    {"gl_MaxComputeWorkGroupSize", IVEC3, GLSL_STORAGE_GLOBAL, ALL, GLSL_COMPUTE, GLSL_BUILTIN_CONSTANT},
+    {"gl_MaxComputeWorkGroupCount", IVEC3, GLSL_STORAGE_GLOBAL, ALL, GLSL_COMPUTE, GLSL_BUILTIN_CONSTANT,
+     .length = 65535},
+    {"gl_MaxComputeWorkGroupSize", IVEC3, GLSL_STORAGE_GLOBAL, ALL, GLSL_COMPUTE, GLSL_BUILTIN_CONSTANT,
+     .length = 1024},
 
     /* Limits that the compiler checks, which a shader cannot name. */
-    CONSTANT("gl_MaxComputeWorkGroupCount.x", NEVER, 65535),
-    CONSTANT("gl_MaxComputeWorkGroupCount.y", NEVER, 65535),
-    CONSTANT("gl_MaxComputeWorkGroupCount.z", NEVER, 65535),
-    CONSTANT("gl_MaxComputeWorkGroupSize.x", NEVER, 1024),
-    CONSTANT("gl_MaxComputeWorkGroupSize.y", NEVER, 1024),
-    CONSTANT("gl_MaxComputeWorkGroupSize.z", NEVER, 64),
     CONSTANT("gl_MaxComputeWorkGroupInvocations", NEVER, 1024),
     CONSTANT("gl_MaxComputeSharedMemorySize", NEVER, 32768),
     CONSTANT("gl_MaxUniformBufferBindings", NEVER, 36),

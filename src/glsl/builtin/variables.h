@@ -8,6 +8,17 @@ typedef enum {
     GLSL_SYSTEM_GLOBAL_INVOCATION_ID = IR_SYSTEM_VALUE_COUNT,
     GLSL_SYSTEM_LOCAL_INVOCATION_INDEX,
     GLSL_SYSTEM_VERTICES_IN,
+    GLSL_SYSTEM_VIEW_COUNT, /* a mesh has one view, numbered 0 */
+    GLSL_SYSTEM_VIEW_INDICES,
+    GLSL_SYSTEM_SUBGROUP_SIZE, /* from here on, each makes the shader one that uses subgroups */
+    GLSL_SYSTEM_SUBGROUP_COUNT,
+    GLSL_SYSTEM_SUBGROUP_ID,
+    GLSL_SYSTEM_LANE,
+    GLSL_SYSTEM_EQ_MASK,
+    GLSL_SYSTEM_GE_MASK,
+    GLSL_SYSTEM_GT_MASK,
+    GLSL_SYSTEM_LE_MASK,
+    GLSL_SYSTEM_LT_MASK,
 } glsl_system_value;
 
 typedef enum {

@@ -135,6 +135,8 @@ static bool lower_main(glsl_lowering *l) {
     const glsl_linker *linker = l->linker;
     for (uint32_t i = 0; i < linker->globals.count; i++)
         place_global(l, &linker->globals.items[i], &l->globals[i]);
+    if (linker->stage == IR_STAGE_TASK)
+        l->end_of_main = ir_begin_block(l->b);
     for (uint32_t i = 0; i < linker->globals.count; i++) {
         const glsl_global *global = &linker->globals.items[i];
         if (!global->variable.initializer || global->variable.storage != GLSL_STORAGE_GLOBAL ||
@@ -145,7 +147,10 @@ static bool lower_main(glsl_lowering *l) {
         glsl_store(l, &l->globals[i], glsl_lower_value(l, global->variable.initializer));
         l->frame = NULL;
     }
+
     glsl_lower_body(l, linker->main, UTIL_NEW(l->arena, glsl_place, linker->main.function->local_count));
+    if (linker->stage == IR_STAGE_TASK)
+        ir_end_block(l->b);
     if (linker->stage != IR_STAGE_GEOMETRY)
         glsl_store_outputs(l);
     return true;

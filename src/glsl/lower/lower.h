@@ -36,6 +36,7 @@ struct glsl_lowering {
     glsl_frame *frame;
     uint32_t loop_depth;
     ir_label outermost_loop;
+    ir_label end_of_main;
 };
 
 void glsl_lower_stage(glsl_linker *linker);
@@ -61,6 +62,7 @@ const ir_value *glsl_lower_call(glsl_lowering *l, const glsl_expression *e);
 const ir_value *glsl_lower_builtin(glsl_lowering *l, const glsl_expression *e);
 
 /* system.c */
+void glsl_emit_lane_mask(ir_builder *b, const glsl_type *type, ir_value bits, ir_value *result);
 const ir_value *glsl_lower_system_value(glsl_lowering *l, uint32_t value, const glsl_type *type);
 
 /* arithmetic.c */

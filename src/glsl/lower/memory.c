@@ -39,9 +39,13 @@ static ir_intrinsic address(ir_builder *b, const glsl_place *place, ir_intrinsic
     } else if (place->kind == GLSL_PLACE_CONTROL) {
         ir_value bytes = glsl_emit_offset(b, offset, place->offset.dynamic);
         intrinsic = (ir_intrinsic){op, .index = place->variable};
-        intrinsic.sources[1] = ir_ushr(b, bytes, ir_u32(b, 2));
+        intrinsic.sources[1] = place->vertex != IR_NONE ? place->vertex : ir_ushr(b, bytes, ir_u32(b, 2));
     } else {
         intrinsic.sources[place->kind == GLSL_PLACE_OUTPUT] = place->vertex;
+        intrinsic.sources[2] = place->at_offset[1];
+        intrinsic.sources[3] = place->at_sample;
+        if (place->at_offset[0] != IR_NONE)
+            intrinsic.sources[1] = place->at_offset[0];
     }
     intrinsic.type = place->type->kind == IR_KIND_FLOAT ? IR_F32 : IR_I32;
     return intrinsic;

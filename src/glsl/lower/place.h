@@ -62,8 +62,9 @@ typedef struct {
 
     uint32_t variable; /* in the shader's interface; for a control, the ir_control */
     ir_value vertex;
-    glsl_offset slot;    /* which sampler, image, counter or block of the variable */
-    uint32_t slot_reach; /* the greatest value of slot.dynamic */
+    ir_value at_offset[2], at_sample; /* where to interpolate an input, if not as it is declared */
+    glsl_offset slot;                 /* which sampler, image, counter or block of the variable */
+    uint32_t slot_reach;              /* the greatest value of slot.dynamic */
 
     union {
         const ir_value *values;

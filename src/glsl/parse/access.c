@@ -94,7 +94,8 @@ static void note_dynamic_index(glsl_parser *p, const glsl_expression *base, cons
     root->usage.indexed_dynamically = true;
     if (!glsl_is_array(base->type))
         return;
-    if (glsl_is_unsized(base->type) && !is_sized_at_run_time(base))
+    bool is_sized_by_layout = root->builtin && root->builtin->flags & GLSL_BUILTIN_CONTROL;
+    if (glsl_is_unsized(base->type) && !is_sized_at_run_time(base) && !is_sized_by_layout)
         glsl_error(p->c, index->position, "an array with no declared size takes only constant indices");
     if (needs_constant_index(p, base, root))
         glsl_error(p->c, index->position, "in this version, %s takes only constant indices", glsl_spell(p, base->type));

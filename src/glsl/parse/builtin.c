@@ -39,10 +39,8 @@ static const uint64_t *constant_value(glsl_parser *p, const glsl_builtin_variabl
     for (uint32_t i = 0; i < row->type->rows; i++) {
         if (row->flags & GLSL_BUILTIN_LOCAL_SIZE)
             values[i] = (uint32_t)p->unit->layout.values[GLSL_SLOT_LOCAL_SIZE_X + i];
-        else if (row->type->rows == 1)
-            values[i] = (uint32_t)glsl_limit(p, row->name);
         else
-            values[i] = (uint32_t)glsl_limit(p, util_arena_format(p->c->scratch, "%s.%c", row->name, "xyz"[i]));
+            values[i] = (uint32_t)glsl_limit(p, row->name);
     }
     return values;
 }
@@ -128,7 +126,7 @@ static void redeclare_type(glsl_parser *p, glsl_variable *variable, const glsl_t
         return;
     if (!glsl_is_unsized(variable->type) || !glsl_is_array(type) || type->element != variable->type->element)
         glsl_error(p->c, position, "`%s` is %s", variable->name, glsl_spell(p, variable->type));
-    uint32_t limit = (uint32_t)glsl_limit(p, variable->builtin->limit);
+    uint32_t limit = variable->builtin->limit ? (uint32_t)glsl_limit(p, variable->builtin->limit) : type->length;
     if (type->length < variable->usage.length || type->length > limit)
         glsl_error(p->c, position, "the size of `%s` must lie between %u and %u", variable->name,
                    variable->usage.length, limit);

@@ -42,9 +42,9 @@ static const struct {
     {GLSL_STAGE(TESS_CONTROL), GLSL_SLOT_VERTICES, 1, "gl_MaxPatchVertices"},
     {GLSL_STAGE(MESH), GLSL_SLOT_MAX_VERTICES, 0, "gl_MaxMeshOutputVertices"},
     {GLSL_STAGE(MESH), GLSL_SLOT_MAX_PRIMITIVES, 0, "gl_MaxMeshOutputPrimitives"},
-    {~0u, GLSL_SLOT_LOCAL_SIZE_X, 1, "gl_MaxComputeWorkGroupSize.x"},
-    {~0u, GLSL_SLOT_LOCAL_SIZE_Y, 1, "gl_MaxComputeWorkGroupSize.y"},
-    {~0u, GLSL_SLOT_LOCAL_SIZE_Z, 1, "gl_MaxComputeWorkGroupSize.z"},
+    {~0u, GLSL_SLOT_LOCAL_SIZE_X, 1, "gl_MaxComputeWorkGroupSize"},
+    {~0u, GLSL_SLOT_LOCAL_SIZE_Y, 1, "gl_MaxComputeWorkGroupSize"},
+    {~0u, GLSL_SLOT_LOCAL_SIZE_Z, 1, "gl_MaxComputeWorkGroupSize"},
 };
 
 static bool is_array_over_vertices(const glsl_parser *p, const glsl_variable *variable) {

@@ -19,10 +19,12 @@
     X(ARB_draw_elements_base_vertex, DESKTOP) \
     X(ARB_draw_instanced, DESKTOP) \
     X(ARB_explicit_attrib_location, DESKTOP) \
+    X(ARB_explicit_uniform_location, DESKTOP) \
     X(ARB_fragment_coord_conventions, DESKTOP) \
     X(ARB_fragment_shader, DESKTOP) \
     X(ARB_framebuffer_object, DESKTOP) \
     X(ARB_framebuffer_sRGB, DESKTOP) \
+    X(ARB_get_program_binary, DESKTOP) \
     X(ARB_half_float_pixel, DESKTOP) \
     X(ARB_half_float_vertex, DESKTOP) \
     X(ARB_instanced_arrays, DESKTOP) \
@@ -35,9 +37,11 @@
     X(ARB_pixel_buffer_object, DESKTOP) \
     X(ARB_point_parameters, COMPATIBILITY) \
     X(ARB_point_sprite, DESKTOP) \
+    X(ARB_program_interface_query, DESKTOP) \
     X(ARB_provoking_vertex, DESKTOP) \
     X(ARB_sampler_objects, DESKTOP) \
     X(ARB_seamless_cube_map, DESKTOP) \
+    X(ARB_separate_shader_objects, DESKTOP) \
     X(ARB_shader_bit_encoding, DESKTOP) \
     X(ARB_shader_objects, DESKTOP) \
     X(ARB_shader_texture_lod, DESKTOP) \
@@ -49,6 +53,10 @@
     X(ARB_texture_compression, COMPATIBILITY) \
     X(ARB_texture_compression_rgtc, DESKTOP) \
     X(ARB_texture_cube_map, COMPATIBILITY) \
+    X(ARB_texture_env_add, COMPATIBILITY) \
+    X(ARB_texture_env_combine, COMPATIBILITY) \
+    X(ARB_texture_env_crossbar, COMPATIBILITY) \
+    X(ARB_texture_env_dot3, COMPATIBILITY) \
     X(ARB_texture_float, DESKTOP) \
     X(ARB_texture_mirrored_repeat, COMPATIBILITY) \
     X(ARB_texture_multisample, DESKTOP) \
@@ -66,7 +74,10 @@
     X(ARB_vertex_buffer_object, DESKTOP) \
     X(ARB_vertex_shader, DESKTOP) \
     X(ARB_vertex_type_2_10_10_10_rev, DESKTOP) \
+    X(ARB_window_pos, COMPATIBILITY) \
+    X(ATI_texture_env_combine3, COMPATIBILITY) \
     X(EXT_bgra, COMPATIBILITY) \
+    X(EXT_bindable_uniform, DESKTOP) \
     X(EXT_blend_color, COMPATIBILITY) \
     X(EXT_blend_equation_separate, DESKTOP) \
     X(EXT_blend_func_separate, COMPATIBILITY) \
@@ -76,6 +87,7 @@
     X(EXT_draw_buffers2, DESKTOP) \
     X(EXT_draw_instanced, DESKTOP) \
     X(EXT_draw_range_elements, COMPATIBILITY) \
+    X(EXT_fog_coord, COMPATIBILITY) \
     X(EXT_framebuffer_blit, DESKTOP) \
     X(EXT_framebuffer_multisample, DESKTOP) \
     X(EXT_framebuffer_object, COMPATIBILITY) \
@@ -85,12 +97,19 @@
     X(EXT_packed_float, DESKTOP) \
     X(EXT_packed_pixels, COMPATIBILITY) \
     X(EXT_pixel_buffer_object, DESKTOP) \
+    X(EXT_point_parameters, COMPATIBILITY) \
     X(EXT_provoking_vertex, DESKTOP) \
+    X(EXT_rescale_normal, COMPATIBILITY) \
+    X(EXT_secondary_color, COMPATIBILITY) \
+    X(EXT_separate_specular_color, COMPATIBILITY) \
     X(EXT_stencil_wrap, COMPATIBILITY) \
     X(EXT_texture3D, COMPATIBILITY) \
     X(EXT_texture_array, DESKTOP) \
     X(EXT_texture_compression_rgtc, DESKTOP) \
     X(EXT_texture_edge_clamp, COMPATIBILITY) \
+    X(EXT_texture_env_add, COMPATIBILITY) \
+    X(EXT_texture_env_combine, COMPATIBILITY) \
+    X(EXT_texture_env_dot3, COMPATIBILITY) \
     X(EXT_texture_integer, DESKTOP) \
     X(EXT_texture_sRGB, DESKTOP) \
     X(EXT_texture_shared_exponent, DESKTOP) \
@@ -100,6 +119,9 @@
     X(EXT_transform_feedback, DESKTOP) \
     X(EXT_vertex_array_bgra, DESKTOP) \
     X(KHR_debug, ALL) \
+    X(MESA_window_pos, COMPATIBILITY) \
     X(NV_conditional_render, DESKTOP) \
-    X(NV_depth_clamp, DESKTOP)
+    X(NV_depth_clamp, DESKTOP) \
+    X(NV_fog_distance, COMPATIBILITY) \
+    X(NV_texgen_reflection, COMPATIBILITY)
 /* clang-format on */

@@ -5,11 +5,15 @@
 /* clang-format off */
 #define GL_EXTENSION_LIST(X) \
     X(AMD_draw_buffers_blend, DESKTOP) \
+    X(AMD_seamless_cubemap_per_texture, DESKTOP) \
     X(ARB_base_instance, DESKTOP) \
     X(ARB_blend_func_extended, DESKTOP) \
+    X(ARB_clear_texture, DESKTOP) \
     X(ARB_color_buffer_float, DESKTOP) \
     X(ARB_compatibility, COMPATIBILITY) \
+    X(ARB_compressed_texture_pixel_storage, DESKTOP) \
     X(ARB_copy_buffer, DESKTOP) \
+    X(ARB_copy_image, DESKTOP) \
     X(ARB_debug_output, DESKTOP) \
     X(ARB_depth_buffer_float, DESKTOP) \
     X(ARB_depth_clamp, DESKTOP) \
@@ -22,12 +26,16 @@
     X(ARB_explicit_uniform_location, DESKTOP) \
     X(ARB_fragment_coord_conventions, DESKTOP) \
     X(ARB_fragment_shader, DESKTOP) \
+    X(ARB_framebuffer_no_attachments, DESKTOP) \
     X(ARB_framebuffer_object, DESKTOP) \
     X(ARB_framebuffer_sRGB, DESKTOP) \
     X(ARB_get_program_binary, DESKTOP) \
+    X(ARB_get_texture_sub_image, DESKTOP) \
     X(ARB_half_float_pixel, DESKTOP) \
     X(ARB_half_float_vertex, DESKTOP) \
     X(ARB_instanced_arrays, DESKTOP) \
+    X(ARB_internalformat_query, DESKTOP) \
+    X(ARB_internalformat_query2, DESKTOP) \
     X(ARB_map_buffer_alignment, DESKTOP) \
     X(ARB_map_buffer_range, DESKTOP) \
     X(ARB_multisample, COMPATIBILITY) \
@@ -41,30 +49,42 @@
     X(ARB_provoking_vertex, DESKTOP) \
     X(ARB_sampler_objects, DESKTOP) \
     X(ARB_seamless_cube_map, DESKTOP) \
+    X(ARB_seamless_cubemap_per_texture, DESKTOP) \
     X(ARB_separate_shader_objects, DESKTOP) \
     X(ARB_shader_bit_encoding, DESKTOP) \
     X(ARB_shader_objects, DESKTOP) \
     X(ARB_shader_texture_lod, DESKTOP) \
     X(ARB_shading_language_100, COMPATIBILITY) \
     X(ARB_shadow, COMPATIBILITY) \
+    X(ARB_stencil_texturing, DESKTOP) \
     X(ARB_sync, DESKTOP) \
     X(ARB_texture_border_clamp, COMPATIBILITY) \
     X(ARB_texture_buffer_object, DESKTOP) \
+    X(ARB_texture_buffer_object_rgb32, DESKTOP) \
+    X(ARB_texture_buffer_range, DESKTOP) \
     X(ARB_texture_compression, COMPATIBILITY) \
+    X(ARB_texture_compression_bptc, DESKTOP) \
     X(ARB_texture_compression_rgtc, DESKTOP) \
     X(ARB_texture_cube_map, COMPATIBILITY) \
+    X(ARB_texture_cube_map_array, DESKTOP) \
     X(ARB_texture_env_add, COMPATIBILITY) \
     X(ARB_texture_env_combine, COMPATIBILITY) \
     X(ARB_texture_env_crossbar, COMPATIBILITY) \
     X(ARB_texture_env_dot3, COMPATIBILITY) \
+    X(ARB_texture_filter_anisotropic, DESKTOP) \
     X(ARB_texture_float, DESKTOP) \
+    X(ARB_texture_mirror_clamp_to_edge, DESKTOP) \
     X(ARB_texture_mirrored_repeat, COMPATIBILITY) \
     X(ARB_texture_multisample, DESKTOP) \
     X(ARB_texture_non_power_of_two, DESKTOP) \
     X(ARB_texture_rectangle, DESKTOP) \
     X(ARB_texture_rg, DESKTOP) \
     X(ARB_texture_rgb10_a2ui, DESKTOP) \
+    X(ARB_texture_stencil8, DESKTOP) \
+    X(ARB_texture_storage, DESKTOP) \
+    X(ARB_texture_storage_multisample, DESKTOP) \
     X(ARB_texture_swizzle, DESKTOP) \
+    X(ARB_texture_view, DESKTOP) \
     X(ARB_timer_query, DESKTOP) \
     X(ARB_transpose_matrix, COMPATIBILITY) \
     X(ARB_uniform_buffer_object, DESKTOP) \
@@ -75,7 +95,10 @@
     X(ARB_vertex_shader, DESKTOP) \
     X(ARB_vertex_type_2_10_10_10_rev, DESKTOP) \
     X(ARB_window_pos, COMPATIBILITY) \
+    X(ATI_draw_buffers, COMPATIBILITY) \
     X(ATI_texture_env_combine3, COMPATIBILITY) \
+    X(ATI_texture_mirror_once, DESKTOP) \
+    X(EXT_abgr, DESKTOP) \
     X(EXT_bgra, COMPATIBILITY) \
     X(EXT_bindable_uniform, DESKTOP) \
     X(EXT_blend_color, COMPATIBILITY) \
@@ -84,12 +107,14 @@
     X(EXT_blend_minmax, COMPATIBILITY) \
     X(EXT_blend_subtract, COMPATIBILITY) \
     X(EXT_compiled_vertex_array, COMPATIBILITY) \
+    X(EXT_copy_texture, COMPATIBILITY) \
     X(EXT_draw_buffers2, DESKTOP) \
     X(EXT_draw_instanced, DESKTOP) \
     X(EXT_draw_range_elements, COMPATIBILITY) \
     X(EXT_fog_coord, COMPATIBILITY) \
     X(EXT_framebuffer_blit, DESKTOP) \
     X(EXT_framebuffer_multisample, DESKTOP) \
+    X(EXT_framebuffer_multisample_blit_scaled, DESKTOP) \
     X(EXT_framebuffer_object, COMPATIBILITY) \
     X(EXT_framebuffer_sRGB, DESKTOP) \
     X(EXT_multi_draw_arrays, COMPATIBILITY) \
@@ -102,16 +127,26 @@
     X(EXT_rescale_normal, COMPATIBILITY) \
     X(EXT_secondary_color, COMPATIBILITY) \
     X(EXT_separate_specular_color, COMPATIBILITY) \
+    X(EXT_shadow_funcs, COMPATIBILITY) \
     X(EXT_stencil_wrap, COMPATIBILITY) \
+    X(EXT_subtexture, COMPATIBILITY) \
     X(EXT_texture3D, COMPATIBILITY) \
     X(EXT_texture_array, DESKTOP) \
+    X(EXT_texture_compression_latc, COMPATIBILITY) \
     X(EXT_texture_compression_rgtc, DESKTOP) \
+    X(EXT_texture_compression_s3tc, ALL) \
     X(EXT_texture_edge_clamp, COMPATIBILITY) \
     X(EXT_texture_env_add, COMPATIBILITY) \
     X(EXT_texture_env_combine, COMPATIBILITY) \
     X(EXT_texture_env_dot3, COMPATIBILITY) \
+    X(EXT_texture_filter_anisotropic, ALL) \
     X(EXT_texture_integer, DESKTOP) \
+    X(EXT_texture_mirror_clamp, DESKTOP) \
+    X(EXT_texture_object, COMPATIBILITY) \
+    X(EXT_texture_rectangle, COMPATIBILITY) \
     X(EXT_texture_sRGB, DESKTOP) \
+    X(EXT_texture_sRGB_R8, ALL) \
+    X(EXT_texture_sRGB_decode, ALL) \
     X(EXT_texture_shared_exponent, DESKTOP) \
     X(EXT_texture_snorm, DESKTOP) \
     X(EXT_texture_swizzle, DESKTOP) \
@@ -119,9 +154,17 @@
     X(EXT_transform_feedback, DESKTOP) \
     X(EXT_vertex_array_bgra, DESKTOP) \
     X(KHR_debug, ALL) \
+    X(KHR_texture_compression_astc_ldr, ALL) \
+    X(MESA_pack_invert, DESKTOP) \
     X(MESA_window_pos, COMPATIBILITY) \
     X(NV_conditional_render, DESKTOP) \
     X(NV_depth_clamp, DESKTOP) \
     X(NV_fog_distance, COMPATIBILITY) \
-    X(NV_texgen_reflection, COMPATIBILITY)
+    X(NV_packed_depth_stencil, DESKTOP) \
+    X(NV_texgen_reflection, COMPATIBILITY) \
+    X(NV_texture_rectangle, COMPATIBILITY) \
+    X(SGIS_generate_mipmap, COMPATIBILITY) \
+    X(SGIS_texture_border_clamp, COMPATIBILITY) \
+    X(SGIS_texture_edge_clamp, COMPATIBILITY) \
+    X(SGIS_texture_lod, COMPATIBILITY)
 /* clang-format on */

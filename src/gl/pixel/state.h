@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     gl_pixel_store pack, unpack;
     gl_pixel_transfer_state transfer;
+    struct gl_pixel_shaders *shaders; /* made when pixels are first drawn */
 } gl_pixel_state;
 
 bool gl_pixel_state_init(gl_context *ctx);

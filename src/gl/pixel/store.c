@@ -1,5 +1,6 @@
 /* gl/pixel/store.c: glPixelStore, and the queries of pixel state. */
 #include "gl/context.h"
+#include "gl/legacy/pixel_rectangle.h"
 
 #define STORE_ROWS(PREFIX, store) \
     {GL_##PREFIX##_SWAP_BYTES, GL_IN_DESKTOP, GL_FIELD(BOOL, 1, store.swap_bytes)}, \
@@ -66,6 +67,7 @@ bool gl_pixel_state_init(gl_context *ctx) {
 
 void gl_pixel_state_destroy(gl_context *ctx) {
     gl_pixel_transfer_destroy(&ctx->pixel.transfer);
+    gl_pixel_shaders_destroy(ctx);
 }
 
 const gl_state_row *gl_find_pixel_parameter(gl_call *call, GLenum name, const void *begin, const void *end) {

@@ -2,7 +2,6 @@
 #include "gl/context.h"
 #include "gl/framebuffer/read.h"
 #include "gl/pixel/internal_format.h"
-#include "gl/pixel/staging.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
 
@@ -22,43 +21,6 @@ static bool validate_source(gl_call *call, const gl_read_source *source, const f
     return true;
 }
 
-/* For what a blit cannot do: pixel transfer operations, and compression. */
-static void copy_through_memory(gl_call *call, const gl_image *to, engine_box to_box, const gl_image *from,
-                                engine_box from_box, gl_plane plane) {
-    gl_pixel_kind kind = gl_pixel_kind_of(to->format);
-    engine_surface source = gl_image_raw_surface(from, plane);
-    engine_surface destination = gl_image_raw_surface(to, to->planes[GL_PLANE_BLOCKS] ? GL_PLANE_BLOCKS : plane);
-    gl_staging staging;
-    if (!gl_stage_surface(call, gl_values_of(kind, plane), &source, from_box, &staging))
-        return;
-    gl_finish_staging(call->ctx, &staging);
-    staging.height = to_box.height;
-    staging.slices = to_box.slices;
-    engine_pixels pixels = gl_staging_pixels(&staging);
-    engine_write_image(call->ctx->queue, &destination, to_box, &pixels);
-    gl_staging_destroy(&staging);
-    gl_decode_blocks(call->ctx, to, to_box);
-}
-
-/* The rows of a 1D array's source become its layers. */
-static void copy_by_blits(gl_context *ctx, const gl_image *to, engine_box box, const gl_image *from, util_rect rect,
-                          gl_plane plane) {
-    util_rect to_rect = {(int32_t)box.x, (int32_t)box.y, (int32_t)(box.x + box.width), (int32_t)(box.y + box.height)};
-    engine_blit_desc blit = {.to = gl_image_raw_surface(to, plane),
-                             .from = gl_image_raw_surface(from, plane),
-                             .to_rect = to_rect,
-                             .from_rect = {rect.x0, rect.y0, rect.x1, rect.y0 + (int32_t)box.height},
-                             .scissor = to_rect,
-                             .unconditional = true};
-    blit.to.first_slice += box.slice;
-    for (uint32_t slice = 0; slice < box.slices; slice++) {
-        engine_blit(ctx->queue, &blit);
-        blit.to.first_slice++;
-        blit.from_rect.y0++;
-        blit.from_rect.y1++;
-    }
-}
-
 static void copy_texels(gl_call *call, gl_texture_ref ref, const gl_image *image, const gl_texture_region *region,
                         gl_read_source *source, GLint from_x, GLint from_y) {
     if (!gl_select_read_rect(call, source, from_x, from_y, region->size.width, region->size.height))
@@ -72,17 +34,7 @@ static void copy_texels(gl_call *call, gl_texture_ref ref, const gl_image *image
     format_block block = format_block_of(&image->format->layout);
     if (box.x % block.width || box.y % block.height) /* texels from outside the framebuffer are undefined */
         return;
-    gl_pixel_kind kind = gl_pixel_kind_of(image->format);
-    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
-        if (!gl_pixels_have_plane(kind, plane))
-            continue;
-        bool transforms =
-            kind != GL_PIXELS_INTEGER && gl_transfer_changes(&call->ctx->pixel.transfer, gl_values_of(kind, plane));
-        if (transforms || format_is_compressed(image->format))
-            copy_through_memory(call, image, box, &source->images[plane], from_box, plane);
-        else
-            copy_by_blits(call->ctx, image, box, &source->images[plane], source->rect, plane);
-    }
+    gl_copy_read_source(call, image, box, source);
     gl_level_written(call, ref.texture, region->level);
 }
 

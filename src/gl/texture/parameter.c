@@ -15,8 +15,8 @@ static bool set_sampling(gl_call *call, gl_texture_ref ref, gl_sampling *samplin
         return true;
     bool repeats = false;
     for (int axis = 0; axis < 2; axis++)
-        repeats |= sampling->wrap[axis] == GL_REPEAT || sampling->wrap[axis] == GL_MIRRORED_REPEAT ||
-                   sampling->wrap[axis] == GL_MIRROR_CLAMP_TO_EDGE;
+        repeats |= sampling->wrap[axis] != GL_CLAMP_TO_EDGE && sampling->wrap[axis] != GL_CLAMP_TO_BORDER &&
+ sampling->wrap[axis] != GL_CLAMP;
     if (repeats || gl_sampling_uses_mipmaps(sampling))
         return gl_reject(call, GL_INVALID_ENUM, "a rectangle texture neither repeats nor has mipmaps");
     return true;

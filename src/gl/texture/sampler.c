@@ -85,6 +85,10 @@ static int translate_wrap(GLenum wrap) {
         return KERNEL_WRAP_CLAMP;
     case GL_MIRROR_CLAMP_TO_EDGE:
         return KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE;
+    case GL_MIRROR_CLAMP_EXT:
+        return KERNEL_WRAP_MIRROR_CLAMP;
+    case GL_MIRROR_CLAMP_TO_BORDER_EXT:
+        return KERNEL_WRAP_MIRROR_CLAMP_TO_BORDER;
     default:
         return -1;
     }

@@ -12,15 +12,23 @@
     X(ARB_color_buffer_float, DESKTOP) \
     X(ARB_compatibility, COMPATIBILITY) \
     X(ARB_compressed_texture_pixel_storage, DESKTOP) \
+    X(ARB_buffer_storage, DESKTOP) \
+    X(ARB_clear_buffer_object, DESKTOP) \
+    X(ARB_clip_control, DESKTOP) \
+    X(ARB_color_buffer_float, DESKTOP) \
+    X(ARB_compatibility, COMPATIBILITY) \
+    X(ARB_conditional_render_inverted, DESKTOP) \
     X(ARB_copy_buffer, DESKTOP) \
     X(ARB_copy_image, DESKTOP) \
     X(ARB_debug_output, DESKTOP) \
     X(ARB_depth_buffer_float, DESKTOP) \
     X(ARB_depth_clamp, DESKTOP) \
     X(ARB_depth_texture, COMPATIBILITY) \
+    X(ARB_direct_state_access, DESKTOP) \
     X(ARB_draw_buffers, DESKTOP) \
     X(ARB_draw_buffers_blend, DESKTOP) \
     X(ARB_draw_elements_base_vertex, DESKTOP) \
+    X(ARB_draw_indirect, DESKTOP) \
     X(ARB_draw_instanced, DESKTOP) \
     X(ARB_explicit_attrib_location, DESKTOP) \
     X(ARB_explicit_uniform_location, DESKTOP) \
@@ -33,20 +41,26 @@
     X(ARB_get_texture_sub_image, DESKTOP) \
     X(ARB_half_float_pixel, DESKTOP) \
     X(ARB_half_float_vertex, DESKTOP) \
+    X(ARB_indirect_parameters, DESKTOP) \
     X(ARB_instanced_arrays, DESKTOP) \
     X(ARB_internalformat_query, DESKTOP) \
     X(ARB_internalformat_query2, DESKTOP) \
     X(ARB_map_buffer_alignment, DESKTOP) \
     X(ARB_map_buffer_range, DESKTOP) \
+    X(ARB_multi_bind, DESKTOP) \
+    X(ARB_multi_draw_indirect, DESKTOP) \
     X(ARB_multisample, COMPATIBILITY) \
     X(ARB_multitexture, COMPATIBILITY) \
     X(ARB_occlusion_query, COMPATIBILITY) \
     X(ARB_occlusion_query2, DESKTOP) \
+    X(ARB_pipeline_statistics_query, DESKTOP) \
     X(ARB_pixel_buffer_object, DESKTOP) \
     X(ARB_point_parameters, COMPATIBILITY) \
     X(ARB_point_sprite, DESKTOP) \
+    X(ARB_polygon_offset_clamp, DESKTOP) \
     X(ARB_program_interface_query, DESKTOP) \
     X(ARB_provoking_vertex, DESKTOP) \
+    X(ARB_query_buffer_object, DESKTOP) \
     X(ARB_sampler_objects, DESKTOP) \
     X(ARB_seamless_cube_map, DESKTOP) \
     X(ARB_seamless_cubemap_per_texture, DESKTOP) \
@@ -86,6 +100,10 @@
     X(ARB_texture_swizzle, DESKTOP) \
     X(ARB_texture_view, DESKTOP) \
     X(ARB_timer_query, DESKTOP) \
+    X(ARB_transform_feedback2, DESKTOP) \
+    X(ARB_transform_feedback3, DESKTOP) \
+    X(ARB_transform_feedback_instanced, DESKTOP) \
+    X(ARB_transform_feedback_overflow_query, DESKTOP) \
     X(ARB_transpose_matrix, COMPATIBILITY) \
     X(ARB_uniform_buffer_object, DESKTOP) \
     X(ARB_vertex_array_bgra, DESKTOP) \
@@ -93,6 +111,7 @@
     X(ARB_vertex_attrib_binding, DESKTOP) \
     X(ARB_vertex_buffer_object, DESKTOP) \
     X(ARB_vertex_shader, DESKTOP) \
+    X(ARB_vertex_type_10f_11f_11f_rev, DESKTOP) \
     X(ARB_vertex_type_2_10_10_10_rev, DESKTOP) \
     X(ARB_window_pos, COMPATIBILITY) \
     X(ATI_draw_buffers, COMPATIBILITY) \
@@ -123,6 +142,7 @@
     X(EXT_packed_pixels, COMPATIBILITY) \
     X(EXT_pixel_buffer_object, DESKTOP) \
     X(EXT_point_parameters, COMPATIBILITY) \
+    X(EXT_polygon_offset_clamp, DESKTOP) \
     X(EXT_provoking_vertex, DESKTOP) \
     X(EXT_rescale_normal, COMPATIBILITY) \
     X(EXT_secondary_color, COMPATIBILITY) \
@@ -152,11 +172,15 @@
     X(EXT_texture_swizzle, DESKTOP) \
     X(EXT_timer_query, DESKTOP) \
     X(EXT_transform_feedback, DESKTOP) \
+    X(EXT_vertex_array, COMPATIBILITY) \
     X(EXT_vertex_array_bgra, DESKTOP) \
+    X(KHR_context_flush_control, ALL) \
     X(KHR_debug, ALL) \
     X(KHR_texture_compression_astc_ldr, ALL) \
     X(MESA_pack_invert, DESKTOP) \
+    X(KHR_no_error, ALL) \
     X(MESA_window_pos, COMPATIBILITY) \
+    X(NV_blend_square, COMPATIBILITY) \
     X(NV_conditional_render, DESKTOP) \
     X(NV_depth_clamp, DESKTOP) \
     X(NV_fog_distance, COMPATIBILITY) \
@@ -167,4 +191,7 @@
     X(SGIS_texture_border_clamp, COMPATIBILITY) \
     X(SGIS_texture_edge_clamp, COMPATIBILITY) \
     X(SGIS_texture_lod, COMPATIBILITY)
+    X(NV_primitive_restart, COMPATIBILITY) \
+    X(NV_texgen_reflection, COMPATIBILITY) \
+    X(NV_transform_feedback2, COMPATIBILITY)
 /* clang-format on */

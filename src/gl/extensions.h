@@ -113,6 +113,7 @@
     X(ARB_vertex_shader, DESKTOP) \
     X(ARB_vertex_type_10f_11f_11f_rev, DESKTOP) \
     X(ARB_vertex_type_2_10_10_10_rev, DESKTOP) \
+    X(ARB_viewport_array, DESKTOP) \
     X(ARB_window_pos, COMPATIBILITY) \
     X(ATI_draw_buffers, COMPATIBILITY) \
     X(ATI_texture_env_combine3, COMPATIBILITY) \

@@ -59,17 +59,29 @@ int gl_translate_blend_equation(GLenum equation) {
     }
 }
 
-static void update_viewport(const gl_context *ctx, raster_state *raster) {
-    const gl_viewport *viewport = &ctx->viewports[0];
-    raster->viewport = (raster_viewport){
-        .x = viewport->rect[0],
-        .y = viewport->rect[1],
-        .width = viewport->rect[2],
-        .height = viewport->rect[3],
-        .near = viewport->depth_range[0],
-        .far = viewport->depth_range[1],
-        .scissor = gl_scissor_rect(&ctx->scissors[0]),
-    };
+static bool chooses_viewport(const engine_state *engine) {
+    for (ir_stage stage = IR_STAGE_VERTEX; stage < IR_STAGE_FRAGMENT; stage++) {
+        const ir_linked_shader *shader = engine->stages[stage].shader;
+        if (shader && ir_slot_set_has(&shader->usage.outputs, IR_SLOT_VIEWPORT))
+            return true;
+    }
+    return false;
+}
+
+static void update_viewports(const gl_context *ctx, raster_state *raster) {
+    raster->viewport_count = chooses_viewport(&ctx->engine) ? GL_LIMIT_VIEWPORTS : 1;
+    for (uint32_t i = 0; i < raster->viewport_count; i++) {
+        const gl_viewport *viewport = &ctx->viewports[i];
+        raster->viewports[i] = (raster_viewport){
+            .x = viewport->rect[0],
+            .y = viewport->rect[1],
+            .width = viewport->rect[2],
+            .height = viewport->rect[3],
+            .near = viewport->depth_range[0],
+            .far = viewport->depth_range[1],
+            .scissor = gl_scissor_rect(&ctx->scissors[i]),
+        };
+    }
 }
 
 static void update_transform(const gl_transform_state *transform, engine_state *engine) {
@@ -190,9 +202,10 @@ void gl_fixed_state_update(gl_context *ctx) {
     uint32_t dirty = ctx->dirty;
     raster_state *raster = &ctx->engine.raster;
     raster_state before;
-    memcpy(&before, raster, sizeof before);
-    if (dirty & GL_DIRTY_VIEWPORT)
-        update_viewport(ctx, raster);
+    size_t size_bytes = raster_state_bytes(raster);
+    memcpy(&before, raster, size_bytes);
+    if (dirty & (GL_DIRTY_VIEWPORT | GL_DIRTY_PROGRAM))
+        update_viewports(ctx, raster);
     if (dirty & GL_DIRTY_TRANSFORM)
         update_transform(&ctx->transform, &ctx->engine);
     if (dirty & (GL_DIRTY_POINT | GL_DIRTY_PROGRAM))
@@ -209,6 +222,6 @@ void gl_fixed_state_update(gl_context *ctx) {
         update_blending(ctx, raster);
 
     /* State that was switched off and on again between two draws costs the engine nothing. */
-    if (dirty & GL_DIRTY_TRANSFORM || memcmp((const void *)&before, (const void *)raster, sizeof before) != 0)
+    if (dirty & GL_DIRTY_TRANSFORM || memcmp((const void *)&before, (const void *)raster, size_bytes) != 0)
         ctx->engine_changes |= ENGINE_CHANGED_RASTER;
 }

@@ -208,10 +208,17 @@ static void fill_whole(gl_call *call, gl_buffer *buffer, fill_value value) {
         fill_range(call, buffer, 0, buffer->size, value);
 }
 
+/* GL 4.6 §6.2.1 has an error of its own for an empty binding. */
+static gl_buffer *find_filled(gl_call *call, GLenum target) {
+    gl_buffer **binding = gl_find_buffer_target(call, target);
+    if (binding && !*binding)
+        gl_reject(call, GL_INVALID_VALUE, "no buffer is bound to %s", gl_enum_name(target));
+    return binding ? *binding : NULL;
+}
+
 void gl_api_ClearBufferSubData(gl_call *call, GLenum target, GLenum internal_format, GLintptr offset, GLsizeiptr size,
                                GLenum format, GLenum type, const void *data) {
-    fill_range(call, gl_find_bound_buffer(call, target), offset, size,
-               (fill_value){internal_format, format, type, data});
+    fill_range(call, find_filled(call, target), offset, size, (fill_value){internal_format, format, type, data});
 }
 
 void gl_api_ClearNamedBufferSubData(gl_call *call, GLuint name, GLenum internal_format, GLintptr offset,
@@ -221,7 +228,7 @@ void gl_api_ClearNamedBufferSubData(gl_call *call, GLuint name, GLenum internal_
 
 void gl_api_ClearBufferData(gl_call *call, GLenum target, GLenum internal_format, GLenum format, GLenum type,
                             const void *data) {
-    fill_whole(call, gl_find_bound_buffer(call, target), (fill_value){internal_format, format, type, data});
+    fill_whole(call, find_filled(call, target), (fill_value){internal_format, format, type, data});
 }
 
 void gl_api_ClearNamedBufferData(gl_call *call, GLuint name, GLenum internal_format, GLenum format, GLenum type,

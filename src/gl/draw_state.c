@@ -104,23 +104,34 @@ static uint32_t find_used_attributes(const ir_linked_shader *shader) {
     return used;
 }
 
-/* GL 4.6 §17.3.6.3 */
-static bool validate_dual_source(gl_call *call) {
-    const kernel_blend *blend = call->ctx->engine.raster.blend;
-    if (!blend[0].blend)
-        return true;
+static bool reads_second_color(const kernel_blend *blend) {
     const uint8_t factors[] = {blend->rgb.src_factor, blend->rgb.dst_factor, blend->alpha.src_factor,
                                blend->alpha.dst_factor};
-    bool is_dual = false;
     for (size_t i = 0; i < UTIL_COUNT(factors); i++) {
         uint32_t factor = factors[i] & ~KERNEL_FACTOR_ONE_MINUS;
-        is_dual |= factor == KERNEL_FACTOR_SRC1_COLOR || factor == KERNEL_FACTOR_SRC1_ALPHA;
+        if (factor == KERNEL_FACTOR_SRC1_COLOR || factor == KERNEL_FACTOR_SRC1_ALPHA)
+            return true;
     }
-    for (uint32_t i = GL_LIMIT_DUAL_SOURCE_DRAW_BUFFERS; is_dual && i < GL_LIMIT_DRAW_BUFFERS; i++)
-        if (call->ctx->engine.framebuffer.color[i].image)
-            return gl_reject(call, GL_INVALID_OPERATION,
-                             "dual-source blending allows one draw buffer, and number %u is in use", i);
-    return true;
+    return false;
+}
+
+/* GL 4.6 §17.3.6.3 and GLES 3.2 §15.1.5.3: dual-source and advanced blending work only on draw buffer 0, alone. */
+static bool validate_blending(gl_call *call) {
+    const engine_state *engine = &call->ctx->engine;
+    const char *exclusive = NULL;
+    uint32_t last_used = 0;
+    for (uint32_t i = 0; i < GL_LIMIT_DRAW_BUFFERS; i++) {
+        const kernel_blend *blend = &engine->raster.blend[i];
+        last_used = engine->framebuffer.color[i].image ? i : last_used;
+        if (blend->blend && blend->rgb.op >= KERNEL_BLEND_MULTIPLY)
+            exclusive = "advanced";
+        else if (blend->blend && reads_second_color(blend))
+            exclusive = "dual-source";
+    }
+    if (!exclusive || last_used == 0)
+        return true;
+    return gl_reject(call, GL_INVALID_OPERATION, "%s blending allows only draw buffer 0, and number %u is in use",
+                     exclusive, last_used);
 }
 
 enum {
@@ -137,7 +148,7 @@ bool gl_update_draw_state(gl_call *call) {
         return false;
     if (ctx->dirty & DIRTY_FIXED_STATE) {
         gl_fixed_state_update(ctx);
-        if (!validate_dual_source(call))
+        if (ctx->dirty & (GL_DIRTY_BLEND | GL_DIRTY_FRAMEBUFFER) && !validate_blending(call))
             return false;
     }
     if (ctx->dirty & GL_DIRTY_FEEDBACK) {

@@ -3,6 +3,13 @@
 
 #include <math.h>
 
+static int find_position(const GLenum *names, size_t count, GLenum name) {
+    for (size_t i = 0; i < count; i++)
+        if (names[i] == name)
+            return (int)i;
+    return -1;
+}
+
 int gl_translate_stencil_op(GLenum op) {
     static const GLenum ops[] = {
         [KERNEL_STENCIL_KEEP] = GL_KEEP,
@@ -14,10 +21,7 @@ int gl_translate_stencil_op(GLenum op) {
         [KERNEL_STENCIL_INCREMENT_WRAP] = GL_INCR_WRAP,
         [KERNEL_STENCIL_DECREMENT_WRAP] = GL_DECR_WRAP,
     };
-    for (size_t i = 0; i < UTIL_COUNT(ops); i++)
-        if (ops[i] == op)
-            return (int)i;
-    return -1;
+    return find_position(ops, UTIL_COUNT(ops), op);
 }
 
 int gl_translate_blend_factor(GLenum factor) {
@@ -43,20 +47,29 @@ int gl_translate_blend_factor(GLenum factor) {
 }
 
 int gl_translate_blend_equation(GLenum equation) {
-    switch (equation) {
-    case GL_FUNC_ADD:
-        return KERNEL_BLEND_ADD;
-    case GL_FUNC_SUBTRACT:
-        return KERNEL_BLEND_SUBTRACT;
-    case GL_FUNC_REVERSE_SUBTRACT:
-        return KERNEL_BLEND_REVERSE_SUBTRACT;
-    case GL_MIN:
-        return KERNEL_BLEND_MIN;
-    case GL_MAX:
-        return KERNEL_BLEND_MAX;
-    default:
-        return -1;
-    }
+    static const GLenum equations[] = {
+        [KERNEL_BLEND_ADD] = GL_FUNC_ADD,
+        [KERNEL_BLEND_SUBTRACT] = GL_FUNC_SUBTRACT,
+        [KERNEL_BLEND_REVERSE_SUBTRACT] = GL_FUNC_REVERSE_SUBTRACT,
+        [KERNEL_BLEND_MIN] = GL_MIN,
+        [KERNEL_BLEND_MAX] = GL_MAX,
+        [KERNEL_BLEND_MULTIPLY] = GL_MULTIPLY,
+        [KERNEL_BLEND_SCREEN] = GL_SCREEN,
+        [KERNEL_BLEND_OVERLAY] = GL_OVERLAY,
+        [KERNEL_BLEND_DARKEN] = GL_DARKEN,
+        [KERNEL_BLEND_LIGHTEN] = GL_LIGHTEN,
+        [KERNEL_BLEND_COLOR_DODGE] = GL_COLORDODGE,
+        [KERNEL_BLEND_COLOR_BURN] = GL_COLORBURN,
+        [KERNEL_BLEND_HARD_LIGHT] = GL_HARDLIGHT,
+        [KERNEL_BLEND_SOFT_LIGHT] = GL_SOFTLIGHT,
+        [KERNEL_BLEND_DIFFERENCE] = GL_DIFFERENCE,
+        [KERNEL_BLEND_EXCLUSION] = GL_EXCLUSION,
+        [KERNEL_BLEND_HUE] = GL_HSL_HUE,
+        [KERNEL_BLEND_SATURATION] = GL_HSL_SATURATION,
+        [KERNEL_BLEND_COLOR] = GL_HSL_COLOR,
+        [KERNEL_BLEND_LUMINOSITY] = GL_HSL_LUMINOSITY,
+    };
+    return find_position(equations, UTIL_COUNT(equations), equation);
 }
 
 static bool chooses_viewport(const engine_state *engine) {

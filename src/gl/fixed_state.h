@@ -75,7 +75,7 @@ typedef struct {
     gl_draw_buffer_state buffers[GL_LIMIT_DRAW_BUFFERS];
     float blend_color[4];
     format_color clear;
-    bool dither, logic, framebuffer_srgb;
+    bool dither, coherent, logic, framebuffer_srgb;
     GLenum logic_op;
     GLenum clamp_vertex, clamp_fragment, clamp_read; /* GL_TRUE, GL_FALSE or GL_FIXED_ONLY */
 } gl_color_state;

@@ -57,7 +57,7 @@ void gl_api_StencilOp(gl_call *call, GLenum on_fail, GLenum on_depth_fail, GLenu
 
 void gl_api_StencilMaskSeparate(gl_call *call, GLenum face, GLuint mask) {
     UTIL_FOR_EACH_BIT(side, gl_validate_faces(call, face))
-        GL_SET_STATE(call->ctx, stencil.faces[side].write_mask, mask, GL_DIRTY_DEPTH_STENCIL);
+    GL_SET_STATE(call->ctx, stencil.faces[side].write_mask, mask, GL_DIRTY_DEPTH_STENCIL);
 }
 
 void gl_api_StencilMask(gl_call *call, GLuint mask) {
@@ -120,6 +120,16 @@ static void set_blend_equations(gl_call *call, uint32_t buffers, GLenum rgb, GLe
     }
 }
 
+/* GLES 3.2 §15.1.5.1: an advanced equation decides colour and alpha together. */
+static void set_separate_equations(gl_call *call, uint32_t buffers, GLenum rgb, GLenum alpha) {
+    if (gl_translate_blend_equation(rgb) >= KERNEL_BLEND_MULTIPLY)
+        gl_reject_enum(call, "equation for colour alone", rgb);
+    else if (gl_translate_blend_equation(alpha) >= KERNEL_BLEND_MULTIPLY)
+        gl_reject_enum(call, "equation for alpha alone", alpha);
+    else
+        set_blend_equations(call, buffers, rgb, alpha);
+}
+
 void gl_api_BlendEquation(gl_call *call, GLenum equation) {
     set_blend_equations(call, ALL_BUFFERS, equation, equation);
 }
@@ -129,11 +139,15 @@ void gl_api_BlendEquationi(gl_call *call, GLuint buffer, GLenum equation) {
 }
 
 void gl_api_BlendEquationSeparate(gl_call *call, GLenum rgb, GLenum alpha) {
-    set_blend_equations(call, ALL_BUFFERS, rgb, alpha);
+    set_separate_equations(call, ALL_BUFFERS, rgb, alpha);
 }
 
 void gl_api_BlendEquationSeparatei(gl_call *call, GLuint buffer, GLenum rgb, GLenum alpha) {
-    set_blend_equations(call, one_buffer(call, buffer), rgb, alpha);
+    set_separate_equations(call, one_buffer(call, buffer), rgb, alpha);
+}
+
+/* Blending always sees every earlier fragment, so there is nothing to wait for. */
+void gl_api_BlendBarrier(gl_call *call) {
 }
 
 void gl_api_BlendColor(gl_call *call, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
@@ -150,7 +164,7 @@ void gl_api_LogicOp(gl_call *call, GLenum op) {
 
 static void set_color_mask(gl_context *ctx, uint32_t buffers, const bool write[4]) {
     UTIL_FOR_EACH_BIT(i, buffers)
-        gl_set_state(ctx, ctx->color.buffers[i].write, write, 4 * sizeof *write, GL_DIRTY_BLEND);
+    gl_set_state(ctx, ctx->color.buffers[i].write, write, 4 * sizeof *write, GL_DIRTY_BLEND);
 }
 
 void gl_api_ColorMask(gl_call *call, GLboolean red, GLboolean green, GLboolean blue, GLboolean alpha) {
@@ -215,12 +229,15 @@ void gl_fixed_state_init(gl_context *ctx) {
 
 #define STENCIL_FACE(prefix, side) \
     {prefix##_FUNC, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].func), GL_INITIALLY(GL_ALWAYS)}, \
-    {prefix##_REF, GL_IN_ALL, GL_COMPUTED(INT, 1, get_stencil_reference), .argument = (side)}, \
-    {prefix##_VALUE_MASK, GL_IN_ALL, GL_FIELD(UINT, 1, stencil.faces[side].read_mask), GL_INITIALLY(UINT32_MAX)}, \
-    {prefix##_WRITEMASK, GL_IN_ALL, GL_FIELD(UINT, 1, stencil.faces[side].write_mask), GL_INITIALLY(UINT32_MAX)}, \
-    {prefix##_FAIL, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_fail), GL_INITIALLY(GL_KEEP)}, \
-    {prefix##_PASS_DEPTH_FAIL, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_depth_fail), GL_INITIALLY(GL_KEEP)}, \
-    {prefix##_PASS_DEPTH_PASS, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_pass), GL_INITIALLY(GL_KEEP)}
+        {prefix##_REF, GL_IN_ALL, GL_COMPUTED(INT, 1, get_stencil_reference), .argument = (side)}, \
+        {prefix##_VALUE_MASK, GL_IN_ALL, GL_FIELD(UINT, 1, stencil.faces[side].read_mask), GL_INITIALLY(UINT32_MAX)}, \
+        {prefix##_WRITEMASK, GL_IN_ALL, GL_FIELD(UINT, 1, stencil.faces[side].write_mask), GL_INITIALLY(UINT32_MAX)}, \
+        {prefix##_FAIL, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_fail), GL_INITIALLY(GL_KEEP)}, \
+        {prefix##_PASS_DEPTH_FAIL, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_depth_fail), \
+         GL_INITIALLY(GL_KEEP)}, \
+    { \
+        prefix##_PASS_DEPTH_PASS, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_pass), GL_INITIALLY(GL_KEEP) \
+    }
 #define PER_BUFFER(kind, count, member) GL_FIELD(kind, count, color.buffers[0].member), GL_INDEXED(color.buffers)
 
 const gl_state_row gl_fragment_state_rows[] = {
@@ -243,6 +260,7 @@ const gl_state_row gl_fragment_state_rows[] = {
     {GL_BLEND_DST_ALPHA, GL_IN_ALL, PER_BUFFER(ENUM, 1, dst_alpha)},
     {GL_BLEND_EQUATION_RGB, GL_IN_ALL, PER_BUFFER(ENUM, 1, equation_rgb), GL_INITIALLY(GL_FUNC_ADD)},
     {GL_BLEND_EQUATION_ALPHA, GL_IN_ALL, PER_BUFFER(ENUM, 1, equation_alpha), GL_INITIALLY(GL_FUNC_ADD)},
+    {GL_BLEND_ADVANCED_COHERENT_KHR, GL_IN_ALL, GL_SWITCH(color.coherent, 0), GL_INITIALLY(true)},
     {GL_BLEND_COLOR, GL_IN_ALL, GL_COMPUTED(NORMALIZED, 4, get_color)},
     {GL_MAX_DUAL_SOURCE_DRAW_BUFFERS, GL_IN_ALL, GL_STATE_CONSTANT(INT, GL_LIMIT_DUAL_SOURCE_DRAW_BUFFERS)},
     {GL_COLOR_WRITEMASK, GL_IN_ALL, PER_BUFFER(BOOL, 4, write), GL_INITIALLY(true, true, true, true)},

@@ -90,9 +90,14 @@ GLboolean gl_api_IsQuery(gl_call *call, GLuint name) {
     return gl_names_find(&call->ctx->queries, name) != NULL;
 }
 
+static void stop_counter(gl_context *ctx, gl_query *query) {
+    engine_end_query(ctx->queue, query->counter);
+    query->end_number = ++ctx->query.ended_count;
+    query->active = false;
+}
+
 static void end_query(gl_context *ctx, gl_query **slot) {
-    engine_end_query(ctx->queue, (*slot)->counter);
-    (*slot)->active = false;
+    stop_counter(ctx, *slot);
     gl_object_bind(slot, NULL);
 }
 
@@ -197,9 +202,9 @@ void gl_api_QueryCounter(gl_call *call, GLuint name, GLenum target) {
         gl_reject_enum(call, "counter", target);
         return;
     }
-    const gl_query *query = restart_query(call, target, 0, name);
+    gl_query *query = restart_query(call, target, 0, name);
     if (query)
-        engine_end_query(call->ctx->queue, query->counter);
+        stop_counter(call->ctx, query);
 }
 
 void gl_api_GetQueryIndexediv(gl_call *call, GLenum target_name, GLuint stream, GLenum name, GLint *out) {
@@ -221,11 +226,15 @@ void gl_api_GetQueryiv(gl_call *call, GLenum target, GLenum name, GLint *out) {
 
 static uint64_t result_of(gl_context *ctx, const gl_query *query) {
     uint64_t result = query->counter ? engine_query_result(ctx->queue, query->counter) : 0;
+    ctx->query.latest_seen_ready = UTIL_MAX(ctx->query.latest_seen_ready, query->end_number);
     return look_up_target(query->target)->is_boolean ? result != 0 : result;
 }
 
+/* GL 4.6 §4.2.3: results become available in order. The engine's need not, so asking for one may wait a little. */
 static bool is_ready(gl_context *ctx, const gl_query *query) {
-    return !query->counter || engine_query_is_ready(ctx->queue, query->counter);
+    if (query->end_number > ctx->query.latest_seen_ready && engine_query_is_ready(ctx->queue, query->counter))
+        ctx->query.latest_seen_ready = query->end_number;
+    return query->end_number <= ctx->query.latest_seen_ready;
 }
 
 /* False if there is nothing to write: after an error, or for a result that is not to be waited for. */

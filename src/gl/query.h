@@ -9,6 +9,7 @@ typedef struct {
     gl_object object;
     GLenum target;
     bool active;
+    uint64_t end_number;   /* counts up through the context's queries as they end */
     engine_query *counter; /* NULL until it is first begun */
 } gl_query;
 
@@ -19,6 +20,7 @@ typedef struct {
     engine_query *condition; /* also set in the queue */
     gl_query *condition_query;
     bool condition_inverted;
+    uint64_t ended_count, latest_seen_ready;
 } gl_query_state;
 
 /* Whether conditional rendering lets commands run, waiting for the result if there is a condition. For commands that

@@ -310,9 +310,9 @@ void gl_api_VertexArrayBindingDivisor(gl_call *call, GLuint name, GLuint binding
 }
 
 void gl_api_VertexAttribDivisor(gl_call *call, GLuint index, GLuint divisor) {
-    gl_vertex_array *array = gl_find_bound_vertex_array(call);
-    if (!validate_attribute(call, array, index))
+    if (!gl_validate_index(call, "attribute", index, GL_LIMIT_VERTEX_ATTRIBS))
         return;
+    gl_vertex_array *array = gl_find_bound_vertex_array(call);
     set_attribute_binding(call, array, index, index);
     set_divisor(call, array, index, divisor);
 }

@@ -33,9 +33,9 @@ void gl_api_DispatchCompute(gl_call *call, GLuint x, GLuint y, GLuint z) {
 }
 
 void gl_api_DispatchComputeIndirect(gl_call *call, GLintptr offset) {
-    const gl_buffer *buffer = prepare_dispatch(call) ? gl_find_bound_buffer(call, GL_DISPATCH_INDIRECT_BUFFER) : NULL;
-    if (buffer)
-        gl_run_indirect(call, buffer, (gl_indirect_commands){offset, 1}, 3, dispatch, NULL);
+    gl_indirect_commands command = {offset, 1};
+    if (prepare_dispatch(call) && gl_locate_indirect(call, GL_DISPATCH_INDIRECT_BUFFER, 3, &command))
+        gl_run_indirect(call, &command, dispatch, NULL);
 }
 
 static bool prepare_mesh_draw(gl_call *call) {
@@ -88,10 +88,8 @@ static void draw_indirect(gl_call *call, gl_indirect_commands commands, uint32_t
     } else if (commands.stride && commands.stride < (GLsizei)(word_count * sizeof(uint32_t))) {
         gl_reject(call, GL_INVALID_VALUE, "stride %d is less than the %u words of a command", commands.stride,
                   word_count);
-    } else if (prepare_mesh_draw(call)) {
-        const gl_buffer *buffer = gl_find_bound_buffer(call, GL_DRAW_INDIRECT_BUFFER);
-        if (buffer)
-            gl_run_indirect(call, buffer, commands, word_count, run, NULL);
+    } else if (gl_locate_indirect(call, GL_DRAW_INDIRECT_BUFFER, word_count, &commands) && prepare_mesh_draw(call)) {
+        gl_run_indirect(call, &commands, run, NULL);
     }
 }
 

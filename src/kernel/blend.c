@@ -108,15 +108,14 @@ typedef struct {
     ir_value target[4];
 } blender;
 
-/* §17.3.6.1: for a fixed-point buffer, colours and factors are first clamped to its range. */
+/* §17.3.6.1: for a fixed-point buffer, colours are first clamped to its range. */
 static ir_value in_range(const blender *bl, ir_value value) {
     return kernel_emit_clamp_to_format(bl->b, bl->layout, 0, value);
 }
 
+/* For a signed buffer this can reach 2. GPUs do not clamp it again, so neither do we. */
 static ir_value one_minus(const blender *bl, ir_value value) {
-    ir_value one = ir_f32(bl->b, 1);
-    ir_value difference = ir_fsub(bl->b, one, value);
-    return bl->layout->encoding == FORMAT_SNORM ? ir_fmin(bl->b, difference, one) : difference;
+    return ir_fsub(bl->b, ir_f32(bl->b, 1), value);
 }
 
 static ir_value emit_term(const blender *bl, uint8_t term, uint32_t component) {

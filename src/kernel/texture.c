@@ -44,6 +44,11 @@ static void emit_sample(kernel_lookup *lookup, ir_value results[4]) {
     ir_value rgba[4];
     kernel_emit_filtered_value(lookup, rgba);
     swizzle_results(lookup, rgba, results);
+    /* A shadow lookup that gives a single number gives it even where the depth mode puts depth in alpha alone. */
+    static const uint8_t ONLY_ALPHA[4] = {FORMAT_ZERO, FORMAT_ZERO, FORMAT_ZERO, FORMAT_X};
+    bool is_scalar = lookup->intrinsic->result_count == 1 && source(lookup, IR_SOURCE_REFERENCE) != IR_NONE;
+    if (is_scalar && memcmp(lookup->key->swizzle, ONLY_ALPHA, sizeof ONLY_ALPHA) == 0)
+        results[0] = results[3];
 }
 
 static void emit_gather(kernel_lookup *lookup, ir_value results[4]) {

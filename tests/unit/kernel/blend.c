@@ -32,7 +32,7 @@ static void emit_case(ir_builder *b, const void *data) {
         lane_output(b, i, words[i]);
 }
 
-static double factor_value(const format_layout *layout, uint32_t factor, double colors[4][4], uint32_t c) {
+static double factor_value(uint32_t factor, double colors[4][4], uint32_t c) {
     const double values[] = {0,
                              colors[SOURCE][c],
                              colors[SOURCE][3],
@@ -44,13 +44,13 @@ static double factor_value(const format_layout *layout, uint32_t factor, double 
                              colors[SECOND][3],
                              c == 3 ? 1 : fmin(colors[SOURCE][3], 1 - colors[TARGET][3])};
     double value = values[factor & ~KERNEL_FACTOR_ONE_MINUS];
-    return reference_clamp(layout, factor & KERNEL_FACTOR_ONE_MINUS ? 1 - value : value);
+    return factor & KERNEL_FACTOR_ONE_MINUS ? 1 - value : value;
 }
 
 static double blended_value(const blend_case *test, double colors[4][4], uint32_t c) {
     kernel_blend_equation equation = c == 3 ? test->blend.alpha : test->blend.rgb;
-    double source = colors[SOURCE][c] * factor_value(&test->layout, equation.src_factor, colors, c);
-    double target = colors[TARGET][c] * factor_value(&test->layout, equation.dst_factor, colors, c);
+    double source = colors[SOURCE][c] * factor_value(equation.src_factor, colors, c);
+    double target = colors[TARGET][c] * factor_value(equation.dst_factor, colors, c);
     const double results[] = {source + target, source - target, target - source,
                               fmin(colors[SOURCE][c], colors[TARGET][c]), fmax(colors[SOURCE][c], colors[TARGET][c])};
     return test->blend.write_mask >> c & 1 ? reference_clamp(&test->layout, results[equation.op]) : colors[TARGET][c];

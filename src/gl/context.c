@@ -26,8 +26,8 @@ static gl_share_group *join_share_group(gl_context *other) {
 static void leave_share_group(gl_share_group *group) {
     if (!group || atomic_fetch_sub(&group->references, 1) > 1)
         return;
-    gl_names *tables[] = {&group->lists,         &group->programs, &group->textures, &group->samplers,
-                          &group->renderbuffers, &group->buffers,  &group->syncs};
+    gl_names *tables[] = {&group->lists,    &group->assemblies,    &group->programs, &group->textures,
+                          &group->samplers, &group->renderbuffers, &group->buffers,  &group->syncs};
     for (size_t i = 0; i < UTIL_COUNT(tables); i++)
         gl_names_destroy(tables[i]);
     free(group);
@@ -50,8 +50,9 @@ static bool init_state(gl_context *ctx) {
 }
 
 gl_context *gl_context_create(const gl_context_desc *desc) {
-    static const uint32_t gates[] = {
-        [GL_PROFILE_COMPATIBILITY] = GL_GATE_COMPATIBILITY, [GL_PROFILE_CORE] = GL_GATE_CORE, [GL_PROFILE_ES] = GL_GATE_ES};
+    static const uint32_t gates[] = {[GL_PROFILE_COMPATIBILITY] = GL_GATE_COMPATIBILITY,
+                                     [GL_PROFILE_CORE] = GL_GATE_CORE,
+                                     [GL_PROFILE_ES] = GL_GATE_ES};
     gl_context *ctx = calloc(1, sizeof *ctx);
     if (!ctx)
         return NULL;

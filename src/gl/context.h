@@ -47,7 +47,7 @@ typedef struct {
     _Atomic uint32_t references;
     _Atomic uint32_t stamp;          /* see gl_shared_changed */
     _Atomic uint32_t locked_buffers; /* how many; while there are none, draws need not look for them */
-    gl_names buffers, textures, samplers, renderbuffers, lists, syncs;
+    gl_names buffers, textures, samplers, renderbuffers, lists, syncs, assemblies;
     gl_names programs; /* and shaders */
 } gl_share_group;
 

@@ -33,6 +33,8 @@
     X(ARB_explicit_attrib_location, DESKTOP) \
     X(ARB_explicit_uniform_location, DESKTOP) \
     X(ARB_fragment_coord_conventions, DESKTOP) \
+    X(ARB_fragment_program, COMPATIBILITY) \
+    X(ARB_fragment_program_shadow, COMPATIBILITY) \
     X(ARB_fragment_shader, DESKTOP) \
     X(ARB_framebuffer_no_attachments, DESKTOP) \
     X(ARB_framebuffer_object, DESKTOP) \
@@ -110,6 +112,7 @@
     X(ARB_vertex_array_object, DESKTOP) \
     X(ARB_vertex_attrib_binding, DESKTOP) \
     X(ARB_vertex_buffer_object, DESKTOP) \
+    X(ARB_vertex_program, COMPATIBILITY) \
     X(ARB_vertex_shader, DESKTOP) \
     X(ARB_vertex_type_10f_11f_11f_rev, DESKTOP) \
     X(ARB_vertex_type_2_10_10_10_rev, DESKTOP) \
@@ -137,6 +140,7 @@
     X(EXT_framebuffer_multisample_blit_scaled, DESKTOP) \
     X(EXT_framebuffer_object, COMPATIBILITY) \
     X(EXT_framebuffer_sRGB, DESKTOP) \
+    X(EXT_gpu_program_parameters, COMPATIBILITY) \
     X(EXT_multi_draw_arrays, COMPATIBILITY) \
     X(EXT_packed_depth_stencil, DESKTOP) \
     X(EXT_packed_float, DESKTOP) \

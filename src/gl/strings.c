@@ -83,6 +83,8 @@ static const char *string_named(gl_call *call, GLenum name) {
         return version_text(ctx);
     if (name == GL_SHADING_LANGUAGE_VERSION)
         return glsl_version_text(ctx);
+    if (name == GL_PROGRAM_ERROR_STRING_ARB && gl_is_compatibility(ctx))
+        return ctx->legacy.assembly_error;
     if (name == GL_EXTENSIONS && !gl_is_core(ctx))
         return extensions_text(call);
     if (name == GL_EXTENSIONS)

@@ -93,8 +93,10 @@ void gl_api_BindProgramARB(gl_call *call, GLenum target, GLuint name) {
     if (!bound_program(call, target))
         return;
     bool is_fragment = target == GL_FRAGMENT_PROGRAM_ARB;
-    assembly *program = name ? gl_names_find(&ctx->shared->assemblies, name) : ctx->legacy.assembly->defaults[is_fragment];
-    if (!program && !((program = create_assembly(name, is_fragment)) && gl_names_insert(&ctx->shared->assemblies, program)))
+    assembly *program =
+        name ? gl_names_find(&ctx->shared->assemblies, name) : ctx->legacy.assembly->defaults[is_fragment];
+    if (!program &&
+        !((program = create_assembly(name, is_fragment)) && gl_names_insert(&ctx->shared->assemblies, program)))
         gl_reject_memory(call);
     else if (program->is_fragment != is_fragment)
         gl_reject(call, GL_INVALID_OPERATION, "program %u is for the other target", name);
@@ -105,7 +107,8 @@ void gl_api_BindProgramARB(gl_call *call, GLenum target, GLuint name) {
 static bool validate_string(gl_call *call, GLenum format, GLsizei length, const void *source) {
     if (format != GL_PROGRAM_FORMAT_ASCII_ARB)
         return gl_reject_enum(call, "program format", format);
-    return gl_validate_not_negative(call, "len", length) && (source || gl_reject(call, GL_INVALID_VALUE, "the string is NULL"));
+    return gl_validate_not_negative(call, "len", length) &&
+           (source || gl_reject(call, GL_INVALID_VALUE, "the string is NULL"));
 }
 
 void gl_api_ProgramStringARB(gl_call *call, GLenum target, GLenum format, GLsizei length, const void *source) {
@@ -211,7 +214,8 @@ static gl_vec4 *find_parameters(gl_call *call, gl_assembly_array array, GLenum t
         return NULL;
     if ((uint64_t)first + count <= GL_LIMIT_ASSEMBLY_PARAMETERS)
         return parameters_of(call->ctx, program, array) + first;
-    gl_reject(call, GL_INVALID_VALUE, "%d parameters from %u on are not among the %d", count, first, GL_LIMIT_ASSEMBLY_PARAMETERS);
+    gl_reject(call, GL_INVALID_VALUE, "%d parameters from %u on are not among the %d", count, first,
+              GL_LIMIT_ASSEMBLY_PARAMETERS);
     return NULL;
 }
 
@@ -222,14 +226,16 @@ static void set_parameters(gl_call *call, gl_assembly_array array, GLenum target
         gl_set_state(call->ctx, parameters, values, (size_t)count * sizeof *parameters, GL_DIRTY_LEGACY_SHADERS);
 }
 
-static void get_parameter(gl_call *call, gl_assembly_array array, GLenum target, GLuint index, gl_state_type to, void *out) {
+static void get_parameter(gl_call *call, gl_assembly_array array, GLenum target, GLuint index, gl_state_type to,
+                          void *out) {
     const gl_vec4 *parameter = find_parameters(call, array, target, index, 1);
     gl_state_value answer;
     if (parameter && gl_answer(&answer, GL_STATE_FLOAT, 4, parameter))
         gl_state_convert(&answer, to, out);
 }
 
-void gl_api_ProgramEnvParameters4fvEXT(gl_call *call, GLenum target, GLuint first, GLsizei count, const GLfloat *values) {
+void gl_api_ProgramEnvParameters4fvEXT(gl_call *call, GLenum target, GLuint first, GLsizei count,
+                                       const GLfloat *values) {
     set_parameters(call, GL_ASSEMBLY_ENV, target, first, count, values);
 }
 
@@ -237,11 +243,13 @@ void gl_api_ProgramEnvParameter4fvARB(gl_call *call, GLenum target, GLuint index
     set_parameters(call, GL_ASSEMBLY_ENV, target, index, 1, value);
 }
 
-void gl_api_ProgramEnvParameter4fARB(gl_call *call, GLenum target, GLuint index, GLfloat x, GLfloat y, GLfloat z, GLfloat w) {
+void gl_api_ProgramEnvParameter4fARB(gl_call *call, GLenum target, GLuint index, GLfloat x, GLfloat y, GLfloat z,
+                                     GLfloat w) {
     gl_api_ProgramEnvParameter4fvARB(call, target, index, (const GLfloat[]){x, y, z, w});
 }
 
-void gl_api_ProgramEnvParameter4dARB(gl_call *call, GLenum target, GLuint index, GLdouble x, GLdouble y, GLdouble z, GLdouble w) {
+void gl_api_ProgramEnvParameter4dARB(gl_call *call, GLenum target, GLuint index, GLdouble x, GLdouble y, GLdouble z,
+                                     GLdouble w) {
     gl_api_ProgramEnvParameter4fARB(call, target, index, (float)x, (float)y, (float)z, (float)w);
 }
 
@@ -257,7 +265,8 @@ void gl_api_GetProgramEnvParameterdvARB(gl_call *call, GLenum target, GLuint ind
     get_parameter(call, GL_ASSEMBLY_ENV, target, index, GL_STATE_DOUBLE, value);
 }
 
-void gl_api_ProgramLocalParameters4fvEXT(gl_call *call, GLenum target, GLuint first, GLsizei count, const GLfloat *values) {
+void gl_api_ProgramLocalParameters4fvEXT(gl_call *call, GLenum target, GLuint first, GLsizei count,
+                                         const GLfloat *values) {
     set_parameters(call, GL_ASSEMBLY_LOCAL, target, first, count, values);
 }
 
@@ -265,11 +274,13 @@ void gl_api_ProgramLocalParameter4fvARB(gl_call *call, GLenum target, GLuint ind
     set_parameters(call, GL_ASSEMBLY_LOCAL, target, index, 1, value);
 }
 
-void gl_api_ProgramLocalParameter4fARB(gl_call *call, GLenum target, GLuint index, GLfloat x, GLfloat y, GLfloat z, GLfloat w) {
+void gl_api_ProgramLocalParameter4fARB(gl_call *call, GLenum target, GLuint index, GLfloat x, GLfloat y, GLfloat z,
+                                       GLfloat w) {
     gl_api_ProgramLocalParameter4fvARB(call, target, index, (const GLfloat[]){x, y, z, w});
 }
 
-void gl_api_ProgramLocalParameter4dARB(gl_call *call, GLenum target, GLuint index, GLdouble x, GLdouble y, GLdouble z, GLdouble w) {
+void gl_api_ProgramLocalParameter4dARB(gl_call *call, GLenum target, GLuint index, GLdouble x, GLdouble y, GLdouble z,
+                                       GLdouble w) {
     gl_api_ProgramLocalParameter4fARB(call, target, index, (float)x, (float)y, (float)z, (float)w);
 }
 

@@ -26,7 +26,8 @@ void gl_assembly_skip_space(parser *p) {
 bool gl_assembly_accept(parser *p, const char *token) {
     gl_assembly_skip_space(p);
     size_t length = strlen(token);
-    if (strncmp(p->next, token, length) != 0 || (strchr(word_characters, *token) && strspn(p->next, word_characters) != length))
+    if (strncmp(p->next, token, length) != 0 ||
+        (strchr(word_characters, *token) && strspn(p->next, word_characters) != length))
         return false;
     p->next += length;
     return true;
@@ -163,9 +164,9 @@ int32_t gl_assembly_output(parser *p) {
 }
 
 const char *gl_assembly_output_store(parser *p, uint32_t output) {
-    static const char *const names[OUTPUT_TEX_COORD] = {"gl_Position",  "gl_FrontColor",         "gl_FrontSecondaryColor",
-                                                        "gl_BackColor", "gl_BackSecondaryColor", "gl_FogFragCoord",
-                                                        "gl_PointSize"};
+    static const char *const names[OUTPUT_TEX_COORD] = {
+        "gl_Position",     "gl_FrontColor", "gl_FrontSecondaryColor", "gl_BackColor", "gl_BackSecondaryColor",
+        "gl_FogFragCoord", "gl_PointSize"};
     if (p->is_fragment && output == OUTPUT_DEPTH)
         return FORMAT("gl_FragDepth = result%u.z;\n", output);
     if (p->is_fragment && !p->has_draw_buffers)
@@ -191,8 +192,8 @@ static const char *material_state(parser *p) {
 static const char *light_state(parser *p) {
     const char *light = FORMAT("gl_LightSource[%u]", required_index(p, GL_LIMIT_LIGHTS));
     if (accept_member(p, "attenuation"))
-        return FORMAT("vec4(%s.constantAttenuation, %s.linearAttenuation, %s.quadraticAttenuation, %s.spotExponent)", light,
-                      light, light, light);
+        return FORMAT("vec4(%s.constantAttenuation, %s.linearAttenuation, %s.quadraticAttenuation, %s.spotExponent)",
+                      light, light, light, light);
     if (accept_member(p, "half"))
         return FORMAT("%s.halfVector", light);
     if (accept_member(p, "spot")) {
@@ -255,8 +256,9 @@ static const char *state_vector(parser *p) {
     if (accept_member(p, "lightprod"))
         return light_product_state(p);
     if (accept_member(p, "fog"))
-        return expect_one_of(p, NAMES("color", "params")) ? "vec4(gl_Fog.density, gl_Fog.start, gl_Fog.end, gl_Fog.scale)"
-                                                          : "gl_Fog.color";
+        return expect_one_of(p, NAMES("color", "params"))
+                   ? "vec4(gl_Fog.density, gl_Fog.start, gl_Fog.end, gl_Fog.scale)"
+                   : "gl_Fog.color";
     return p->is_fragment ? fragment_state(p) : vertex_state(p);
 }
 

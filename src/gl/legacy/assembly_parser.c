@@ -45,7 +45,8 @@ static const opcode opcodes[] = {
     {"ABS", BOTH, "v", "abs(a)"},
     {"ADD", BOTH, "vv", "a + b"},
     {"ARL", VERTEX, "s", "floor(a.x)"},
-    {"CMP", FRAGMENT, "vvv", "a.x < 0.0 ? b.x : c.x, a.y < 0.0 ? b.y : c.y, a.z < 0.0 ? b.z : c.z, a.w < 0.0 ? b.w : c.w"},
+    {"CMP", FRAGMENT, "vvv",
+     "a.x < 0.0 ? b.x : c.x, a.y < 0.0 ? b.y : c.y, a.z < 0.0 ? b.z : c.z, a.w < 0.0 ? b.w : c.w"},
     {"COS", FRAGMENT, "s", "cos(a.x)"},
     {"DP3", BOTH, "vv", "dot(a.xyz, b.xyz)"},
     {"DP4", BOTH, "vv", "dot(a, b)"},
@@ -107,8 +108,9 @@ static symbol *declared_symbol(translator *t) {
 }
 
 static const char *new_name(translator *t) {
-    static const char *const reserved[2] = {" ADDRESS ALIAS ATTRIB END OPTION OUTPUT PARAM TEMP program result state vertex ",
-                                            " ALIAS ATTRIB END OPTION OUTPUT PARAM TEMP fragment program result state texture "};
+    static const char *const reserved[2] = {
+        " ADDRESS ALIAS ATTRIB END OPTION OUTPUT PARAM TEMP program result state vertex ",
+        " ALIAS ATTRIB END OPTION OUTPUT PARAM TEMP fragment program result state texture "};
     const char *name = gl_assembly_word(&t->base);
     bool saturates;
     if ((*name >= '0' && *name <= '9') || strstr(reserved[t->base.is_fragment], FORMAT(" %s ", name)) ||
@@ -238,7 +240,8 @@ static const char *array_element(translator *t, const symbol *array) {
         if (address->kind != ADDRESS || !ACCEPT("x"))
             FAIL("expected the x of an address register");
         int32_t sign = ACCEPT("+") ? 1 : ACCEPT("-") ? -1 : 0;
-        int32_t offset = sign ? sign * (int32_t)gl_assembly_integer(&t->base, GL_LIMIT_ASSEMBLY_BINDINGS + (sign < 0)) : 0;
+        int32_t offset =
+            sign ? sign * (int32_t)gl_assembly_integer(&t->base, GL_LIMIT_ASSEMBLY_BINDINGS + (sign < 0)) : 0;
         element = indexed_element(t, array, FORMAT("int(%s.x) + %d", address->vectors.items[0], offset));
     }
     EXPECT("]");
@@ -295,8 +298,14 @@ static const char *extended_swizzle(translator *t) {
 /* Returns the whole call. */
 static const char *texture_operand(translator *t, const opcode *op) {
     static const texture_target targets[] = {
-        {"1D", "1D"},       {"2D", "2D"},             {"3D", "3D"},             {"CUBE", "Cube"},
-        {"RECT", "2DRect"}, {"SHADOW1D", "1D", true}, {"SHADOW2D", "2D", true}, {"SHADOWRECT", "2DRect", true},
+        {"1D", "1D"},
+        {"2D", "2D"},
+        {"3D", "3D"},
+        {"CUBE", "Cube"},
+        {"RECT", "2DRect"},
+        {"SHADOW1D", "1D", true},
+        {"SHADOW2D", "2D", true},
+        {"SHADOWRECT", "2DRect", true},
     };
     EXPECT("texture");
     uint32_t unit = gl_assembly_optional_index(&t->base, IR_MAX_TEXTURES);
@@ -311,7 +320,10 @@ static const char *texture_operand(translator *t, const opcode *op) {
     t->samplers[unit] = target;
     bool has_bias = strcmp(op->name, "TXB") == 0;
     if (strcmp(target->name, "CUBE") == 0)
-        return FORMAT("textureCube(unit%u, a.xyz%s)", unit, has_bias ? ", a.w" : strcmp(op->name, "TXP") ? "" : " / a.w");
+        return FORMAT("textureCube(unit%u, a.xyz%s)", unit,
+                      has_bias                  ? ", a.w"
+                      : strcmp(op->name, "TXP") ? ""
+                                                : " / a.w");
     const char *ending = has_bias && strstr(target->name, "RECT") ? "vec4(a.xyz, 1))" : op->formula;
     return FORMAT("%s%sProj(unit%u, %s", target->compares ? "shadow" : "texture", target->glsl, unit, ending);
 }
@@ -360,7 +372,8 @@ static void instruction(translator *t, const opcode *op, bool saturates) {
     if (!target)
         WRITE("if (any(lessThan(a, vec4(0)))) discard;\n");
     else
-        WRITE(saturates ? "%s.%s = clamp(vec4(%s), 0.0, 1.0).%s;\n" : "%s.%s = vec4(%s).%s;\n", target, mask, formula, mask);
+        WRITE(saturates ? "%s.%s = clamp(vec4(%s), 0.0, 1.0).%s;\n" : "%s.%s = vec4(%s).%s;\n", target, mask, formula,
+              mask);
 }
 
 static void choose_once(translator *t, GLenum *choice, GLenum value) {
@@ -446,7 +459,8 @@ static void write_declarations(translator *t) {
     }
     for (uint32_t unit = 0; unit < IR_MAX_TEXTURES; unit++) {
         if (t->samplers[unit])
-            WRITE("uniform sampler%s%s unit%u;\n", t->samplers[unit]->glsl, t->samplers[unit]->compares ? "Shadow" : "", unit);
+            WRITE("uniform sampler%s%s unit%u;\n", t->samplers[unit]->glsl, t->samplers[unit]->compares ? "Shadow" : "",
+                  unit);
     }
     WRITE("%svoid main() {\nvec4 a, b, c;\n", gl_power_function);
 }

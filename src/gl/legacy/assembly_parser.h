@@ -25,7 +25,7 @@ void gl_assembly_skip_space(gl_assembly_parser *p);
 bool gl_assembly_accept(gl_assembly_parser *p, const char *token);
 void gl_assembly_expect(gl_assembly_parser *p, const char *token);
 const char *gl_assembly_word(gl_assembly_parser *p);
-uint32_t gl_assembly_integer(gl_assembly_parser *p, uint32_t limit); /* which it is below */
+uint32_t gl_assembly_integer(gl_assembly_parser *p, uint32_t limit);        /* which it is below */
 uint32_t gl_assembly_optional_index(gl_assembly_parser *p, uint32_t limit); /* "[n]", or else 0 */
 
 /* These return NULL or false, consuming nothing, unless what follows begins such a binding. */

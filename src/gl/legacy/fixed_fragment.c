@@ -104,7 +104,7 @@ static void write_sample(gl_shader_text *text, const unit_key *key, uint32_t uni
                  key->compares ? "shadow" : "texture", target_names[key->target], unit, unit);
 }
 
-static void write_fog(gl_shader_text *text, GLenum mode) {
+void gl_write_fog(gl_shader_text *text, GLenum mode) {
     if (mode == GL_LINEAR)
         gl_write(text, "float clearness = (gl_Fog.end - gl_FogFragCoord) * gl_Fog.scale;\n");
     else
@@ -137,7 +137,7 @@ static void write_fragment_stage(gl_shader_text *text, const void *data) {
         gl_write(text, "color.rgb += gl_SecondaryColor.rgb;\n%s",
                  key->clamps ? "color = clamp(color, 0.0, 1.0);\n" : "");
     if (key->fog_mode)
-        write_fog(text, key->fog_mode);
+        gl_write_fog(text, key->fog_mode);
     gl_write(text, "gl_FragColor = color;\n}\n");
 }
 
@@ -221,7 +221,7 @@ gl_executable *gl_fixed_fragment_stage(gl_call *call) {
     UTIL_FOR_EACH_BIT(unit, sampled_units) {
         describe_environment(&legacy->textures[unit], base_formats[unit], unit, sampled_units, &key.units[unit]);
     }
-    bool is_lit = legacy->lighting.enabled && !gl_stage_program(ctx, IR_STAGE_VERTEX);
+    bool is_lit = legacy->lighting.enabled && !legacy->vertex_assembly && !gl_stage_program(ctx, IR_STAGE_VERTEX);
     key.sums_colors = is_lit ? legacy->lighting.color_control == GL_SEPARATE_SPECULAR_COLOR : legacy->fog.color_sum;
     key.fog_mode = legacy->fog.enabled ? (uint16_t)legacy->fog.mode : 0;
     key.clamps = gl_clamps_fragment_color(ctx);

@@ -9,6 +9,7 @@ enum { CACHE_ENTRIES = 256 };
 
 typedef struct {
     gl_executable *executable;
+    size_t key_bytes;
     uint8_t key[];
 } cache_entry;
 
@@ -21,6 +22,8 @@ typedef struct {
 struct gl_fixed_function {
     stage_cache vertex, fragment;
 };
+
+const char gl_power_function[] = "float power(float x, float y) { return x > 0.0 ? pow(x, y) : float(y == 0.0); }\n";
 
 void gl_write(gl_shader_text *text, const char *format, ...) {
     va_list arguments;
@@ -49,24 +52,26 @@ static glsl_status compile(gl_context *ctx, gl_shader_text *text, ir_stage stage
 }
 
 static glsl_status link_alone(ir_stage stage, const glsl_unit *unit, gl_executable **executable, char **log) {
-    static const link_binding materials[] = {
-        {"material0", 1}, {"material1", 2}, {"material2", 3}, {"material3", 4}, {"material4", 5},
-        {"material5", 6}, {"material6", 7}, {"material7", 8}, {"material8", 9}, {"material9", 10},
+    static const link_binding generics[] = {
+        {"generic0", 0},   {"generic1", 1},   {"generic2", 2},   {"generic3", 3},
+        {"generic4", 4},   {"generic5", 5},   {"generic6", 6},   {"generic7", 7},
+        {"generic8", 8},   {"generic9", 9},   {"generic10", 10}, {"generic11", 11},
+        {"generic12", 12}, {"generic13", 13}, {"generic14", 14}, {"generic15", 15},
     };
-    gl_link_job job = {.request = {.separable = true, .attributes = {materials, UTIL_COUNT(materials)}}};
+    gl_link_job job = {.request = {.separable = true, .attributes = {generics, UTIL_COUNT(generics)}}};
     job.units[stage] = &unit;
     job.unit_counts[stage] = 1;
     return gl_executable_create(&job, executable, log);
 }
 
-static void finish(gl_executable *executable, ir_stage stage) {
+static void finish(gl_executable *executable) {
     const link_resources *uniforms = &executable->linked.resources[LINK_UNIFORM];
     for (const link_resource *uniform = uniforms->items; uniform != uniforms->items + uniforms->count; uniform++) {
         if (uniform->type->kind == IR_KIND_SAMPLER)
-            *(int32_t *)(executable->linked.values + uniform->value_offset) = uniform->name[strlen("unit")] - '0';
+            *(int32_t *)(executable->linked.values + uniform->value_offset) =
+                (int32_t)strtol(uniform->name + strlen("unit"), NULL, 10);
     }
     executable->is_fixed_function = true;
-    executable->stages[stage].state_dirties &= ~GL_DIRTY_TRACKED_MATERIAL;
 }
 
 static gl_executable *build(gl_call *call, ir_stage stage, const void *key, gl_shader_writer *write) {
@@ -80,7 +85,7 @@ static gl_executable *build(gl_call *call, ir_stage stage, const void *key, gl_s
         glsl_unit_destroy(unit);
     }
     if (status == GLSL_OK)
-        finish(executable, stage);
+        finish(executable);
     else if (status == GLSL_NO_MEMORY)
         gl_reject_memory(call);
     else
@@ -98,7 +103,8 @@ static void destroy_entry(cache_entry *entry) {
 }
 
 static bool holds(const stage_cache *cache, uint32_t index, const void *key, size_t key_bytes) {
-    return cache->entries[index] && memcmp(cache->entries[index]->key, key, key_bytes) == 0;
+    const cache_entry *entry = cache->entries[index];
+    return entry && entry->key_bytes == key_bytes && memcmp(entry->key, key, key_bytes) == 0;
 }
 
 static gl_executable *add(gl_call *call, stage_cache *cache, uint32_t hash, const void *key, size_t key_bytes,
@@ -110,7 +116,7 @@ static gl_executable *add(gl_call *call, stage_cache *cache, uint32_t hash, cons
         gl_object_unref(executable);
         return NULL;
     }
-    entry->executable = executable;
+    *entry = (cache_entry){executable, key_bytes};
     memcpy(entry->key, key, key_bytes);
     cache->last_found = cache->added++ % CACHE_ENTRIES;
     destroy_entry(cache->entries[cache->last_found]);

@@ -12,9 +12,14 @@ typedef struct {
 
 void gl_write(gl_shader_text *text, const char *format, ...) UTIL_PRINTF(2, 3);
 
+/* Statements that fog the variable `color`. */
+void gl_write_fog(gl_shader_text *text, GLenum mode);
+/* Defines power(x, y): as pow, but 0 for a negative x, and 1 for 0 to the 0. */
+extern const char gl_power_function[];
+
 typedef void gl_shader_writer(gl_shader_text *text, const void *key);
 
-/* Finds or builds the stage. A sampler called "unitN" reads texture unit N, and an attribute called "materialN" reads
- * attribute 1 + N. NULL after an error. */
+/* Finds or builds the stage. A sampler called "unitN" reads texture unit N, and an attribute called "genericN" reads
+ * attribute N. NULL after an error. */
 gl_executable *gl_fixed_stage(gl_call *call, ir_stage stage, const void *key, size_t key_bytes,
                               gl_shader_writer *write);

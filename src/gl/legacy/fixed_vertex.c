@@ -32,7 +32,7 @@ static void write_material(gl_shader_text *text, const vertex_key *key, uint32_t
         if (key->tracked_parts >> part & 1)
             gl_write(text, "gl_Color;\n");
         else if (key->attribute_parts >> part & 1)
-            gl_write(text, "%s(material%u);\n", type, part);
+            gl_write(text, "%s(generic%u);\n", type, 1 + part);
         else
             gl_write(text, "gl_%sMaterial.%s;\n", side_names[side], names[i]);
     }
@@ -161,11 +161,10 @@ static void write_vertex_stage(gl_shader_text *text, const void *data) {
                                                 [FOG_RADIAL] = "length(eye.xyz)"};
     const vertex_key *key = data;
     UTIL_FOR_EACH_BIT(part, key->attribute_parts) {
-        gl_write(text, "attribute vec4 material%u;\n", (uint32_t)part);
+        gl_write(text, "attribute vec4 generic%u;\n", 1 + (uint32_t)part);
     }
     if (uses_normal(key))
-        gl_write(text, "vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }\n"
-                       "float power(float x, float y) { return x > 0.0 ? pow(x, y) : float(y == 0.0); }\n");
+        gl_write(text, "vec3 unit(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }\n%s", gl_power_function);
     gl_write(text, "void main() {\ngl_Position = ftransform();\nvec4 coordinate;\n");
     if (uses_eye(key))
         gl_write(text, "vec4 eye = gl_ModelViewMatrix * gl_Vertex;\nvec3 eye_point = eye.xyz * (1.0 / eye.w);\n");
@@ -256,5 +255,8 @@ gl_executable *gl_fixed_vertex_stage(gl_call *call, const ir_slot_set *wanted) {
     key.fog = ir_slot_set_has(wanted, LINK_SLOT_FOG_COORD) ? describe_fog(&legacy->fog) : FOG_NONE;
     key.clips = memchr(ctx->transform.clip_distances, true, GL_LIMIT_CLIP_DISTANCES) != NULL;
     key.attenuates_points = attenuation[0] != 1 || attenuation[1] != 0 || attenuation[2] != 0;
-    return gl_fixed_stage(call, IR_STAGE_VERTEX, &key, sizeof key, write_vertex_stage);
+    gl_executable *executable = gl_fixed_stage(call, IR_STAGE_VERTEX, &key, sizeof key, write_vertex_stage);
+    if (executable)
+        executable->stages[IR_STAGE_VERTEX].state_dirties &= ~GL_DIRTY_TRACKED_MATERIAL;
+    return executable;
 }

@@ -108,7 +108,8 @@ void gl_immediate_material_changes(gl_call *call, uint32_t part) {
     gl_context *ctx = call->ctx;
     if (!(ctx->gate & GL_GATE_BEGIN))
         gl_immediate_flush(ctx);
-    else if (!ctx->program.current && !(ctx->legacy.immediate->field_mask >> (FIRST_MATERIAL + part) & 1))
+    else if (!ctx->program.current && !ctx->legacy.vertex_assembly &&
+             !(ctx->legacy.immediate->field_mask >> (FIRST_MATERIAL + part) & 1))
         add_field(call, FIRST_MATERIAL + part, gl_material_part(&ctx->legacy.lighting, part));
 }
 

@@ -34,6 +34,9 @@ gl_matrix gl_matrix_invert(const gl_matrix *m); /* the identity, if there is no 
 /* The plane that holds the images under `m` of the points in `plane`. */
 gl_vec4 gl_transform_plane(const gl_matrix *m, gl_vec4 plane);
 
+/* `mode` is one that glMatrixMode takes. NULL after an error. */
+gl_matrix_stack *gl_find_matrix_stack(gl_call *call, GLenum mode);
+
 /* The values of a command like glLightfv, from the other three spellings. Integers that are colours are normalised. */
 typedef struct {
     float values[4];
@@ -69,3 +72,4 @@ void gl_texture_stage_init(gl_texture_stage *stage);
 void gl_list_state_destroy(gl_context *ctx);
 void gl_attrib_stacks_destroy(gl_context *ctx);
 void gl_evaluator_maps_destroy(gl_context *ctx);
+void gl_assembly_state_destroy(gl_context *ctx);

@@ -82,26 +82,27 @@ gl_vec4 gl_transform_plane(const gl_matrix *m, gl_vec4 plane) {
     return gl_transform(&inverse_transpose, plane);
 }
 
-/* The stack that glMatrixMode chose, which is taken to be about to change. NULL after an error. */
-static gl_matrix_stack *current_stack(gl_call *call) {
-    gl_context *ctx = call->ctx;
-    if (ctx->legacy.transform.matrix_mode == GL_MODELVIEW) {
-        ctx->dirty |= GL_DIRTY_MODELVIEW;
-        return &ctx->legacy.modelview;
-    }
-    if (ctx->legacy.transform.matrix_mode == GL_PROJECTION) {
-        ctx->dirty |= GL_DIRTY_PROJECTION;
-        return &ctx->legacy.projection;
-    }
+gl_matrix_stack *gl_find_matrix_stack(gl_call *call, GLenum mode) {
+    gl_legacy_state *legacy = &call->ctx->legacy;
     uint32_t unit;
-    if (!gl_find_coordinate_unit(call, &unit))
-        return NULL;
-    ctx->dirty |= GL_DIRTY_TEXTURE_MATRIX;
-    return &ctx->legacy.texture_matrices[unit];
+    if (mode == GL_TEXTURE)
+        return gl_find_coordinate_unit(call, &unit) ? &legacy->texture_matrices[unit] : NULL;
+    if (mode >= GL_MATRIX0_ARB)
+        return &legacy->program_matrices[mode - GL_MATRIX0_ARB];
+    return mode == GL_MODELVIEW ? &legacy->modelview : &legacy->projection;
+}
+
+/* The stack that glMatrixMode chose, which is taken to be about to change. */
+static gl_matrix_stack *current_stack(gl_call *call) {
+    static const uint32_t dirties[] = {GL_DIRTY_MODELVIEW, GL_DIRTY_PROJECTION, GL_DIRTY_TEXTURE_MATRIX};
+    GLenum mode = call->ctx->legacy.transform.matrix_mode;
+    call->ctx->dirty |= mode <= GL_TEXTURE ? dirties[mode - GL_MODELVIEW] : GL_DIRTY_LEGACY_SHADERS;
+    return gl_find_matrix_stack(call, mode);
 }
 
 void gl_api_MatrixMode(gl_call *call, GLenum mode) {
-    if (mode == GL_MODELVIEW || mode == GL_PROJECTION || mode == GL_TEXTURE)
+    if (mode == GL_MODELVIEW || mode == GL_PROJECTION || mode == GL_TEXTURE ||
+        mode - GL_MATRIX0_ARB < GL_LIMIT_PROGRAM_MATRICES)
         call->ctx->legacy.transform.matrix_mode = mode;
     else
         gl_reject_enum(call, "matrix mode", mode);

@@ -45,7 +45,8 @@ static bool needs_vertex_stage(const gl_context *ctx) {
     bool generates = false;
     for (uint32_t i = 0; i < 4 * GL_LIMIT_TEXTURE_COORDS; i++)
         generates |= ctx->legacy.textures[i / 4].generators[i % 4].enabled;
-    return generates || ctx->legacy.lighting.enabled || ctx->program.current || ctx->program.pipeline;
+    return generates || ctx->legacy.lighting.enabled || ctx->legacy.vertex_assembly || ctx->program.current ||
+           ctx->program.pipeline;
 }
 
 /* Text is placed this way many times a frame, and only matrices apply, so it does not wait for the engine. */

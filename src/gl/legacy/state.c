@@ -12,6 +12,8 @@ bool gl_legacy_state_init(gl_context *ctx) {
         legacy->raster.tex_coords[unit] = (gl_vec4){0, 0, 0, 1};
         gl_texture_stage_init(&legacy->textures[unit]);
     }
+    for (int i = 0; i < GL_LIMIT_PROGRAM_MATRICES; i++)
+        legacy->program_matrices[i].top = gl_identity_matrix;
     gl_texture_stage_init(&legacy->spare_stage);
     gl_lighting_init(&legacy->lighting);
     memset(legacy->stipple_rows, 0xff, sizeof legacy->stipple_rows);
@@ -24,6 +26,9 @@ void gl_legacy_state_destroy(gl_context *ctx) {
     free(legacy->projection.saved);
     for (int unit = 0; unit < GL_LIMIT_TEXTURE_COORDS; unit++)
         free(legacy->texture_matrices[unit].saved);
+    for (int i = 0; i < GL_LIMIT_PROGRAM_MATRICES; i++)
+        free(legacy->program_matrices[i].saved);
+    gl_assembly_state_destroy(ctx);
     gl_fixed_function_destroy(ctx);
     gl_immediate_destroy(ctx);
     gl_list_state_destroy(ctx);
@@ -52,14 +57,9 @@ bool gl_legacy_update(gl_call *call) {
     return true;
 }
 
-enum { MODELVIEW, PROJECTION, TEXTURE };
-
-static const gl_matrix_stack *find_stack(gl_call *call, uint32_t which) {
-    const gl_legacy_state *legacy = &call->ctx->legacy;
-    uint32_t unit;
-    if (which != TEXTURE)
-        return which == MODELVIEW ? &legacy->modelview : &legacy->projection;
-    return gl_find_coordinate_unit(call, &unit) ? &legacy->texture_matrices[unit] : NULL;
+/* Mode 0 is the one that glMatrixMode chose. */
+static const gl_matrix_stack *find_stack(gl_call *call, GLenum mode) {
+    return gl_find_matrix_stack(call, mode ? mode : call->ctx->legacy.transform.matrix_mode);
 }
 
 static bool get_matrix(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
@@ -102,9 +102,9 @@ static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t
     }
 #define MAPS(name) MAP(1, name), MAP(2, name)
 #define MATRIX(name) \
-    {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = (name)}, \
-        {GL_TRANSPOSE_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_transpose), .argument = (name)}, \
-        {GL_##name##_STACK_DEPTH, IN, GL_COMPUTED(INT, 1, get_depth), .argument = (name)}, { \
+    {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = GL_##name}, \
+        {GL_TRANSPOSE_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_transpose), .argument = GL_##name}, \
+        {GL_##name##_STACK_DEPTH, IN, GL_COMPUTED(INT, 1, get_depth), .argument = GL_##name}, { \
         GL_MAX_##name##_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_MATRIX_STACK_DEPTH) \
     }
 
@@ -112,6 +112,14 @@ const gl_state_row gl_legacy_state_rows[] = {
     MATRIX(MODELVIEW),
     MATRIX(PROJECTION),
     MATRIX(TEXTURE),
+    {GL_CURRENT_MATRIX_ARB, IN, GL_COMPUTED(FLOAT, 16, get_matrix)},
+    {GL_TRANSPOSE_CURRENT_MATRIX_ARB, IN, GL_COMPUTED(FLOAT, 16, get_transpose)},
+    {GL_CURRENT_MATRIX_STACK_DEPTH_ARB, IN, GL_COMPUTED(INT, 1, get_depth)},
+    {GL_MAX_PROGRAM_MATRICES_ARB, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_PROGRAM_MATRICES)},
+    {GL_MAX_PROGRAM_MATRIX_STACK_DEPTH_ARB, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_MATRIX_STACK_DEPTH)},
+    {GL_VERTEX_PROGRAM_ARB, IN, GL_SWITCH(legacy.vertex_assembly, GL_DIRTY_LEGACY_SHADERS | GL_DIRTY_POINT)},
+    {GL_FRAGMENT_PROGRAM_ARB, IN, SHADER_SWITCH(fragment_assembly)},
+    {GL_PROGRAM_ERROR_POSITION_ARB, IN, GL_FIELD(INT, 1, legacy.assembly_error_position), GL_INITIALLY(-1)},
     {GL_MATRIX_MODE, IN, GL_FIELD(ENUM, 1, legacy.transform.matrix_mode), GL_INITIALLY(GL_MODELVIEW)},
     {GL_NORMALIZE, IN, SHADER_SWITCH(transform.normalize)},
     {GL_RESCALE_NORMAL, IN, SHADER_SWITCH(transform.rescale_normal)},

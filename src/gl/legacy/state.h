@@ -11,6 +11,8 @@ enum {
     GL_LIMIT_LIST_NESTING = 64,
     GL_LIMIT_NAME_STACK_DEPTH = 128,
     GL_LIMIT_EVAL_ORDER = 30,
+    GL_LIMIT_PROGRAM_MATRICES = 8,
+    GL_LIMIT_ASSEMBLY_PARAMETERS = 256,
 };
 
 /* More gl_dirty bits. The first is for whatever picks shaders or their variants; the others are for uniforms. */
@@ -138,6 +140,7 @@ typedef enum { GL_DRAWING_POINTS, GL_DRAWING_LINES, GL_DRAWING_POLYGONS } gl_pri
 
 typedef struct {
     gl_matrix_stack modelview, projection, texture_matrices[GL_LIMIT_TEXTURE_COORDS];
+    gl_matrix_stack program_matrices[GL_LIMIT_PROGRAM_MATRICES];
     gl_legacy_transform transform;
     gl_lighting_state lighting;
     gl_fog_state fog;
@@ -150,6 +153,9 @@ typedef struct {
     GLuint list_base, list_name; /* the second, and the mode, are 0 unless a list is being compiled */
     GLenum list_mode;
     uint32_t attrib_depth, client_attrib_depth;
+    bool vertex_assembly, fragment_assembly; /* whether ARB_vertex_program and ARB_fragment_program are enabled */
+    int32_t assembly_error_position;
+    char assembly_error[128];
 
     gl_primitive_class drawing;
     bool runs_fixed_function;     /* in some stage, as of the last draw */
@@ -166,6 +172,7 @@ typedef struct {
     struct gl_list_state *list;
     struct gl_attrib_stacks *attrib_stacks;
     struct gl_evaluator_maps *evaluator_maps;
+    struct gl_assembly_state *assembly;
 } gl_legacy_state;
 
 bool gl_legacy_state_init(gl_context *ctx);

@@ -1,6 +1,5 @@
 /* Variants: a linked shader, rewritten for the state that the compatibility profile applies around any shader. */
-#include "gl/legacy/legacy.h"
-#include "gl/legacy/shaders.h"
+#include "gl/legacy/assembly.h"
 
 #include <stdlib.h>
 
@@ -351,11 +350,15 @@ bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE
     bool fixed_vertex = !shaders[IR_STAGE_VERTEX] && !shaders[IR_STAGE_MESH];
     bool fixed_fragment = !shaders[IR_STAGE_FRAGMENT];
     legacy->runs_fixed_function = fixed_vertex || fixed_fragment;
-    if (fixed_fragment && !supply_stage(gl_fixed_fragment_stage(call), IR_STAGE_FRAGMENT, executables, shaders))
+    if (fixed_fragment && !supply_stage(legacy->fragment_assembly ? gl_assembly_stage(call, IR_STAGE_FRAGMENT)
+                                                                  : gl_fixed_fragment_stage(call),
+                                        IR_STAGE_FRAGMENT, executables, shaders))
         return false;
     static const ir_slot_set everything = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
     const ir_slot_set *wanted = legacy->intercept ? &everything : &shaders[IR_STAGE_FRAGMENT]->usage.inputs;
-    if (fixed_vertex && !supply_stage(gl_fixed_vertex_stage(call, wanted), IR_STAGE_VERTEX, executables, shaders))
+    if (fixed_vertex && !supply_stage(legacy->vertex_assembly ? gl_assembly_stage(call, IR_STAGE_VERTEX)
+                                                              : gl_fixed_vertex_stage(call, wanted),
+                                      IR_STAGE_VERTEX, executables, shaders))
         return false;
 
     ir_stage last = IR_STAGE_MESH;
@@ -363,7 +366,8 @@ bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE
         last--;
     gl_primitive_class drawing =
         last == IR_STAGE_VERTEX ? legacy->drawing : gl_primitive_class_of(shaders[last]->info.output_topology);
-    bool two_sided = (fixed_vertex || legacy->program_two_side) && drawing == GL_DRAWING_POLYGONS &&
+    bool two_sided = ((fixed_vertex && !legacy->vertex_assembly) || legacy->program_two_side) &&
+                     drawing == GL_DRAWING_POLYGONS &&
                      gl_has_slots(&shaders[last]->usage.outputs, LINK_SLOT_BACK_COLOR, 8);
     variant_key before =
         last == IR_STAGE_MESH ? (variant_key){0} : vertex_key(ctx, executables[last], shaders[last], two_sided);

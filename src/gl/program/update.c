@@ -194,5 +194,5 @@ bool gl_program_update_compute(gl_call *call) {
 
 bool gl_program_has_vertex_shader(const gl_context *ctx) {
     const gl_executable *executable = ctx->program.running[IR_STAGE_VERTEX].executable;
-    return !executable || !executable->is_fixed_function;
+    return !executable || !executable->is_fixed_function || ctx->legacy.vertex_assembly;
 }

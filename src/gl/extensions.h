@@ -8,15 +8,13 @@
     X(AMD_seamless_cubemap_per_texture, DESKTOP) \
     X(ARB_base_instance, DESKTOP) \
     X(ARB_blend_func_extended, DESKTOP) \
-    X(ARB_clear_texture, DESKTOP) \
-    X(ARB_color_buffer_float, DESKTOP) \
-    X(ARB_compatibility, COMPATIBILITY) \
-    X(ARB_compressed_texture_pixel_storage, DESKTOP) \
     X(ARB_buffer_storage, DESKTOP) \
     X(ARB_clear_buffer_object, DESKTOP) \
+    X(ARB_clear_texture, DESKTOP) \
     X(ARB_clip_control, DESKTOP) \
     X(ARB_color_buffer_float, DESKTOP) \
     X(ARB_compatibility, COMPATIBILITY) \
+    X(ARB_compressed_texture_pixel_storage, DESKTOP) \
     X(ARB_conditional_render_inverted, DESKTOP) \
     X(ARB_copy_buffer, DESKTOP) \
     X(ARB_copy_image, DESKTOP) \
@@ -181,22 +179,21 @@
     X(EXT_vertex_array_bgra, DESKTOP) \
     X(KHR_context_flush_control, ALL) \
     X(KHR_debug, ALL) \
+    X(KHR_no_error, ALL) \
     X(KHR_texture_compression_astc_ldr, ALL) \
     X(MESA_pack_invert, DESKTOP) \
-    X(KHR_no_error, ALL) \
     X(MESA_window_pos, COMPATIBILITY) \
     X(NV_blend_square, COMPATIBILITY) \
     X(NV_conditional_render, DESKTOP) \
     X(NV_depth_clamp, DESKTOP) \
     X(NV_fog_distance, COMPATIBILITY) \
     X(NV_packed_depth_stencil, DESKTOP) \
+    X(NV_primitive_restart, COMPATIBILITY) \
     X(NV_texgen_reflection, COMPATIBILITY) \
     X(NV_texture_rectangle, COMPATIBILITY) \
+    X(NV_transform_feedback2, COMPATIBILITY) \
     X(SGIS_generate_mipmap, COMPATIBILITY) \
     X(SGIS_texture_border_clamp, COMPATIBILITY) \
     X(SGIS_texture_edge_clamp, COMPATIBILITY) \
     X(SGIS_texture_lod, COMPATIBILITY)
-    X(NV_primitive_restart, COMPATIBILITY) \
-    X(NV_texgen_reflection, COMPATIBILITY) \
-    X(NV_transform_feedback2, COMPATIBILITY)
 /* clang-format on */

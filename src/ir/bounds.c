@@ -1,4 +1,4 @@
-/* ir/bounds.c: the highest that a value can be as an unsigned number, in any lane. It removes bounds checks and masks
+/* ir/bounds.c: the highest that a value's bits can be as an unsigned number, in any lane. It removes checks and clamps
  * that cannot bite, and picks cheaper signed ops. */
 #include "ir/emit.h"
 
@@ -54,10 +54,35 @@ static uint64_t highest_of_arithmetic(const ir_builder *b, const ir_instr *instr
     }
 }
 
+/* Floats that are neither negative nor NaN are in the order of their bits, and these ops never reverse that order. */
+static uint64_t highest_of_float(const ir_builder *b, const ir_instr *instr) {
+    uint64_t bounds[3] = {b->highest[instr->sources[0]], b->highest[instr->sources[instr->source_count > 1]]};
+    uint64_t larger = UTIL_MAX(bounds[0], bounds[1]);
+    switch (instr->op) {
+    case IR_SIGNED_TO_F32:
+        if (ir_type_of(b, instr->sources[0]) != IR_I32 || larger > INT32_MAX)
+            return UINT32_MAX;
+        return ir_evaluate_constant((ir_operation){instr->op, IR_I32}, bounds);
+    case IR_FADD:
+    case IR_FMUL:
+        return larger < IR_INFINITY_BITS ? ir_evaluate_constant((ir_operation){instr->op, IR_F32}, bounds) : UINT32_MAX;
+    case IR_FMIN:
+        return larger <= IR_INFINITY_BITS ? UTIL_MIN(bounds[0], bounds[1]) : UINT32_MAX;
+    case IR_FMAX:
+        return bounds[1] <= IR_INFINITY_BITS ? UTIL_MIN(larger, IR_INFINITY_BITS) : UINT32_MAX;
+    case IR_SELECT:
+        return larger;
+    default:
+        return UINT32_MAX;
+    }
+}
+
 uint64_t ir_find_highest(const ir_builder *b, const ir_instr *instr) {
     uint64_t limit = ir_type_mask(instr->type);
     if (instr->op == IR_CONSTANT)
         return instr->immediate;
+    if (instr->type == IR_F32 && ir_op_is_arithmetic(instr->op))
+        return highest_of_float(b, instr);
     if (instr->type != IR_I32 && instr->type != IR_I64)
         return limit;
     if (instr->op == IR_LANE_INDEX)

@@ -266,6 +266,10 @@ void ir_begin_if(ir_builder *b, ir_value condition) {
     begin_construct(b, &(ir_instr){.op = IR_IF, .source_count = 1, .sources = &condition});
 }
 
+void ir_begin_rare_if(ir_builder *b, ir_value condition) {
+    begin_construct(b, &(ir_instr){.op = IR_IF, .source_count = 1, .sources = &condition, .is_rare = true});
+}
+
 void ir_begin_else(ir_builder *b) {
     end_region(b, IR_ELSE);
 }

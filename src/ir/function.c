@@ -8,6 +8,8 @@ bool ir_intrinsic_is_pure(ir_intrinsic_op op) {
 
 uint32_t ir_instr_cost(const ir_instr *instr) {
     enum { TEXTURE_COST = 80, RESOURCE_COST = 8 };
+    if (instr->op == IR_LOAD && instr->sources[1] && !(instr->memory.access & IR_ACCESS_STEPS_WITH_LANE))
+        return ir_ops[IR_LOAD_VECTOR].cost;
     if (instr->op != IR_INTRINSIC)
         return ir_ops[instr->op].cost;
     switch (instr->intrinsic.op) {

@@ -34,6 +34,7 @@ typedef struct {
             ir_label begin;     /* of the construct that an ELSE, END or LEAVE speaks of */
             uint32_t otherwise; /* where an IF's first branch ends: its ELSE, or failing that its END */
             uint32_t end;
+            bool is_rare; /* an IF's first branch */
         };
         struct {
             const uint8_t *bytes;

@@ -116,7 +116,7 @@ static void copy_control(ir_copier *copier, ir_value at) {
     ir_builder *b = copier->builder;
     const ir_instr *instr = &copier->from->instrs[at];
     if (instr->op == IR_IF)
-        ir_begin_if(b, copier->values[instr->sources[0]]);
+        (instr->is_rare ? ir_begin_rare_if : ir_begin_if)(b, copier->values[instr->sources[0]]);
     else if (instr->op == IR_ELSE)
         ir_begin_else(b);
     else if (instr->op == IR_BLOCK)

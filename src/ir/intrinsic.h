@@ -9,7 +9,7 @@
 /* "index" is the descriptor's field. Before linking it counts within `variable`; after it, within the stage.
  * Pure intrinsics are shared and dropped when unused. */
 #define IR_INTRINSIC_LIST(X)    /* name, pure */ \
-    X(LOAD_INPUT, true)         /* index: dword, then slot. sources: vertex, of a primitive or patch */ \
+    X(LOAD_INPUT, true)         /* index: dword, then slot. sources: ir_input_source */ \
     X(STORE_OUTPUT, false)      /* index: dword, then slot. sources: value, element (see ir_output_rate) */ \
     X(LOAD_OUTPUT, false)       /* index: dword, then slot. sources: IR_NONE, element */ \
     X(STORE_CONTROL, false)     /* index: ir_control. sources: value, element or IR_NONE */ \
@@ -91,6 +91,13 @@ typedef enum {
     IR_SOURCE_SAMPLE = 4,
     IR_SOURCE_VALUE = 5, /* 4 to store, or an atomic's value and then what it expects */
 } ir_image_source;
+
+/* A fragment shader's input is interpolated at the offset or the sample, if one is given. */
+typedef enum {
+    IR_SOURCE_VERTEX = 0,       /* of a primitive or patch */
+    IR_SOURCE_PIXEL_OFFSET = 1, /* 2 floats, from the centre */
+    IR_SOURCE_AT_SAMPLE = 3,
+} ir_input_source;
 
 /* The mode of a fragment shader's LOAD_INPUT: one of the first three, and at most one of the others. */
 typedef enum {

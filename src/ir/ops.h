@@ -79,6 +79,7 @@ typedef enum {
     X(USHR_16X2, 2, INT, 0, 1, EACH_HALF(uint16_t, a >> y.u % 16)) \
     X(SSHR_16X2, 2, INT, 0, 1, EACH_HALF(int16_t, a >> y.u % 16)) \
     X(DOT_16X2, 2, INT, IR_COMMUTES, 1, dot_halves(x.u, y.u)) \
+    X(UADD_SATURATE_16X2, 2, INT, IR_COMMUTES, 1, EACH_HALF(uint16_t, UTIL_MIN(a + b, 0xffff))) \
     X(UADD_SATURATE_8X4, 2, INT, IR_COMMUTES, 1, add_bytes_saturated(x.u, y.u)) \
     X(F32_TO_HALF, 1, I32, 0, 2, float_to_half(x.f)) \
     X(HALF_TO_F32, 1, F32, 0, 3, half_to_float(x.u)) \

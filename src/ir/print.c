@@ -60,6 +60,9 @@ static void print_details(FILE *file, const ir_instr *instr) {
     case IR_QUAD_SWIZZLE:
         fprintf(file, " [0x%" PRIx64 "]", instr->immediate);
         break;
+    case IR_IF:
+        fputs(instr->is_rare ? " [rare]" : "", file);
+        break;
     case IR_LEAVE:
         fprintf(file, " @%u", instr->begin);
         break;

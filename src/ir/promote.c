@@ -158,12 +158,20 @@ static void end_loop(promoter *p, const frame *f) {
     ir_end_loop(p->b);
 }
 
+/* Whoever tests the lanes together means to branch. */
+static bool asks_about_all_lanes(const promoter *p, ir_value condition) {
+    const ir_instr *instr = ir_instr_of(p->b, condition);
+    return ir_instr_of(p->b, instr->op == IR_IXOR ? instr->sources[0] : condition)->op == IR_ANY;
+}
+
 static treatment choose_treatment(const promoter *p, const frame *f) {
     const ir_function *from = p->copier.from;
     if (from->instrs[f->from].op == IR_LOOP)
         return ir_is_worth_unrolling(from, f->from) ? UNROLLED : KEPT;
     if (ir_instr_of(p->b, f->condition)->op == IR_CONSTANT)
         return DECIDED;
+    if (from->instrs[f->from].is_rare || asks_about_all_lanes(p, f->condition))
+        return KEPT;
     return f->summary->is_harmless && f->summary->cost <= MAX_FLATTENED_COST ? FLATTENED : KEPT;
 }
 
@@ -194,7 +202,7 @@ static ir_value begin_construct(promoter *p, ir_label label) {
     }
     set_defaults(p, f);
     if (instr->op == IR_IF)
-        ir_begin_if(p->b, f->condition);
+        (instr->is_rare ? ir_begin_rare_if : ir_begin_if)(p->b, f->condition);
     else
         f->to = ir_begin_block(p->b);
     return label + 1;

@@ -38,6 +38,7 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
     case IR_INTRINSIC_STORE_OUTPUT:
     case IR_INTRINSIC_LOAD_OUTPUT:
         ir_slot_set_add(&usage->outputs, intrinsic->index);
+        usage->reads_outputs |= intrinsic->op == IR_INTRINSIC_LOAD_OUTPUT;
         if (has_output_rates && intrinsic->mode == IR_PER_PRIMITIVE)
             ir_slot_set_add(&usage->per_primitive_outputs, intrinsic->index);
         break;

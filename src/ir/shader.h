@@ -111,6 +111,7 @@ typedef struct {
      * with local index s * IR_SUBGROUP_SIZE + n. */
     bool uses_subgroups;
     bool origin_upper_left, pixel_center_integer, early_fragment_tests;
+    bool interlocks;       /* has a critical section, which fragments of one pixel enter in order */
     bool broadcasts_color; /* colour 0 goes to every draw buffer */
 } ir_stage_info;
 
@@ -134,6 +135,7 @@ typedef struct {
     uint32_t system_values, textures, uniform_blocks, storage_blocks; /* a bit for each that is used */
     uint32_t constant_bytes; /* how far the default block is read; UINT32_MAX if it is indexed at run time */
     bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;
+    bool reads_outputs; /* in a fragment shader, what the target holds */
     bool interpolates_linearly, interpolates_at_centroid;
 } ir_usage;
 

@@ -80,12 +80,11 @@ static bool is_whole(operand x) {
            x.op == IR_SIGNED_TO_F32 || x.op == IR_UNSIGNED_TO_F32;
 }
 
-/* Colours are often saturated by the shader and again on their way to the target. */
-static bool is_saturated(const ir_builder *b, operand x) {
-    if (x.op != IR_FMIN || !equals_float(look_at(b, x.sources[1]), 1.0f))
+static bool is_needless_clamp(ir_op op, operand x, operand y) {
+    if (x.type != IR_F32 || y.op != IR_CONSTANT)
         return false;
-    operand inner = look_at(b, x.sources[0]);
-    return inner.op == IR_FMAX && equals_float(look_at(b, inner.sources[1]), 0.0f);
+    return op == IR_FMAX ? y.bits == 0 && x.highest <= IR_INFINITY_BITS
+                         : y.bits <= IR_INFINITY_BITS && x.highest <= y.bits;
 }
 
 static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
@@ -119,7 +118,7 @@ static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
         return simplify_fdiv(b, x, y);
     case IR_FMAX:
     case IR_FMIN:
-        if (equals_float(y, op == IR_FMAX ? 0.0f : 1.0f) && is_saturated(b, x))
+        if (is_needless_clamp(op, x, y))
             return x.value;
         return x.op == op && x.sources[1] == y.value ? x.value : IR_NONE;
     default:

@@ -1,8 +1,8 @@
 /* jit/allocate.c: walks forward, knowing what each register holds. When none is free, the value that is needed last
  * gives way. A value in memory stays there for as long as instructions can take it from there.
  *
- * At a label, the way that falls through decides where values are. Branches that disagree go by way of a few moves,
- * laid out after the function. At a loop's start the way in decides, and the way back has to follow. */
+ * At a label, the way that falls through decides where values are, unless it is rare. Branches that disagree go by way
+ * of a few moves, laid out after the function. At a loop's start the way in decides, and the way back has to follow. */
 #include "jit/allocate.h"
 
 enum { NO_REGISTER = -1 };
@@ -209,13 +209,6 @@ static void load_sources(allocator *a, const jit_instr *instr, const jit_next_us
     jit_op_info info = jit_target_ops[instr->op];
     bool one_is_dying = false;
     uint32_t missing = lock_sources(a, instr, uses, &one_is_dying);
-    const value_state *index = &a->values[instr->sources[JIT_INDEX]];
-    if (index->file == JIT_VECTOR) {
-        missing &= ~(1u << JIT_INDEX);
-        if (index->place != NO_REGISTER)
-            clean(a, index->place);
-    }
-
     uint32_t may_stay = missing & info.memory_sources;
     bool two_may_stay = info.flags & JIT_OVERWRITES && !one_is_dying;
     while (!(info.flags & JIT_ANY_MEMORY) && without_lowest(two_may_stay ? without_lowest(may_stay) : may_stay)) {
@@ -266,7 +259,7 @@ static void allocate_target_instr(allocator *a, const jit_instr *instr, const ji
         operands.result = in_register(choose_result_register(a, instr, uses));
     JIT_FOR_EACH_SOURCE(i, instr) {
         const value_state *source = &a->values[instr->sources[i]];
-        bool is_held = source->place != NO_REGISTER && (i != JIT_INDEX || source->file == JIT_SCALAR);
+        bool is_held = source->place != NO_REGISTER;
         operands.sources[i] = is_held ? in_register(source->place) : in_memory(a, instr->sources[i]);
     }
     jit_assembler_reserve(a->assembler);
@@ -358,17 +351,42 @@ static void adopt_state(allocator *a, const register_state *state) {
     a->state.dirty = state->dirty;
 }
 
-static void arrive_at_label(allocator *a, jit_label label) {
-    if (!a->branches[label])
-        return;
-    if (!a->is_reachable)
-        adopt_state(a, &a->branches[label]->state);
-    a->is_reachable = true;
+static void emit_jump(allocator *a) {
+    jit_assembler_reserve(a->assembler);
+    jit_encode_jump(a->assembler);
+    a->is_reachable = false;
+}
+
+static void release_unneeded(allocator *a) {
     UTIL_FOR_EACH_BIT(physical, a->state.used) {
         const value_state *value = &a->values[a->state.holds[physical]];
         if (value->next_use < a->at || value->constant)
             release(a, physical);
     }
+}
+
+/* The first branch to the label is the one that skips the most. */
+static void follow_first_branch(allocator *a, const branch *b) {
+    while (b->next)
+        b = b->next;
+    register_state falling_through = a->state;
+    adopt_state(a, &b->state);
+    release_unneeded(a);
+    move_list list;
+    reconcile(a, &falling_through, &a->state, a->at, &list);
+    for (uint32_t i = 0; i < list.count; i++)
+        emit_move(a, list.moves[i].to, list.moves[i].from);
+}
+
+static void arrive_at_label(allocator *a, jit_label label, bool ends_rare_code) {
+    if (!a->branches[label])
+        return;
+    if (!a->is_reachable)
+        adopt_state(a, &a->branches[label]->state);
+    else if (ends_rare_code)
+        follow_first_branch(a, a->branches[label]);
+    a->is_reachable = true;
+    release_unneeded(a);
     uint32_t here = jit_assembler_size(a->assembler);
     for (branch *b = a->branches[label], *next; b; b = next) {
         next = b->next;
@@ -384,12 +402,6 @@ static void arrive_at_label(allocator *a, jit_label label) {
         b->next = a->detours;
         a->detours = b;
     }
-}
-
-static void emit_jump(allocator *a) {
-    jit_assembler_reserve(a->assembler);
-    jit_encode_jump(a->assembler);
-    a->is_reachable = false;
 }
 
 static void emit_moves_and_jump(allocator *a, const move *moves, uint32_t count, uint32_t destination) {
@@ -432,7 +444,7 @@ static void allocate_instr(allocator *a, const jit_instr *instr, const jit_next_
         allocate_move(a, instr, uses);
         break;
     case JIT_LABEL:
-        arrive_at_label(a, instr->label);
+        arrive_at_label(a, instr->label, instr->immediate);
         break;
     case JIT_JUMP:
         if (a->is_reachable) {

@@ -24,13 +24,13 @@ static void clear_rows(jit_lowering *l, jit_access row, uint32_t count) {
     jit_label done = jit_new_label(p);
     row.offset = jit_new_variable(p, JIT_SCALAR);
     jit_emit_move(p, row.offset, jit_scalar_constant(p, 0));
-    jit_emit(p, JIT_LOOP, 0, 0);
+    jit_emit_loop(p);
     store_zeros(l, row);
     jit_emit_update(p, row.offset, jit_scalar_op(l, IR_IADD, IR_I32, row.offset, row_bytes));
     jit_reg ends[] = {row.offset, jit_scalar_constant(p, (uint64_t)count * row_bytes)};
     jit_select_jump_if(p, (ir_operation){IR_IEQ, IR_I32}, ends, true, done);
     jit_emit(p, JIT_REPEAT, 0, 0);
-    jit_emit(p, JIT_LABEL, 0, 0)->label = done;
+    jit_emit_label(p, done, false);
 }
 
 /* An array is a row for each element, and one more that stands for every index outside it. That row is made zero

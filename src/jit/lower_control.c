@@ -45,8 +45,8 @@ static bool has_flag(const jit_lowering *l, ir_label construct, uint32_t flags) 
     return l->uniformity.flags[construct] & flags;
 }
 
-static void emit_at_label(jit_lowering *l, jit_op op, jit_label label) {
-    jit_emit(l->p, op, 0, 0)->label = label;
+static void emit_jump(jit_lowering *l, jit_label label) {
+    jit_emit(l->p, JIT_JUMP, 0, 0)->label = label;
 }
 
 static jit_vector invert(jit_lowering *l, jit_vector condition) {
@@ -179,11 +179,11 @@ static void lower_else(jit_lowering *l, ir_value at) {
     jit_construct *construct = innermost(l);
     l->mask = construct->on_entry;
     if (!has_flag(l, construct->label, IR_DIVERGES)) {
-        emit_at_label(l, JIT_JUMP, construct->end);
-        emit_at_label(l, JIT_LABEL, construct->otherwise);
+        emit_jump(l, construct->end);
+        jit_emit_label(l->p, construct->otherwise, false);
         return;
     }
-    emit_at_label(l, JIT_LABEL, construct->region_end);
+    jit_emit_label(l->p, construct->region_end, l->instrs[construct->label].is_rare);
     construct->region_end = construct->end;
     l->mask = mask_where(l, l->mask, l->instrs[construct->label].sources[0], false);
     guard_rest_of_region(l, at);
@@ -200,13 +200,13 @@ static void lower_block_or_loop(jit_lowering *l, ir_label label) {
     if (loses_lanes && (l->mask.parts[0] || l->instrs[label].op == IR_LOOP))
         l->mask = construct->remaining;
     if (l->instrs[label].op == IR_LOOP)
-        jit_emit(l->p, JIT_LOOP, 0, 0);
+        jit_emit_loop(l->p);
 }
 
 /* From the outside in, because the mask may be the innermost of the variables that change. */
 static void lower_leave(jit_lowering *l, ir_value at) {
     if (!jit_varies(l, at)) {
-        emit_at_label(l, JIT_JUMP, end_of_target(l, at));
+        emit_jump(l, end_of_target(l, at));
         return;
     }
     for (uint32_t depth = l->depth_of[l->instrs[at].begin]; depth < l->constructs.count; depth++) {
@@ -223,10 +223,11 @@ static void lower_end(jit_lowering *l, ir_value at) {
     jit_construct construct = l->constructs.items[--l->constructs.count];
     if (l->instrs[construct.label].op == IR_LOOP) {
         if (l->instrs[at - 1].op == IR_LEAVE)
-            emit_at_label(l, JIT_JUMP, construct.end);
+            emit_jump(l, construct.end);
         jit_emit(l->p, JIT_REPEAT, 0, 0);
     }
-    emit_at_label(l, JIT_LABEL, construct.end);
+    const ir_instr *begin = &l->instrs[construct.label];
+    jit_emit_label(l->p, construct.end, begin->is_rare && begin->otherwise == at);
     l->mask = construct.on_entry;
     if (!has_flag(l, construct.label, IR_LOSES_LANES))
         return;

@@ -13,6 +13,30 @@ void jit_program_init(jit_program *p, util_arena *arena, uint32_t expected_instr
     jit_new_reg(p, JIT_SCALAR);
 }
 
+void jit_emit_label(jit_program *p, jit_label label, bool ends_rare_code) {
+    jit_instr *instr = jit_emit(p, JIT_LABEL, 0, 0);
+    instr->label = label;
+    instr->immediate = ends_rare_code;
+    memset(p->splits, 0, sizeof p->splits);
+}
+
+void jit_emit_loop(jit_program *p) {
+    jit_emit(p, JIT_LOOP, 0, 0);
+    memset(p->splits, 0, sizeof p->splits);
+}
+
+jit_split_vector *jit_find_split(jit_program *p, jit_reg vector) {
+    jit_split_vector *found = p->splits;
+    for (jit_split_vector *split = p->splits; split < p->splits + UTIL_COUNT(p->splits); split++) {
+        if (found->vector != vector && (split->vector == vector || split->last_used < found->last_used))
+            found = split;
+    }
+    if (found->vector != vector)
+        *found = (jit_split_vector){vector};
+    found->last_used = p->instrs.count;
+    return found;
+}
+
 jit_reg jit_new_variable(jit_program *p, jit_file file) {
     jit_reg reg = jit_new_reg(p, file);
     p->regs.items[reg].is_variable = true;

@@ -14,8 +14,8 @@ typedef enum {
     JIT_NOTHING,
     JIT_MOVE,
     JIT_CARRY, /* a move at the end of a loop's body, to a variable that is read only within that body */
-    JIT_LABEL,
-    JIT_JUMP, /* forward, like every branch but the next */
+    JIT_LABEL, /* `immediate` is set if what falls through to it is rare */
+    JIT_JUMP,  /* forward, like every branch but the next */
     JIT_LOOP,
     JIT_REPEAT, /* back to the innermost JIT_LOOP, which it ends */
     JIT_FIRST_TARGET_OP,
@@ -25,16 +25,14 @@ typedef enum {
 #define JIT_FOR_EACH_SOURCE(index, instr) \
     _Pragma("GCC unroll 5") for (uint32_t index = 0; index < JIT_SOURCE_COUNT; index++) if ((instr)->sources[index])
 
-/* An address is base + index + displacement. No base means the frame. An index in a vector register is the integer at
- * `index_byte` of it. */
+/* An address is base + index + displacement. No base means the frame. */
 enum { JIT_BASE = 3, JIT_INDEX = 4, JIT_SOURCE_COUNT = 5 };
 
 typedef struct {
     uint8_t op;
     uint8_t immediate;
-    uint8_t index_byte : 7;
-    bool is_wide : 1; /* a scalar op on 64 bits, or a 64-bit index in a vector */
-    uint8_t guard;    /* unless one of these bits is set in source 2, an access reads zero and writes nothing */
+    bool is_wide;  /* a scalar op on 64 bits */
+    uint8_t guard; /* unless one of these bits is set in source 2, an access reads zero and writes nothing */
     union {
         int32_t displacement;
         jit_label label;
@@ -66,6 +64,13 @@ enum {
     JIT_FRAME_FIXED_BYTES = JIT_FRAME_SWAP + JIT_VECTOR_BYTES,
 };
 
+/* The lanes of a vector as scalars, for as long as it is worth holding on to them. */
+typedef struct {
+    jit_reg vector;
+    uint32_t last_used; /* a place in the program */
+    jit_reg lanes[JIT_VECTOR_LANES];
+} jit_split_vector;
+
 typedef struct {
     util_arena *arena;
     UTIL_VECTOR(jit_instr) instrs;
@@ -73,6 +78,7 @@ typedef struct {
     UTIL_VECTOR(jit_constant) constants;
     uint32_t *constant_table; /* open-addressed; one more than an index */
     uint32_t constant_table_mask;
+    jit_split_vector splits[8]; /* those made since the last label */
     uint32_t label_count;
     uint32_t frame_bytes; /* above the frame register */
 } jit_program;
@@ -102,6 +108,11 @@ UTIL_INLINE jit_reg jit_add_result(jit_program *p, jit_instr *instr, jit_file fi
 static inline jit_label jit_new_label(jit_program *p) {
     return p->label_count++;
 }
+
+void jit_emit_label(jit_program *p, jit_label label, bool ends_rare_code);
+void jit_emit_loop(jit_program *p);
+/* The entry for `vector`, with no lanes yet if it is new. */
+jit_split_vector *jit_find_split(jit_program *p, jit_reg vector);
 
 jit_reg jit_new_variable(jit_program *p, jit_file file);
 void jit_emit_move(jit_program *p, jit_reg variable, jit_reg value);

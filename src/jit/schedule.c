@@ -22,7 +22,8 @@ static ir_value find_anchor(const scheduler *s, ir_value at) {
     if (!ir_instr_is_movable(instr) || jit_depends_on_mask(s->uniformity, instr))
         return at;
     /* A branch may be rare, so only what is cheap is computed in case it is taken. */
-    if (varies(s, at) && instrs[s->parents[at]].op == IR_IF && ir_instr_cost(instr) > 1)
+    if (varies(s, at) && instrs[s->parents[at]].op == IR_IF &&
+        (ir_instr_cost(instr) > 1 || instrs[s->parents[at]].is_rare))
         return at;
 
     ir_value latest = IR_NONE;

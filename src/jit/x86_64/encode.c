@@ -218,14 +218,8 @@ void jit_encode_move(jit_assembler *a, jit_place to, jit_place from) {
 static operand put_address(jit_assembler *a, const jit_instr *instr, const jit_operands *operands) {
     jit_place base = operands->sources[JIT_BASE], index = operands->sources[JIT_INDEX];
     operand address = indirect(base.kind ? base.at : RBP, instr->displacement);
-    if (is_register(index)) {
+    if (index.kind)
         address.index = index.at;
-    } else if (index.kind) {
-        operand lane = operand_at(a, index);
-        lane.displacement += lane.kind == BEFORE_CODE ? -instr->index_byte : instr->index_byte;
-        put_plain(a, OPCODE_LOAD, instr->is_wide, RAX, lane);
-        address.index = RAX;
-    }
     if (!instr->guard)
         return address;
     put_plain(a, OPCODE_LEA, true, RAX, address);

@@ -65,6 +65,7 @@
     X(PXOR, vpxor, COMMUTING, 256, 66, 0F, 0xef, 0, 1) \
     X(PADDB, vpaddb, COMMUTING, 256, 66, 0F, 0xfc, 0, 1) \
     X(PADDUSB, vpaddusb, COMMUTING, 256, 66, 0F, 0xdc, 0, 1) \
+    X(PADDUSW, vpaddusw, COMMUTING, 256, 66, 0F, 0xdd, 0, 1) \
     X(PADDW, vpaddw, COMMUTING, 256, 66, 0F, 0xfd, 0, 1) \
     X(PADDD, vpaddd, COMMUTING, 256, 66, 0F, 0xfe, 0, 1) \
     X(PADDQ, vpaddq, COMMUTING, 256, 66, 0F, 0xd4, 0, 1) \
@@ -130,6 +131,7 @@
     X(MOVQ_FROM_SCALAR, vmovq, FROM_REGISTER, 128, 66, 0F, 0x6e, 1, 3) \
     X(MOVD_TO_SCALAR, vmovd, TO_RM, 128, 66, 0F, 0x7e, 0, 3) \
     X(MOVQ_TO_SCALAR, vmovq, TO_RM, 128, 66, 0F, 0x7e, 1, 3) \
+    X(PEXTRQ, vpextrq, TO_RM_WITH_BYTE, 128, 66, 0F3A, 0x16, 1, 4) \
     X(LOAD_256, vmovups, LOAD, 256, NP, 0F, 0x10, 0, 8) \
     X(LOAD_128, vmovups, LOAD, 128, NP, 0F, 0x10, 0, 8) \
     X(LOAD_64, vmovq, LOAD, 128, F3, 0F, 0x7e, 0, 8) \

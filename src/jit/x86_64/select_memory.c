@@ -6,6 +6,7 @@
 typedef struct {
     jit_program *p;
     const jit_access *access;
+    jit_reg *offsets;  /* by lane, or NULL */
     jit_reg mask_bits; /* if lanes must be guarded one by one */
 } mover;
 
@@ -17,19 +18,44 @@ static jit_instr *emit_at_base(jit_program *p, x86_op op, const jit_access *acce
     return instr;
 }
 
+static jit_reg to_scalar(jit_program *p, x86_op op, jit_reg vector) {
+    jit_instr *instr = jit_emit(p, op, vector, 0);
+    instr->immediate = 1;
+    return jit_add_result(p, instr, JIT_SCALAR);
+}
+
+/* Through registers, two at a time: reading them back from a stored vector takes nearly twice as long on Zen 3. */
+static void split_quad(jit_program *p, jit_vector offsets, uint32_t quad, jit_reg lanes[4]) {
+    jit_reg low = quad ? x86_unary(p, X86_EXTRACTF128, offsets.low, 1) : offsets.low;
+    jit_reg high = quad && offsets.high ? x86_unary(p, X86_EXTRACTF128, offsets.high, 1) : offsets.high;
+    for (uint32_t lane = 0; lane < 4; lane += 2) {
+        if (high) {
+            lanes[lane] = to_scalar(p, X86_MOVQ_TO_SCALAR, lane ? high : low);
+            lanes[lane + 1] = to_scalar(p, X86_PEXTRQ, lane ? high : low);
+            continue;
+        }
+        jit_reg pair[3] = {to_scalar(p, lane ? X86_PEXTRQ : X86_MOVQ_TO_SCALAR, low), jit_scalar_constant(p, 32)};
+        lanes[lane] = jit_select_scalar_op(p, (ir_operation){IR_TRUNCATE, IR_I64}, pair);
+        lanes[lane + 1] = jit_select_scalar_op(p, (ir_operation){IR_USHR, IR_I64}, pair);
+    }
+}
+
+static jit_reg offset_of_lane(const mover *m, uint32_t lane) {
+    if (!m->offsets[lane])
+        split_quad(m->p, m->access->offsets, lane / 4, &m->offsets[lane & ~3u]);
+    return m->offsets[lane];
+}
+
+static mover make_mover(jit_program *p, const jit_access *access) {
+    return (mover){p, access, access->offsets.low ? jit_find_split(p, access->offsets.low)->lanes : NULL};
+}
+
 static jit_instr *emit_at_lane(const mover *m, x86_op op, jit_reg value, uint32_t lane, uint32_t bytes_on) {
-    const jit_vector *offsets = &m->access->offsets;
     jit_lane_offset where = jit_offset_for_lane(m->access->detail, lane, 0);
+    jit_reg offset = m->offsets ? offset_of_lane(m, where.lane) : m->access->offset;
     jit_instr *instr = emit_at_base(m->p, op, m->access, value);
     instr->displacement += (int32_t)(where.step_bytes + bytes_on) + (int32_t)lane * m->access->step_bytes;
-    if (offsets->high) {
-        instr->sources[JIT_INDEX] = where.lane & 2 ? offsets->high : offsets->low;
-        instr->index_byte = where.lane / 4 * 16 + where.lane % 2 * 8;
-        instr->is_wide = true;
-    } else if (offsets->low) {
-        instr->sources[JIT_INDEX] = offsets->low;
-        instr->index_byte = 4 * where.lane;
-    }
+    instr->sources[JIT_INDEX] = offset;
     if (m->mask_bits) {
         instr->sources[2] = m->mask_bits;
         instr->guard = 1u << lane;
@@ -153,7 +179,7 @@ static bool steps(const jit_access *access) {
 }
 
 void jit_select_load(jit_program *p, const jit_access *access, uint32_t wanted, jit_vector *values) {
-    mover m = {p, access};
+    mover m = make_mover(p, access);
     uint32_t size = access->detail.size_bytes;
     if (steps(access) && load_consecutive(&m, values))
         return;
@@ -237,7 +263,7 @@ static bool store_consecutive_dwords(const mover *m, jit_reg value) {
 
 void jit_select_store(jit_program *p, const jit_access *access, const jit_vector *values) {
     static const uint8_t low_parts[2][16] = {{0, 4, 8, 12}, {0, 1, 4, 5, 8, 9, 12, 13}};
-    mover m = {p, access};
+    mover m = make_mover(p, access);
     uint32_t size = access->detail.size_bytes * access->detail.count;
     if (steps(access) && size == 4 && store_consecutive_dwords(&m, values->low))
         return;

@@ -247,7 +247,8 @@ static void emit_region(generator *g, uint32_t leave_odds) {
 }
 
 static void emit_if(generator *g) {
-    ir_begin_if(g->b, pick_condition(g));
+    ir_value condition = pick_condition(g);
+    (below(g, 4) ? ir_begin_if : ir_begin_rare_if)(g->b, condition);
     emit_region(g, 3);
     if (below(g, 2)) {
         ir_begin_else(g->b);

@@ -36,6 +36,8 @@ static void note_use(const ir_intrinsic *intrinsic, void *data) {
         return;
     link_variable *variable = &unit->variables[intrinsic->variable];
     variable->used = true;
+    if (use == LINK_USES_CONSTANT)
+        variable->last_offset = intrinsic->sources[0] ? UINT32_MAX : UTIL_MAX(variable->last_offset, intrinsic->index);
     variable->read_back |= intrinsic->op == IR_INTRINSIC_LOAD_OUTPUT;
     if (use == LINK_USES_BINDING && !link_is_counter(variable->declared))
         widen(&variable->bindings, intrinsic->index, UTIL_MAX(intrinsic->extent, 1));
@@ -141,7 +143,8 @@ static void run_steps(link_linker *linker) {
     if (linker->unit_count) {
         check_languages(linker);
         check_stages(linker);
-    }
+linker->program->version = linker->version;
+}
     LINK_FOR_EACH_UNIT(unit, linker) {
         check_work_group(linker, unit);
         link_place_built_ins(linker, unit);

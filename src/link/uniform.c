@@ -67,13 +67,32 @@ static void gather(link_linker *linker, link_unit *unit, uniform_list *uniforms)
     }
 }
 
+static uint32_t count_opaque(const ir_data_type *type) {
+    return ir_data_type_count_kind(type, IR_KIND_SAMPLER) + ir_data_type_count_kind(type, IR_KIND_IMAGE);
+}
+
+/* GL 4.6 §7.3.1.1: an array ends with the last element that is used. Draws then copy less, too. */
+static void trim(link_linker *linker, uniform *u) {
+    const ir_data_type *type = u->declared->type;
+    if (type->kind != IR_KIND_ARRAY || count_opaque(type) || link_is_counter(u->declared) || u->location >= 0)
+        return;
+    uint32_t stride = ir_layout_array_stride(type, IR_LAYOUT_TIGHT, false), last = 0;
+    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
+        last = UTIL_MAX(last, u->views[stage] ? u->views[stage]->last_offset / stride : 0);
+    if (last >= type->length)
+        return;
+    ir_data_type *shorter = util_arena_copy(linker->scratch, type, sizeof *type);
+    ir_variable *declared = util_arena_copy(linker->scratch, u->declared, sizeof *declared);
+    shorter->length = last + 1;
+    declared->type = shorter;
+    u->declared = declared;
+}
+
 static bool is_stored(const uniform *u) {
     return u->stages && !link_is_built_in(u->declared->name);
 }
 
-static uint32_t count_opaque(const ir_data_type *type) {
-    return ir_data_type_count_kind(type, IR_KIND_SAMPLER) + ir_data_type_count_kind(type, IR_KIND_IMAGE);
-}
+
 
 static void check_limits(link_linker *linker, const link_unit *unit, const uniform_list *uniforms) {
     uint64_t bytes = 0;
@@ -116,14 +135,12 @@ static void place_state_uniforms(link_linker *linker, link_unit *unit) {
         const ir_variable *declared = variable->declared;
         if (!variable->used || !link_is_built_in(declared->name))
             continue;
-        bool is_array = declared->type->kind == IR_KIND_ARRAY;
         link_state_uniform state = {
             .name = util_arena_string(memory, declared->name, strlen(declared->name)),
             .offset = unit->constant_bytes,
             .element_bytes = ir_layout_size(ir_data_type_innermost(declared->type), IR_LAYOUT_TIGHT, false),
-            .element_count = is_array && declared->used_length ? UTIL_MIN(declared->used_length, declared->type->length)
-                                                               : ir_data_type_element_count(declared->type),
-        };
+            };
+state.element_count = UTIL_MIN(variable->last_offset / state.element_bytes + 1, ir_data_type_element_count(declared->type));
         *UTIL_PUSH(memory, &unit->linked->state_uniforms) = state;
         variable->constant_offset = state.offset;
         unit->constant_bytes += state.element_bytes * state.element_count;
@@ -248,8 +265,10 @@ void link_place_uniforms(link_linker *linker) {
     LINK_FOR_EACH_UNIT(unit, linker) {
         gather(linker, unit, &uniforms);
     }
-    for (uint32_t i = 0; i < uniforms.count; i++)
-        uniforms.items[i].size_bytes = ir_layout_size(uniforms.items[i].declared->type, IR_LAYOUT_TIGHT, false);
+    for (uint32_t i = 0; i < uniforms.count; i++) {
+trim(linker, &uniforms.items[i]);
+uniforms.items[i].size_bytes = ir_layout_size(uniforms.items[i].declared->type, IR_LAYOUT_TIGHT, false);
+}
     LINK_FOR_EACH_UNIT(unit, linker) {
         check_limits(linker, unit, &uniforms);
     }

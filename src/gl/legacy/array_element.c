@@ -184,15 +184,16 @@ static void save_draw(gl_call *call, GLenum mode, GLsizei count, const readable 
     ir_topology topology;
     if (!gl_validate_topology(call, mode, &topology) || !gl_validate_not_negative(call, "count", count))
         return;
-    open_arrays(call->ctx, &reader);
-    gl_save_Begin(call, mode);
+    const gl_step begin = {GL_STEP_BEGIN, .mode = mode, .is_draw = true};
+open_arrays(call->ctx, &reader);
+gl_list_add_step(call, begin);
     for (uint32_t i = 0; i < (uint32_t)count; i++) {
         uint32_t index = indices ? 0 : i;
         if (indices)
             read_memory(indices, (uint64_t)i * index_bytes, index_bytes, &index);
         if (indices && is_restart(call->ctx, index, UINT32_MAX >> (32 - 8 * index_bytes))) {
             gl_save_End(call);
-            gl_save_Begin(call, mode);
+            gl_list_add_step(call, begin);
         } else {
             read_element(call, &reader, index + (uint32_t)base, save_attribute);
         }

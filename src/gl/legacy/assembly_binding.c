@@ -198,7 +198,7 @@ static const char *light_state(parser *p) {
         return FORMAT("%s.halfVector", light);
     if (accept_member(p, "spot")) {
         expect_one_of(p, NAMES("direction"));
-        return FORMAT("vec4(normalize(%s.spotDirection), %s.spotCosCutoff)", light, light);
+        return FORMAT("vec4(%s.spotDirection, %s.spotCosCutoff)", light, light);
     }
     const char *const *names = NAMES("ambient", "diffuse", "specular", "position");
     return FORMAT("%s.%s", light, names[expect_one_of(p, names)]);

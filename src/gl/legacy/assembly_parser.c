@@ -207,6 +207,16 @@ static const char *components(translator *t) {
     return word;
 }
 
+static void check_bound_once(translator *t, const gl_expressions *vectors) {
+    for (uint32_t i = 0; i < vectors->count; i++) {
+        bool is_constant = !strchr(vectors->items[i], '_');
+        for (uint32_t j = 0; j < i && !is_constant; j++) {
+            if (strcmp(vectors->items[i], vectors->items[j]) == 0)
+                FAIL("an array that is addressed by a register has the same parameter twice");
+        }
+    }
+}
+
 /* A stretch of program.env or program.local is indexed where it lies; anything else is first copied to an array. */
 static const char *indexed_element(translator *t, const symbol *array, const char *index) {
     const char *first = array->vectors.items[0], *open = strchr(first, '[');
@@ -222,8 +232,9 @@ static const char *indexed_element(translator *t, const symbol *array, const cha
     if (known == t->indexed_arrays.count) {
         *UTIL_PUSH(&t->base.text.arena, &t->indexed_arrays) = array->number;
         WRITE("vec4 array%u[%u];\n", array->number, array->vectors.count);
-        for (uint32_t i = 0; i < array->vectors.count; i++)
-            WRITE("array%u[%u] = %s;\n", array->number, i, array->vectors.items[i]);
+        check_bound_once(t, &array->vectors);
+for (uint32_t i = 0; i < array->vectors.count; i++)
+WRITE("array%u[%u] = %s;\n", array->number, i, array->vectors.items[i]);
     }
     return FORMAT("array%u[%s]", array->number, index);
 }

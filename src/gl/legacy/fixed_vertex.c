@@ -157,7 +157,7 @@ static void write_vertex_stage(gl_shader_text *text, const void *data) {
     };
     static const char *const fog_distances[] = {[FOG_GIVEN] = "gl_FogCoord",
                                                 [FOG_ABSOLUTE] = "abs(eye.z)",
-                                                [FOG_SIGNED] = "-eye.z",
+                                                [FOG_SIGNED] = "eye.z",
                                                 [FOG_RADIAL] = "length(eye.xyz)"};
     const vertex_key *key = data;
     UTIL_FOR_EACH_BIT(part, key->attribute_parts) {

@@ -65,6 +65,14 @@ void gl_api_AlphaFunc(gl_call *call, GLenum func, GLfloat reference) {
     test->reference = reference;
 }
 
+void gl_api_ClearIndex(gl_call *call, GLfloat index) {
+    call->ctx->legacy.index.clear = index;
+}
+
+void gl_api_IndexMask(gl_call *call, GLuint mask) {
+    call->ctx->legacy.index.write_mask = mask;
+}
+
 enum { STIPPLE_SIZE = 32 };
 
 static bool locate_stipple(gl_call *call, gl_pixel_request request, gl_client_pixels *pixels) {

@@ -104,13 +104,23 @@ UTIL_INLINE void set_current(gl_call *call, uint32_t attribute, gl_vec4 value) {
     *current = value;
 }
 
+/* Draws the runs that have ended, from inside one that has no vertices yet. */
+static void flush_earlier_runs(gl_context *ctx) {
+    ctx->gate |= GL_GATE_BATCH;
+    gl_immediate_flush(ctx);
+    ctx->legacy.immediate->open.first = 0;
+}
+
+/* Only the fixed-function stage can take a material from each vertex. Shaders see a run's last. */
 void gl_immediate_material_changes(gl_call *call, uint32_t part) {
     gl_context *ctx = call->ctx;
+    const batch *b = ctx->legacy.immediate;
     if (!(ctx->gate & GL_GATE_BEGIN))
         gl_immediate_flush(ctx);
-    else if (!ctx->program.current && !ctx->legacy.vertex_assembly &&
-             !(ctx->legacy.immediate->field_mask >> (FIRST_MATERIAL + part) & 1))
+    else if (!gl_program_has_vertex_shader(ctx) && !(b->field_mask >> (FIRST_MATERIAL + part) & 1))
         add_field(call, FIRST_MATERIAL + part, gl_material_part(&ctx->legacy.lighting, part));
+    else if (gl_program_has_vertex_shader(ctx) && b->open.first == b->vertex_count)
+        flush_earlier_runs(ctx);
 }
 
 void gl_api_Vertex(gl_call *call, gl_vec4 value) {

@@ -19,8 +19,11 @@ typedef struct {
     uint32_t kind; /* an attribute to set, or one of the two above */
     union {
         gl_vec4 value;
-        GLenum mode;
-    };
+        struct {
+GLenum mode;
+bool is_draw; /* the steps up to the next end stand for one command, such as glDrawArrays */
+};
+};
 } gl_step;
 
 struct gl_list_state {

@@ -22,7 +22,7 @@ void gl_fixed_function_destroy(gl_context *ctx);
 /* A variant reads state of its own after the constants of the shader that it was made from. */
 #define GL_DIRTY_VARIANT_STATE \
     (GL_DIRTY_LEGACY_VALUES | GL_DIRTY_PROJECTION | GL_DIRTY_FRAMEBUFFER | GL_DIRTY_COLOR_CLAMP)
-void gl_fill_variant_state(gl_context *ctx, const ir_linked_shader *original, void *state);
+void gl_fill_variant_state(gl_context *ctx, const link_program *program, ir_stage stage, void *state);
 void gl_variants_destroy(gl_variant *variants);
 
 struct gl_state_uniform {

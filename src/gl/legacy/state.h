@@ -12,7 +12,7 @@ enum {
     GL_LIMIT_NAME_STACK_DEPTH = 128,
     GL_LIMIT_EVAL_ORDER = 30,
     GL_LIMIT_PROGRAM_MATRICES = 8,
-    GL_LIMIT_ASSEMBLY_PARAMETERS = 256,
+    GL_LIMIT_ASSEMBLY_PARAMETERS = 1024,
 };
 
 /* More gl_dirty bits. The first is for whatever picks shaders or their variants; the others are for uniforms. */
@@ -105,8 +105,15 @@ typedef struct {
     float reference;
 } gl_alpha_test;
 
+/* There are no colour-index buffers for these to affect. */
 typedef struct {
-    bool valid;
+float clear;
+uint32_t write_mask;
+bool logic;
+} gl_index_state;
+
+typedef struct {
+bool valid;
     gl_vec4 window, color, secondary_color, tex_coords[GL_LIMIT_TEXTURE_COORDS];
     float distance, index;
 } gl_raster_position;
@@ -146,6 +153,7 @@ typedef struct {
     gl_fog_state fog;
     gl_texture_stage textures[GL_LIMIT_TEXTURE_COORDS], spare_stage;
     gl_alpha_test alpha_test;
+gl_index_state index;
     bool coord_replace[GL_LIMIT_TEXTURE_COORDS];
     bool program_two_side, polygon_stipple;
     uint32_t stipple_rows[32]; /* the pixel at x is bit x % 32 */

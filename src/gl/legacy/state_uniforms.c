@@ -112,7 +112,7 @@ static void fill_object_plane(gl_context *ctx, uint32_t coordinate, uint32_t ele
 static void fill_fog(gl_context *ctx, uint32_t unused, uint32_t element, float *out) {
     const gl_fog_state *fog = &ctx->legacy.fog;
     out = put(out, gl_fragment_constant(ctx, fog->color));
-    put(out, (gl_vec4){fog->density, fog->start, fog->end, fog->end == fog->start ? 1 : 1 / (fog->end - fog->start)});
+    put(out, (gl_vec4){fog->density, fog->start, fog->end, 1 / (fog->end - fog->start)});
 }
 
 enum {

@@ -42,17 +42,18 @@ static bool writes_clip_vertex(const ir_linked_shader *shader) {
     return gl_has_slots(&shader->usage.outputs, LINK_SLOT_CLIP_VERTEX, 4);
 }
 
-void gl_fill_variant_state(gl_context *ctx, const ir_linked_shader *original, void *to) {
+void gl_fill_variant_state(gl_context *ctx, const link_program *program, ir_stage stage, void *to) {
     const gl_legacy_state *legacy = &ctx->legacy;
     variant_state *state = to;
-    if (original->info.stage == IR_STAGE_FRAGMENT) {
+if (stage == IR_STAGE_FRAGMENT) {
         state->alpha_reference = gl_fragment_constant(ctx, (gl_vec4){legacy->alpha_test.reference})[0];
         state->last_row = ctx->engine.framebuffer.height - 1;
         memcpy(state->stipple_rows, legacy->stipple_rows, sizeof state->stipple_rows);
         return;
     }
-    /* With no gl_ClipVertex the position is clipped, so the planes go to where it is. */
-    bool in_eye_space = writes_clip_vertex(original);
+    /* With no gl_ClipVertex the position is clipped. GLSL 1.30 §7.1 takes the planes as they are; before that it is
+     * undefined, and programs expect what the fixed-function stage does. */
+    bool in_eye_space = writes_clip_vertex(program->stages[stage]->shader) || program->version >= 130;
     for (int i = 0; i < GL_LIMIT_CLIP_DISTANCES; i++) {
         gl_vec4 plane = legacy->transform.clip_planes[i];
         if (ctx->transform.clip_distances[i])

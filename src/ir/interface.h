@@ -78,10 +78,10 @@ typedef struct {
     ir_mode mode;
     ir_qualifiers qualifiers;
     ir_layout layout;
-    bool packed;                 /* declared `packed`; laid out as std140, like `shared` */
-    bool bindable;               /* EXT_bindable_uniform: a uniform block whose one member is the uniform */
+    bool packed;     /* declared `packed`; laid out as std140, like `shared` */
+    bool bindable;   /* EXT_bindable_uniform: a uniform block whose one member is the uniform */
     bool subroutine; /* a uniform of its stage alone: uints that each pick a function, named for the subroutine type */
-    bool per_vertex;             /* declared as an array over the primitive's vertices */
+    bool per_vertex; /* declared as an array over the primitive's vertices */
     bool implicitly_sized;       /* an array whose length comes from how it is indexed */
     bool statically_used;        /* named in the source, even if in dead code */
     bool assigned;               /* written in the source, even if in dead code */

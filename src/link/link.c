@@ -143,8 +143,8 @@ static void run_steps(link_linker *linker) {
     if (linker->unit_count) {
         check_languages(linker);
         check_stages(linker);
-linker->program->version = linker->version;
-}
+        linker->program->version = linker->version;
+    }
     LINK_FOR_EACH_UNIT(unit, linker) {
         check_work_group(linker, unit);
         link_place_built_ins(linker, unit);

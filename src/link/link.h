@@ -120,7 +120,7 @@ typedef struct {
 typedef struct {
     link_stage *stages[IR_STAGE_COUNT]; /* NULL for those that are absent */
     uint32_t stage_mask;
-uint32_t version; /* the highest of the stages' language versions */
+    uint32_t version; /* the highest of the stages' language versions */
     link_resources resources[LINK_INTERFACE_COUNT];
     link_location *locations;
     uint32_t location_count;

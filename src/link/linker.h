@@ -15,8 +15,8 @@ typedef struct {
     bool used;
     link_range bindings, images; /* the samplers or blocks within it that the code can reach, and the images */
     uint32_t constant_offset, last_offset; /* where a uniform is, and the furthest place within it that is read */
-    bool read_back; /* an output that its own stage loads */
-    uint8_t *slots; /* for each dword of an input or output; NULL while it has none */
+    bool read_back;                        /* an output that its own stage loads */
+    uint8_t *slots;                        /* for each dword of an input or output; NULL while it has none */
     int32_t location, index;
 } link_variable;
 

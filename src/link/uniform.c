@@ -92,8 +92,6 @@ static bool is_stored(const uniform *u) {
     return u->stages && !link_is_built_in(u->declared->name);
 }
 
-
-
 static void check_limits(link_linker *linker, const link_unit *unit, const uniform_list *uniforms) {
     uint64_t bytes = 0;
     for (uint32_t i = 0; i < uniforms->count; i++) {
@@ -139,8 +137,9 @@ static void place_state_uniforms(link_linker *linker, link_unit *unit) {
             .name = util_arena_string(memory, declared->name, strlen(declared->name)),
             .offset = unit->constant_bytes,
             .element_bytes = ir_layout_size(ir_data_type_innermost(declared->type), IR_LAYOUT_TIGHT, false),
-            };
-state.element_count = UTIL_MIN(variable->last_offset / state.element_bytes + 1, ir_data_type_element_count(declared->type));
+        };
+        state.element_count =
+            UTIL_MIN(variable->last_offset / state.element_bytes + 1, ir_data_type_element_count(declared->type));
         *UTIL_PUSH(memory, &unit->linked->state_uniforms) = state;
         variable->constant_offset = state.offset;
         unit->constant_bytes += state.element_bytes * state.element_count;
@@ -266,9 +265,9 @@ void link_place_uniforms(link_linker *linker) {
         gather(linker, unit, &uniforms);
     }
     for (uint32_t i = 0; i < uniforms.count; i++) {
-trim(linker, &uniforms.items[i]);
-uniforms.items[i].size_bytes = ir_layout_size(uniforms.items[i].declared->type, IR_LAYOUT_TIGHT, false);
-}
+        trim(linker, &uniforms.items[i]);
+        uniforms.items[i].size_bytes = ir_layout_size(uniforms.items[i].declared->type, IR_LAYOUT_TIGHT, false);
+    }
     LINK_FOR_EACH_UNIT(unit, linker) {
         check_limits(linker, unit, &uniforms);
     }

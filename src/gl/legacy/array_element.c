@@ -185,8 +185,8 @@ static void save_draw(gl_call *call, GLenum mode, GLsizei count, const readable 
     if (!gl_validate_topology(call, mode, &topology) || !gl_validate_not_negative(call, "count", count))
         return;
     const gl_step begin = {GL_STEP_BEGIN, .mode = mode, .is_draw = true};
-open_arrays(call->ctx, &reader);
-gl_list_add_step(call, begin);
+    open_arrays(call->ctx, &reader);
+    gl_list_add_step(call, begin);
     for (uint32_t i = 0; i < (uint32_t)count; i++) {
         uint32_t index = indices ? 0 : i;
         if (indices)

@@ -233,8 +233,8 @@ static const char *indexed_element(translator *t, const symbol *array, const cha
         *UTIL_PUSH(&t->base.text.arena, &t->indexed_arrays) = array->number;
         WRITE("vec4 array%u[%u];\n", array->number, array->vectors.count);
         check_bound_once(t, &array->vectors);
-for (uint32_t i = 0; i < array->vectors.count; i++)
-WRITE("array%u[%u] = %s;\n", array->number, i, array->vectors.items[i]);
+        for (uint32_t i = 0; i < array->vectors.count; i++)
+            WRITE("array%u[%u] = %s;\n", array->number, i, array->vectors.items[i]);
     }
     return FORMAT("array%u[%s]", array->number, index);
 }

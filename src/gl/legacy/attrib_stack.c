@@ -28,7 +28,7 @@ static const region regions[] = {
     REGION(GL_COLOR_BUFFER_BIT | GL_ENABLE_BIT, color.clamp_read, 0),
     REGION(GL_COLOR_BUFFER_BIT, legacy.alpha_test, SHADERS_AND_VALUES),
     REGION(GL_COLOR_BUFFER_BIT, legacy.index, 0),
-REGION(GL_CURRENT_BIT, vertex.current, 0),
+    REGION(GL_CURRENT_BIT, vertex.current, 0),
     REGION(GL_CURRENT_BIT, legacy.raster, 0),
     REGION(GL_DEPTH_BUFFER_BIT, depth, GL_DIRTY_DEPTH_STENCIL),
     REGION(GL_EVAL_BIT, legacy.evaluators, 0),

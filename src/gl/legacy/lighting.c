@@ -233,7 +233,7 @@ void gl_api_Materialiv(gl_call *call, GLenum face, GLenum pname, const GLint *va
 }
 
 void gl_api_Materialf(gl_call *call, GLenum face, GLenum pname, GLfloat value) {
-gl_api_Materialfv(call, face, pname, (gl_parameters){{value}}.values);
+    gl_api_Materialfv(call, face, pname, (gl_parameters){{value}}.values);
 }
 
 void gl_api_Materiali(gl_call *call, GLenum face, GLenum pname, GLint value) {

@@ -20,10 +20,10 @@ typedef struct {
     union {
         gl_vec4 value;
         struct {
-GLenum mode;
-bool is_draw; /* the steps up to the next end stand for one command, such as glDrawArrays */
-};
-};
+            GLenum mode;
+            bool is_draw; /* the steps up to the next end stand for one command, such as glDrawArrays */
+        };
+    };
 } gl_step;
 
 struct gl_list_state {

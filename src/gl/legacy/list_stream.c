@@ -24,8 +24,8 @@ static void replay_steps(gl_call *call, const void *count, const void *data) {
             gl_api_End(call);
         else if (gl_admit(call, GL_GATE_BEGIN))
             gl_api_Begin(call, step->mode);
-else if (step->is_draw)
-return;
+        else if (step->is_draw)
+            return;
     }
 }
 

@@ -173,9 +173,9 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_ALPHA_TEST_FUNC, IN, GL_FIELD(ENUM, 1, legacy.alpha_test.func), GL_INITIALLY(GL_ALWAYS)},
     {GL_ALPHA_TEST_REF, IN, GL_COMPUTED(NORMALIZED, 1, get_alpha_reference)},
     {GL_INDEX_CLEAR_VALUE, IN, GL_FIELD(FLOAT, 1, legacy.index.clear)},
-{GL_INDEX_WRITEMASK, IN, GL_FIELD(UINT, 1, legacy.index.write_mask), GL_INITIALLY(UINT32_MAX)},
-{GL_INDEX_LOGIC_OP, IN, GL_SWITCH(legacy.index.logic, 0)},
-{GL_POLYGON_STIPPLE, IN, SHADER_SWITCH(polygon_stipple)},
+    {GL_INDEX_WRITEMASK, IN, GL_FIELD(UINT, 1, legacy.index.write_mask), GL_INITIALLY(UINT32_MAX)},
+    {GL_INDEX_LOGIC_OP, IN, GL_SWITCH(legacy.index.logic, 0)},
+    {GL_POLYGON_STIPPLE, IN, SHADER_SWITCH(polygon_stipple)},
 
     {GL_CURRENT_RASTER_POSITION, IN, GL_FIELD(FLOAT, 4, legacy.raster.window), GL_INITIALLY(0, 0, 0, 1)},
     {GL_CURRENT_RASTER_POSITION_VALID, IN, GL_FIELD(BOOL, 1, legacy.raster.valid), GL_INITIALLY(true)},

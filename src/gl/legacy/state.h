@@ -107,13 +107,13 @@ typedef struct {
 
 /* There are no colour-index buffers for these to affect. */
 typedef struct {
-float clear;
-uint32_t write_mask;
-bool logic;
+    float clear;
+    uint32_t write_mask;
+    bool logic;
 } gl_index_state;
 
 typedef struct {
-bool valid;
+    bool valid;
     gl_vec4 window, color, secondary_color, tex_coords[GL_LIMIT_TEXTURE_COORDS];
     float distance, index;
 } gl_raster_position;
@@ -153,7 +153,7 @@ typedef struct {
     gl_fog_state fog;
     gl_texture_stage textures[GL_LIMIT_TEXTURE_COORDS], spare_stage;
     gl_alpha_test alpha_test;
-gl_index_state index;
+    gl_index_state index;
     bool coord_replace[GL_LIMIT_TEXTURE_COORDS];
     bool program_two_side, polygon_stipple;
     uint32_t stipple_rows[32]; /* the pixel at x is bit x % 32 */

@@ -45,7 +45,7 @@ static bool writes_clip_vertex(const ir_linked_shader *shader) {
 void gl_fill_variant_state(gl_context *ctx, const link_program *program, ir_stage stage, void *to) {
     const gl_legacy_state *legacy = &ctx->legacy;
     variant_state *state = to;
-if (stage == IR_STAGE_FRAGMENT) {
+    if (stage == IR_STAGE_FRAGMENT) {
         state->alpha_reference = gl_fragment_constant(ctx, (gl_vec4){legacy->alpha_test.reference})[0];
         state->last_row = ctx->engine.framebuffer.height - 1;
         memcpy(state->stipple_rows, legacy->stipple_rows, sizeof state->stipple_rows);

@@ -108,7 +108,8 @@ static void update_constants(gl_context *ctx, ir_stage stage) {
             gl_fill_state_uniform(ctx, own->state_uniforms[i], &linked->state_uniforms.items[i], running->constants);
     }
     if (has_variant_state && (dirty & GL_DIRTY_VARIANT_STATE))
-        gl_fill_variant_state(ctx, &executable->linked, stage, running->constants + linked->shader->usage.constant_bytes);
+        gl_fill_variant_state(ctx, &executable->linked, stage,
+                              running->constants + linked->shader->usage.constant_bytes);
 }
 
 static engine_buffer_range block_range(const gl_context *ctx, const gl_executable *executable, link_block block) {

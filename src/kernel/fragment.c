@@ -15,6 +15,9 @@ static void emit_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_valu
     case IR_INTRINSIC_STORE_OUTPUT:
         batch->outputs[intrinsic->index] = intrinsic->sources[0];
         break;
+    case IR_INTRINSIC_LOAD_OUTPUT:
+        results[0] = ir_bitcast(b, intrinsic->type, kernel_emit_fetch(batch, intrinsic->index));
+        break;
     case IR_INTRINSIC_LOAD_SYSTEM_VALUE:
         kernel_emit_fragment_system_value(batch, intrinsic->index, results);
         break;

@@ -62,7 +62,7 @@ typedef struct {
 enum { KERNEL_DEPTH_ROWS = 2, KERNEL_SHADING_ROWS = 4, KERNEL_ALL_ROWS = 5, KERNEL_ROW_BYTES = 16 };
 
 typedef struct {
-    format_layout layout; /* no format if nothing is written here */
+    format_layout layout; /* no format if it is neither read nor written */
     kernel_blend blend;
     uint16_t planes;
 } kernel_color_target;

@@ -42,8 +42,6 @@ void kernel_emit_store_plane(const kernel_fragment_batch *batch, uint32_t planes
                              ir_value value);
 
 /* interpolate.c: the primitive's values at the fragment. */
-/* A LOAD_INPUT with one of these sources is interpolated at that offset (two floats) from the centre, or sample. */
-enum { KERNEL_SOURCE_AT_OFFSET = 1, KERNEL_SOURCE_AT_SAMPLE = 3 };
 ir_value kernel_emit_input(const kernel_fragment_batch *batch, const ir_intrinsic *load);
 void kernel_emit_fragment_system_value(const kernel_fragment_batch *batch, ir_system_value which, ir_value *results);
 ir_value kernel_emit_is_front(const kernel_fragment_batch *batch);
@@ -56,5 +54,7 @@ ir_value kernel_emit_distance_inside(const kernel_fragment_batch *batch, ir_valu
 void kernel_emit_depth_stencil(const kernel_fragment_batch *batch);
 
 /* fragment_output.c: what the shader's outputs do to the coverage, and then to the tile's colours. */
+/* What the target holds for a colour output. */
+ir_value kernel_emit_fetch(const kernel_fragment_batch *batch, uint32_t output);
 void kernel_emit_output_coverage(kernel_fragment_batch *batch);
 void kernel_emit_output_colors(const kernel_fragment_batch *batch);

@@ -17,6 +17,18 @@ static uint32_t first_output(const kernel_fragment_batch *batch, uint32_t buffer
     return IR_OUTPUT_COLOR + (batch->shader->info.broadcasts_color ? 0 : buffer * 4);
 }
 
+ir_value kernel_emit_fetch(const kernel_fragment_batch *batch, uint32_t output) {
+    if (output >= IR_OUTPUT_SECOND_COLOR || !batch->key->color[output / 4].layout.size_bytes)
+        return ir_u32(batch->b, 0);
+    const kernel_color_target *target = &batch->key->color[output / 4];
+    ir_value words[KERNEL_MAX_TEXEL_WORDS];
+    ir_value rgba[4];
+    for (uint32_t word = 0; word < kernel_texel_words(&target->layout); word++)
+        words[word] = kernel_emit_load_plane(batch, target->planes + word, KERNEL_JOB_FIELD(batch, IR_I32, sample));
+    kernel_emit_unpack(batch->b, &target->layout, words, rgba);
+    return rgba[output % 4];
+}
+
 static void emit_round_point(const kernel_fragment_batch *batch) {
     ir_builder *b = batch->b;
     kernel_sample_loop sample = kernel_begin_samples(batch);
@@ -101,6 +113,6 @@ static void emit_color(const kernel_fragment_batch *batch, uint32_t buffer) {
 
 void kernel_emit_output_colors(const kernel_fragment_batch *batch) {
     for (uint32_t buffer = 0; buffer < IR_MAX_DRAW_BUFFERS; buffer++)
-        if (batch->key->color[buffer].layout.size_bytes)
+        if (batch->key->color[buffer].blend.write_mask)
             emit_color(batch, buffer);
 }

@@ -81,10 +81,10 @@ static location at_invocation(const kernel_fragment_batch *batch) {
 static location locate(const kernel_fragment_batch *batch, const ir_intrinsic *load) {
     ir_builder *b = batch->b;
     const ir_value *sources = load->sources;
-    if (sources[KERNEL_SOURCE_AT_OFFSET])
-        return moved_from_center(batch, sources + KERNEL_SOURCE_AT_OFFSET);
-    if (sources[KERNEL_SOURCE_AT_SAMPLE])
-        return at_sample(batch, ir_iand(b, sources[KERNEL_SOURCE_AT_SAMPLE], ir_u32(b, batch->key->samples - 1)));
+    if (sources[IR_SOURCE_PIXEL_OFFSET])
+        return moved_from_center(batch, sources + IR_SOURCE_PIXEL_OFFSET);
+    if (sources[IR_SOURCE_AT_SAMPLE])
+        return at_sample(batch, ir_iand(b, sources[IR_SOURCE_AT_SAMPLE], ir_u32(b, batch->key->samples - 1)));
     if (batch->key->multisample && !batch->key->per_sample && (load->mode & IR_INTERPOLATE_CENTROID))
         return at_centroid(batch);
     return at_invocation(batch);

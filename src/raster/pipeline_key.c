@@ -33,20 +33,23 @@ static bool writes_color(const raster_pipeline_desc *desc, uint32_t buffer) {
 /* Returns whether every attachment is overwritten whole. */
 static bool choose_colors(const raster_pipeline_desc *desc, raster_pipeline_key *key) {
     bool overwrites_all = true;
+    bool fetches = usage_of(desc)->reads_outputs;
     for (uint32_t buffer = 0; buffer < IR_MAX_DRAW_BUFFERS; buffer++) {
         const format_layout *layout = &desc->framebuffer->color[buffer].layout;
         kernel_blend blend = {0};
         if (writes_color(desc, buffer))
             blend = kernel_blend_normalize(&desc->state->blend[buffer], layout);
-        if (!blend.write_mask) {
-            overwrites_all &= !layout->size_bytes;
+        overwrites_all &= blend.write_mask || !layout->size_bytes;
+        if (!blend.write_mask && !(fetches && layout->size_bytes))
             continue;
-        }
         uint16_t planes = (uint16_t)raster_attachment_planes(desc->framebuffer, buffer);
         key->kernel.color[buffer] = (kernel_color_target){*layout, blend, planes};
-        key->attachments_written |= 1u << buffer;
-        key->reads_tile |= kernel_blend_reads_target(&blend, layout);
+        key->attachments_used |= 1u << buffer;
+        key->attachments_written |= (blend.write_mask != 0) << buffer;
+        key->reads_tile |= fetches || kernel_blend_reads_target(&blend, layout);
     }
+    /* Keeping overlapping fragments in order is also all that an interlock asks. */
+    key->reads_tile |= desc->fragment_shader && desc->fragment_shader->info.interlocks;
     return overwrites_all && !key->reads_tile;
 }
 
@@ -77,7 +80,8 @@ static void choose_multisampling(const raster_pipeline_desc *desc, kernel_fragme
     key->multisample = state->multisample && key->samples > 1;
     if (key->multisample) {
         bool has_alpha = desc->fragment_shader && !format_is_integer(&desc->framebuffer->color[0].layout);
-        key->per_sample = usage_of(desc)->runs_per_sample || state->min_sample_shading * (float)key->samples > 1;
+        key->per_sample = usage_of(desc)->runs_per_sample || usage_of(desc)->reads_outputs ||
+                          state->min_sample_shading * (float)key->samples > 1;
         key->alpha_to_coverage = state->alpha_to_coverage && has_alpha;
         key->alpha_to_one = state->alpha_to_one;
     }
@@ -111,8 +115,8 @@ static void divide_tests(const raster_pipeline_desc *desc, raster_pipeline_key *
     bool updates = tests.depth_write || kernel_stencil_writes(&tests);
     bool updates_late = must_shade_first || (!forced_early && changes_coverage && updates);
 
-    key->attachments_used = tests.depth_test << RASTER_DEPTH_ATTACHMENT | tests.stencil_test
-                                                                              << RASTER_STENCIL_ATTACHMENT;
+    key->attachments_used |= tests.depth_test << RASTER_DEPTH_ATTACHMENT | tests.stencil_test
+                                                                               << RASTER_STENCIL_ATTACHMENT;
     key->attachments_written |= tests.depth_write << RASTER_DEPTH_ATTACHMENT;
     key->attachments_written |= kernel_stencil_writes(&tests) << RASTER_STENCIL_ATTACHMENT;
     key->attachments_used |= key->attachments_written;

@@ -32,8 +32,9 @@ UTIL_INLINE simd_i32 first_pixel(const line_lanes *line, const end_lanes *point)
     simd_i32 x_within = point->x - column * RASTER_SUBPIXELS;
     simd_i32 y_within = point->y - row * RASTER_SUBPIXELS;
     simd_i32 distance = simd_max(x_within, -x_within) + simd_max(y_within, -y_within);
-    /* §14.5.1 breaks ties by nudging the line a little to the left, and less still downward. */
-    simd_i32 is_in_diamond = (distance < HALF_PIXEL) | ((distance == HALF_PIXEL) & (x_within > 0));
+    /* A point on the diamond counts as outside it, as on GPUs, so that a line between pixel edges draws just the pixels
+     * between them. The nudge of §14.5.1 would move them all one to the left. */
+    simd_i32 is_in_diamond = distance < HALF_PIXEL;
     simd_i32 next = RASTER_PIXEL_FROM(simd_select(line->is_y_major, point->y, point->x)) + line->runs_backward;
     return simd_select(is_in_diamond, simd_select(line->is_y_major, row, column), next);
 }

@@ -70,6 +70,11 @@ void engine_end_query(engine_queue *queue, engine_query *query) {
         return;
     query->is_active = false;
     LIST_REMOVE(query, link);
+    /* Even if it counted no draw, it is ready only after those before it (GL 4.6 §4.2.1). */
+    if (queue->pass)
+        engine_task_use(queue->pass->tiles, &query->resource, ENGINE_WRITES);
+    else
+        query->resource.last_write = queue->last_ticket;
     engine_query_unref(query);
     queue->stale |= ENGINE_CHANGED_QUERIES;
 }

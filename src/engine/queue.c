@@ -165,7 +165,7 @@ void engine_task_run(engine_task *task, uint32_t job_count, uint64_t cost_ns) {
 }
 
 bool engine_resource_is_idle(engine_queue *queue, engine_resource *resource, engine_access access) {
-    if (atomic_load_explicit(&resource->references, memory_order_acquire) == 1)
+    if (!resource->last_write && atomic_load_explicit(&resource->references, memory_order_acquire) == 1)
         return true;
     if (engine_pass_conflict(queue, resource, access) != ENGINE_NO_CONFLICT)
         return false;

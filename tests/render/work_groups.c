@@ -1,0 +1,120 @@
+/* Compute, task and mesh shaders, in groups of every shape that the engine treats differently. */
+#include "support/render.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static const int group_sizes[] = {1, 3, 8, 12, 16, 20, 32, 50, 256, 1024};
+#define FOR_EACH_GROUP_SIZE(size) \
+    for (int each = 0, size; each < (int)(sizeof group_sizes / sizeof(int)) && (size = group_sizes[each]); each++)
+
+/* `body` may use SIZE. The text lasts until the next call with the same `slot`. */
+static const char *with_size(int slot, const char *extension, int size, const char *body) {
+    static char sources[2][4096];
+    snprintf(sources[slot], sizeof sources[slot], "#version 450\n%s\n#define SIZE %d\nlayout(local_size_x = SIZE) in;\n%s",
+             extension, size, body);
+    return sources[slot];
+}
+#define SOURCE(...) #__VA_ARGS__
+
+static void bind_storage(size_t size_bytes) {
+    void *zeros = calloc(1, size_bytes);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, render_buffer(GL_SHADER_STORAGE_BUFFER, size_bytes, zeros));
+    free(zeros);
+}
+
+static const uint32_t *read_storage(void) {
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    EXPECT_NO_ERROR();
+    return glMapBuffer(GL_SHADER_STORAGE_BUFFER, GL_READ_ONLY);
+}
+
+TEST(invocations_trade_values_through_shared_memory_at_barriers) {
+    enum { X = 5, Y = 3, Z = 7 };
+    FOR_EACH_GROUP_SIZE(size) {
+        render_begin(RENDER_CORE, 4, 4);
+        RENDER_PROGRAM(.compute = with_size(
+                           0, "", size, SOURCE(layout(std430) buffer Out { uint values[]; }; shared uint ring[SIZE]; void main() {
+                               uvec3 id = gl_WorkGroupID, count = gl_NumWorkGroups;
+                               uint own = gl_LocalInvocationIndex;
+                               uint index = ((id.z * count.y + id.y) * count.x + id.x) * SIZE + own;
+                               uint value = index;
+                               for (uint turn = 0; turn < id.z; turn++) {
+                                   ring[own] = value;
+                                   barrier();
+                                   value = ring[(own + 1) % SIZE];
+                                   barrier();
+                               }
+                               values[index] = value;
+                           })));
+        bind_storage(sizeof(uint32_t) * X * Y * Z * size);
+        glDispatchCompute(X, Y, Z);
+        const uint32_t *values = read_storage();
+        for (int i = 0; i < X * Y * Z * size; i++)
+            assert_int_equal(values[i], i - i % size + (i + i / size / (X * Y)) % size);
+    }
+}
+
+TEST(atomics_count_every_invocation_once_and_stray_accesses_do_nothing) {
+    FOR_EACH_GROUP_SIZE(size) {
+        render_begin(RENDER_CORE, 4, 4);
+        RENDER_PROGRAM(.compute = with_size(0, "", size,
+                                            SOURCE(layout(std430) buffer Out { uint values[]; }; shared uint sums[2];
+                                                   uniform uint far = 4; void main() {
+                                                       sums[0] = 0;
+                                                       barrier();
+                                                       atomicAdd(sums[0], 2);
+                                                       sums[far + gl_LocalInvocationIndex] = 9;
+                                                       values[far + gl_GlobalInvocationID.x] = 9;
+                                                       barrier();
+                                                       if (gl_LocalInvocationIndex == 0)
+                                                           atomicAdd(values[0], sums[0]);
+                                                       atomicAdd(values[1], 1 + values[far * 1000000]);
+                                                   })));
+        bind_storage(64);
+        GLint buffer;
+        glGetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, &buffer);
+        glBindBufferRange(GL_SHADER_STORAGE_BUFFER, 0, buffer, 0, 16);
+        glDispatchCompute(301, 1, 1);
+        const uint32_t *values = read_storage();
+        assert_memory_equal(values, ((uint32_t[16]){602 * size, 301 * size}), 64);
+    }
+}
+
+/* Task t launches t % 4 meshes, and each draws one pixel, as a point, in a colour that came through the payload. */
+TEST(tasks_launch_meshes_with_their_payloads_and_bad_indices_draw_nothing) {
+    enum { TASKS = 64 };
+    const char *extension = "#extension GL_NV_mesh_shader : require";
+    FOR_EACH_GROUP_SIZE(size) {
+        if (size > 32)
+            break;
+        render_begin(RENDER_CORE, TASKS, 4);
+        RENDER_PROGRAM(.task = with_size(0, extension, size, SOURCE(taskNV out Task { uint column; } task; void main() {
+                                             task.column = gl_WorkGroupID.x - 7;
+                                             gl_TaskCountNV = task.column % 4;
+                                         })),
+                       .mesh = with_size(1, extension, size,
+                                         SOURCE(layout(points, max_vertices = 2, max_primitives = 3) out;
+                                                taskNV in Task { uint column; } task; perprimitiveNV out float red[];
+                                                void main() {
+                                                    vec2 pixel = vec2(task.column, gl_WorkGroupID.x) + 0.5;
+                                                    gl_MeshVerticesNV[1].gl_Position = vec4(pixel / vec2(32, 2) - 1, 0, 1);
+                                                    gl_MeshVerticesNV[1].gl_PointSize = 1;
+                                                    gl_PrimitiveCountNV = 1000;
+                                                    for (uint i = gl_LocalInvocationIndex; i < 9; i += SIZE) {
+                                                        gl_PrimitiveIndicesNV[i] = i == 1 ? 1 : 2 + i * 100000;
+                                                        red[i] = i == 1 ? task.column / 255.0 : 1;
+                                                    }
+                                                })),
+                       .fragment = "#version 450\n#extension GL_NV_mesh_shader : require\n"
+                                   "perprimitiveNV in float red; out vec4 color;"
+                                   "void main() { color = vec4(red, 1, 0, 1); }");
+        glClear(GL_COLOR_BUFFER_BIT);
+        ((PFNGLDRAWMESHTASKSNVPROC)eglGetProcAddress("glDrawMeshTasksNV"))(7, TASKS);
+        EXPECT_NO_ERROR();
+        for (int column = 0; column < TASKS; column++) {
+            EXPECT_RECT(column, 0, 1, column % 4, (float)column / 255, 1, 0, 1);
+            EXPECT_RECT(column, column % 4, 1, 4 - column % 4, 0, 0, 0, 0);
+        }
+    }
+}

@@ -46,8 +46,10 @@ static const kernel_buffer *bind_blocks(engine_binder *binder, const engine_buff
     kernel_buffer *blocks = engine_task_allocate(binder->memory, count_up_to_highest(used) * sizeof *blocks);
     UTIL_FOR_EACH_BIT(i, blocks ? used : 0) {
         engine_buffer_range range = engine_trim_range(ranges[i]);
-        blocks[i] = (kernel_buffer){engine_bind_buffer(binder, range, access), UTIL_MIN(range.size_bytes, UINT32_MAX)};
-        *is_huge |= range.size_bytes > INT32_MAX - ENGINE_PADDING_BYTES;
+        size_t to_end = range.buffer ? engine_buffer_size(range.buffer) - range.offset_bytes : 0;
+        blocks[i] =
+            (kernel_buffer){engine_bind_buffer(binder, range, access), UTIL_MIN(range.size_bytes, UINT32_MAX), to_end};
+        *is_huge |= to_end > INT32_MAX - ENGINE_PADDING_BYTES;
     }
     return blocks;
 }
@@ -62,6 +64,12 @@ static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, ke
             bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &is_huge);
     if (usage->storage_blocks)
         resources->storage_blocks = bind_blocks(binder, stage->storage_blocks, usage->storage_blocks, access, &is_huge);
+    UTIL_FOR_EACH_BIT(i, resources->uniform_blocks ? usage->uniform_blocks : 0) {
+        uint16_t read = usage->uniform_block_dwords[i];
+        uint16_t sure = resources->uniform_blocks[i].size_bytes / 4 >= read ? read : 0;
+        binder->key_has_changed |= key->sure_dwords[i] != sure;
+        key->sure_dwords[i] = sure;
+    }
     binder->key_has_changed |= key->has_huge_blocks != is_huge;
     key->has_huge_blocks = is_huge;
 }
@@ -186,7 +194,9 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
                        kernel_shader_key *key) {
     const ir_usage *usage = &stage->shader->usage;
     if (changes & ENGINE_CHANGED_SHADERS) {
+        memset(key, 0, offsetof(kernel_shader_key, textures));
         key->shader_id = stage->shader->id;
+        key->only_reads = !usage->has_side_effects;
         key->first_image = count_up_to_highest(usage->textures);
         key->texture_count = key->first_image + count_up_to_highest(usage->images);
         memset(key->textures, 0, key->texture_count * sizeof *key->textures);

@@ -36,7 +36,8 @@ engine_feedback *engine_feedback_create(const engine_feedback_layout *layout,
         return NULL;
     feedback->resource = (engine_resource){.references = 1, .destroy = destroy_feedback};
     feedback->layout = *layout;
-    feedback->layout_hash = util_hash(layout, (const uint8_t *)(layout->captures + layout->count) - (const uint8_t *)layout);
+    feedback->layout_hash =
+        util_hash(layout, (const uint8_t *)(layout->captures + layout->count) - (const uint8_t *)layout);
     for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS; buffer++)
         if (layout->stride_dwords[buffer])
             attach_buffer(feedback, buffer, buffers[buffer]);
@@ -60,6 +61,18 @@ engine_reservation engine_reserve_feedback(engine_feedback *feedback, uint32_t s
         counters->overflowed[stream] += primitive_count - reservation.primitive_count;
     }
     return reservation;
+}
+
+bool engine_aim_at_feedback(const engine_capture *capture, engine_reservation reservation, kernel_outputs *vertices) {
+    const engine_feedback_layout *layout = &capture->feedback->layout;
+    for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS; buffer++)
+        if (capture->feedback->has_gaps[buffer])
+            return false;
+    for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS; buffer++)
+        if (layout->stream[buffer] == 0)
+            vertices->captures[buffer] =
+                capture->bytes[buffer] + reservation.first_vertex * layout->stride_dwords[buffer] * 4;
+    return true;
 }
 
 /* Vertices are short, so fixed-size moves beat a call. The last may overlap the one before. */

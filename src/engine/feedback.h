@@ -11,7 +11,7 @@ struct engine_feedback {
     uint64_t layout_hash;
     engine_buffer_range buffers[ENGINE_MAX_FEEDBACK_BUFFERS]; /* those that are written */
     bool has_gaps[ENGINE_MAX_FEEDBACK_BUFFERS];
-    uint32_t streams;                                         /* a bit for each that is captured */
+    uint32_t streams;                                           /* a bit for each that is captured */
     uint64_t capacity[IR_MAX_STREAMS], written[IR_MAX_STREAMS]; /* in vertices */
 };
 
@@ -29,6 +29,10 @@ typedef struct {
 /* The caller has the turn. `counters` may be NULL. */
 engine_reservation engine_reserve_feedback(engine_feedback *feedback, uint32_t stream, uint32_t primitive_count,
                                            uint32_t corner_count, engine_counters *counters);
+
+/* Points the captures of `vertices` at the reserved room of stream 0. Returns false, leaving them, if a kernel that
+ * wrote there would overwrite gaps. */
+bool engine_aim_at_feedback(const engine_capture *capture, engine_reservation reservation, kernel_outputs *vertices);
 
 /* With NULL `corners`, the primitives' vertices come one after another. */
 void engine_write_feedback(const engine_capture *capture, uint32_t stream, engine_reservation reservation,

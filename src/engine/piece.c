@@ -109,18 +109,32 @@ static void pass_turn(engine_piece_run *run) {
     run->has_passed_turn = true;
 }
 
-static void capture_streams(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
-                            uint32_t stream_count) {
-    const engine_capture *capture = run->state->capture;
-    engine_reservation reservations[IR_MAX_STREAMS];
+static void reserve_streams(engine_piece_run *run, const engine_primitives *streams, uint32_t stream_count,
+                            engine_reservation *reservations) {
     wait_for_turn(run);
     for (uint32_t stream = 0; stream < stream_count; stream++)
-        reservations[stream] = engine_reserve_feedback(capture->feedback, stream, streams[stream].count,
+        reservations[stream] = engine_reserve_feedback(run->state->capture->feedback, stream, streams[stream].count,
                                                        streams[stream].corner_count, run->state->counters);
     if (!run->pending_batches)
         pass_turn(run);
-    for (uint32_t stream = 0; stream < stream_count; stream++)
-        engine_write_feedback(capture, stream, reservations[stream], &shaded->vertices,
+}
+
+/* In place, there must be no padding lanes, as they would write into the next piece's room. */
+void engine_reserve_early(engine_piece_run *run, engine_shaded *shaded) {
+    reserve_streams(run, &shaded->primitives, 1, &run->reservation);
+    uint32_t batch = shaded->vertex_count / (run->state->pipeline->mixes_instances ? 1 : run->piece->instance_count);
+    run->captures_in_place = shaded->is_in_order && batch % KERNEL_LANES == 0 &&
+                             run->reservation.primitive_count == shaded->primitives.count &&
+                             engine_aim_at_feedback(run->state->capture, run->reservation, &shaded->vertices);
+}
+
+static void capture_streams(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
+                            uint32_t stream_count) {
+    engine_reservation reservations[IR_MAX_STREAMS] = {run->reservation};
+    if (!run->has_passed_turn)
+        reserve_streams(run, streams, stream_count, reservations);
+    for (uint32_t stream = 0; stream < stream_count && !run->captures_in_place; stream++)
+        engine_write_feedback(run->state->capture, stream, reservations[stream], &shaded->vertices,
                               shaded->is_in_order ? NULL : streams[stream].corners, streams[stream].corner_count);
 }
 

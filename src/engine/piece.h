@@ -95,7 +95,9 @@ typedef struct {
     engine_task *pass;
     _Atomic uint32_t *turn;
     bool has_passed_turn;
-    uint32_t pending_batches; /* not zero while some stage has more to hand on after the batch in hand */
+    bool captures_in_place;         /* the vertex kernel writes the feedback buffers itself */
+    engine_reservation reservation; /* if the turn was passed before shading */
+    uint32_t pending_batches;       /* not zero while some stage has more to hand on after the batch in hand */
     engine_chunk_link *last_chunk;
 } engine_piece_run;
 

@@ -39,6 +39,10 @@ kernel_outputs engine_outputs_from(const engine_piece_run *run, const engine_sha
 /* Likewise for primitives of out->corner_count corners, with ids if they are wanted. */
 bool engine_make_room_for_primitives(engine_piece_run *run, engine_area area, uint32_t count, engine_primitives *out);
 
+/* Where the vertex stage is the last, the count of primitives is known before shading, so no piece need wait for
+ * another's shader. If it can, this points the outputs straight into the feedback buffers. */
+void engine_reserve_early(engine_piece_run *run, engine_shaded *shaded);
+
 /* Makes what lies just past the primitives harmless to read. */
 void engine_pad_primitives(const engine_primitives *primitives);
 

@@ -107,9 +107,10 @@ static bool are_all_one(const tessellator *t, const float *outer, uint32_t outer
     return are_one;
 }
 
+static const corner triangle_sides[3] = {{-1, 1}, {0, -1}, {1, 0}};
+
 /* Ring n's corners are where the perpendiculars from cut n of two neighbouring edges meet. */
 static void add_inner_triangle(const tessellator *t, row rows[3], const division *inside, uint32_t ring) {
-    static const corner directions[3] = {{1, 0}, {-1, 1}, {0, -1}};
     int32_t near = inside->at[ring] * 2 / 3;
     int32_t far = near + ONE - 2 * inside->at[ring];
     for (uint32_t side = 0; side < 3; side++) {
@@ -117,20 +118,20 @@ static void add_inner_triangle(const tessellator *t, row rows[3], const division
         rows[side].at = inside->at + ring;
     }
     if (rows[0].segments)
-        add_ring(t, rows, 3, (corner[]){{near, near}, {far, near}, {near, far}}, directions, inside->at[ring]);
+        add_ring(t, rows, 3, (corner[]){{far, near}, {near, far}, {near, near}}, triangle_sides, inside->at[ring]);
     else
         rows[0].points[0] = rows[1].points[0] = rows[2].points[0] = add_point(t, near, near);
 }
 
 static void tessellate_triangle(const tessellator *t, const float levels[6]) {
-    division edges[3] = {divide(t->spacing, levels[1]), divide(t->spacing, levels[2]), divide(t->spacing, levels[0])};
+    division edges[3] = {divide(t->spacing, levels[2]), divide(t->spacing, levels[0]), divide(t->spacing, levels[1])};
     row rings[2][3];
     row *outer = rings[0];
     for (uint32_t side = 0; side < 3; side++) {
         outer[side].segments = edges[side].segments;
         outer[side].at = edges[side].at;
     }
-    add_ring(t, outer, 3, (corner[]){{0, 0}, {ONE, 0}, {0, ONE}}, (corner[]){{1, 0}, {-1, 1}, {0, -1}}, 0);
+    add_ring(t, outer, 3, (corner[]){{ONE, 0}, {0, ONE}, {0, 0}}, triangle_sides, 0);
 
     division inside = divide_inside(t->spacing, levels[4]);
     uint32_t ring_count = are_all_one(t, levels, 3, levels + 4, 1) ? 0 : inside.segments / 2;

@@ -120,6 +120,8 @@ bool engine_run_vertex_stage(engine_piece_run *run, engine_shaded *out) {
         return false;
     engine_count(run, ENGINE_QUERY_PRIMITIVES_SUBMITTED, out->primitives.count);
     engine_count(run, ENGINE_QUERY_VERTEX_INVOCATIONS, out->vertex_count);
+    if (run->state->capture && run->state->pipeline->last_stage == IR_STAGE_VERTEX)
+        engine_reserve_early(run, out);
     if (run->state->pipeline->mixes_instances)
         return shade_instances_together(run, &list, out);
     shade_instances_in_turn(run, &list, out);

@@ -21,6 +21,14 @@ static void note_constant(ir_usage *usage, const ir_function *function, const ir
     usage->constant_bytes = (uint32_t)UTIL_CLAMP(end, usage->constant_bytes, UINT32_MAX);
 }
 
+static void note_block_extent(ir_usage *usage, const ir_function *function, const ir_intrinsic *load) {
+    const ir_instr *offset = &function->instrs[load->sources[0]];
+    if (offset->op != IR_CONSTANT || load->index >= IR_MAX_UNIFORM_BLOCKS)
+        return;
+    uint16_t *dwords = &usage->uniform_block_dwords[load->index];
+    *dwords = (uint16_t)UTIL_CLAMP(offset->immediate / 4 + load->result_count, *dwords, UINT16_MAX);
+}
+
 static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrinsic) {
     ir_usage *usage = &shader->usage;
     bool is_fragment = shader->info.stage == IR_STAGE_FRAGMENT;
@@ -63,6 +71,7 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
         break;
     case IR_INTRINSIC_LOAD_UNIFORM_BLOCK:
         usage->uniform_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
+        note_block_extent(usage, shader->function, intrinsic);
         break;
     case IR_INTRINSIC_STORE_STORAGE:
     case IR_INTRINSIC_ATOMIC_STORAGE:

@@ -15,13 +15,21 @@ static ir_memory emit_address(ir_builder *b, const kernel_checked_memory *memory
     return (ir_memory){memory->bytes, memory->is_huge ? ir_convert_unsigned(b, IR_I64, offset) : offset, 0, access};
 }
 
+/* Pointing stray lanes at zeros saves clearing what they load. The back end can turn the other form into a plain vector
+ * load, though, which matters more where lanes may walk along an array of scalars. */
 static void emit_load(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *load, ir_value *results) {
-    ir_value inside = emit_is_inside(b, memory, load->sources[SOURCE_OFFSET], load->result_count);
-    ir_value offset = ir_select(b, inside, load->sources[SOURCE_OFFSET], ir_u32(b, 0));
+    ir_value given = load->sources[SOURCE_OFFSET];
+    uint64_t known;
+    bool is_known = ir_match_constant(b, given, &known);
+    bool is_sure = is_known && known + load->result_count * sizeof(uint32_t) <= memory->sure_bytes;
+    bool uses_zeros = memory->zeros_offset != IR_NONE && (is_known || load->result_count > 1);
+    ir_value inside = is_sure ? ir_bool(b, true) : emit_is_inside(b, memory, given, load->result_count);
+    ir_value offset = ir_select(b, inside, given, uses_zeros ? memory->zeros_offset : ir_u32(b, 0));
     ir_memory from = emit_address(b, memory, offset, memory->is_constant ? IR_ACCESS_TABLE : IR_ACCESS_IN_BOUNDS);
-    ir_load_vector(b, load->type, load->result_count, from, results);
+    ir_value values[4];
+    ir_load_vector(b, load->type, load->result_count == 3 ? 4 : load->result_count, from, values); /* 4 is faster */
     for (uint32_t i = 0; i < load->result_count; i++)
-        results[i] = ir_select(b, inside, results[i], ir_constant(b, load->type, 0));
+        results[i] = uses_zeros ? values[i] : ir_select(b, inside, values[i], ir_constant(b, load->type, 0));
 }
 
 static void emit_store(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *store) {

@@ -5,12 +5,13 @@
 #include "ir/intrinsic.h"
 
 typedef struct {
-    ir_value bytes; /* 16 can be read whatever the size */
+    ir_value bytes; /* 16 can be read past the end, whatever the size */
     ir_value size_bytes;
     ir_value may_write;
-    ir_value lane_start; /* added to offsets once they are checked, or IR_NONE */
+    uint32_t sure_bytes;   /* the size is known to be at least this */
+    ir_value zeros_offset; /* of 16 bytes of zeros, or IR_NONE */
+    ir_value lane_start;   /* added to offsets once they are checked, or IR_NONE */
     bool is_constant, is_huge;
-    bool is_private; /* no other thread touches it */
 } kernel_checked_memory;
 
 /* `intrinsic` is a load, store or atomic with the sources of the storage ones. */

@@ -26,9 +26,14 @@ static void emit_block_access(ir_builder *b, const request *r, ir_value index, i
         .bytes = ir_load_field(b, IR_PTR, block, offsetof(kernel_buffer, bytes)),
         .size_bytes = ir_load_field(b, IR_I32, block, offsetof(kernel_buffer, size_bytes)),
         .may_write = r->access->may_write,
-        .is_constant = is_uniform,
+        .is_constant = is_uniform || r->access->key->only_reads,
         .is_huge = r->access->key->has_huge_blocks,
     };
+    uint64_t known;
+    if (is_uniform && ir_match_constant(b, index, &known))
+        memory.sure_bytes = r->access->key->sure_dwords[known] * 4;
+    if (!memory.is_huge)
+        memory.zeros_offset = ir_load_field(b, IR_I32, block, offsetof(kernel_buffer, zeros_offset));
     if (r->intrinsic->op == IR_INTRINSIC_STORAGE_SIZE)
         results[0] = memory.size_bytes;
     else

@@ -7,6 +7,7 @@
 typedef struct {
     uint8_t *bytes;
     uint32_t size_bytes;
+    uint32_t zeros_offset; /* of 16 bytes of zeros, unless the key says that blocks are huge */
 } kernel_buffer;
 
 /* Read by generated code. Each array is as long as the shader needs. */
@@ -22,7 +23,9 @@ typedef struct {
     uint64_t shader_id;
     uint16_t texture_count; /* with the images, which come last */
     uint16_t first_image;
-    uint32_t has_huge_blocks; /* some block is of 2 GiB or more, and needs 64-bit offsets */
+    uint16_t has_huge_blocks; /* some block's buffer goes on for 2 GiB or more, and needs 64-bit offsets */
+    uint16_t only_reads;      /* the shader has no side effects, so its storage blocks stay as they are */
+    uint16_t sure_dwords[IR_MAX_UNIFORM_BLOCKS]; /* each uniform block has at least these, which need no check */
     kernel_texture_key textures[IR_MAX_TEXTURES + IR_MAX_IMAGES];
 } kernel_shader_key;
 

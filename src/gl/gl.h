@@ -46,6 +46,22 @@ void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx); /* `ctx` is curre
 /* With no image until the depth buffer has been used. It lasts until the drawable is resized. */
 engine_surface gl_drawable_depth(gl_drawable *drawable);
 
+/* One image of a texture or renderbuffer, which any context can then make its own: an EGLImage. */
+typedef struct gl_shared_image gl_shared_image;
+
+typedef struct {
+    const void *owner; /* the display */
+    uint32_t target;   /* GL_TEXTURE_2D, GL_TEXTURE_3D, a cube map's face, or GL_RENDERBUFFER */
+    uint32_t name, level, slice;
+} gl_share_request;
+
+typedef enum { GL_SHARE_DONE, GL_SHARE_BAD_OBJECT, GL_SHARE_BAD_LEVEL, GL_SHARE_NO_MEMORY } gl_share_status;
+
+/* `ctx` is not current on another thread. */
+gl_share_status gl_shared_image_create(gl_context *ctx, const gl_share_request *request, gl_shared_image **out);
+/* The owner's image at `handle`, which may be any address, or all its images for NULL. False if there was none. */
+bool gl_shared_images_destroy(const void *owner, const void *handle);
+
 /* For this thread. Any may be NULL. Cheap when nothing changes. */
 void gl_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read);
 void gl_context_flush(gl_context *ctx);

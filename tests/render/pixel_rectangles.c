@@ -97,3 +97,16 @@ TEST(luminance_is_the_sum_when_read_from_a_framebuffer_and_red_when_read_from_a_
     glGetTexImage(GL_TEXTURE_2D, 0, GL_LUMINANCE, GL_UNSIGNED_BYTE, luminance);
     assert_int_equal(luminance[0], 51);
 }
+
+TEST(the_accumulation_buffer_averages_pictures_and_returns_them_under_the_colour_mask) {
+    begin_cleared();
+    for (int i = 0; i < 4; i++) {
+        glClearColor(i == 0, i < 3, i == 3, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+        glAccum(i ? GL_ACCUM : GL_LOAD, 0.25f);
+    }
+    glColorMask(GL_TRUE, GL_TRUE, GL_FALSE, GL_TRUE);
+    glAccum(GL_RETURN, 1);
+    EXPECT_RECT(0, 0, 8, 8, 0.25f, 0.75f, 1, 1);
+    EXPECT_NO_ERROR();
+}

@@ -1,6 +1,7 @@
 /* gl/framebuffer/clear.c: clearing and invalidating a framebuffer's buffers (GL 4.6 §17.4.3, §17.4.4). */
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/legacy/accumulation.h"
 
 typedef struct {
     gl_call *call;
@@ -63,6 +64,8 @@ void gl_api_Clear(gl_call *call, GLbitfield mask) {
         clear_depth(&job, ctx->depth.clear);
     if (mask & GL_STENCIL_BUFFER_BIT)
         clear_stencil(&job, ctx->stencil.clear);
+    if (mask & GL_ACCUM_BUFFER_BIT)
+        gl_clear_accumulation(call, job.rect);
 }
 
 /* Each type of value can clear colour, and `other`. */

@@ -29,6 +29,8 @@ static format_info choose_color_format(const gl_visual *visual) {
 }
 
 static const format_info *format_of_slot(const gl_drawable *drawable, gl_slot slot) {
+    if (slot == GL_SLOT_ACCUMULATION)
+        return format_find(GL_RGBA16_SNORM);
     if (slot == GL_SLOT_STENCIL)
         return format_find(GL_STENCIL_INDEX8);
     if (slot == GL_SLOT_DEPTH)
@@ -143,8 +145,9 @@ static void blit_whole(engine_queue *queue, const gl_image *to, const gl_image *
 
 static gl_renderbuffer *make_buffer(gl_context *ctx, gl_drawable *drawable, gl_slot slot) {
     gl_renderbuffer *buffer = gl_renderbuffer_create(0);
+    uint32_t samples = slot == GL_SLOT_ACCUMULATION ? 0 : drawable->visual.samples;
     if (!buffer ||
-        !allocate_image(drawable, format_of_slot(drawable, slot), drawable->visual.samples, &buffer->image)) {
+        !allocate_image(drawable, format_of_slot(drawable, slot), samples, &buffer->image)) {
         gl_object_unref(buffer);
         return NULL;
     }

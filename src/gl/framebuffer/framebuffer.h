@@ -13,6 +13,7 @@ typedef enum {
     GL_SLOT_AUX,
     GL_SLOT_DEPTH = GL_LIMIT_COLOR_ATTACHMENTS,
     GL_SLOT_STENCIL,
+    GL_SLOT_ACCUMULATION,
     GL_SLOT_COUNT,
 } gl_slot;
 
@@ -66,6 +67,7 @@ gl_framebuffer *gl_bound_framebuffer(gl_call *call, GLenum target);
 /* Name 0 is the default framebuffer of `target`. The second makes the object if need be, as EXT commands do. */
 gl_framebuffer *gl_named_framebuffer(gl_call *call, GLuint name, GLenum target);
 gl_framebuffer *gl_named_framebuffer_ext(gl_call *call, GLuint name, GLenum target);
+gl_renderbuffer *gl_bound_renderbuffer(gl_call *call, GLenum target);
 gl_renderbuffer *gl_named_renderbuffer(gl_call *call, GLuint name);
 
 void gl_framebuffer_changed(gl_context *ctx, const gl_framebuffer *framebuffer);

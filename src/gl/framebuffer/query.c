@@ -295,14 +295,23 @@ static bool get_bits(gl_call *call, const gl_state_row *row, uint32_t index, gl_
     return true;
 }
 
-/* What the extensions for kinds of colour buffer let the application ask about the first. */
+static bool has_integer_buffer(const gl_framebuffer *framebuffer) {
+    for (gl_slot slot = 0; slot < GL_SLOT_DEPTH; slot++) {
+        const format_info *format = gl_attachment_image(&framebuffer->attachments[slot]).format;
+        if (format && format_is_integer(&format->layout))
+            return true;
+    }
+    return false;
+}
+
+/* What the extensions for kinds of colour buffer let the application ask. */
 static bool get_color_kind(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
     gl_image image = first_color_image(call);
     format_layout layout = image.format ? image.format->layout : (format_layout){0};
     if (row->name == GL_FRAMEBUFFER_SRGB_CAPABLE_EXT)
         value->i[0] = layout.encoding == FORMAT_SRGB;
     else if (row->name == GL_RGBA_INTEGER_MODE_EXT)
-        value->i[0] = format_is_integer(&layout);
+        value->i[0] = has_integer_buffer(call->ctx->framebuffer.draw);
     else if (row->name == GL_RGBA_FLOAT_MODE_ARB)
         value->i[0] = layout.encoding == FORMAT_FLOAT;
     bool is_signed = layout.encoding == FORMAT_SNORM || layout.encoding == FORMAT_SINT ||
@@ -312,8 +321,8 @@ static bool get_color_kind(gl_call *call, const gl_state_row *row, uint32_t inde
     return true;
 }
 
-static bool get_aux_buffers(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
-    value->i[0] = call->ctx->framebuffer.draw->drawable ? GL_LIMIT_AUX_BUFFERS : 0;
+static bool get_if_drawable(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    value->i[0] = call->ctx->framebuffer.draw->drawable ? (int32_t)row->argument : 0;
     return true;
 }
 
@@ -355,14 +364,15 @@ const gl_state_row gl_framebuffer_state_rows[] = {
     {GL_RGBA_INTEGER_MODE_EXT, GL_IN_DESKTOP, GL_COMPUTED(INT, 1, get_color_kind)},
     {GL_RGBA_FLOAT_MODE_ARB, GL_IN_DESKTOP, GL_COMPUTED(INT, 1, get_color_kind)},
     {GL_RGBA_SIGNED_COMPONENTS_EXT, GL_IN_DESKTOP, GL_COMPUTED(INT, 4, get_color_kind)},
-    {GL_AUX_BUFFERS, GL_IN_DESKTOP, GL_COMPUTED(INT, 1, get_aux_buffers)},
+    {GL_AUX_BUFFERS, GL_IN_DESKTOP, GL_COMPUTED(INT, 1, get_if_drawable), .argument = GL_LIMIT_AUX_BUFFERS},
+    {GL_ACCUM_CLEAR_VALUE, GL_IN_COMPATIBILITY, GL_FIELD(NORMALIZED, 4, framebuffer.accumulation_clear)},
     {GL_RGBA_MODE, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, 1)},
     {GL_INDEX_MODE, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, 0)},
     {GL_INDEX_BITS, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, 0)},
-    {GL_ACCUM_RED_BITS, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, 0)},
-    {GL_ACCUM_GREEN_BITS, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, 0)},
-    {GL_ACCUM_BLUE_BITS, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, 0)},
-    {GL_ACCUM_ALPHA_BITS, GL_IN_COMPATIBILITY, GL_STATE_CONSTANT(INT, 0)},
+    {GL_ACCUM_RED_BITS, GL_IN_COMPATIBILITY, GL_COMPUTED(INT, 1, get_if_drawable), .argument = 16},
+    {GL_ACCUM_GREEN_BITS, GL_IN_COMPATIBILITY, GL_COMPUTED(INT, 1, get_if_drawable), .argument = 16},
+    {GL_ACCUM_BLUE_BITS, GL_IN_COMPATIBILITY, GL_COMPUTED(INT, 1, get_if_drawable), .argument = 16},
+    {GL_ACCUM_ALPHA_BITS, GL_IN_COMPATIBILITY, GL_COMPUTED(INT, 1, get_if_drawable), .argument = 16},
 
     {GL_MAX_DRAW_BUFFERS, GL_IN_ALL, GL_STATE_CONSTANT(INT, GL_LIMIT_DRAW_BUFFERS)},
     {GL_MAX_COLOR_ATTACHMENTS, GL_IN_ALL, GL_STATE_CONSTANT(INT, GL_LIMIT_COLOR_ATTACHMENTS)},

@@ -29,7 +29,7 @@ static bool validate_target(gl_call *call, GLenum target) {
     return target == GL_RENDERBUFFER || gl_reject_enum(call, "renderbuffer target", target);
 }
 
-static gl_renderbuffer *bound_renderbuffer(gl_call *call, GLenum target) {
+gl_renderbuffer *gl_bound_renderbuffer(gl_call *call, GLenum target) {
     if (!validate_target(call, target))
         return NULL;
     if (!call->ctx->framebuffer.renderbuffer)
@@ -71,8 +71,13 @@ void gl_api_BindRenderbufferEXT(gl_call *call, GLenum target, GLuint renderbuffe
     gl_api_BindRenderbuffer(call, target, renderbuffer);
 }
 
+/* EXT_texture_shared_exponent lets a renderbuffer have its format, though no complete framebuffer can. */
+static const format_info *choose_format(const gl_context *ctx, GLenum name) {
+    return name == GL_RGB9_E5 && gl_is_compatibility(ctx) ? format_find(name) : gl_choose_renderable_format(ctx, name);
+}
+
 static bool validate_storage(gl_call *call, GLsizei samples, GLenum internal_format, GLsizei width, GLsizei height) {
-    if (!gl_choose_renderable_format(call->ctx, internal_format))
+    if (!choose_format(call->ctx, internal_format))
         return gl_reject_enum(call, "renderable format", internal_format);
     if (width < 0 || height < 0 || width > RASTER_MAX_SIZE || height > RASTER_MAX_SIZE)
         return gl_reject(call, GL_INVALID_VALUE, "size %d x %d is not between 0 and %d", width, height,
@@ -84,7 +89,7 @@ static void set_storage(gl_call *call, gl_renderbuffer *renderbuffer, GLsizei sa
                         GLsizei width, GLsizei height) {
     if (!renderbuffer || !validate_storage(call, samples, internal_format, width, height))
         return;
-    gl_image image = {.format = gl_choose_renderable_format(call->ctx, internal_format),
+    gl_image image = {.format = choose_format(call->ctx, internal_format),
                       .internal_format = internal_format,
                       .width = width,
                       .height = height,
@@ -101,12 +106,12 @@ static void set_storage(gl_call *call, gl_renderbuffer *renderbuffer, GLsizei sa
 }
 
 void gl_api_RenderbufferStorage(gl_call *call, GLenum target, GLenum internalformat, GLsizei width, GLsizei height) {
-    set_storage(call, bound_renderbuffer(call, target), 0, internalformat, width, height);
+    set_storage(call, gl_bound_renderbuffer(call, target), 0, internalformat, width, height);
 }
 
 void gl_api_RenderbufferStorageMultisample(gl_call *call, GLenum target, GLsizei samples, GLenum internalformat,
                                            GLsizei width, GLsizei height) {
-    set_storage(call, bound_renderbuffer(call, target), samples, internalformat, width, height);
+    set_storage(call, gl_bound_renderbuffer(call, target), samples, internalformat, width, height);
 }
 
 void gl_api_NamedRenderbufferStorage(gl_call *call, GLuint renderbuffer, GLenum internalformat, GLsizei width,
@@ -149,7 +154,7 @@ static void get_parameter(gl_call *call, const gl_renderbuffer *renderbuffer, GL
 }
 
 void gl_api_GetRenderbufferParameteriv(gl_call *call, GLenum target, GLenum pname, GLint *params) {
-    get_parameter(call, bound_renderbuffer(call, target), pname, params);
+    get_parameter(call, gl_bound_renderbuffer(call, target), pname, params);
 }
 
 void gl_api_GetNamedRenderbufferParameteriv(gl_call *call, GLuint renderbuffer, GLenum pname, GLint *params) {

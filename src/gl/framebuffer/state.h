@@ -13,6 +13,7 @@ typedef struct {
     gl_framebuffer *draw, *read;                 /* never NULL */
     gl_framebuffer *default_draw, *default_read; /* what name 0 stands for: the context's two drawables */
     gl_renderbuffer *renderbuffer;
+    format_color accumulation_clear;
     bool front_is_stale; /* the front buffer may have been drawn to since it was last shown */
 } gl_framebuffer_state;
 

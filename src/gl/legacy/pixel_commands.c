@@ -14,8 +14,6 @@ static bool validate_size(gl_call *call, GLsizei width, GLsizei height) {
 
 static bool validate_destination(gl_call *call, gl_pixel_kind kind) {
     const engine_framebuffer *framebuffer = &call->ctx->engine.framebuffer;
-    if (kind == GL_PIXELS_INTEGER)
-        return gl_reject(call, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
     if (gl_pixels_have_plane(kind, GL_PLANE_STENCIL) && !framebuffer->stencil.image)
         return gl_reject(call, GL_INVALID_OPERATION, "the framebuffer has no stencil buffer");
     if ((kind == GL_PIXELS_DEPTH || kind == GL_PIXELS_DEPTH_STENCIL) && !framebuffer->depth.image)
@@ -83,6 +81,10 @@ static bool locate(gl_call *call, const image_arguments *image, const void *poin
 }
 
 static void draw_pixels(gl_call *call, const void *arguments, const void *pointer) {
+    if (gl_is_integer_pixel_format(((const image_arguments *)arguments)->format)) {
+        gl_reject(call, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
+        return;
+    }
     gl_client_pixels pixels;
     if (!locate(call, arguments, pointer, &pixels) || !gl_prepare_pixel_rectangle(call) ||
         !validate_destination(call, pixels.layout.kind) || gl_intercept_pixels(call->ctx, GL_DRAW_PIXEL_TOKEN))

@@ -214,8 +214,8 @@ static void describe_attributes(gl_context *ctx, const corner *corners) {
 /* None of what happens to primitives applies. */
 static void bypass_primitive_state(raster_state *raster, const engine_framebuffer *framebuffer) {
     raster->viewport_count = 1;
-    raster->viewport = (raster_viewport){0, 0, (float)framebuffer->width, (float)framebuffer->height,
-                                         0, 1, raster->viewport.scissor};
+    raster->viewports[0] = (raster_viewport){0, 0, (float)framebuffer->width, (float)framebuffer->height,
+                                         0, 1, raster->viewports[0].scissor};
     raster->depth_clamp = raster->depth_zero_to_one = true;
     raster->origin_upper_left = raster->front_is_clockwise = false;
     raster->clip_distances = raster->cull_faces = raster->offset_modes = 0;

@@ -175,6 +175,11 @@ bool gl_parse_pixel_layout(gl_call *call, GLenum format_name, GLenum type_name, 
     return true;
 }
 
+bool gl_is_integer_pixel_format(GLenum format) {
+    const pixel_format *found = find_format(format, GL_IN_ALL);
+    return found && found->kind == GL_PIXELS_INTEGER;
+}
+
 gl_pixel_kind gl_pixel_kind_of(const format_info *format) {
     switch (format->base) {
     case GL_DEPTH_COMPONENT:

@@ -35,6 +35,8 @@ typedef struct {
 bool gl_parse_pixel_layout(gl_call *call, GLenum format, GLenum type, gl_pixel_layout *out);
 bool gl_pixel_layout_exists(const gl_context *ctx, GLenum format, GLenum type); /* raises none */
 
+bool gl_is_integer_pixel_format(GLenum format);
+
 static inline bool gl_pixels_have_plane(gl_pixel_kind kind, gl_plane plane) {
     if (plane == GL_PLANE_STENCIL)
         return kind == GL_PIXELS_STENCIL || kind == GL_PIXELS_DEPTH_STENCIL;

@@ -110,6 +110,8 @@ static int64_t find_size(const resource *r, GLenum name) {
     for (uint32_t axis = 1; axis < info->dimensions; axis++)
         sizes[axis] = info->is_array && axis + 1 == info->dimensions ? GL_LIMIT_TEXTURE_LAYERS : info->max_size;
     int64_t copies = info->is_multisample && r->is_texture ? GL_LIMIT_SAMPLES : gl_target_faces(r->target);
+    if (r->target == IR_TARGET_CUBE_ARRAY)
+        copies = GL_CUBE_FACES;
     switch (name) {
     case GL_MAX_WIDTH:
     case GL_MAX_HEIGHT:

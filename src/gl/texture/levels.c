@@ -110,7 +110,43 @@ static void replace_image(gl_texture *texture, uint32_t level, uint32_t face, co
     *slot = *image;
 }
 
+static void define_below(gl_texture *texture, const gl_image *top, uint32_t top_level, uint32_t level) {
+    for (uint32_t face = 0; face < gl_target_faces(texture->target); face++) {
+        gl_image image = gl_minify_image(texture->target, top, level - top_level);
+        point_into(&image, top, (int32_t)(level - top_level), top->first_slice + face);
+        gl_image_retain(&image);
+        replace_image(texture, level, face, &image);
+    }
+}
+
+static void move_level(gl_context *ctx, gl_texture *texture, const gl_image *top, uint32_t top_level, uint32_t level) {
+    gl_image from = gl_whole_level(texture, level), to = from;
+    point_into(&to, top, (int32_t)(level - top_level), 0);
+    gl_copy_image(ctx, &to, gl_image_box(&to), &from, gl_image_box(&from));
+    define_below(texture, top, top_level, level);
+}
+
+/* KHR_image_base: a texture that is specified again keeps its other texels, but no longer shares any. */
+static bool leave_siblings(gl_context *ctx, gl_texture *texture) {
+    uint32_t level_count = texture->has_siblings ? gl_target_levels(texture->target) : 0;
+    for (uint32_t level = 0; level < level_count; level++) {
+        gl_image shared = gl_whole_level(texture, level);
+        if (gl_image_is_empty(&shared))
+            continue;
+        gl_image own = gl_minify_image(texture->target, gl_texture_image(texture, level, 0), 0);
+        if (!start_chain(texture->target, &own, 1))
+            return false;
+        move_level(ctx, texture, &own, level, level);
+        gl_image_release(&own);
+        gl_texture_images_changed(ctx, texture);
+    }
+    texture->has_siblings = false;
+    return true;
+}
+
 bool gl_define_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_t face, const gl_image *shape) {
+    if (!leave_siblings(call->ctx, texture))
+        return gl_reject_memory(call);
     gl_image *present = gl_texture_image(texture, level, face);
     if (same_shape(present, shape) && present->fixed_sample_locations == shape->fixed_sample_locations) {
         present->internal_format = shape->internal_format;
@@ -122,15 +158,6 @@ bool gl_define_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_
     replace_image(texture, level, face, &image);
     gl_texture_images_changed(call->ctx, texture);
     return true;
-}
-
-static void define_below(gl_texture *texture, const gl_image *top, uint32_t top_level, uint32_t level) {
-    for (uint32_t face = 0; face < gl_target_faces(texture->target); face++) {
-        gl_image image = gl_minify_image(texture->target, top, level - top_level);
-        point_into(&image, top, (int32_t)(level - top_level), top->first_slice + face);
-        gl_image_retain(&image);
-        replace_image(texture, level, face, &image);
-    }
 }
 
 void gl_define_all_levels(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels) {
@@ -184,13 +211,6 @@ static bool lies_below(const gl_image *image, const gl_image *top, uint32_t step
     return chain_of(image) == chain_of(top) && image->level == top->level + steps;
 }
 
-static void move_level(gl_context *ctx, gl_texture *texture, const gl_image *top, uint32_t top_level, uint32_t level) {
-    gl_image from = gl_whole_level(texture, level), to = from;
-    point_into(&to, top, (int32_t)(level - top_level), 0);
-    gl_copy_image(ctx, &to, gl_image_box(&to), &from, gl_image_box(&from));
-    define_below(texture, top, top_level, level);
-}
-
 /* Puts levels `base` to `last` into one chain that has room down to `room`. */
 static bool gather(gl_context *ctx, gl_texture *texture, uint32_t base, uint32_t last, uint32_t room) {
     gl_image top = *gl_texture_image(texture, base, 0);
@@ -225,7 +245,7 @@ bool gl_define_mipmaps(gl_call *call, gl_texture *texture, uint32_t base, uint32
         has_them = lies_below(gl_texture_image(texture, level, 0), gl_texture_image(texture, base, 0), level - base);
     if (has_them)
         return true;
-    if (!gather(call->ctx, texture, base, base, last))
+    if (!leave_siblings(call->ctx, texture) || !gather(call->ctx, texture, base, base, last))
         return gl_reject_memory(call);
     for (uint32_t level = base + 1; level <= last; level++)
         define_below(texture, gl_texture_image(texture, base, 0), base, level);

@@ -14,7 +14,7 @@ static bool set_sampling(gl_call *call, gl_texture_ref ref, gl_sampling *samplin
     if (target != IR_TARGET_RECTANGLE)
         return true;
     bool repeats = false;
-    for (int axis = 0; axis < 2; axis++)
+    for (int axis = 0; axis < 3; axis++)
         repeats |= sampling->wrap[axis] != GL_CLAMP_TO_EDGE && sampling->wrap[axis] != GL_CLAMP_TO_BORDER &&
  sampling->wrap[axis] != GL_CLAMP;
     if (repeats || gl_sampling_uses_mipmaps(sampling))
@@ -22,12 +22,17 @@ static bool set_sampling(gl_call *call, gl_texture_ref ref, gl_sampling *samplin
     return true;
 }
 
-static bool set_base_level(gl_call *call, ir_texture_target target, int32_t *base_level, int32_t level) {
+static int32_t limit_level(const gl_texture *texture, int32_t level) {
+    return texture->immutable ? UTIL_MIN(level, (int32_t)texture->immutable_levels - 1) : level;
+}
+
+static bool set_base_level(gl_call *call, const gl_texture *texture, int32_t *base_level, int32_t level) {
+    ir_texture_target target = texture->target;
     if (!gl_validate_not_negative(call, "base level", level))
         return false;
     if (level && !gl_targets[target].has_mipmaps)
         return gl_reject(call, GL_INVALID_OPERATION, "a %s has only level 0", gl_enum_name(gl_targets[target].name));
-    *base_level = level;
+    *base_level = limit_level(texture, level);
     return true;
 }
 
@@ -63,9 +68,9 @@ static bool set_parameter(gl_call *call, gl_texture_ref ref, const gl_parameter 
     int32_t value = gl_parameter_int(parameter, 0);
     switch (has_parameter(call->ctx, parameter->name) ? parameter->name : GL_NONE) {
     case GL_TEXTURE_BASE_LEVEL:
-        return set_base_level(call, ref.texture->target, &out->base_level, value);
+        return set_base_level(call, ref.texture, &out->base_level, value);
     case GL_TEXTURE_MAX_LEVEL:
-        out->max_level = value;
+        out->max_level = limit_level(ref.texture, value);
         return gl_validate_not_negative(call, "maximum level", value);
     case GL_TEXTURE_SWIZZLE_R:
     case GL_TEXTURE_SWIZZLE_G:
@@ -159,8 +164,14 @@ void gl_get_texture_parameter(gl_call *call, gl_texture_ref ref, GLenum name, gl
     const GLenum *swizzle = parameters->swizzle;
     GLenum known = has_parameter(call->ctx, name) ? name : GL_NONE;
     int64_t number = find_number(ref.texture, known);
+    gl_sampling sampling = parameters->sampling;
+    /* ARB_color_buffer_float: while fragment colours are clamped, so are the colours that queries return. */
+    bool clamps = name == GL_TEXTURE_BORDER_COLOR && type == GL_GIVEN_FLOAT && gl_is_compatibility(call->ctx) &&
+                  gl_clamps_fragment_color(call->ctx);
+    for (int c = 0; c < 4 && clamps; c++)
+        sampling.border.f[c] = UTIL_CLAMP(sampling.border.f[c], 0.0f, 1.0f);
     if (gl_is_sampling_parameter(call->ctx, name))
-        gl_get_sampling_parameter(&parameters->sampling, name, type, out);
+        gl_get_sampling_parameter(&sampling, name, type, out);
     else if (known == GL_TEXTURE_SWIZZLE_RGBA)
         gl_return_parameter(&(gl_state_value){GL_STATE_ENUM, 4, .u = {swizzle[0], swizzle[1], swizzle[2], swizzle[3]}},
                             type, out);
@@ -201,9 +212,7 @@ static int64_t find_component_number(const gl_context *ctx, const format_info *f
 static GLenum reported_format(const gl_image *image) {
     if (!image->format)
         return GL_RGBA;
-    if (!gl_is_generic_compressed_format(image->internal_format))
-        return image->internal_format;
-    return image->format->layout.encoding == FORMAT_SRGB ? image->format->name : image->format->base;
+    return gl_is_generic_compressed_format(image->internal_format) ? image->format->base : image->internal_format;
 }
 
 static int64_t find_level_number(const gl_context *ctx, const gl_texture *texture, const gl_image *image, GLenum name) {

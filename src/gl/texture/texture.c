@@ -76,11 +76,9 @@ static bool give_target(gl_texture *texture, ir_texture_target target) {
     texture->target = target;
     texture->images = calloc(count_images(target), sizeof *texture->images);
     gl_sampling *sampling = &texture->parameters.sampling;
-    if (target == IR_TARGET_RECTANGLE) {
+    if (target == IR_TARGET_RECTANGLE || gl_targets[target].is_multisample) {
         sampling->wrap[0] = sampling->wrap[1] = sampling->wrap[2] = GL_CLAMP_TO_EDGE;
-        sampling->min_filter = GL_LINEAR;
-    } else if (gl_targets[target].is_multisample) {
-        sampling->min_filter = sampling->mag_filter = GL_NEAREST;
+        sampling->min_filter = sampling->mag_filter = target == IR_TARGET_RECTANGLE ? GL_LINEAR : GL_NEAREST;
     }
     return texture->images;
 }

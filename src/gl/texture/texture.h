@@ -40,6 +40,7 @@ struct gl_texture {
 
     gl_image *images; /* by level, then face. NULL until the object is first bound, which gives it its target */
     bool immutable;
+    bool has_siblings; /* an EGL image may hold one of its chains */
     uint32_t immutable_levels;
     uint32_t storage_levels;                      /* of the storage that it shares with its views */
     uint32_t view_level, view_layer, view_layers; /* within that */

@@ -277,7 +277,7 @@ static bool is_listed_as_compressed(const gl_context *ctx, const format_info *fo
         format->layout.compression >= FORMAT_COMPRESSION_DXT1 && format->layout.compression <= FORMAT_COMPRESSION_DXT5;
     if (is_s3tc && !gl_is_es(ctx))
         return format->layout.encoding == FORMAT_UNORM && format->layout.compression != FORMAT_COMPRESSION_DXT1_ALPHA;
-    return gl_is_es(ctx) || format->layout.compression >= FORMAT_COMPRESSION_ETC2;
+    return gl_is_es(ctx) || (format->layout.compression >= FORMAT_COMPRESSION_ETC2 && format->layout.compression <= FORMAT_COMPRESSION_EAC_RG);
 }
 
 static bool get_compressed_formats(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {

@@ -45,6 +45,7 @@
     X(ARB_instanced_arrays, DESKTOP) \
     X(ARB_internalformat_query, DESKTOP) \
     X(ARB_internalformat_query2, DESKTOP) \
+    X(ARB_invalidate_subdata, DESKTOP) \
     X(ARB_map_buffer_alignment, DESKTOP) \
     X(ARB_map_buffer_range, DESKTOP) \
     X(ARB_multi_bind, DESKTOP) \
@@ -127,11 +128,17 @@
     X(EXT_blend_func_separate, COMPATIBILITY) \
     X(EXT_blend_minmax, COMPATIBILITY) \
     X(EXT_blend_subtract, COMPATIBILITY) \
+    X(EXT_color_buffer_float, ES) \
+    X(EXT_color_buffer_half_float, ES) \
     X(EXT_compiled_vertex_array, COMPATIBILITY) \
+    X(EXT_copy_image, ES) \
     X(EXT_copy_texture, COMPATIBILITY) \
+    X(EXT_discard_framebuffer, ES) \
+    X(EXT_draw_buffers, ES) \
     X(EXT_draw_buffers2, DESKTOP) \
     X(EXT_draw_instanced, DESKTOP) \
     X(EXT_draw_range_elements, COMPATIBILITY) \
+    X(EXT_float_blend, ES) \
     X(EXT_fog_coord, COMPATIBILITY) \
     X(EXT_framebuffer_blit, DESKTOP) \
     X(EXT_framebuffer_multisample, DESKTOP) \
@@ -147,6 +154,7 @@
     X(EXT_point_parameters, COMPATIBILITY) \
     X(EXT_polygon_offset_clamp, DESKTOP) \
     X(EXT_provoking_vertex, DESKTOP) \
+    X(EXT_read_format_bgra, ES) \
     X(EXT_rescale_normal, COMPATIBILITY) \
     X(EXT_secondary_color, COMPATIBILITY) \
     X(EXT_separate_specular_color, COMPATIBILITY) \
@@ -155,26 +163,38 @@
     X(EXT_subtexture, COMPATIBILITY) \
     X(EXT_texture3D, COMPATIBILITY) \
     X(EXT_texture_array, DESKTOP) \
+    X(EXT_texture_border_clamp, ES) \
+    X(EXT_texture_compression_bptc, ES) \
+    X(EXT_texture_compression_dxt1, ES) \
     X(EXT_texture_compression_latc, COMPATIBILITY) \
-    X(EXT_texture_compression_rgtc, DESKTOP) \
+    X(EXT_texture_compression_rgtc, ALL) \
     X(EXT_texture_compression_s3tc, ALL) \
+    X(EXT_texture_compression_s3tc_srgb, ES) \
     X(EXT_texture_edge_clamp, COMPATIBILITY) \
     X(EXT_texture_env_add, COMPATIBILITY) \
     X(EXT_texture_env_combine, COMPATIBILITY) \
     X(EXT_texture_env_dot3, COMPATIBILITY) \
     X(EXT_texture_filter_anisotropic, ALL) \
+    X(EXT_texture_format_BGRA8888, ES) \
     X(EXT_texture_integer, DESKTOP) \
     X(EXT_texture_mirror_clamp, DESKTOP) \
+    X(EXT_texture_mirror_clamp_to_edge, ES) \
+    X(EXT_texture_norm16, ES) \
     X(EXT_texture_object, COMPATIBILITY) \
     X(EXT_texture_rectangle, COMPATIBILITY) \
+    X(EXT_texture_rg, ES) \
     X(EXT_texture_sRGB, DESKTOP) \
     X(EXT_texture_sRGB_R8, ALL) \
     X(EXT_texture_sRGB_decode, ALL) \
     X(EXT_texture_shared_exponent, DESKTOP) \
     X(EXT_texture_snorm, DESKTOP) \
+    X(EXT_texture_storage, ES) \
     X(EXT_texture_swizzle, DESKTOP) \
+    X(EXT_texture_type_2_10_10_10_REV, ES) \
+    X(EXT_texture_view, ES) \
     X(EXT_timer_query, DESKTOP) \
     X(EXT_transform_feedback, DESKTOP) \
+    X(EXT_unpack_subimage, ES) \
     X(EXT_vertex_array, COMPATIBILITY) \
     X(EXT_vertex_array_bgra, DESKTOP) \
     X(KHR_context_flush_control, ALL) \
@@ -187,11 +207,31 @@
     X(NV_conditional_render, DESKTOP) \
     X(NV_depth_clamp, DESKTOP) \
     X(NV_fog_distance, COMPATIBILITY) \
+    X(NV_pack_subimage, ES) \
     X(NV_packed_depth_stencil, DESKTOP) \
     X(NV_primitive_restart, COMPATIBILITY) \
+    X(NV_read_depth, ES) \
+    X(NV_read_depth_stencil, ES) \
+    X(NV_read_stencil, ES) \
     X(NV_texgen_reflection, COMPATIBILITY) \
     X(NV_texture_rectangle, COMPATIBILITY) \
     X(NV_transform_feedback2, COMPATIBILITY) \
+    X(OES_compressed_ETC1_RGB8_texture, ES) \
+    X(OES_copy_image, ES) \
+    X(OES_depth24, ES) \
+    X(OES_depth_texture, ES) \
+    X(OES_depth_texture_cube_map, ES) \
+    X(OES_fbo_render_mipmap, ES) \
+    X(OES_packed_depth_stencil, ES) \
+    X(OES_rgb8_rgba8, ES) \
+    X(OES_texture_border_clamp, ES) \
+    X(OES_texture_float, ES) \
+    X(OES_texture_float_linear, ES) \
+    X(OES_texture_half_float, ES) \
+    X(OES_texture_half_float_linear, ES) \
+    X(OES_texture_npot, ES) \
+    X(OES_texture_stencil8, ES) \
+    X(OES_texture_view, ES) \
     X(SGIS_generate_mipmap, COMPATIBILITY) \
     X(SGIS_texture_border_clamp, COMPATIBILITY) \
     X(SGIS_texture_edge_clamp, COMPATIBILITY) \

@@ -194,8 +194,8 @@ static ir_value emit_equation(const blender *bl, kernel_blend_equation equation,
  * these stay in 16-bit halves as 8.8 numbers, two to a word, which is right to about a hundredth of a step. */
 
 static bool adds_scaled_target(kernel_blend_equation equation) {
-    return equation.op == KERNEL_BLEND_ADD && sum_stays_in_range(equation) &&
-           !factor_reads_target(equation.src_factor) && !factor_reads_target(equation.dst_factor);
+    return equation.op == KERNEL_BLEND_ADD && !factor_reads_target(equation.src_factor) &&
+           !factor_reads_target(equation.dst_factor);
 }
 
 static bool suits_fixed_point(const kernel_blend *blend, const format_layout *layout) {
@@ -266,7 +266,7 @@ static ir_value emit_fixed_point(const blender *bl, const kernel_blend *blend) {
         ir_value weight = join_terms(b, weights[odd], weights[odd + 2]);
         if (weight != ir_u32(b, UINT32_MAX))
             target = ir_umul_high_16x2(b, target, weight);
-        sums[odd] = ir_add_16x2(b, target, join_terms(b, sources[odd], sources[odd + 2]));
+        sums[odd] = ir_uadd_saturate_16x2(b, target, join_terms(b, sources[odd], sources[odd + 2]));
     }
     ir_value even_bytes = ir_ushr_16x2(b, sums[0], eight);
     return ir_ior(b, even_bytes, ir_iand(b, sums[1], high_bytes));

@@ -40,6 +40,8 @@ static void locate(kernel_lookup *lookup) {
 }
 
 static void emit_sample(kernel_lookup *lookup, ir_value results[4]) {
+    if (lookup->key->is_one_row)
+        lookup->axes = 1;
     locate(lookup);
     ir_value rgba[4];
     kernel_emit_filtered_value(lookup, rgba);

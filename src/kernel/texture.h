@@ -35,7 +35,8 @@ typedef struct {
     bool compares;
     uint8_t compare;
     bool seamless_cube, anisotropic;
-    bool is_huge; /* 2 GiB or more: offsets have 64 bits, and strides count units of KERNEL_HUGE_STRIDE_BYTES */
+    bool is_one_row; /* a 2D texture that samples like a 1D one, as look-up tables do */
+    bool is_huge;    /* 2 GiB or more: offsets have 64 bits, and strides count units of KERNEL_HUGE_STRIDE_BYTES */
 } kernel_texture_key;
 
 enum { KERNEL_SUBTEXEL_BITS = 8, KERNEL_HUGE_STRIDE_BYTES = 32 };
@@ -61,6 +62,11 @@ typedef struct {
     format_color border;
     kernel_texture_level levels[KERNEL_MAX_LEVELS + 1]; /* the last in use is repeated, to be mixed in with no weight */
 } kernel_texture;
+
+/* If not, sampling takes no derivatives, and so needs no quads. */
+static inline bool kernel_texture_needs_lod(const kernel_texture_key *key) {
+    return key->mip_filter != KERNEL_FILTER_NONE || key->min_filter != key->mag_filter || key->anisotropic;
+}
 
 void kernel_describe_texture(const kernel_texture_binding *binding, kernel_texture_key *key, kernel_texture *texture);
 

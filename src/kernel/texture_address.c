@@ -2,7 +2,7 @@
  * a texel's centre then gives exactly that texel, whatever the rounding of its coordinate.
  *
  * Away from a level's edges every wrap mode is the same: a linear filter's texels are side by side, and two of them
- * come with one load. Only when some lane reaches over an edge are texels wrapped and loaded one at a time. */
+ * come with one load. Only when some lane reaches over an edge are texels wrapped and loaded again, singly. */
 #include "kernel/texture_stages.h"
 
 enum { SUBTEXELS = 1 << KERNEL_SUBTEXEL_BITS };
@@ -341,7 +341,7 @@ static uint32_t list_values(const kernel_lookup *lookup, kernel_footprint *footp
     return count;
 }
 
-static void load_either_way(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
+static void reload_at_edges(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
                             ir_value is_inner, kernel_footprint *footprint) {
     enum { MAX_VALUES = sizeof *footprint / sizeof(ir_value) };
     ir_builder *b = lookup->b;
@@ -349,12 +349,8 @@ static void load_either_way(const kernel_lookup *lookup, const kernel_lane_level
     ir_var vars[MAX_VALUES];
     uint32_t count = list_values(lookup, footprint, values);
     for (uint32_t i = 0; i < count; i++)
-        vars[i] = ir_new_var(b, IR_I32);
-    ir_begin_if(b, ir_all(b, is_inner));
-    load_inner_texels(lookup, level, axes, footprint);
-    for (uint32_t i = 0; i < count; i++)
-        ir_set(b, vars[i], *values[i]);
-    ir_begin_else(b);
+        vars[i] = kernel_new_var_holding(b, *values[i]);
+    ir_begin_rare_if(b, ir_inot(b, ir_all(b, is_inner)));
     load_wrapped_texels(lookup, level, axes, footprint);
     for (uint32_t i = 0; i < count; i++)
         ir_set(b, vars[i], *values[i]);
@@ -377,8 +373,7 @@ void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level 
         if (!axes[i].is_confined && (gathers(lookup) || (i == 0 && may_be_nan(lookup))))
             is_inner = ir_iand(b, is_inner, ir_sgt(b, axes[i].subtexels, ir_u32(b, SUBTEXELS)));
     }
-    if (is_inner == always)
-        load_inner_texels(lookup, level, axes, footprint);
-    else
-        load_either_way(lookup, level, axes, is_inner, footprint);
+    load_inner_texels(lookup, level, axes, footprint);
+    if (is_inner != always)
+        reload_at_edges(lookup, level, axes, is_inner, footprint);
 }

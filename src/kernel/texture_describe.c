@@ -29,6 +29,13 @@ static kernel_wrap choose_wrap(const kernel_texture_binding *binding, uint32_t a
     return repeats && binding->target == IR_TARGET_RECTANGLE ? KERNEL_WRAP_CLAMP_TO_EDGE : wrap;
 }
 
+/* A single texel does not count: programs swap those with real textures all the time, and would compile twice. */
+static bool is_one_row(const kernel_texture_binding *binding, const kernel_texture_key *key) {
+    bool has_border = key->wrap[1] != KERNEL_WRAP_REPEAT && key->wrap[1] != KERNEL_WRAP_CLAMP_TO_EDGE;
+    return binding->target == IR_TARGET_2D && binding->levels[0].height == 1 && binding->levels[0].width > 1 &&
+           !has_border && !kernel_texture_needs_lod(key);
+}
+
 static void describe_sampler(const kernel_texture_binding *binding, kernel_texture_key *key, kernel_texture *texture) {
     const kernel_sampler *sampler = &binding->sampler;
     choose_filters(binding, key);
@@ -36,6 +43,7 @@ static void describe_sampler(const kernel_texture_binding *binding, kernel_textu
         key->wrap[axis] = choose_wrap(binding, axis);
         texture->lod_scale[axis] = binding->target == IR_TARGET_RECTANGLE ? 1 : (float)texture->size[axis];
     }
+    key->is_one_row = is_one_row(binding, key);
     key->seamless_cube = kernel_target_is_cube(binding->target) && sampler->seamless_cube;
     key->compares = sampler->compares && !format_is_integer(&binding->layout) && !binding->layout.bits[1];
     key->compare = key->compares ? sampler->compare : 0;

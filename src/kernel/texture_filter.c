@@ -310,9 +310,8 @@ static mixture filter_probes(const kernel_lookup *lookup, const kernel_lod *lod)
 }
 
 void kernel_emit_filtered_value(const kernel_lookup *lookup, ir_value rgba[4]) {
-    const kernel_texture_key *key = lookup->key;
     kernel_lod lod = {IR_NONE};
-    if (key->mip_filter != KERNEL_FILTER_NONE || key->min_filter != key->mag_filter || key->anisotropic)
+    if (kernel_texture_needs_lod(lookup->key))
         lod = kernel_emit_lod(lookup);
     expand_components(lookup, lod.probes != IR_NONE ? filter_probes(lookup, &lod) : filter_probe(lookup, &lod), rgba);
 }

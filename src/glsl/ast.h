@@ -37,6 +37,7 @@ typedef struct {
     uint32_t index; /* among its function's locals, or the unit's globals */
     glsl_position position;
     bool read_only, per_vertex, bindable, redeclared;
+    bool fetched;          /* an `inout` output, which starts as what the framebuffer holds */
     uint32_t vertex_count; /* of a per-vertex variable; 0 until it is known */
     glsl_usage usage;
     const uint64_t *constant;           /* the bits of each component, for a constant */
@@ -60,6 +61,7 @@ typedef enum {
     GLSL_EXPRESSION_SEQUENCE,
     GLSL_EXPRESSION_CONSTRUCT, /* conversions too */
     GLSL_EXPRESSION_CALL,
+    GLSL_EXPRESSION_SUBROUTINE, /* a call through the uniform that is its last operand */
     GLSL_EXPRESSION_BUILTIN,
     GLSL_EXPRESSION_LENGTH, /* of an array that is sized at link or run time */
 } glsl_expression_kind;
@@ -123,18 +125,21 @@ typedef struct {
     const glsl_type *result;
     uint32_t count;
     glsl_parameter *parameters;
+    uint8_t precision; /* of the result */
 } glsl_signature;
 
 struct glsl_function {
     const char *name;
     glsl_signature signature;
     uint32_t index; /* among the unit's functions */
-    bool defined, returns_early;
+    bool prototyped, defined, returns_early;
     glsl_variable **parameters;
     uint32_t local_count;
     glsl_statement *body;
     UTIL_VECTOR(const glsl_function *) callees;
+    UTIL_VECTOR(const char *) called_types; /* of the subroutine uniforms that it calls through */
     glsl_function *next_overload;
+    ir_subroutine subroutine; /* has no name unless the function is one */
 };
 
 /* The two interfaces of a stage. */

@@ -5,7 +5,7 @@
 #include "glsl/source.h"
 #include "glsl/words.h"
 
-enum { GLSL_MAX_NAME_BYTES = 1024, GLSL_MAX_WARNINGS = 32 };
+enum { GLSL_MAX_NAME_BYTES = UINT16_MAX, GLSL_MAX_WARNINGS = 32 };
 
 typedef struct glsl_macro glsl_macro;
 typedef struct glsl_symbol glsl_symbol;
@@ -31,6 +31,7 @@ typedef struct {
     glsl_text text;
     glsl_language language;
     bool all_invariant;
+    bool in_function;
 
     glsl_name **buckets;
     uint32_t bucket_bits, name_count;

@@ -27,6 +27,7 @@ const glsl_extension glsl_extensions[] = {
     {"GL_ARB_explicit_uniform_location", 110, 0, {GLSL_UNIFORM_LOCATION, GLSL_LAYOUT}},
     {"GL_ARB_fragment_coord_conventions", 110, 0, {GLSL_COORD_CONVENTIONS, GLSL_LAYOUT}},
     {"GL_ARB_fragment_layer_viewport", 110, 0, {GLSL_FRAGMENT_LAYER, GLSL_FRAGMENT_VIEWPORT}},
+    {"GL_ARB_fragment_shader_interlock", 420, 0, {GLSL_INTERLOCK}},
     {"GL_ARB_geometry_shader4", 110, 0, {GLSL_GEOMETRY_SHADER4}},
     {"GL_ARB_gpu_shader5",
      110,
@@ -96,6 +97,11 @@ const glsl_extension glsl_extensions[] = {
     {"GL_EXT_gpu_shader5", 0, 310, {GLSL_GPU_SHADER5}},
     {"GL_EXT_mesh_shader", 450, 320, {GLSL_MESH, GLSL_MESH_EXT}},
     {"GL_EXT_separate_shader_objects", 0, 100, {GLSL_VARYING_LOCATION, GLSL_ATTRIBUTE_LOCATION, GLSL_LAYOUT}},
+    {"GL_EXT_shader_framebuffer_fetch", 110, 100, {GLSL_FRAMEBUFFER_FETCH, GLSL_COHERENT_FETCH}},
+    {"GL_EXT_shader_framebuffer_fetch_non_coherent",
+     110,
+     100,
+     {GLSL_FRAMEBUFFER_FETCH, GLSL_NONCOHERENT_FETCH, GLSL_LAYOUT}},
     {"GL_EXT_shader_image_load_formatted", 110, 0, {GLSL_IMAGE_LOAD_FORMATTED}},
     {"GL_EXT_shader_implicit_conversions", 0, 310, {GLSL_CONVERSIONS, GLSL_UNSIGNED_CONVERSIONS}},
     {"GL_EXT_shader_integer_mix", 130, 300, {GLSL_INTEGER_MIX}},
@@ -108,6 +114,7 @@ const glsl_extension glsl_extensions[] = {
     {"GL_EXT_texture_buffer", 0, 310, {GLSL_TEXTURE_BUFFER}},
     {"GL_EXT_texture_cube_map_array", 0, 310, {GLSL_TEXTURE_CUBE_ARRAY}},
     {"GL_EXT_texture_shadow_lod", 130, 300, {GLSL_TEXTURE_SHADOW_LOD}},
+    {"GL_KHR_blend_equation_advanced", 150, 100, {GLSL_ADVANCED_BLENDING, GLSL_LAYOUT}},
     {"GL_KHR_shader_subgroup_arithmetic",
      140,
      310,
@@ -138,7 +145,7 @@ const glsl_extension glsl_extensions[] = {
      {GLSL_INTEGER_FUNCTIONS, GLSL_CONVERSIONS, GLSL_UNSIGNED_CONVERSIONS}},
     {"GL_NV_image_formats", 0, 310, {GLSL_ALL_IMAGE_FORMATS}},
     {"GL_NV_mesh_shader", 450, 320, {GLSL_MESH, GLSL_MESH_NV}},
-    {"GL_NV_shader_atomic_float", 110, 0, {GLSL_FLOAT_ATOMICS}},
+
     {"GL_NV_shader_noperspective_interpolation", 0, 300, {GLSL_NOPERSPECTIVE}},
     {"GL_OES_geometry_point_size", 0, 310},
     {"GL_OES_geometry_shader",
@@ -174,10 +181,7 @@ void glsl_language_update(glsl_language *language) {
     for (uint32_t i = 0; i < glsl_extension_count; i++)
         for (const uint8_t *feature = glsl_extensions[i].features; language->enabled[i] && *feature; feature++)
             language->has[*feature] = true;
-
-    /* Desktop shaders have always used rectangle textures without enabling them. */
-    if (!language->es)
-        language->has[GLSL_TEXTURE_RECTANGLE] = language->has[GLSL_OLD_TEXTURE_RECTANGLE] = true;
+    language->has[GLSL_LAST_FRAG_DATA] = language->has[GLSL_FRAMEBUFFER_FETCH] && !language->has[GLSL_V130];
 }
 
 bool glsl_extension_is_available(const glsl_extension *extension, const glsl_language *language,

@@ -115,7 +115,6 @@
     X(ARRAYS_OF_ARRAYS, 430, 0, 310, 0) \
     X(STORAGE_BLOCKS, 430, 0, 310, 0) \
     X(BUFFER_ATOMICS, 430, 0, 310, 0) \
-    X(FLOAT_ATOMICS, 0, 0, 0, 0) \
     X(COMPUTE, 430, 0, 310, 0) \
     X(UNIFORM_LOCATION, 430, 0, 310, 0) \
     X(ENHANCED_LAYOUTS, 440, 0, 0, 0) \
@@ -127,6 +126,12 @@
     X(STENCIL_EXPORT_ARB, 0, 0, 0, 0) \
     X(STENCIL_EXPORT_AMD, 0, 0, 0, 0) \
     X(TRINARY_MINMAX, 0, 0, 0, 0) \
+    X(ADVANCED_BLENDING, 0, 0, 320, 0) \
+    X(FRAMEBUFFER_FETCH, 0, 0, 0, 0) \
+    X(COHERENT_FETCH, 0, 0, 0, 0) \
+    X(NONCOHERENT_FETCH, 0, 0, 0, 0) \
+    X(LAST_FRAG_DATA, 0, 0, 0, 0) \
+    X(INTERLOCK, 0, 0, 0, 0) \
     X(MESH, 0, 0, 0, 0) \
     X(MESH_NV, 0, 0, 0, 0) \
     X(MESH_EXT, 0, 0, 0, 0) \

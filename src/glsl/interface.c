@@ -155,6 +155,7 @@ static ir_variable describe_variable(glsl_linker *linker, const glsl_global *glo
         .qualifiers = variable->qualifiers,
         .packed = variable->packing == GLSL_PACKING_PACKED,
         .bindable = variable->bindable,
+        .subroutine = glsl_is_subroutine(ir_data_type_innermost(variable->type)),
         .per_vertex = variable->per_vertex,
         .implicitly_sized = global->implicitly_sized,
         .statically_used = variable->usage.named,
@@ -182,10 +183,35 @@ static void merge_xfb_strides(glsl_linker *linker, const glsl_unit *unit) {
     }
 }
 
+/* Those with no index of their own take the lowest that are free. */
+static void describe_subroutines(glsl_linker *linker) {
+    ir_shader *shader = linker->shader;
+    bool taken[IR_MAX_SUBROUTINES] = {0};
+    shader->subroutine_count = linker->subroutines.count;
+    shader->subroutines = UTIL_NEW(linker->arena, ir_subroutine, shader->subroutine_count);
+    for (uint32_t i = 0; i < shader->subroutine_count; i++) {
+        int32_t index = (shader->subroutines[i] = linker->subroutines.items[i].function->subroutine).index;
+        if (index == IR_UNSET)
+            continue;
+        if (taken[index])
+            glsl_link_error(linker, "two subroutines have the index %d", index);
+        taken[index] = true;
+    }
+    int32_t next = 0;
+    for (uint32_t i = 0; i < shader->subroutine_count; i++) {
+        if (shader->subroutines[i].index != IR_UNSET)
+            continue;
+        while (taken[next])
+            next++;
+        shader->subroutines[i].index = next++;
+    }
+}
+
 void glsl_describe_interface(glsl_linker *linker) {
     check_exclusive_outputs(linker);
     ir_shader *shader = linker->shader = UTIL_NEW(linker->arena, ir_shader, 1);
     shader->info = describe_stage(linker);
+    describe_subroutines(linker);
     for (uint32_t i = 0; i < linker->unit_count; i++) {
         const glsl_language *language = &linker->units[i].unit->language;
         if (i > 0 && (language->es != shader->es || (language->es && language->version != shader->language_version)))

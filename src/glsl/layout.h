@@ -21,6 +21,9 @@
     X(PIXEL_CENTER_INTEGER, "pixel_center_integer") \
     X(DEPTH, "a depth layout") \
     X(EARLY_FRAGMENT_TESTS, "early_fragment_tests") \
+    X(INTERLOCK, "an interlock") \
+    X(NONCOHERENT, "noncoherent") \
+    X(BLEND_SUPPORT, "a blend equation") \
     X(PRIMITIVE, "a primitive type") \
     X(OUTPUT_PRIMITIVE, "an output primitive type") \
     X(INVOCATIONS, "invocations") \
@@ -37,6 +40,8 @@
 #define GLSL_LAYOUT_SLOT_AS_ID(name, ...) GLSL_SLOT_##name,
 typedef enum { GLSL_LAYOUT_SLOT_LIST(GLSL_LAYOUT_SLOT_AS_ID) GLSL_SLOT_COUNT } glsl_layout_slot;
 #define GLSL_SLOT(name) (1u << GLSL_SLOT_##name)
+
+_Static_assert(GLSL_SLOT_COUNT <= 32, "a set of slots is one word");
 
 typedef enum { GLSL_PACKING_SHARED, GLSL_PACKING_PACKED, GLSL_PACKING_STD140, GLSL_PACKING_STD430 } glsl_packing;
 

@@ -229,10 +229,11 @@ static bool same_overload(const glsl_function *a, const glsl_function *b) {
     return same;
 }
 
-static bool same_interface(const glsl_signature *a, const glsl_signature *b) {
-    bool same = ir_data_type_equal(a->result, b->result);
+bool glsl_same_signature(const glsl_signature *a, const glsl_signature *b) {
+    bool same = a->count == b->count && ir_data_type_equal(a->result, b->result);
     for (uint32_t i = 0; same && i < a->count; i++)
-        same = a->parameters[i].in == b->parameters[i].in && a->parameters[i].out == b->parameters[i].out;
+        same = ir_data_type_equal(a->parameters[i].type, b->parameters[i].type) &&
+               a->parameters[i].in == b->parameters[i].in && a->parameters[i].out == b->parameters[i].out;
     return same;
 }
 
@@ -242,6 +243,28 @@ static glsl_definition find_definition(const name_index *index, const glsl_defin
         if (same_overload(all[item - 1].function, function))
             return all[item - 1];
     return (glsl_definition){0};
+}
+
+static void add_subroutine(glsl_linker *linker, glsl_definition definition) {
+    if (linker->subroutines.count == IR_MAX_SUBROUTINES)
+        glsl_link_error(linker, "there are more than %d subroutines", IR_MAX_SUBROUTINES);
+    *UTIL_PUSH(linker->arena, &linker->subroutines) = definition;
+}
+
+static void check_subroutine_names(glsl_linker *linker, const name_index *index, const glsl_definition *all) {
+    for (uint32_t i = 0; i < linker->subroutines.count; i++) {
+        const glsl_function *function = linker->subroutines.items[i].function;
+        for (uint32_t item = *chain_of(index, function->name); item; item = index->next[item - 1])
+            if (all[item - 1].function != function && strcmp(all[item - 1].function->name, function->name) == 0)
+                glsl_link_error(linker, "the subroutine `%s` cannot be overloaded", function->name);
+    }
+}
+
+bool glsl_implements(const glsl_function *function, const char *subroutine_type) {
+    for (uint32_t i = 0; i < function->subroutine.type_count; i++)
+        if (strcmp(function->subroutine.types[i], subroutine_type) == 0)
+            return true;
+    return false;
 }
 
 static void resolve_functions(glsl_linker *linker) {
@@ -258,6 +281,8 @@ static void resolve_functions(glsl_linker *linker) {
             if (find_definition(&index, all, function).function)
                 glsl_link_error(linker, "`%s` is defined more than once", function->name);
             all[index.count] = (glsl_definition){function, unit};
+            if (function->subroutine.name)
+                add_subroutine(linker, all[index.count]);
             add_to_chain(&index, chain_of(&index, function->name));
         }
     }
@@ -268,10 +293,11 @@ static void resolve_functions(glsl_linker *linker) {
             const glsl_function *function = unit->unit->functions.items[i];
             unit->definitions[i] = find_definition(&index, all, function);
             if (unit->definitions[i].function &&
-                !same_interface(&unit->definitions[i].function->signature, &function->signature))
+                !glsl_same_signature(&unit->definitions[i].function->signature, &function->signature))
                 glsl_link_error(linker, "the declarations of `%s` do not agree", function->name);
         }
     }
+    check_subroutine_names(linker, &index, all);
     linker->main = find_definition(&index, all, &(glsl_function){"main"});
 }
 
@@ -293,6 +319,10 @@ static void visit_calls(glsl_linker *linker, glsl_definition caller, uint32_t de
         else if (is_reached)
             glsl_link_error(linker, "`%s` is called but never defined", named->name);
     }
+    for (uint32_t i = 0; i < caller.function->called_types.count; i++)
+        for (uint32_t j = 0; j < linker->subroutines.count; j++)
+            if (glsl_implements(linker->subroutines.items[j].function, caller.function->called_types.items[i]))
+                visit_calls(linker, linker->subroutines.items[j], depth + 1, is_reached);
     *visit = DONE;
 }
 

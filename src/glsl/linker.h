@@ -36,6 +36,7 @@ typedef struct {
     UTIL_VECTOR(glsl_global) globals;
     glsl_layout layout;
     glsl_definition main;
+    UTIL_VECTOR(glsl_definition) subroutines; /* in the order of ir_shader.subroutines */
     bool has_precise;
     ir_shader *shader;
 } glsl_linker;
@@ -50,6 +51,9 @@ void glsl_link_layout(glsl_linker *linker, const ir_stage_info *geometry);
 
 /* Fills in the shader's information and variables. */
 void glsl_describe_interface(glsl_linker *linker);
+
+bool glsl_same_signature(const glsl_signature *a, const glsl_signature *b);
+bool glsl_implements(const glsl_function *function, const char *subroutine_type);
 
 /* NULL if no unit names it. */
 const glsl_global *glsl_find_builtin(const glsl_linker *linker, const char *name, glsl_storage storage);

@@ -87,6 +87,11 @@ static inline bool glsl_is_array(const glsl_type *type) {
     return type->kind == IR_KIND_ARRAY;
 }
 
+/* Not for arrays of them. */
+static inline bool glsl_is_subroutine(const glsl_type *type) {
+    return type->kind == IR_KIND_UINT && type != GLSL_VECTOR(IR_KIND_UINT, type->rows);
+}
+
 static inline bool glsl_is_unsized(const glsl_type *type) {
     return glsl_is_array(type) && type->length == 0;
 }

@@ -41,6 +41,7 @@ static const struct {
                 "sampler1D",     "sampler1DShadow",
                 "sampler2DRect", "sampler2DRectShadow"}},
     {130, 100, {"superp"}},
+    {130, 0, {"image1DShadow", "image2DShadow", "image1DArrayShadow", "image2DArrayShadow"}},
     {130, 300, {"common", "partition", "active", "filter", "samplerBuffer", "isamplerBuffer", "usamplerBuffer"}},
     {420, 300, {"resource"}},
     {0, 300, {"atomic_uint"}},
@@ -105,6 +106,15 @@ static void add_keywords(void) {
     }
 }
 
+/* These two are reserved only until layouts give them a use. */
+static void add_layout_words(void) {
+    glsl_word *packed = add("packed"), *row_major = add("row_major");
+    packed->feature = row_major->feature = GLSL_LAYOUT;
+    packed->reserved_from = 110;
+    packed->reserved_from_es = 100;
+    row_major->reserved_from = 130;
+}
+
 static void add_type(const char *text, const glsl_type *type) {
     glsl_word *word = add(text);
     word->type = type;
@@ -148,6 +158,7 @@ static void add_builtins(void) {
 
 static void add_all(void) {
     add_keywords();
+    add_layout_words();
     add_types();
     add_builtins();
     for (uint32_t i = 0; i < glsl_extension_count; i++)

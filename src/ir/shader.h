@@ -45,6 +45,7 @@ enum {
     IR_MAX_PATCH_VERTICES = 32,
     IR_SUBGROUP_SIZE = 32,
     IR_MAX_STREAMS = 4,
+    IR_MAX_SUBROUTINES = 256,
 };
 
 /* A slot names one dword passed between stages. A vertex shader's inputs are attribute * 4 + component instead. */
@@ -115,6 +116,14 @@ typedef struct {
     bool broadcasts_color; /* colour 0 goes to every draw buffer */
 } ir_stage_info;
 
+/* A function that subroutine uniforms of any of `types` may choose, by holding its index. */
+typedef struct {
+    const char *name;
+    int32_t index;
+    uint32_t type_count;
+    const char *const *types;
+} ir_subroutine;
+
 /* Every call is inlined. Inputs and outputs are accessed a dword at a time, at constant indices. Outputs are stored
  * at the end of the shader, outside all control flow, or in a geometry shader just before each EMIT_VERTEX. */
 typedef struct {
@@ -123,6 +132,8 @@ typedef struct {
     bool es;
     ir_variable *variables;
     uint32_t variable_count;
+    ir_subroutine *subroutines;
+    uint32_t subroutine_count;
     uint32_t xfb_strides[4]; /* by buffer, in bytes, where the source gives one in any way; else 0 */
     ir_function *function;
 } ir_shader;

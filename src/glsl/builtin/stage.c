@@ -22,6 +22,11 @@ static void emit_barrier(const glsl_call *call) {
     ir_emit_intrinsic(call->b, &(ir_intrinsic){IR_INTRINSIC_BARRIER}, NULL);
 }
 
+/* The rasteriser keeps overlapping fragments in order for the whole shader. The mode counts the calls before this. */
+static void emit_interlock(const glsl_call *call) {
+    call->l->linker->shader->info.interlocks = true;
+}
+
 static void store_control(ir_builder *b, ir_control control, ir_value element, ir_value value) {
     ir_emit_intrinsic(
         b, &(ir_intrinsic){IR_INTRINSIC_STORE_CONTROL, IR_I32, .index = control, .sources = {value, element}}, NULL);
@@ -98,6 +103,26 @@ const glsl_builtin_function glsl_stage_functions[] = {
     INTERPOLATION("Centroid", NONE),
     INTERPOLATION("Sample", INT),
     INTERPOLATION("Offset", VEC2),
+
+    {"beginInvocationInterlockARB",
+     GLSL_INTERLOCK,
+     ONCE,
+     NONE,
+     {NONE},
+     GLSL_COSTLY,
+     FRAGMENT,
+     GLSL_CHECK_BARRIER,
+     .whole = emit_interlock},
+    {"endInvocationInterlockARB",
+     GLSL_INTERLOCK,
+     ONCE,
+     NONE,
+     {NONE},
+     GLSL_COSTLY,
+     FRAGMENT,
+     GLSL_CHECK_BARRIER,
+     .mode = 1,
+     .whole = emit_interlock},
 
     ON_STREAM("EmitVertex", ALWAYS, NONE, EMIT_VERTEX),
     ON_STREAM("EndPrimitive", ALWAYS, NONE, END_PRIMITIVE),

@@ -151,14 +151,8 @@ static ir_intrinsic begin(const glsl_call *call, ir_texture_op op) {
     texture.mode = op;
     texture.target = call->place->type->target;
     texture.type = glsl_ir_type(call->expression->type->kind);
-    texture.result_count = 4;
+    texture.result_count = call->expression->type->rows;
     return texture;
-}
-
-static void finish(const glsl_call *call, const ir_intrinsic *texture) {
-    ir_value results[4];
-    ir_emit_intrinsic(call->b, texture, results);
-    memcpy(call->result, results, call->expression->type->rows * sizeof(ir_value));
 }
 
 static void set_coordinates(const glsl_call *call, ir_intrinsic *texture) {
@@ -217,7 +211,7 @@ static void emit_lookup(const glsl_call *call) {
     if (mode & OFFSETS)
         gather_apart(call, &texture, offsets);
     else
-        finish(call, &texture);
+        ir_emit_intrinsic(call->b, &texture, call->result);
 }
 
 static void emit_query(const glsl_call *call) {
@@ -225,7 +219,7 @@ static void emit_query(const glsl_call *call) {
     if (call->count == 2)
         memcpy(&texture.sources[texture.mode == IR_TEXTURE_SIZE ? IR_SOURCE_LOD : IR_SOURCE_COORD], call->in[1],
                call->expression->operands[1]->type->rows * sizeof(ir_value));
-    finish(call, &texture);
+    ir_emit_intrinsic(call->b, &texture, call->result);
 }
 
 #define LOOKUP(name, feature, parts, samplers) \

@@ -184,6 +184,8 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     {"gl_NumSamples", INT, UNIFORM, FRAGMENT, GLSL_SAMPLE_VARIABLES},
     {"gl_FragColor", VEC4, OUT, FRAGMENT, GLSL_OLD_OUTPUTS},
     {"gl_FragData", VEC4, OUT, FRAGMENT, GLSL_OLD_OUTPUTS, GLSL_BUILTIN_ARRAY, .limit = "gl_MaxDrawBuffers"},
+    {"gl_LastFragData", VEC4, GLSL_STORAGE_GLOBAL, FRAGMENT, GLSL_LAST_FRAG_DATA,
+     GLSL_BUILTIN_ARRAY | GLSL_BUILTIN_FETCHED, .limit = "gl_MaxDrawBuffers", .text = "gl_FragData"},
     {"gl_FragDepth", FLOAT, OUT, FRAGMENT, GLSL_FRAG_DEPTH},
     {"gl_FragDepthEXT", NULL, OUT, FRAGMENT, GLSL_FRAG_DEPTH_EXT, GLSL_BUILTIN_ALIAS, .text = "gl_FragDepth"},
     {"gl_FragStencilRefARB", INT, OUT, FRAGMENT, GLSL_STENCIL_EXPORT_ARB},

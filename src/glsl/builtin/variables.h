@@ -37,6 +37,7 @@ typedef enum {
     GLSL_BUILTIN_ALIAS = 1 << 12,       /* the variable `text`, under an extension's name */
     GLSL_BUILTIN_CONTROL = 1 << 13,     /* no variable of the interface: `system` is its ir_control */
     GLSL_BUILTIN_LOCAL_SIZE = 1 << 14,
+    GLSL_BUILTIN_FETCHED = 1 << 15, /* reads the framebuffer where the output `text` would write it */
 } glsl_builtin_flags;
 
 typedef struct {

@@ -64,6 +64,8 @@ static void read_body(glsl_compiler *c, glsl_macro *macro, const glsl_token *tok
         }
         if (token->kind == GLSL_TOKEN_PASTE && (macro->body.count == 1 || token[1].kind == GLSL_TOKEN_NEWLINE))
             glsl_error(c, token->position, "`##` needs a token on each side");
+        if (token->kind == GLSL_TOKEN_HASH)
+            glsl_error(c, token->position, "GLSL has no strings, so a macro cannot use `#`");
         macro->pastes |= token->kind == GLSL_TOKEN_PASTE;
     }
     for (uint32_t i = 0; i < macro->parameter_count; i++)

@@ -12,6 +12,9 @@ static bool is_listed(const uint16_t *versions, uint64_t version) {
 
 static void adopt_language(glsl_preprocessor *pp) {
     glsl_language *language = &pp->c->language;
+    /* Desktop shaders have always used rectangle textures without enabling them. */
+    language->enabled[glsl_intern(pp->c, "GL_ARB_texture_rectangle")->word->extension - glsl_extensions] =
+        !language->es;
     glsl_language_update(language);
     pp->version_known = true;
     glsl_predefine(pp, "__LINE__", GLSL_MACRO_LINE, 1);

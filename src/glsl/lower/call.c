@@ -2,6 +2,8 @@
 #include "glsl/builtin/functions.h"
 #include "glsl/lower/lower.h"
 
+enum { STEPS_PER_PLACE = 8 }; /* what its memory counts for against the limit */
+
 static bool never_changes(const glsl_place *place) {
     return place->kind == GLSL_PLACE_CONSTANT || place->kind == GLSL_PLACE_UNIFORM ||
            place->kind == GLSL_PLACE_UNIFORM_BLOCK;
@@ -22,23 +24,57 @@ static void bind_parameter(glsl_lowering *l, const glsl_variable *variable, bool
     }
 }
 
-const ir_value *glsl_lower_call(glsl_lowering *l, const glsl_expression *e) {
-    glsl_definition callee = l->frame->unit->definitions[e->function->index];
+static const ir_value *inline_call(glsl_lowering *l, glsl_definition callee, glsl_expression *const *operands) {
     const glsl_function *function = callee.function;
-    if (!function)
-        glsl_give_up(l, "`%s` is called but never defined", e->function->name);
-    glsl_charge(l, 8 * (function->local_count + e->operand_count));
-    glsl_place *locals = UTIL_NEW(l->arena, glsl_place, function->local_count + e->operand_count);
+    const glsl_signature *signature = &function->signature;
+    glsl_charge(l, STEPS_PER_PLACE * (function->local_count + signature->count));
+    glsl_place *locals = UTIL_NEW(l->arena, glsl_place, function->local_count + signature->count);
     glsl_place *arguments = locals + function->local_count;
-    for (uint32_t i = 0; i < e->operand_count; i++) {
-        glsl_lower_place(l, e->operands[i], &arguments[i]);
-        bind_parameter(l, function->parameters[i], function->signature.parameters[i].in, &arguments[i], &locals[i]);
+    for (uint32_t i = 0; i < signature->count; i++) {
+        glsl_lower_place(l, operands[i], &arguments[i]);
+        bind_parameter(l, function->parameters[i], signature->parameters[i].in, &arguments[i], &locals[i]);
     }
     const ir_value *result = glsl_lower_body(l, callee, locals);
-    for (uint32_t i = 0; i < e->operand_count; i++)
-        if (function->signature.parameters[i].out)
+    for (uint32_t i = 0; i < signature->count; i++)
+        if (signature->parameters[i].out)
             glsl_store_converted(l, &arguments[i], locals[i].type, glsl_load(l, &locals[i]));
     return result;
+}
+
+const ir_value *glsl_lower_call(glsl_lowering *l, const glsl_expression *e) {
+    glsl_definition callee = l->frame->unit->definitions[e->function->index];
+    if (!callee.function)
+        glsl_give_up(l, "`%s` is called but never defined", e->function->name);
+    return inline_call(l, callee, e->operands);
+}
+
+/* Tries each function of the type in turn, from the last; the first takes any index that is left. */
+const ir_value *glsl_lower_subroutine_call(glsl_lowering *l, const glsl_expression *e) {
+    const glsl_linker *linker = l->linker;
+    const char *type = e->function->name;
+    ir_value chosen = *glsl_lower_value(l, e->operands[e->operand_count - 1]);
+    uint32_t first = 0;
+    while (first < linker->subroutines.count && !glsl_implements(linker->subroutines.items[first].function, type))
+        first++;
+    if (first == linker->subroutines.count)
+        glsl_give_up(l, "no function has the subroutine type `%s`", type);
+    glsl_place result;
+    glsl_place_allocate(l, e->type, false, &result);
+    ir_label done = ir_begin_block(l->b);
+    for (uint32_t i = linker->subroutines.count; i-- > first;) {
+        glsl_definition callee = linker->subroutines.items[i];
+        if (!glsl_implements(callee.function, type))
+            continue;
+        if (!glsl_same_signature(&callee.function->signature, &e->function->signature))
+            glsl_give_up(l, "the declarations of `%s` do not agree", type);
+        ir_begin_if(l->b, i == first ? ir_bool(l->b, true)
+                                     : ir_ieq(l->b, chosen, ir_i32(l->b, linker->shader->subroutines[i].index)));
+        glsl_store(l, &result, inline_call(l, callee, e->operands));
+        ir_leave(l->b, done);
+        ir_end_if(l->b);
+    }
+    ir_end_block(l->b);
+    return glsl_load(l, &result);
 }
 
 static void emit_each_component(glsl_call *call) {

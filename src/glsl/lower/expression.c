@@ -263,14 +263,23 @@ static const ir_value *lower_literal(glsl_lowering *l, const glsl_expression *e)
 
 const ir_value *glsl_lower_value(glsl_lowering *l, const glsl_expression *e) {
     static const ir_value *(*const lowerers[])(glsl_lowering *, const glsl_expression *) = {
-        [GLSL_EXPRESSION_LITERAL] = lower_literal,         [GLSL_EXPRESSION_VARIABLE] = lower_access,
-        [GLSL_EXPRESSION_MEMBER] = lower_access,           [GLSL_EXPRESSION_INDEX] = lower_access,
-        [GLSL_EXPRESSION_SWIZZLE] = lower_access,          [GLSL_EXPRESSION_UNARY] = lower_unary,
-        [GLSL_EXPRESSION_BINARY] = lower_binary,           [GLSL_EXPRESSION_LOGICAL] = lower_logical,
-        [GLSL_EXPRESSION_CONDITIONAL] = lower_conditional, [GLSL_EXPRESSION_ASSIGN] = lower_assignment,
-        [GLSL_EXPRESSION_POSTFIX] = lower_assignment,      [GLSL_EXPRESSION_SEQUENCE] = lower_access,
-        [GLSL_EXPRESSION_CONSTRUCT] = lower_constructor,   [GLSL_EXPRESSION_CALL] = glsl_lower_call,
-        [GLSL_EXPRESSION_BUILTIN] = glsl_lower_builtin,    [GLSL_EXPRESSION_LENGTH] = lower_length,
+        [GLSL_EXPRESSION_LITERAL] = lower_literal,
+        [GLSL_EXPRESSION_VARIABLE] = lower_access,
+        [GLSL_EXPRESSION_MEMBER] = lower_access,
+        [GLSL_EXPRESSION_INDEX] = lower_access,
+        [GLSL_EXPRESSION_SWIZZLE] = lower_access,
+        [GLSL_EXPRESSION_UNARY] = lower_unary,
+        [GLSL_EXPRESSION_BINARY] = lower_binary,
+        [GLSL_EXPRESSION_LOGICAL] = lower_logical,
+        [GLSL_EXPRESSION_CONDITIONAL] = lower_conditional,
+        [GLSL_EXPRESSION_ASSIGN] = lower_assignment,
+        [GLSL_EXPRESSION_POSTFIX] = lower_assignment,
+        [GLSL_EXPRESSION_SEQUENCE] = lower_access,
+        [GLSL_EXPRESSION_CONSTRUCT] = lower_constructor,
+        [GLSL_EXPRESSION_CALL] = glsl_lower_call,
+        [GLSL_EXPRESSION_SUBROUTINE] = glsl_lower_subroutine_call,
+        [GLSL_EXPRESSION_BUILTIN] = glsl_lower_builtin,
+        [GLSL_EXPRESSION_LENGTH] = lower_length,
     };
     glsl_descend(l);
     const ir_value *values = lowerers[e->kind](l, e);

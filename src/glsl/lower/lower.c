@@ -89,6 +89,8 @@ static void place_global(glsl_lowering *l, const glsl_global *global, glsl_place
         *place = place_in_group_memory(l, variable);
     } else if (variable->builtin && variable->builtin->flags & GLSL_BUILTIN_CONTROL) {
         *place = (glsl_place){variable->type, GLSL_PLACE_CONTROL, .variable = variable->builtin->system};
+    } else if (variable->builtin && variable->builtin->flags & GLSL_BUILTIN_FETCHED) {
+        *place = place_in_interface(l, glsl_find_builtin(l->linker, variable->builtin->text, GLSL_STORAGE_OUTPUT));
     } else if (global->interface_index != IR_UNSET && !is_private_output(l, variable)) {
         *place = place_in_interface(l, global);
     } else if (variable->initial_value && !variable->usage.assigned) {
@@ -98,6 +100,10 @@ static void place_global(glsl_lowering *l, const glsl_global *global, glsl_place
         glsl_place_allocate(l, variable->type, variable->usage.indexed_dynamically, place);
         if (is_private_output(l, variable) && variable->usage.assigned)
             place->written = util_arena_alloc(l->arena, sizeof(glsl_written) + glsl_components(variable->type));
+        if (variable->fetched) {
+            glsl_place target = place_in_interface(l, global);
+            glsl_store(l, place, glsl_load(l, &target));
+        }
     }
     if (variable->per_vertex) {
         place->type = glsl_array_type(l->arena, variable->type, variable->vertex_count);

@@ -59,6 +59,7 @@ void glsl_store_converted(glsl_lowering *l, const glsl_place *place, const glsl_
 const ir_value *glsl_lower_body(glsl_lowering *l, glsl_definition definition, glsl_place *locals);
 void glsl_bind_local(glsl_lowering *l, const glsl_variable *variable, const ir_value *values, glsl_place *place);
 const ir_value *glsl_lower_call(glsl_lowering *l, const glsl_expression *e);
+const ir_value *glsl_lower_subroutine_call(glsl_lowering *l, const glsl_expression *e);
 const ir_value *glsl_lower_builtin(glsl_lowering *l, const glsl_expression *e);
 
 /* system.c */

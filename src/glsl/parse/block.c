@@ -159,6 +159,8 @@ static const glsl_type *make_type(glsl_parser *p, const block *b) {
 
 static void check_name_is_new(glsl_parser *p, const block *b) {
     glsl_check_name(p, &b->name);
+    if (b->name.name->symbol && b->name.name->symbol->kind != GLSL_SYMBOL_BLOCK)
+        glsl_error(p->c, b->name.position, "`%s` is already declared", b->name.name->text);
     if (p->blocks.count == MAX_BLOCKS)
         glsl_error(p->c, b->name.position, "a shader may declare at most %d blocks", MAX_BLOCKS);
     for (uint32_t i = 0; i < p->blocks.count; i++)
@@ -181,9 +183,13 @@ static void declare_instance(glsl_parser *p, const block *b, const glsl_token *i
     else
         glsl_split_vertex_array(p, variable);
     if (glsl_is_array(variable->type) &&
-        (glsl_is_unsized(variable->type->element) || (p->c->language.es && glsl_is_unsized(variable->type))))
+        (glsl_is_unsized(variable->type->element) ||
+         ((p->c->language.es || is_buffer_backed(b)) && glsl_is_unsized(variable->type))))
         glsl_error(p->c, variable->position, "this array of blocks needs a size");
 
+    if (glsl_is_array(variable->type) && variable->type->element->kind == IR_KIND_BLOCK &&
+        b->qualifiers.location == IR_UNSET && variable->type->element->members->qualifiers.location != IR_UNSET)
+        glsl_error(p->c, variable->position, "the members of an array of blocks cannot have locations");
     if (instance)
         glsl_declare(p, instance, GLSL_SYMBOL_VARIABLE)->variable = variable;
     for (uint32_t i = 0; !instance && i < b->members.count; i++) {
@@ -209,13 +215,15 @@ void glsl_parse_block(glsl_parser *p, const glsl_qualifier *q) {
         glsl_require(p->c, name.position, GLSL_INSTANCE_NAMES, "instance names for blocks");
     if (!is_buffer_backed(&b) && strncmp(b.name.name->text, "gl_", 3) == 0) {
         const glsl_type *shape = instance ? glsl_parse_dimensions(p, GLSL_INT) : GLSL_INT;
-        if (instance && !glsl_is_array(shape))
-            glsl_expected(p, "`[`");
+        if (instance && glsl_contents_of(shape).depth != 1)
+            glsl_error(p->c, name.position, "`%s` is an array of one dimension", name.name->text);
         glsl_redeclare_builtin_block(p, q, &b.name, b.members, instance, shape->length);
     } else {
         check_name_is_new(p, &b);
         const glsl_type *type = make_type(p, &b);
         declare_instance(p, &b, instance, instance ? glsl_parse_dimensions(p, type) : type);
+        if (!b.name.name->symbol)
+            glsl_push_symbol(p, b.name.name, GLSL_SYMBOL_BLOCK);
     }
     glsl_expect(p, GLSL_TOKEN_SEMICOLON);
 }

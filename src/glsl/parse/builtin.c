@@ -12,21 +12,35 @@ int32_t glsl_limit(const glsl_parser *p, const char *name) {
     return value ? value : word_for(name)->variables->length;
 }
 
+/* No shader can declare the name, so its symbol is outside every scope. */
+static const glsl_type *structure_of(glsl_parser *p, const glsl_builtin_variable *row) {
+    glsl_name *name = glsl_intern(p->c, row->text);
+    if (name->symbol)
+        return name->symbol->type;
+    UTIL_VECTOR(ir_member) members = {0};
+    for (const glsl_builtin_member_row *member = row->members; member->name; member++)
+        *UTIL_PUSH(p->arena, &members) =
+            (ir_member){glsl_intern(p->c, member->name)->text, member->type, glsl_no_qualifiers};
+    name->symbol = UTIL_NEW(p->c->scratch, glsl_symbol, 1);
+    name->symbol->kind = GLSL_SYMBOL_TYPE;
+    return name->symbol->type = glsl_record_type(p->arena, IR_KIND_STRUCT, name->text, members.items, members.count);
+}
+
+const glsl_type *glsl_builtin_structure(glsl_parser *p, glsl_name *name) {
+    if (strncmp(name->text, "gl_", 3) != 0)
+        return NULL;
+    for (const glsl_builtin_variable *row = glsl_builtin_variables; row->name; row++)
+        if (row->flags & GLSL_BUILTIN_STRUCT && glsl_has(p->c, row->feature) && strcmp(row->text, name->text) == 0)
+            return structure_of(p, row);
+    return NULL;
+}
+
 static const glsl_type *row_type(glsl_parser *p, const glsl_builtin_variable *row) {
     const glsl_type *type = row->type;
     if (row->flags & GLSL_BUILTIN_BLOCK)
         return glsl_record_type(p->arena, IR_KIND_BLOCK, row->text, NULL, 0);
-    if (row->flags & GLSL_BUILTIN_STRUCT) {
-        glsl_name *name = glsl_intern(p->c, row->text);
-        for (uint32_t i = 0; !type && i < p->builtins.count; i++)
-            if (p->builtins.items[i]->builtin->members == row->members)
-                type = ir_data_type_innermost(p->builtins.items[i]->type);
-        UTIL_VECTOR(ir_member) members = {0};
-        for (const glsl_builtin_member_row *member = row->members; !type && member->name; member++)
-            *UTIL_PUSH(p->arena, &members) =
-                (ir_member){glsl_intern(p->c, member->name)->text, member->type, glsl_no_qualifiers};
-        type = type ? type : glsl_record_type(p->arena, IR_KIND_STRUCT, name->text, members.items, members.count);
-    }
+    if (row->flags & GLSL_BUILTIN_STRUCT)
+        type = structure_of(p, row);
     if (row->flags & GLSL_BUILTIN_ARRAY)
         return glsl_array_type(p->arena, type, (uint32_t)(row->limit ? glsl_limit(p, row->limit) : row->length));
     return row->flags & GLSL_BUILTIN_UNSIZED ? glsl_array_type(p->arena, type, 0) : type;
@@ -74,6 +88,10 @@ static glsl_variable *instantiate(glsl_parser *p, const glsl_builtin_variable *r
     variable->qualifiers.interpolation = row->flags & GLSL_BUILTIN_FLAT ? IR_INTERPOLATE_FLAT : IR_INTERPOLATE_SMOOTH;
     if (row->flags & (GLSL_BUILTIN_CONSTANT | GLSL_BUILTIN_LOCAL_SIZE)) {
         variable->constant = constant_value(p, row, position);
+        variable->read_only = true;
+    }
+    if (row->flags & GLSL_BUILTIN_FETCHED) {
+        instantiate(p, word_for(row->text)->variables, GLSL_STORAGE_OUTPUT, false, position)->usage.named = true;
         variable->read_only = true;
     }
     if (per_vertex)
@@ -160,8 +178,7 @@ void glsl_redeclare_builtin(glsl_parser *p, glsl_variable *variable, const glsl_
     glsl_storage storage = glsl_storage_of(p, q);
     bool is_array = row->flags & GLSL_BUILTIN_UNSIZED;
     bool same_storage = storage == (variable->storage == GLSL_STORAGE_SYSTEM ? GLSL_STORAGE_INPUT : variable->storage);
-    if ((!same_storage && !(is_array && storage == GLSL_STORAGE_GLOBAL)) ||
-        p->unit->per_vertex_members[GLSL_OUT] & member_bit(row))
+    if (!same_storage || p->unit->per_vertex_members[GLSL_OUT] & member_bit(row))
         glsl_error(p->c, position, "`%s` cannot be redeclared this way", variable->name);
     redeclare_type(p, variable, variable->per_vertex && glsl_is_array(type) ? type->element : type, position);
 
@@ -169,6 +186,8 @@ void glsl_redeclare_builtin(glsl_parser *p, glsl_variable *variable, const glsl_
         redeclare_layout(p, variable, q, GLSL_SLOT(ORIGIN_UPPER_LEFT) | GLSL_SLOT(PIXEL_CENTER_INTEGER));
     } else if (strcmp(row->name, "gl_FragDepth") == 0 && glsl_has(p->c, GLSL_CONSERVATIVE_DEPTH)) {
         redeclare_layout(p, variable, q, GLSL_SLOT(DEPTH));
+    } else if (row->flags & GLSL_BUILTIN_FETCHED) {
+        glsl_allow_only(p, q, GLSL_PRECISION_WORDS, GLSL_SLOT(NONCOHERENT), variable->name);
     } else if (is_array || (row->flags & GLSL_BUILTIN_COLOR && glsl_has(p->c, GLSL_FLAT)) ||
                (row->flags & GLSL_BUILTIN_PER_VERTEX && glsl_has(p->c, GLSL_VARYING_LOCATION) &&
                 !variable->usage.named)) {
@@ -200,8 +219,10 @@ static glsl_variable *redeclared_instance(glsl_parser *p, glsl_storage storage, 
 
 static glsl_variable *redeclared_member(glsl_parser *p, const glsl_variable *instance, const glsl_token *name) {
     glsl_variable *member = instance ? glsl_builtin_member(p, instance, name) : glsl_builtin_named(p, name);
-    bool belongs = member && (instance || member_bit(member->builtin) ||
-                              (p->c->stage == IR_STAGE_FRAGMENT && member->storage == GLSL_STORAGE_INPUT));
+    glsl_storage wanted = p->c->stage == IR_STAGE_FRAGMENT ? GLSL_STORAGE_INPUT : GLSL_STORAGE_OUTPUT;
+    bool belongs =
+        member &&
+        (instance || (member->storage == wanted && (member_bit(member->builtin) || p->c->stage != IR_STAGE_GEOMETRY)));
     if (!belongs)
         glsl_error(p->c, name->position, "the built-in block has no member `%s`", name->name->text);
     return member;

@@ -22,7 +22,7 @@ static bool is_available(const glsl_parser *p, const glsl_builtin_function *buil
 
 bool glsl_names_builtin_function(const glsl_parser *p, const glsl_name *name) {
     for (uint32_t i = 0; name->word && i < name->word->function_count; i++)
-        if (glsl_has(p->c, name->word->functions[i].feature))
+        if (is_available(p, &name->word->functions[i]))
             return true;
     return false;
 }
@@ -115,10 +115,10 @@ static _Noreturn void refuse_call(const search *s, const glsl_token *name, const
     const glsl_word *word = name->name->word;
     if (!symbol && (!word || !word->function_count))
         glsl_error(c, name->position, "the function `%s` is not declared", name->name->text);
-    if (!symbol && !glsl_names_builtin_function(s->p, name->name))
-        glsl_refuse_feature(c, name->position, word->functions->feature, glsl_describe_token(c, name));
-    if (!symbol && word->function_count == 1 && !is_available(s->p, word->functions))
+    if (!symbol && !glsl_names_builtin_function(s->p, name->name)) {
+        glsl_require(c, name->position, word->functions->feature, glsl_describe_token(c, name));
         glsl_error(c, name->position, "a %s shader cannot call `%s`", glsl_stage_name(c->stage), name->name->text);
+    }
     const char *types = "";
     for (uint32_t i = 0; i < UTIL_MIN(s->arguments.count, 32); i++)
         types = util_arena_format(c->scratch, "%s%s%s", types, i ? ", " : "",
@@ -141,11 +141,17 @@ static glsl_expression *pass_argument(glsl_parser *p, const candidate *callee, u
     return parameter->in ? glsl_coerce(p, argument, parameter->type, "this argument") : argument;
 }
 
-static void check_barrier(glsl_parser *p, glsl_position position) {
-    if (p->c->stage == IR_STAGE_TESS_CONTROL &&
+static void check_barrier(glsl_parser *p, const glsl_expression *call) {
+    if ((p->c->stage == IR_STAGE_TESS_CONTROL || p->c->stage == IR_STAGE_FRAGMENT) &&
         (strcmp(p->function->name, "main") != 0 || p->branch_depth || p->return_count))
-        glsl_error(p->c, position,
-                   "a control shader calls `barrier` only in `main`, outside branches and before any `return`");
+        glsl_error(p->c, call->position,
+                   "this shader calls `%s` only in `main`, outside branches and before any `return`",
+                   call->builtin->name);
+}
+
+static void check_interlock(glsl_parser *p, const glsl_expression *call) {
+    if (p->interlock_calls++ != call->builtin->mode)
+        glsl_error(p->c, call->position, "a shader begins its interlock once, and then ends it once");
 }
 
 static void check_interpolant(glsl_parser *p, const glsl_expression *argument) {
@@ -166,7 +172,9 @@ static void check_builtin_call(glsl_parser *p, const glsl_expression *call) {
     const glsl_expression *first = call->operand_count ? call->operands[0] : NULL;
     glsl_builtin_check check = call->builtin->check;
     if (check == GLSL_CHECK_BARRIER && p->function)
-        check_barrier(p, call->position);
+        check_barrier(p, call);
+    if (check == GLSL_CHECK_BARRIER && p->c->stage == IR_STAGE_FRAGMENT)
+        check_interlock(p, call);
     if (!first)
         return;
     if (check == GLSL_CHECK_INTERPOLANT)
@@ -228,5 +236,22 @@ glsl_expression *glsl_make_call(glsl_parser *p, const glsl_token *name, glsl_arg
     e->function = callee->function;
     if (p->function)
         *UTIL_PUSH(p->arena, &p->function->callees) = callee->function;
+    return e;
+}
+
+glsl_expression *glsl_make_subroutine_call(glsl_parser *p, glsl_expression *uniform, glsl_arguments arguments) {
+    const glsl_function *prototype = glsl_subroutine_prototype(uniform->type);
+    candidate callee = {prototype->signature, prototype};
+    search s = {p, arguments};
+    if (!consider(&s, callee) && !s.inexact.count)
+        glsl_error(p->c, uniform->position, "these arguments do not suit the subroutine type `%s`", prototype->name);
+    for (uint32_t i = 0; i < arguments.count; i++)
+        arguments.items[i] = pass_argument(p, &callee, i, arguments.items[i]);
+    *UTIL_PUSH(p->c->scratch, &arguments) = uniform;
+    glsl_expression *e = glsl_new_expression(p, GLSL_EXPRESSION_SUBROUTINE, prototype->signature.result,
+                                             uniform->position, arguments.count, arguments.items);
+    e->function = prototype;
+    if (p->function)
+        *UTIL_PUSH(p->arena, &p->function->called_types) = prototype->name;
     return e;
 }

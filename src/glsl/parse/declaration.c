@@ -7,7 +7,7 @@ static glsl_variable *resize_array(glsl_parser *p, const glsl_token *name, const
                                    glsl_storage storage) {
     const glsl_symbol *symbol = name->name->symbol;
     if (!symbol || symbol->kind != GLSL_SYMBOL_VARIABLE || symbol->scope != p->scope || !glsl_is_array(type) ||
-        !type->length)
+        p->c->language.es)
         return NULL;
     glsl_variable *earlier = symbol->variable;
     bool open = earlier->per_vertex ? earlier->vertex_count == 0 : glsl_is_unsized(earlier->type);
@@ -15,7 +15,7 @@ static glsl_variable *resize_array(glsl_parser *p, const glsl_token *name, const
         !glsl_same_type(earlier->per_vertex ? earlier->type : earlier->type->element, type->element))
         return NULL;
     uint32_t used = earlier->per_vertex ? earlier->usage.vertices : earlier->usage.length;
-    if (used > type->length)
+    if (type->length && used > type->length)
         glsl_error(p->c, name->position, "`%s` is already indexed at %u", earlier->name, used - 1);
     earlier->type = type;
     if (earlier->per_vertex)
@@ -30,7 +30,7 @@ static void check_initializer(glsl_parser *p, const glsl_qualifier *q, glsl_stor
         glsl_require(p->c, value->position, GLSL_UNIFORM_INITIALIZERS, "initializers for uniforms");
     else if (storage != GLSL_STORAGE_LOCAL && storage != GLSL_STORAGE_GLOBAL)
         glsl_error(p->c, value->position, "a variable of this kind cannot have an initializer");
-    if (glsl_contains(value->type, GLSL_OPAQUE_KINDS))
+    if (glsl_contains(value->type, GLSL_OPAQUE_KINDS) || q->words & GLSL_QUALIFIER(SUBROUTINE))
         glsl_error(p->c, value->position, "%s cannot have an initializer", glsl_spell(p, value->type));
     if (glsl_is_array(value->type))
         glsl_require(p->c, value->position, GLSL_V120, "initializers for arrays");
@@ -161,7 +161,10 @@ bool glsl_parse_declaration(glsl_parser *p, glsl_statement_list *statements) {
     bool may_be_expression = !q.words && p->scope && glsl_current_keyword(p) != GLSL_KEYWORD_STRUCT;
     if (may_be_expression && !glsl_at_type(p))
         return false;
+    uint64_t subroutine_uniform = GLSL_QUALIFIER(SUBROUTINE) | GLSL_QUALIFIER(UNIFORM);
+    p->declares_subroutine = (q.words & subroutine_uniform) == subroutine_uniform;
     const glsl_type *type = glsl_parse_type(p);
+    p->declares_subroutine = false;
     if (may_be_expression && glsl_at(p, GLSL_TOKEN_LEFT_PAREN)) {
         p->pending_type = type;
         return false;

@@ -26,6 +26,20 @@ static glsl_expression *parse_number(glsl_parser *p) {
     return glsl_make_literal(p, GLSL_SCALAR(number.kind), number.bits, position);
 }
 
+static glsl_expression *parse_selection(glsl_parser *p, glsl_expression *base);
+
+/* A subroutine uniform is no value: it is indexed, and then called or measured. */
+static glsl_expression *parse_subroutine_use(glsl_parser *p, glsl_expression *uniform) {
+    while (glsl_is_array(uniform->type)) {
+        if (glsl_accept(p, GLSL_TOKEN_DOT))
+            return parse_selection(p, uniform);
+        glsl_expect(p, GLSL_TOKEN_LEFT_BRACKET);
+        uniform = glsl_make_index(p, uniform, glsl_parse_expression(p));
+        glsl_expect(p, GLSL_TOKEN_RIGHT_BRACKET);
+    }
+    return glsl_make_subroutine_call(p, uniform, parse_arguments(p));
+}
+
 static glsl_expression *parse_primary(glsl_parser *p) {
     glsl_token token = p->token;
     if (p->pending_type || (glsl_at_type(p) && glsl_current_keyword(p) != GLSL_KEYWORD_STRUCT)) {
@@ -38,6 +52,9 @@ static glsl_expression *parse_primary(glsl_parser *p) {
         if (!token.name->symbol && word && (word->keyword || word->type))
             glsl_expected(p, "an expression");
         glsl_advance(p);
+        const glsl_variable *variable = token.name->symbol ? token.name->symbol->variable : NULL;
+        if (variable && glsl_is_subroutine(ir_data_type_innermost(variable->type)))
+            return parse_subroutine_use(p, glsl_make_name(p, &token));
         return glsl_at(p, GLSL_TOKEN_LEFT_PAREN) ? glsl_make_call(p, &token, parse_arguments(p))
                                                  : glsl_make_name(p, &token);
     }

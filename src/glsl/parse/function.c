@@ -47,18 +47,20 @@ static parameter_list parse_parameters(glsl_parser *p) {
     return list;
 }
 
-static bool same_parameter_types(const glsl_signature *a, const glsl_signature *b) {
+bool glsl_same_parameter_types(const glsl_signature *a, const glsl_signature *b) {
     bool same = a->count == b->count;
     for (uint32_t i = 0; same && i < a->count; i++)
         same = glsl_same_type(a->parameters[i].type, b->parameters[i].type);
     return same;
 }
 
-static void check_agreement(glsl_parser *p, const glsl_token *name, const glsl_signature *earlier,
-                            const glsl_signature *now) {
+void glsl_check_agreement(glsl_parser *p, const glsl_token *name, const glsl_signature *earlier,
+                          const glsl_signature *now) {
     if (!glsl_same_type(earlier->result, now->result))
         glsl_error(p->c, name->position, "`%s` was declared to return %s", name->name->text,
                    glsl_spell(p, earlier->result));
+    if (earlier->precision != now->precision)
+        glsl_error(p->c, name->position, "`%s` was declared with another precision", name->name->text);
     for (uint32_t i = 0; i < now->count; i++) {
         const glsl_parameter *a = &earlier->parameters[i], *b = &now->parameters[i];
         if (a->in != b->in || a->out != b->out || a->constant != b->constant || a->memory != b->memory)
@@ -73,8 +75,8 @@ static glsl_function *declare_function(glsl_parser *p, const glsl_token *name, c
         symbol = glsl_declare(p, name, GLSL_SYMBOL_FUNCTION);
     uint32_t overload_count = 0;
     for (glsl_function *earlier = symbol->overloads; earlier; earlier = earlier->next_overload, overload_count++) {
-        if (same_parameter_types(&earlier->signature, signature)) {
-            check_agreement(p, name, &earlier->signature, signature);
+        if (glsl_same_parameter_types(&earlier->signature, signature)) {
+            glsl_check_agreement(p, name, &earlier->signature, signature);
             return earlier;
         }
     }
@@ -90,8 +92,8 @@ static glsl_function *declare_function(glsl_parser *p, const glsl_token *name, c
 static void check_prototype(glsl_parser *p, const glsl_qualifier *q, const glsl_token *name,
                             const glsl_signature *signature) {
     const glsl_type *result = signature->result;
-    glsl_allow_only(p, q, GLSL_PRECISION_WORDS | GLSL_QUALIFIER(PRECISE), 0, "a function's result");
-    glsl_resolve_precision(p, q, result);
+    glsl_allow_only(p, q, GLSL_PRECISION_WORDS | GLSL_QUALIFIER(PRECISE) | GLSL_QUALIFIER(SUBROUTINE),
+                    q->subroutine_type_count ? GLSL_SLOT(INDEX) : 0, "a function");
     if (glsl_contains(result, GLSL_OPAQUE_KINDS) || glsl_contents_of(result).unsized)
         glsl_error(p->c, name->position, "a function cannot return %s", glsl_spell(p, result));
     if (glsl_is_array(result) || (p->c->language.es && glsl_contains(result, GLSL_KIND(ARRAY))))
@@ -113,14 +115,13 @@ static void define_function(glsl_parser *p, glsl_function *function, const param
     for (uint32_t i = 0; i < list->parameters.count; i++) {
         const glsl_parameter *parameter = &list->parameters.items[i];
         const glsl_token *name = &list->names.items[i];
-        bool named = name->kind == GLSL_TOKEN_NAME;
-        glsl_variable *variable =
-            glsl_new_variable(p, named ? name->name->text : "", parameter->type, GLSL_STORAGE_LOCAL);
+        if (name->kind != GLSL_TOKEN_NAME)
+            glsl_error(p->c, name->position, "a parameter in a definition needs a name");
+        glsl_variable *variable = glsl_new_variable(p, name->name->text, parameter->type, GLSL_STORAGE_LOCAL);
         variable->read_only = parameter->constant;
         variable->qualifiers.memory = parameter->memory;
         function->parameters[i] = variable;
-        if (named)
-            glsl_declare(p, name, GLSL_SYMBOL_VARIABLE)->variable = variable;
+        glsl_declare(p, name, GLSL_SYMBOL_VARIABLE)->variable = variable;
     }
     /* GLSL ES 1.00 alone gives the body a scope within that of the parameters. */
     if (glsl_has(p->c, GLSL_ES100))
@@ -133,9 +134,19 @@ static void define_function(glsl_parser *p, glsl_function *function, const param
 
 void glsl_parse_function(glsl_parser *p, const glsl_qualifier *q, const glsl_type *result, const glsl_token *name) {
     parameter_list list = parse_parameters(p);
-    glsl_signature signature = {result, list.parameters.count, list.parameters.items};
+    glsl_signature signature = {result, list.parameters.count, list.parameters.items,
+                                glsl_resolve_precision(p, q, result)};
     check_prototype(p, q, name, &signature);
+    if (q->words & GLSL_QUALIFIER(SUBROUTINE) && !q->subroutine_type_count) {
+        glsl_declare_subroutine_type(p, name, &signature);
+        return;
+    }
     glsl_function *function = declare_function(p, name, &signature);
+    if (q->subroutine_type_count)
+        glsl_associate_subroutine(p, q, name, function);
+    if (glsl_at(p, GLSL_TOKEN_SEMICOLON) && function->prototyped && glsl_has(p->c, GLSL_ES100))
+        glsl_error(p->c, name->position, "`%s` is already declared with these parameters", function->name);
+    function->prototyped |= glsl_at(p, GLSL_TOKEN_SEMICOLON);
     if (glsl_accept(p, GLSL_TOKEN_SEMICOLON))
         return;
     if (function->defined)

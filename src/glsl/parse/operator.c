@@ -7,6 +7,7 @@ static uint32_t own_cost(glsl_expression_kind kind, const glsl_type *type) {
     case GLSL_EXPRESSION_ASSIGN:
     case GLSL_EXPRESSION_POSTFIX:
     case GLSL_EXPRESSION_CALL:
+    case GLSL_EXPRESSION_SUBROUTINE:
         return GLSL_COSTLY;
     case GLSL_EXPRESSION_UNARY:
     case GLSL_EXPRESSION_BINARY:

@@ -17,7 +17,8 @@ typedef enum {
     GLSL_SYMBOL_MEMBER,
     GLSL_SYMBOL_TYPE,
     GLSL_SYMBOL_FUNCTION,
-    GLSL_SYMBOL_PRECISION
+    GLSL_SYMBOL_BLOCK,
+    GLSL_SYMBOL_PRECISION,
 } glsl_symbol_kind;
 
 struct glsl_symbol {
@@ -50,6 +51,8 @@ typedef struct {
     uint64_t words; /* a bit for each glsl_keyword */
     glsl_position position;
     glsl_layout layout;
+    const char *const *subroutine_types;
+    uint32_t subroutine_type_count;
 } glsl_qualifier;
 
 typedef struct {
@@ -63,6 +66,7 @@ typedef struct {
     glsl_preprocessor preprocessor;
     glsl_token token, lookahead;
     bool has_lookahead;
+    bool declares_subroutine;      /* while the type of a `subroutine uniform` is read */
     const glsl_type *pending_type; /* read as if it began a declaration, but it begins a constructor */
     uint32_t nesting;
 
@@ -74,6 +78,7 @@ typedef struct {
     glsl_function *function;
     glsl_statement *loop;
     uint32_t breakable_depth, branch_depth, return_count;
+    uint32_t interlock_calls;
 
     glsl_layout uniform_defaults, buffer_defaults, output_defaults;
     uint32_t first_vertex_counts[2]; /* by glsl_direction: the size that arrays over vertices have declared */
@@ -160,6 +165,7 @@ typedef UTIL_VECTOR(glsl_expression *) glsl_arguments;
 glsl_expression *glsl_make_constructor(glsl_parser *p, const glsl_type *type, glsl_position position,
                                        glsl_arguments arguments);
 glsl_expression *glsl_make_call(glsl_parser *p, const glsl_token *name, glsl_arguments arguments);
+glsl_expression *glsl_make_subroutine_call(glsl_parser *p, glsl_expression *uniform, glsl_arguments arguments);
 bool glsl_names_builtin_function(const glsl_parser *p, const glsl_name *name);
 
 /* qualifier.c */
@@ -172,7 +178,7 @@ void glsl_parse_default_precision(glsl_parser *p);
 extern const ir_qualifiers glsl_no_qualifiers;
 
 /* type.c */
-bool glsl_at_type(const glsl_parser *p);
+bool glsl_at_type(glsl_parser *p);
 const glsl_type *glsl_parse_type(glsl_parser *p);
 const glsl_type *glsl_parse_dimensions(glsl_parser *p, const glsl_type *element);
 const glsl_type *glsl_checked_type(glsl_parser *p, const glsl_type *type, glsl_position position);
@@ -210,8 +216,18 @@ void glsl_size_vertex_array(glsl_parser *p, glsl_variable *variable, glsl_positi
 void glsl_parse_block(glsl_parser *p, const glsl_qualifier *q);
 void glsl_wrap_bindable(glsl_parser *p, glsl_variable *variable, glsl_symbol *symbol);
 void glsl_parse_function(glsl_parser *p, const glsl_qualifier *q, const glsl_type *result, const glsl_token *name);
+bool glsl_same_parameter_types(const glsl_signature *a, const glsl_signature *b);
+void glsl_check_agreement(glsl_parser *p, const glsl_token *name, const glsl_signature *earlier,
+                          const glsl_signature *now);
 glsl_statement *glsl_parse_function_body(glsl_parser *p);
 glsl_statement *glsl_add_statement(glsl_parser *p, glsl_statement_list *list, glsl_statement_kind kind);
+
+/* subroutine.c */
+void glsl_parse_subroutine_types(glsl_parser *p, glsl_qualifier *q);
+void glsl_declare_subroutine_type(glsl_parser *p, const glsl_token *name, const glsl_signature *signature);
+void glsl_associate_subroutine(glsl_parser *p, const glsl_qualifier *q, const glsl_token *name,
+                               glsl_function *function);
+const glsl_function *glsl_subroutine_prototype(const glsl_type *type);
 
 /* builtin.c. A built-in variable is made when it is first named; these give NULL if the name is not one. */
 glsl_variable *glsl_builtin_named(glsl_parser *p, const glsl_token *name);
@@ -220,4 +236,5 @@ void glsl_redeclare_builtin(glsl_parser *p, glsl_variable *variable, const glsl_
                             glsl_position position);
 void glsl_redeclare_builtin_block(glsl_parser *p, const glsl_qualifier *q, const glsl_token *block,
                                   glsl_member_declarations members, const glsl_token *instance, uint32_t length);
+const glsl_type *glsl_builtin_structure(glsl_parser *p, glsl_name *name);
 int32_t glsl_limit(const glsl_parser *p, const char *name);

@@ -45,8 +45,12 @@ static void parse_layout_item(glsl_parser *p, glsl_layout *layout) {
     const glsl_layout_word *word = glsl_find_layout_word(name.name->text, !p->c->language.es);
     if (!word)
         glsl_error(p->c, name.position, "`%s` is not a layout qualifier", name.name->text);
-    if (!glsl_has(p->c, word->feature) && !(word->feature == GLSL_COMPUTE && glsl_has(p->c, GLSL_MESH)))
+    if (!glsl_has(p->c, word->feature) && !(word->slot == GLSL_SLOT_INDEX && glsl_has(p->c, GLSL_SUBROUTINES)))
         glsl_refuse_feature(p->c, name.position, word->feature, glsl_describe_token(p->c, &name));
+    bool may_repeat = (GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | GLSL_SLOT(BLEND_SUPPORT)) >> word->slot & 1 ||
+                      glsl_has(p->c, GLSL_ANY_QUALIFIER_ORDER) || glsl_has(p->c, GLSL_ENHANCED_LAYOUTS);
+    if (glsl_layout_has(layout, word->slot) && !may_repeat)
+        glsl_error(p->c, name.position, "the layout already has %s", glsl_layout_slot_name(word->slot));
     glsl_layout_put(layout, word->slot, word->value == GLSL_TAKES_VALUE ? parse_layout_value(p, word) : word->value);
 }
 
@@ -87,6 +91,7 @@ static void check_exclusion(glsl_parser *p, uint64_t earlier, uint64_t word) {
 void glsl_parse_qualifier(glsl_parser *p, glsl_qualifier *q) {
     q->words = 0;
     q->layout.set = 0;
+    q->subroutine_type_count = 0;
     q->position = p->token.position;
     while (glsl_at_qualifier(p)) {
         uint64_t word = UINT64_C(1) << glsl_current_keyword(p);
@@ -97,6 +102,8 @@ void glsl_parse_qualifier(glsl_parser *p, glsl_qualifier *q) {
         glsl_advance(p);
         if (word == GLSL_QUALIFIER(LAYOUT))
             parse_layout(p, &q->layout);
+        if (word == GLSL_QUALIFIER(SUBROUTINE) && glsl_accept(p, GLSL_TOKEN_LEFT_PAREN))
+            glsl_parse_subroutine_types(p, q);
     }
     if (q->words & GLSL_QUALIFIER(PRECISE))
         p->unit->has_precise = true;

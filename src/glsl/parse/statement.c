@@ -13,21 +13,23 @@ glsl_statement *glsl_add_statement(glsl_parser *p, glsl_statement_list *list, gl
     return list->last = statement;
 }
 
-/* Braces that open no scope of their own. */
+/* Up to the closing brace, in the scope that is open. */
 static glsl_statement *parse_braces(glsl_parser *p) {
     glsl_statement_list list = {0};
     glsl_expect(p, GLSL_TOKEN_LEFT_BRACE);
     while (!glsl_at(p, GLSL_TOKEN_RIGHT_BRACE))
         parse_statement(p, &list);
-    glsl_advance(p);
     return list.first;
 }
 
 static glsl_statement *parse_substatement(glsl_parser *p) {
-    if (glsl_at(p, GLSL_TOKEN_LEFT_BRACE))
-        return parse_braces(p);
     glsl_statement_list list = {0};
-    parse_statement(p, &list);
+    if (glsl_at(p, GLSL_TOKEN_LEFT_BRACE)) {
+        list.first = parse_braces(p);
+        glsl_advance(p);
+    } else {
+        parse_statement(p, &list);
+    }
     return list.first;
 }
 
@@ -40,7 +42,12 @@ static glsl_statement *parse_scoped_substatement(glsl_parser *p) {
 
 glsl_statement *glsl_parse_function_body(glsl_parser *p) {
     p->return_count = 0;
+    p->c->in_function = true;
     glsl_statement *body = parse_braces(p), *last = body;
+    if (p->return_count == 0 && p->function->signature.result != GLSL_VOID)
+        glsl_error(p->c, p->token.position, "`%s` never returns a value", p->function->name);
+    p->c->in_function = false;
+    glsl_advance(p);
     while (last && last->next)
         last = last->next;
     p->function->returns_early = p->return_count > (last && last->kind == GLSL_STATEMENT_RETURN);
@@ -87,8 +94,9 @@ static void parse_loop_body(glsl_parser *p, glsl_statement *loop) {
     glsl_statement *outer = p->loop;
     p->loop = loop;
     p->breakable_depth++;
-    /* From GLSL 1.30 the body shares the scope of the variables that the loop declares. */
-    bool shares_scope = !loop->tests_last && (p->c->language.es || glsl_has(p->c, GLSL_V130));
+    /* The body shares the scope of what the loop declares, unless it has braces in a version before GLSL 1.30. */
+    bool shares_scope =
+        !loop->tests_last && (p->c->language.es || glsl_has(p->c, GLSL_V130) || !glsl_at(p, GLSL_TOKEN_LEFT_BRACE));
     loop->body = shares_scope ? parse_substatement(p) : parse_scoped_substatement(p);
     p->breakable_depth--;
     p->loop = outer;

@@ -9,7 +9,7 @@ static bool in_stages(const glsl_parser *p, uint32_t stages) {
 }
 
 static glsl_storage in_or_out(glsl_parser *p, const glsl_qualifier *q, uint64_t words) {
-    if (!glsl_has(p->c, GLSL_ATTRIBUTE_LOCATION) && !glsl_has(p->c, GLSL_GEOMETRY_SHADER4))
+    if (!glsl_has(p->c, GLSL_LAYOUT) && !glsl_has(p->c, GLSL_GEOMETRY_SHADER4))
         glsl_require(p->c, q->position, GLSL_V130, "`in` and `out` at global scope");
     return words == GLSL_QUALIFIER(IN) ? GLSL_STORAGE_INPUT : GLSL_STORAGE_OUTPUT;
 }
@@ -29,6 +29,9 @@ static glsl_storage global_storage(glsl_parser *p, const glsl_qualifier *q, uint
     if ((words == GLSL_QUALIFIER(VARYING) && vertex) ||
         (words == (GLSL_QUALIFIER(VARYING) | GLSL_QUALIFIER(OUT)) &&
          (old_geometry || (fragment && glsl_has(p->c, GLSL_GPU_SHADER4)))))
+        return GLSL_STORAGE_OUTPUT;
+    if (words == GLSL_QUALIFIER(INOUT) && fragment && glsl_has(p->c, GLSL_FRAMEBUFFER_FETCH) &&
+        glsl_has(p->c, GLSL_V130))
         return GLSL_STORAGE_OUTPUT;
     if (words == GLSL_QUALIFIER(SHARED) && in_stages(p, GLSL_STAGE(COMPUTE) | GLSL_STAGE(TASK) | GLSL_STAGE(MESH)))
         return GLSL_STORAGE_SHARED;
@@ -80,7 +83,7 @@ uint32_t glsl_varying_slots(const glsl_parser *p, glsl_storage storage) {
     if (glsl_has(p->c, faces_api ? GLSL_ATTRIBUTE_LOCATION : GLSL_VARYING_LOCATION))
         slots |= GLSL_SLOT(LOCATION) | GLSL_SLOT(COMPONENT);
     if (is_color(p, storage))
-        return slots | GLSL_SLOT(INDEX);
+        return slots | GLSL_SLOT(INDEX) | GLSL_SLOT(NONCOHERENT);
     if (storage == GLSL_STORAGE_OUTPUT && !in_stages(p, GLSL_STAGE(TASK) | GLSL_STAGE(MESH)))
         slots |= XFB_SLOTS | (p->c->stage == IR_STAGE_GEOMETRY ? GLSL_SLOT(STREAM) : 0);
     return slots;
@@ -96,7 +99,7 @@ static bool may_hold(const glsl_parser *p, const glsl_qualifier *q, glsl_storage
         kinds &= glsl_has(c, GLSL_DOUBLE_ATTRIBUTES) ? ~0u : ~GLSL_KIND(DOUBLE);
     } else if (is_color(p, storage)) {
         kinds = (kinds | GLSL_KIND(ARRAY)) & ~GLSL_64_BIT_KINDS;
-        if (glsl_is_matrix(ir_data_type_innermost(type)) || glsl_contents_of(type).depth > 1)
+        if (glsl_is_matrix(ir_data_type_innermost(type)) || (c->language.es && glsl_contents_of(type).depth > 1))
             return false;
     } else {
         kinds |= GLSL_KIND(ARRAY) | (glsl_has(c, GLSL_V150) ? GLSL_KIND(STRUCT) : 0);
@@ -140,6 +143,8 @@ void glsl_check_varying(glsl_parser *p, const glsl_qualifier *q, glsl_storage st
         glsl_error(p->c, q->position, "%s cannot be interpolated, so it must be `flat`", glsl_spell(p, type));
     if (q->words & GLSL_QUALIFIER(VARYING) && q->words & GLSL_INTERPOLATION_WORDS && !glsl_has(c, GLSL_GPU_SHADER4))
         glsl_error(p->c, q->position, "an interpolation qualifier goes with `in` or `out`, not `varying`");
+    if (q->words & GLSL_QUALIFIER(ATTRIBUTE) && q->layout.set)
+        glsl_error(p->c, q->position, "a layout goes with `in`, not `attribute`");
     if (glsl_layout_has(&q->layout, GLSL_SLOT_COMPONENT))
         check_component(p, q, type);
     if (glsl_layout_get(&q->layout, GLSL_SLOT_INDEX, 0) > 1)
@@ -213,6 +218,8 @@ static void qualify_uniform(glsl_parser *p, const glsl_qualifier *q, glsl_variab
     } else if (element->kind == IR_KIND_SAMPLER) {
         slots |= GLSL_SLOT(BINDING);
         glsl_check_binding(p, q, variable->type, "gl_MaxCombinedTextureImageUnits");
+    } else if (glsl_is_subroutine(element)) {
+        words |= GLSL_QUALIFIER(SUBROUTINE);
     } else if (!glsl_contains(element, GLSL_OPAQUE_KINDS)) {
         words |= GLSL_QUALIFIER(BINDABLE);
     }
@@ -226,6 +233,12 @@ static void qualify_uniform(glsl_parser *p, const glsl_qualifier *q, glsl_variab
 static void qualify_varying(glsl_parser *p, const glsl_qualifier *q, glsl_variable *variable) {
     glsl_split_vertex_array(p, variable);
     glsl_check_varying(p, q, variable->storage, variable->type);
+    variable->fetched = q->words & GLSL_QUALIFIER(INOUT);
+    if (glsl_layout_has(&q->layout, GLSL_SLOT_NONCOHERENT) ? !variable->fetched
+                                                           : variable->fetched && !glsl_has(p->c, GLSL_COHERENT_FETCH))
+        glsl_error(p->c, q->position,
+                   variable->fetched ? "this `inout` variable must be `noncoherent`"
+                                     : "only an `inout` variable can be `noncoherent`");
     if (q->layout.set & (GLSL_SLOT(COMPONENT) | GLSL_SLOT(INDEX)) && variable->qualifiers.location == IR_UNSET)
         glsl_error(p->c, q->position, "a component or index needs a location");
     if (in_stages(p, GLSL_STAGE(TASK)) || (in_stages(p, GLSL_STAGE(MESH)) && variable->storage == GLSL_STORAGE_INPUT))

@@ -16,6 +16,8 @@ static glsl_token read_token(glsl_parser *p) {
     bool has_meaning = word->keyword || word->type;
     glsl_feature missing = missing_feature(c, word);
     uint32_t reserved_from = c->language.es ? word->reserved_from_es : word->reserved_from;
+    if (word->feature == GLSL_LAYOUT && !has_meaning && missing == GLSL_ALWAYS)
+        return token;
     if (has_meaning && missing == GLSL_ALWAYS) {
         token.kind = word->keyword ? GLSL_TOKEN_KEYWORD : GLSL_TOKEN_TYPE;
     } else if (reserved_from && c->language.version >= reserved_from) {

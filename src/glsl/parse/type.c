@@ -1,14 +1,16 @@
 /* GLSL 4.60 §4.1.8 and §4.1.9: type specifiers, structures and array sizes. */
 #include "glsl/parse/parser.h"
 
-static const glsl_type *named_type(const glsl_parser *p) {
+static const glsl_type *named_type(glsl_parser *p) {
     if (glsl_at(p, GLSL_TOKEN_TYPE))
         return p->token.name->word->type;
-    const glsl_symbol *symbol = glsl_at(p, GLSL_TOKEN_NAME) ? p->token.name->symbol : NULL;
-    return symbol ? symbol->type : NULL;
+    if (!glsl_at(p, GLSL_TOKEN_NAME))
+        return NULL;
+    glsl_name *name = p->token.name;
+    return name->symbol ? name->symbol->type : name->word ? NULL : glsl_builtin_structure(p, name);
 }
 
-bool glsl_at_type(const glsl_parser *p) {
+bool glsl_at_type(glsl_parser *p) {
     return named_type(p) || glsl_current_keyword(p) == GLSL_KEYWORD_STRUCT ||
            glsl_current_keyword(p) == GLSL_KEYWORD_UNSIGNED;
 }
@@ -28,6 +30,14 @@ static uint32_t parse_array_size(glsl_parser *p) {
     if (glsl_accept(p, GLSL_TOKEN_RIGHT_BRACKET))
         return 0;
     const glsl_expression *e = glsl_parse_conditional(p);
+    if (e->kind == GLSL_EXPRESSION_VARIABLE && e->variable->builtin &&
+        strcmp(e->variable->name, "gl_VerticesIn") == 0) {
+        /* It is known only at link time, which is when inputs are sized anyway. Locals get the most that it can be. */
+        glsl_expect(p, GLSL_TOKEN_RIGHT_BRACKET);
+        return p->scope ? glsl_primitive_vertices(IR_TRIANGLES_ADJACENCY) : 0;
+    }
+    if (e->kind == GLSL_EXPRESSION_SEQUENCE && !p->c->language.es)
+        glsl_error(p->c, e->position, "an array's size cannot be a sequence");
     int64_t size = glsl_constant_integer(p, e, "an array's size");
     if (size <= 0)
         glsl_error(p->c, e->position, "an array's size must be positive, not %lld", (long long)size);
@@ -123,6 +133,8 @@ const glsl_type *glsl_parse_type(glsl_parser *p) {
     } else {
         glsl_expected(p, "a type");
     }
+    if (glsl_is_subroutine(type) && !p->declares_subroutine)
+        glsl_error(p->c, p->token.position, "only a subroutine uniform can be `%s`", type->name);
     if (glsl_at(p, GLSL_TOKEN_LEFT_BRACKET) && !p->c->language.es)
         glsl_require(p->c, p->token.position, GLSL_V120, "array types");
     return glsl_parse_dimensions(p, type);

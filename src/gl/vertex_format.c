@@ -123,6 +123,8 @@ static uint32_t bits_of(type_set type) {
 }
 
 format_layout gl_attribute_layout(gl_attribute_format format) {
+if (format.reading == GL_READ_AS_DOUBLE) /* as words; gl_bind_upper_halves sees to a third and a fourth */
+return format_array_layout(FORMAT_UINT, 32, 2 * UTIL_MIN(format.size, 2));
     type_set type = classify(format.type);
     format_encoding encoding = encoding_of(type, format.reading);
     format_layout layout = format_array_layout(encoding, bits_of(type), format.size == GL_BGRA ? 4 : format.size);

@@ -112,7 +112,7 @@ static void list_block(link_linker *linker, block *b) {
     const ir_variable *declared = b->declared;
     const char *name = link_variable_name(declared);
     bool is_storage = declared->mode == IR_MODE_STORAGE_BLOCK;
-    uint32_t limit = is_storage           ? IR_LAYOUT_MAX_BYTES - 1
+    uint32_t limit = is_storage           ? LINK_MAX_STORAGE_BLOCK_BYTES
                      : declared->bindable ? LINK_MAX_BINDABLE_BYTES
                                           : LINK_MAX_UNIFORM_BLOCK_BYTES;
     if (minimum_size(declared) > limit)

@@ -15,7 +15,8 @@ typedef struct {
     bool used;
     link_range bindings, images; /* the samplers or blocks within it that the code can reach, and the images */
     uint32_t constant_offset, last_offset; /* where a uniform is, and the furthest place within it that is read */
-    bool read_back;                        /* an output that its own stage loads */
+    bool is_attribute; /* any vector then takes one location, however wide */
+bool read_back;                        /* an output that its own stage loads */
     uint8_t *slots;                        /* for each dword of an input or output; NULL while it has none */
     int32_t location, index;
 } link_variable;
@@ -83,15 +84,17 @@ struct link_walk {
     bool first_of_top_level; /* a block member that is an array of aggregates shows only its first element */
     int32_t next_location;
     void (*visit)(link_walk *walk, const link_leaf *leaf);
-    void *data;
+void *data;
+bool is_attribute;
 };
 
 /* Visits the leaves in order of declaration. `name` is "" for a block whose members stand alone. */
 void link_walk_type(link_walk *walk, const char *name, const ir_data_type *type, const ir_qualifiers *qualifiers);
 /* The same for an input or output, under the names that the API knows it by. */
 void link_walk_varying(link_walk *walk, const link_variable *variable);
-uint32_t link_locations_per_element(const ir_data_type *basic);
+uint32_t link_locations_per_element(const ir_data_type *basic, bool is_attribute);
 
+link_resource link_new_resource(link_linker *linker, const char *name);
 /* The address lasts until the next resource of the interface is added. */
 link_resource *link_add_resource(link_linker *linker, link_interface interface, const char *name);
 link_resource *link_add_leaf(link_linker *linker, link_interface interface, const link_leaf *leaf);
@@ -116,6 +119,7 @@ void link_keep_output(link_linker *linker, link_unit *unit, link_variable *outpu
 void link_place_feedback(link_linker *linker, link_unit *unit);
 void link_list_interfaces(link_linker *linker);
 void link_place_uniforms(link_linker *linker);
+void link_place_subroutines(link_linker *linker, link_unit *unit);
 void link_place_counters(link_linker *linker);
 void link_place_blocks(link_linker *linker);
 void link_assign_uniform_locations(link_linker *linker);

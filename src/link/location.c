@@ -34,12 +34,13 @@ static void place_leaf(link_walk *walk, const link_leaf *leaf) {
                   leaf->location, placed->limit);
     uint32_t columns = leaf->type->columns;
     uint32_t column_dwords = link_type_dwords(leaf->type) / columns;
-    uint32_t column_locations = link_locations_per_element(leaf->type) / columns;
+    uint32_t column_locations = link_locations_per_element(leaf->type, walk->is_attribute) / columns;
     uint8_t *next = placed->components + leaf->offset / 4;
     for (uint32_t column = 0; column < leaf->array_size * columns; column++) {
         uint32_t first = 4 * (leaf->location + column * column_locations) + UTIL_MAX(leaf->qualifiers->component, 0);
-        for (uint32_t component = first; component < first + column_dwords; component++) {
-            *next++ = (uint8_t)component;
+        for (uint32_t i = 0; i < column_dwords; i++) {
+uint32_t component = first + (walk->is_attribute ? i % 4 : i); /* see place_upper_halves */
+*next++ = (uint8_t)component;
             placed->locations |= UINT64_C(1) << (component / 4);
         }
     }
@@ -47,7 +48,7 @@ static void place_leaf(link_walk *walk, const link_leaf *leaf) {
 
 uint64_t link_place_at_location(link_linker *linker, link_variable *variable, uint32_t base, uint32_t location_limit) {
     uint32_t dwords = link_variable_dwords(variable);
-    if (dwords > 4 * location_limit)
+    if (dwords > 8 * location_limit)
         link_fail(linker, "`%s` does not fit in %u locations", link_variable_name(variable->declared), location_limit);
     placement placed = {location_limit, UTIL_NEW(linker->scratch, uint8_t, dwords)};
     link_walk walk = {.linker = linker, .visit = place_leaf, .data = &placed};
@@ -218,7 +219,7 @@ static void apply_binding(link_variable *variable, const link_bindings *bindings
 
 static uint64_t count_locations(const link_variable *variable) {
     const ir_data_type *type = variable->declared->type;
-    return (uint64_t)ir_data_type_element_count(type) * link_locations_per_element(ir_data_type_innermost(type));
+    return (uint64_t)ir_data_type_element_count(type) * link_locations_per_element(ir_data_type_innermost(type), variable->is_attribute);
 }
 
 /* Of those with no slots yet. Placing the largest first leaves no gaps that are too small. */
@@ -246,6 +247,34 @@ static void place_the_rest(link_linker *linker, link_unit *unit, ir_mode mode, u
     }
 }
 
+/* An attribute has room for two doubles, so the rest of a wider vector goes to one that is not in use. */
+static void place_upper_halves(link_linker *linker, link_variable *input, uint32_t *in_use) {
+    const ir_data_type *type = ir_data_type_innermost(input->declared->type);
+    uint32_t column_dwords = link_type_dwords(type) / type->columns;
+    for (uint32_t first = 0; column_dwords > 4 && first < link_variable_dwords(input); first += column_dwords) {
+        if (*in_use == UINT32_MAX)
+            link_fail(linker, "with `%s`, the vertex shader has too many inputs", input->declared->name);
+        uint32_t lent = __builtin_ctz(~*in_use);
+        *in_use |= 1u << lent;
+        linker->program->upper_halves |= 1u << lent;
+        linker->program->lower_halves[lent] = input->slots[first] / 4;
+        for (uint32_t i = 4; i < column_dwords; i++)
+            input->slots[first + i] = (uint8_t)(4 * lent + i - 4);
+    }
+}
+
+static void place_wide_attributes(link_linker *linker, link_unit *unit) {
+    uint32_t in_use = 1u << LINK_ATTRIBUTE_EDGE_FLAG; /* the API layer may come to read it */
+    LINK_FOR_EACH_VARIABLE(input, unit, IR_MODE_INPUT) {
+        for (uint32_t i = 0, count = input->used ? link_variable_dwords(input) : 0; i < count; i++)
+            in_use |= 1u << input->slots[i] / 4;
+    }
+    LINK_FOR_EACH_VARIABLE(input, unit, IR_MODE_INPUT) {
+        if (input->used)
+            place_upper_halves(linker, input, &in_use);
+    }
+}
+
 void link_place_attributes(link_linker *linker, link_unit *unit) {
     uint64_t taken = 0;
     LINK_FOR_EACH_VARIABLE(input, unit, IR_MODE_INPUT) {
@@ -262,6 +291,7 @@ void link_place_attributes(link_linker *linker, link_unit *unit) {
     if (linker->es && linker->version >= 300) /* elsewhere, attributes may alias */
         link_check_overlaps(linker, unit, IR_MODE_INPUT, LINK_MAX_ATTRIBUTES);
     place_the_rest(linker, unit, IR_MODE_INPUT, taken, LINK_MAX_ATTRIBUTES);
+place_wide_attributes(linker, unit);
 }
 
 void link_place_fragment_outputs(link_linker *linker, link_unit *unit) {

@@ -17,8 +17,8 @@ const char *link_type_name(link_linker *linker, const ir_data_type *type) {
     return name;
 }
 
-uint32_t link_locations_per_element(const ir_data_type *basic) {
-    return basic->columns * (ir_kind_is_64_bit(basic->kind) && basic->rows > 2 ? 2 : 1);
+uint32_t link_locations_per_element(const ir_data_type *basic, bool is_attribute) {
+    return basic->columns * (ir_kind_is_64_bit(basic->kind) && basic->rows > 2 && !is_attribute ? 2 : 1);
 }
 
 static bool is_aggregate(const ir_data_type *type) {
@@ -78,7 +78,7 @@ static void walk_within(link_walk *walk, link_leaf at, const ir_data_type *type,
     at.array_stride = at.is_array ? ir_layout_array_stride(type, walk->layout, at.row_major) : 0;
     at.location = walk->next_location;
     if (at.location >= 0) {
-        uint64_t next = (uint64_t)at.location + (uint64_t)at.array_size * link_locations_per_element(at.type);
+        uint64_t next = (uint64_t)at.location + (uint64_t)at.array_size * link_locations_per_element(at.type, walk->is_attribute);
         walk->next_location = (int32_t)UTIL_MIN(next, INT32_MAX);
     }
     walk->visit(walk, &at);
@@ -94,6 +94,7 @@ void link_walk_varying(link_walk *walk, const link_variable *variable) {
     if (link_variable_dwords(variable) > MAX_RESOURCES)
         link_fail(walk->linker, "`%s` is too large for an input or output", name);
     walk->layout = IR_LAYOUT_TIGHT;
+walk->is_attribute = variable->is_attribute;
     walk->next_location = variable->location;
     link_walk_type(walk, *declared->name ? name : "", declared->type, &declared->qualifiers);
 }
@@ -105,14 +106,10 @@ static uint32_t hash_name(const char *name, size_t length) {
     return (uint32_t)util_hash(name, length);
 }
 
-link_resource *link_add_resource(link_linker *linker, link_interface interface, const char *name) {
-    link_program *program = linker->program;
-    if (program->resources[interface].count == MAX_RESOURCES)
-        link_fail(linker, "the program has more than %d variables of one kind", MAX_RESOURCES);
+link_resource link_new_resource(link_linker *linker, const char *name) {
     size_t length = strlen(name);
-    link_resource *resource = UTIL_PUSH(&program->memory, &program->resources[interface]);
-    *resource = (link_resource){
-        .name = util_arena_string(&program->memory, name, length),
+    return (link_resource){
+        .name = util_arena_string(&linker->program->memory, name, length),
         .name_hash = hash_name(name, length),
         .array_size = 1,
         .location = IR_UNSET,
@@ -122,6 +119,14 @@ link_resource *link_add_resource(link_linker *linker, link_interface interface, 
         .array_stride = IR_UNSET,
         .matrix_stride = IR_UNSET,
     };
+}
+
+link_resource *link_add_resource(link_linker *linker, link_interface interface, const char *name) {
+    link_program *program = linker->program;
+    if (program->resources[interface].count == MAX_RESOURCES)
+        link_fail(linker, "the program has more than %d variables of one kind", MAX_RESOURCES);
+    link_resource *resource = UTIL_PUSH(&program->memory, &program->resources[interface]);
+    *resource = link_new_resource(linker, name);
     return resource;
 }
 

@@ -212,7 +212,7 @@ static void list_leaf(link_walk *walk, const link_leaf *leaf) {
     link_resource *resource = link_add_leaf(walk->linker, is_input ? LINK_INPUT : LINK_OUTPUT, leaf);
     resource->stages = 1u << of->unit->stage;
     resource->location = leaf->location;
-    resource->location_stride = link_locations_per_element(leaf->type);
+    resource->location_stride = link_locations_per_element(leaf->type, walk->is_attribute);
     resource->component = UTIL_MAX(leaf->qualifiers->component, 0);
     resource->patch = leaf->qualifiers->patch;
     if (!is_input && of->unit->stage == IR_STAGE_FRAGMENT && leaf->location >= 0)

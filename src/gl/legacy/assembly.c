@@ -88,20 +88,23 @@ GLboolean gl_api_IsProgramARB(gl_call *call, GLuint name) {
     return gl_names_find(&call->ctx->shared->assemblies, name) != NULL;
 }
 
-void gl_api_BindProgramARB(gl_call *call, GLenum target, GLuint name) {
+static bool bind_program(gl_call *call, GLenum target, GLuint name) {
     gl_context *ctx = call->ctx;
-    if (!bound_program(call, target))
-        return;
+    gl_names *names = &ctx->shared->assemblies;
     bool is_fragment = target == GL_FRAGMENT_PROGRAM_ARB;
-    assembly *program =
-        name ? gl_names_find(&ctx->shared->assemblies, name) : ctx->legacy.assembly->defaults[is_fragment];
-    if (!program &&
-        !((program = create_assembly(name, is_fragment)) && gl_names_insert(&ctx->shared->assemblies, program)))
-        gl_reject_memory(call);
-    else if (program->is_fragment != is_fragment)
-        gl_reject(call, GL_INVALID_OPERATION, "program %u is for the other target", name);
-    else if (gl_object_bind(&ctx->legacy.assembly->bound[is_fragment], program))
+    assembly *program = name ? gl_names_find(names, name) : ctx->legacy.assembly->defaults[is_fragment];
+    if (!program && !((program = create_assembly(name, is_fragment)) && gl_names_insert(names, program)))
+        return gl_reject_memory(call);
+    if (program->is_fragment != is_fragment)
+        return gl_reject(call, GL_INVALID_OPERATION, "program %u is for the other target", name);
+    if (gl_object_bind(&ctx->legacy.assembly->bound[is_fragment], program))
         ctx->dirty |= GL_DIRTY_LEGACY_SHADERS;
+    return true;
+}
+
+void gl_api_BindProgramARB(gl_call *call, GLenum target, GLuint name) {
+    if (bound_program(call, target))
+        bind_program(call, target, name);
 }
 
 static bool validate_string(gl_call *call, GLenum format, GLsizei length, const void *source) {
@@ -294,6 +297,60 @@ void gl_api_GetProgramLocalParameterfvARB(gl_call *call, GLenum target, GLuint i
 
 void gl_api_GetProgramLocalParameterdvARB(gl_call *call, GLenum target, GLuint index, GLdouble *value) {
     get_parameter(call, GL_ASSEMBLY_LOCAL, target, index, GL_STATE_DOUBLE, value);
+}
+
+/* EXT_direct_state_access: binds the program for the length of one plain command. */
+#define WITH_PROGRAM(command) \
+    do { \
+        assembly *previous = gl_object_ref(bound_program(call, target)); \
+        if (previous && bind_program(call, target, name)) { \
+            (command); \
+            gl_object_bind(&call->ctx->legacy.assembly->bound[previous->is_fragment], previous); \
+        } \
+        gl_object_unref(previous); \
+    } while (0)
+
+void gl_api_NamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum format, GLsizei length, const void *source) {
+    WITH_PROGRAM(gl_api_ProgramStringARB(call, target, format, length, source));
+}
+
+void gl_api_GetNamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum pname, void *source) {
+    WITH_PROGRAM(gl_api_GetProgramStringARB(call, target, pname, source));
+}
+
+void gl_api_GetNamedProgramivEXT(gl_call *call, GLuint name, GLenum target, GLenum pname, GLint *value) {
+    if (pname == GL_PROGRAM_BINDING_ARB)
+gl_api_GetProgramivARB(call, target, pname, value);
+else
+WITH_PROGRAM(gl_api_GetProgramivARB(call, target, pname, value));
+}
+
+void gl_api_NamedProgramLocalParameters4fvEXT(gl_call *call, GLuint name, GLenum target, GLuint first, GLsizei count, const GLfloat *values) {
+    WITH_PROGRAM(gl_api_ProgramLocalParameters4fvEXT(call, target, first, count, values));
+}
+
+void gl_api_NamedProgramLocalParameter4fEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLfloat x, GLfloat y, GLfloat z, GLfloat w) {
+    WITH_PROGRAM(gl_api_ProgramLocalParameter4fARB(call, target, index, x, y, z, w));
+}
+
+void gl_api_NamedProgramLocalParameter4fvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, const GLfloat *value) {
+    WITH_PROGRAM(gl_api_ProgramLocalParameter4fvARB(call, target, index, value));
+}
+
+void gl_api_GetNamedProgramLocalParameterfvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLfloat *value) {
+    WITH_PROGRAM(gl_api_GetProgramLocalParameterfvARB(call, target, index, value));
+}
+
+void gl_api_NamedProgramLocalParameter4dEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLdouble x, GLdouble y, GLdouble z, GLdouble w) {
+    WITH_PROGRAM(gl_api_ProgramLocalParameter4dARB(call, target, index, x, y, z, w));
+}
+
+void gl_api_NamedProgramLocalParameter4dvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, const GLdouble *value) {
+    WITH_PROGRAM(gl_api_ProgramLocalParameter4dvARB(call, target, index, value));
+}
+
+void gl_api_GetNamedProgramLocalParameterdvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLdouble *value) {
+    WITH_PROGRAM(gl_api_GetProgramLocalParameterdvARB(call, target, index, value));
 }
 
 static void fill_matrices(const gl_context *ctx, gl_vec4 *rows, uint32_t row_count) {

@@ -280,13 +280,7 @@ static void restore_arrays(gl_context *ctx, const client_frame *frame) {
     ctx->dirty |= GL_DIRTY_ATTRIBUTES;
 }
 
-void gl_api_PopClientAttrib(gl_call *call) {
-    gl_context *ctx = call->ctx;
-    if (!ctx->legacy.client_attrib_depth) {
-        gl_reject(call, GL_STACK_UNDERFLOW, "nothing has been pushed");
-        return;
-    }
-    client_frame *frame = ctx->legacy.attrib_stacks->client[--ctx->legacy.client_attrib_depth];
+static void restore_client_state(gl_context *ctx, const client_frame *frame) {
     if (frame->groups & GL_CLIENT_PIXEL_STORE_BIT) {
         ctx->pixel.pack = frame->pack;
         ctx->pixel.unpack = frame->unpack;
@@ -295,7 +289,35 @@ void gl_api_PopClientAttrib(gl_call *call) {
     }
     if (frame->groups & GL_CLIENT_VERTEX_ARRAY_BIT)
         restore_arrays(ctx, frame);
+}
+
+void gl_api_PopClientAttrib(gl_call *call) {
+    gl_context *ctx = call->ctx;
+    if (!ctx->legacy.client_attrib_depth) {
+        gl_reject(call, GL_STACK_UNDERFLOW, "nothing has been pushed");
+        return;
+    }
+    client_frame *frame = ctx->legacy.attrib_stacks->client[--ctx->legacy.client_attrib_depth];
+    restore_client_state(ctx, frame);
     destroy_client_frame(frame);
+}
+
+void gl_api_ClientAttribDefaultEXT(gl_call *call, GLbitfield groups) {
+    gl_context *ctx = call->ctx;
+    client_frame initial = {groups, .pack.alignment = 4, .unpack.alignment = 4, .bound = ctx->vertex.bound,
+                            .copy = gl_vertex_array_create(0)};
+    if (initial.copy)
+        restore_client_state(ctx, &initial);
+    else
+        gl_reject_memory(call);
+    gl_object_unref(initial.copy);
+}
+
+void gl_api_PushClientAttribDefaultEXT(gl_call *call, GLbitfield groups) {
+    uint32_t depth = call->ctx->legacy.client_attrib_depth;
+    gl_api_PushClientAttrib(call, groups);
+    if (call->ctx->legacy.client_attrib_depth > depth)
+        gl_api_ClientAttribDefaultEXT(call, groups);
 }
 
 void gl_attrib_stacks_destroy(gl_context *ctx) {

@@ -28,7 +28,8 @@ void gl_legacy_state_destroy(gl_context *ctx) {
         free(legacy->texture_matrices[unit].saved);
     for (int i = 0; i < GL_LIMIT_PROGRAM_MATRICES; i++)
         free(legacy->program_matrices[i].saved);
-    gl_assembly_state_destroy(ctx);
+    free(legacy->feedback.layout);
+gl_assembly_state_destroy(ctx);
     gl_fixed_function_destroy(ctx);
     gl_immediate_destroy(ctx);
     gl_list_state_destroy(ctx);
@@ -49,7 +50,7 @@ bool gl_legacy_update(gl_call *call) {
     gl_context *ctx = call->ctx;
     const uint32_t picks_variants =
         GL_DIRTY_FRAMEBUFFER | GL_DIRTY_TRANSFORM | GL_DIRTY_POINT | GL_DIRTY_PRIMITIVE | GL_DIRTY_COLOR_CLAMP;
-    const uint32_t picks_fixed_stages = GL_DIRTY_TEXTURES | GL_DIRTY_TEXTURE_MATRIX;
+    const uint32_t picks_fixed_stages = GL_DIRTY_TEXTURES | GL_DIRTY_TEXTURE_MATRIX | GL_DIRTY_FEEDBACK;
     if (ctx->dirty & (picks_variants | (ctx->legacy.runs_fixed_function ? picks_fixed_stages : 0)))
         ctx->dirty |= GL_DIRTY_LEGACY_SHADERS;
     if (ctx->dirty & GL_DIRTY_LEGACY_SHADERS)
@@ -196,7 +197,11 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.attrib_depth)},
     {GL_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.client_attrib_depth)},
 
-    {GL_RENDER_MODE, IN, GL_FIELD(ENUM, 1, legacy.render.mode), GL_INITIALLY(GL_RENDER)},
+    {GL_TRANSFORM_FEEDBACK_ATTRIBS_NV, IN, GL_FIELD(INT, 1, legacy.feedback.count)},
+{GL_TRANSFORM_FEEDBACK_BUFFER_MODE_NV, IN, GL_FIELD(ENUM, 1, legacy.feedback.mode), GL_INITIALLY(GL_INTERLEAVED_ATTRIBS)},
+{GL_TRANSFORM_FEEDBACK_RECORD_NV, IN, GL_FIELD(INT, 3, legacy.feedback.records[0]), GL_INDEXED(legacy.feedback.records)},
+
+{GL_RENDER_MODE, IN, GL_FIELD(ENUM, 1, legacy.render.mode), GL_INITIALLY(GL_RENDER)},
     {GL_FEEDBACK_BUFFER_TYPE, IN, GL_FIELD(ENUM, 1, legacy.render.feedback_type), GL_INITIALLY(GL_2D)},
     {GL_FEEDBACK_BUFFER_SIZE, IN, GL_FIELD(INT, 1, legacy.render.feedback.size)},
     {GL_FEEDBACK_BUFFER_POINTER, IN, GL_FIELD(POINTER, 1, legacy.render.feedback.start)},

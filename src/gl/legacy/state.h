@@ -143,6 +143,13 @@ typedef struct {
     float grid_domains[3][2];
 } gl_evaluator_state;
 
+/* What glTransformFeedbackAttribsNV was given. No output is listed twice, so the records are few. */
+typedef struct {
+    engine_feedback_layout *layout; /* NULL if there are none */
+    GLenum mode;
+    int32_t count, records[48][3];
+} gl_fixed_feedback;
+
 typedef enum { GL_DRAWING_POINTS, GL_DRAWING_LINES, GL_DRAWING_POLYGONS } gl_primitive_class;
 
 typedef struct {
@@ -172,6 +179,7 @@ typedef struct {
     /* While this is set, it gets each draw in place of the engine, and the vertex stage computes all that it can. */
     void (*intercept)(gl_context *ctx, const engine_draw_call *draw);
     gl_render_mode_state render;
+gl_fixed_feedback feedback;
     gl_evaluator_state evaluators;
 
     /* Each is made when first needed, and is private to the file of its name. */

@@ -13,10 +13,10 @@ const engine_feedback_layout *gl_program_feedback_layout(gl_context *ctx, gl_obj
         }
     }
     *object = NULL;
-    return NULL;
+    return ctx->legacy.feedback.layout;
 }
 
-static bool validate_mode(gl_call *call, GLsizei count, GLenum mode) {
+bool gl_validate_feedback_mode(gl_call *call, GLsizei count, GLenum mode) {
     if (mode != GL_INTERLEAVED_ATTRIBS && mode != GL_SEPARATE_ATTRIBS)
         return gl_reject_enum(call, "buffer mode", mode);
     if (mode == GL_SEPARATE_ATTRIBS && count > GL_LIMIT_FEEDBACK_BUFFERS)
@@ -39,7 +39,7 @@ static bool validate_markers(gl_call *call, GLsizei count, const GLchar *const *
 
 void gl_api_TransformFeedbackVaryings(gl_call *call, GLuint name, GLsizei count, const GLchar *const *names,
                                       GLenum mode) {
-    gl_program *program = validate_mode(call, count, mode) ? gl_find_program(call, name) : NULL;
+    gl_program *program = gl_validate_feedback_mode(call, count, mode) ? gl_find_program(call, name) : NULL;
     if (!program || !validate_markers(call, count, names, mode))
         return;
     gl_name_list_clear(&program->captured);
@@ -139,7 +139,7 @@ static bool lay_out_chosen(gl_call *call, const link_program *linked, GLsizei co
 
 void gl_api_TransformFeedbackVaryingsNV(gl_call *call, GLuint name, GLsizei count, const GLint *locations,
                                         GLenum mode) {
-    gl_program *program = validate_mode(call, count, mode) ? gl_find_linked_program(call, name) : NULL;
+    gl_program *program = gl_validate_feedback_mode(call, count, mode) ? gl_find_linked_program(call, name) : NULL;
     if (!program)
         return;
     if (gl_feedback_uses_program(call->ctx, program)) {

@@ -125,6 +125,11 @@ gl_program *gl_stage_program(const gl_context *ctx, ir_stage stage);
 const char *gl_check_samplers(gl_executable *const executables[IR_STAGE_COUNT]);
 const char *gl_check_pipeline(const gl_context *ctx, const gl_pipeline *pipeline);
 
+extern const GLenum gl_subroutine_interfaces[IR_STAGE_COUNT][2]; /* of the functions, and of the uniforms */
+void gl_forget_subroutines(gl_context *ctx);
+/* Writes the index that each subroutine location of the stage holds. */
+void gl_fill_subroutines(const gl_context *ctx, const gl_executable *executable, ir_stage stage, uint32_t *indices);
+
 /* Writes `count` elements, which are laid out tightly, to the buffer of a bindable uniform; or reads one. */
 void gl_write_bindable(gl_call *call, gl_executable *executable, link_location at, uint32_t count, const void *values);
 bool gl_read_bindable(gl_call *call, gl_executable *executable, link_location at, void *value);

@@ -83,6 +83,7 @@ void gl_api_BindProgramPipeline(gl_call *call, GLuint name) {
     if (name && !pipeline)
         return;
     gl_object_bind(&call->ctx->program.pipeline, pipeline);
+gl_forget_subroutines(call->ctx);
     call->ctx->dirty |= GL_DIRTY_PROGRAM;
 }
 
@@ -114,7 +115,9 @@ void gl_api_UseProgramStages(gl_call *call, GLuint pipeline_name, GLbitfield bit
         if (bits & stage_bits[stage])
             gl_shader_object_use(ctx, &pipeline->stages[stage], if_it_has_stage(program, stage));
     }
-    pipeline->validated = false;
+    if (pipeline == ctx->program.pipeline)
+gl_forget_subroutines(ctx);
+pipeline->validated = false;
     ctx->dirty |= GL_DIRTY_PROGRAM;
 }
 

@@ -1,6 +1,9 @@
 /* The program interface queries of GL 4.6 §7.3.1, and the older queries, which the specification defines by them. */
 #include "gl/program/objects.h"
 
+/* The interfaces of each stage are numbered after those of the whole program. */
+enum { LINK_SUBROUTINE = LINK_INTERFACE_COUNT, LINK_SUBROUTINE_UNIFORM };
+
 #define IN(name) (1u << LINK_##name)
 enum {
     IN_MEMBERS = IN(UNIFORM) | IN(BUFFER_VARIABLE),
@@ -8,8 +11,9 @@ enum {
     IN_VARIABLES = IN_MEMBERS | IN_VARYINGS | IN(FEEDBACK_VARYING),
     IN_BLOCKS = IN(UNIFORM_BLOCK) | IN(STORAGE_BLOCK) | IN(ATOMIC_BUFFER),
     IN_BUFFERS = IN_BLOCKS | IN(FEEDBACK_BUFFER),
-    IN_NAMED = IN_VARIABLES | IN(UNIFORM_BLOCK) | IN(STORAGE_BLOCK),
-    IN_REFERENCED = IN_MEMBERS | IN_VARYINGS | IN_BLOCKS,
+    IN_NAMED = IN_VARIABLES | IN(SUBROUTINE) | IN(SUBROUTINE_UNIFORM) | IN(UNIFORM_BLOCK) | IN(STORAGE_BLOCK),
+    IN_LOCATED = IN(UNIFORM) | IN_VARYINGS | IN(SUBROUTINE_UNIFORM),
+IN_REFERENCED = IN_MEMBERS | IN_VARYINGS | IN_BLOCKS,
 };
 
 static const GLenum interface_enums[] = {
@@ -22,6 +26,17 @@ static const GLenum interface_enums[] = {
     [LINK_OUTPUT] = GL_PROGRAM_OUTPUT,
     [LINK_FEEDBACK_VARYING] = GL_TRANSFORM_FEEDBACK_VARYING,
     [LINK_FEEDBACK_BUFFER] = GL_TRANSFORM_FEEDBACK_BUFFER,
+};
+
+const GLenum gl_subroutine_interfaces[IR_STAGE_COUNT][2] = {
+[IR_STAGE_VERTEX] = {GL_VERTEX_SUBROUTINE, GL_VERTEX_SUBROUTINE_UNIFORM},
+[IR_STAGE_TESS_CONTROL] = {GL_TESS_CONTROL_SUBROUTINE, GL_TESS_CONTROL_SUBROUTINE_UNIFORM},
+[IR_STAGE_TESS_EVALUATION] = {GL_TESS_EVALUATION_SUBROUTINE, GL_TESS_EVALUATION_SUBROUTINE_UNIFORM},
+[IR_STAGE_GEOMETRY] = {GL_GEOMETRY_SUBROUTINE, GL_GEOMETRY_SUBROUTINE_UNIFORM},
+[IR_STAGE_TASK] = {GL_TASK_SUBROUTINE_NV, GL_TASK_SUBROUTINE_UNIFORM_NV},
+[IR_STAGE_MESH] = {GL_MESH_SUBROUTINE_NV, GL_MESH_SUBROUTINE_UNIFORM_NV},
+[IR_STAGE_FRAGMENT] = {GL_FRAGMENT_SUBROUTINE, GL_FRAGMENT_SUBROUTINE_UNIFORM},
+[IR_STAGE_COMPUTE] = {GL_COMPUTE_SUBROUTINE, GL_COMPUTE_SUBROUTINE_UNIFORM},
 };
 
 /* GL 4.6 table 7.2, with the names that glGetActiveUniformsiv, glGetActiveUniformBlockiv and
@@ -53,7 +68,7 @@ enum { OF_UNIFORM, OF_BLOCK, OF_ATOMIC_BUFFER };
 static const property properties[] = {
     {GL_NAME_LENGTH, IN_NAMED, {GL_UNIFORM_NAME_LENGTH, GL_UNIFORM_BLOCK_NAME_LENGTH}},
     {GL_TYPE, IN_VARIABLES, {GL_UNIFORM_TYPE}},
-    {GL_ARRAY_SIZE, IN_VARIABLES, {GL_UNIFORM_SIZE}},
+    {GL_ARRAY_SIZE, IN_VARIABLES | IN(SUBROUTINE_UNIFORM), {GL_UNIFORM_SIZE}},
     {GL_OFFSET, IN_MEMBERS | IN(FEEDBACK_VARYING), {GL_UNIFORM_OFFSET}},
     {GL_BLOCK_INDEX, IN_MEMBERS, {GL_UNIFORM_BLOCK_INDEX}},
     {GL_ARRAY_STRIDE, IN_MEMBERS, {GL_UNIFORM_ARRAY_STRIDE}},
@@ -70,14 +85,14 @@ static const property properties[] = {
      {0, GL_UNIFORM_BLOCK_ACTIVE_UNIFORM_INDICES, GL_ATOMIC_COUNTER_BUFFER_ACTIVE_ATOMIC_COUNTER_INDICES}},
     {GL_TOP_LEVEL_ARRAY_SIZE, IN(BUFFER_VARIABLE)},
     {GL_TOP_LEVEL_ARRAY_STRIDE, IN(BUFFER_VARIABLE)},
-    {GL_LOCATION, IN(UNIFORM) | IN_VARYINGS},
+    {GL_LOCATION, IN_LOCATED},
     {GL_LOCATION_INDEX, IN(OUTPUT)},
     {GL_LOCATION_COMPONENT, IN_VARYINGS},
     {GL_IS_PER_PATCH, IN_VARYINGS},
     {GL_TRANSFORM_FEEDBACK_BUFFER_INDEX, IN(FEEDBACK_VARYING)},
     {GL_TRANSFORM_FEEDBACK_BUFFER_STRIDE, IN(FEEDBACK_BUFFER)},
-    {GL_NUM_COMPATIBLE_SUBROUTINES, 0},
-    {GL_COMPATIBLE_SUBROUTINES, 0},
+    {GL_NUM_COMPATIBLE_SUBROUTINES, IN(SUBROUTINE_UNIFORM)},
+{GL_COMPATIBLE_SUBROUTINES, IN(SUBROUTINE_UNIFORM)},
     REFERENCED_BY(VERTEX, VERTEX),
     REFERENCED_BY(TESS_CONTROL, TESS_CONTROL),
     REFERENCED_BY(TESS_EVALUATION, TESS_EVALUATION),
@@ -91,9 +106,11 @@ static const property properties[] = {
 /* One interface of one program. */
 typedef struct {
     const link_program *linked;
-    link_interface interface;
-    const link_resources *resources;
+    uint32_t interface;
+const link_resources *resources;
 } view;
+
+static const link_resources none;
 
 static view view_of(const gl_program *program, link_interface interface) {
     const link_program *linked = gl_program_reflection(program);
@@ -112,7 +129,17 @@ static bool open_interface(gl_call *call, GLuint name, GLenum interface, uint32_
         if (interface_enums[i] == interface && (allowed >> i & 1))
             return open_view(call, name, i, opened);
     }
-    if (gl_find_program(call, name))
+    const gl_program *program = gl_find_program(call, name);
+    for (uint32_t i = 0; program && i < 2 * IR_STAGE_COUNT; i++) {
+        const link_stage *stage = gl_program_reflection(program)->stages[i / 2];
+        if (gl_subroutine_interfaces[i / 2][i % 2] != interface || !(allowed >> (LINK_SUBROUTINE + i % 2) & 1))
+            continue;
+        *opened = (view){gl_program_reflection(program), LINK_SUBROUTINE + i % 2, &none};
+        if (stage)
+            opened->resources = i % 2 ? &stage->subroutine_uniforms : &stage->subroutines;
+        return true;
+    }
+    if (program)
         gl_reject_enum(call, "program interface for this query", interface);
     return false;
 }
@@ -193,7 +220,9 @@ static GLint property_value(const view *of, uint32_t index, const property *want
         return resource->index;
     case GL_LOCATION_COMPONENT:
         return resource->component;
-    case GL_IS_PER_PATCH:
+    case GL_NUM_COMPATIBLE_SUBROUTINES:
+return (GLint)resource->compatible_count;
+case GL_IS_PER_PATCH:
         return resource->patch;
     default:
         return (GLint)(resource->stages >> wanted->stage & 1);
@@ -206,8 +235,14 @@ static GLint write_property(const view *of, uint32_t index, const property *want
         GLint count = list_members(of, index, capacity, values);
         return UTIL_MIN(count, capacity);
     }
-    if (capacity > 0)
-        *values = property_value(of, index, wanted);
+    if (wanted->name == GL_COMPATIBLE_SUBROUTINES) {
+const link_resource *uniform = &of->resources->items[index];
+GLint count = UTIL_MIN((GLint)uniform->compatible_count, capacity);
+memcpy(values, uniform->compatible, (size_t)count * sizeof *values);
+return count;
+}
+if (capacity > 0)
+*values = property_value(of, index, wanted);
     return capacity > 0;
 }
 
@@ -217,8 +252,7 @@ static const property *find_property(gl_call *call, const view *of, GLenum name)
             continue;
         if (each->interfaces >> of->interface & 1)
             return each;
-        gl_reject(call, GL_INVALID_OPERATION, "%s has no %s", gl_enum_name(interface_enums[of->interface]),
-                  gl_enum_name(name));
+        gl_reject(call, GL_INVALID_OPERATION, "this interface has no %s", gl_enum_name(name));
         return NULL;
     }
     gl_reject_enum(call, "property", name);
@@ -248,7 +282,11 @@ void gl_api_GetProgramInterfaceiv(gl_call *call, GLuint program, GLenum interfac
             GLint count = list_members(&of, i, 0, NULL);
             *value = UTIL_MAX(*value, count);
         }
-    } else if (pname >= GL_MAX_NAME_LENGTH && pname <= GL_MAX_NUM_COMPATIBLE_SUBROUTINES) {
+    } else if (pname == GL_MAX_NUM_COMPATIBLE_SUBROUTINES && of.interface == LINK_SUBROUTINE_UNIFORM) {
+*value = 0;
+for (uint32_t i = 0; i < of.resources->count; i++)
+*value = UTIL_MAX(*value, (GLint)of.resources->items[i].compatible_count);
+} else if (pname >= GL_MAX_NAME_LENGTH && pname <= GL_MAX_NUM_COMPATIBLE_SUBROUTINES) {
         gl_reject(call, GL_INVALID_OPERATION, "%s has no %s", gl_enum_name(interface), gl_enum_name(pname));
     } else {
         gl_reject_enum(call, "interface parameter", pname);
@@ -299,49 +337,49 @@ void gl_api_GetProgramResourceName(gl_call *call, GLuint program, GLenum interfa
         get_name(call, &of, index, capacity, length, name);
 }
 
-/* The resource of a linked program that has a location and is called `name`, if one of `stages` uses it. */
-static const link_resource *locate(gl_call *call, GLuint program_name, link_interface interface, uint32_t stages,
-                                   const char *name, uint32_t *element) {
-    const gl_program *program = gl_find_linked_program(call, program_name);
-    if (!program || !name)
-        return NULL;
-    const link_resources *resources = view_of(program, interface).resources;
-    uint32_t index = link_find_resource(resources, name, element);
+/* The resource that has a location and is called `name`, if one of `stages` uses it. */
+static const link_resource *locate(const link_resources *resources, uint32_t stages, const char *name, uint32_t *element) {
+    uint32_t index = name ? link_find_resource(resources, name, element) : LINK_NO_RESOURCE;
     if (index == LINK_NO_RESOURCE || resources->items[index].location < 0)
         return NULL;
     return resources->items[index].stages & stages ? &resources->items[index] : NULL;
 }
 
-static GLint location_of(gl_call *call, GLuint program, link_interface interface, uint32_t stages, const char *name) {
+static GLint location_in(const link_resources *resources, uint32_t stages, const char *name) {
     uint32_t element;
-    const link_resource *resource = locate(call, program, interface, stages, name, &element);
+    const link_resource *resource = locate(resources, stages, name, &element);
     if (!resource || (element && !resource->location_stride))
         return -1;
     return resource->location + (GLint)(element * resource->location_stride);
 }
 
+static const link_resources *linked_resources(gl_call *call, GLuint name, link_interface interface) {
+    const gl_program *program = gl_find_linked_program(call, name);
+    return program ? view_of(program, interface).resources : &none;
+}
+
 GLint gl_api_GetProgramResourceLocation(gl_call *call, GLuint program, GLenum interface, const GLchar *name) {
     view of;
-    if (!open_interface(call, program, interface, IN(UNIFORM) | IN_VARYINGS, &of))
-        return -1;
-    return location_of(call, program, of.interface, UINT32_MAX, name);
+    if (!open_interface(call, program, interface, IN_LOCATED, &of) || !gl_find_linked_program(call, program))
+return -1;
+return location_in(of.resources, UINT32_MAX, name);
 }
 
 GLint gl_api_GetUniformLocation(gl_call *call, GLuint program, const GLchar *name) {
-    return location_of(call, program, LINK_UNIFORM, UINT32_MAX, name);
+    return location_in(linked_resources(call, program, LINK_UNIFORM), UINT32_MAX, name);
 }
 
 GLint gl_api_GetAttribLocation(gl_call *call, GLuint program, const GLchar *name) {
-    return location_of(call, program, LINK_INPUT, 1u << IR_STAGE_VERTEX, name);
+    return location_in(linked_resources(call, program, LINK_INPUT), 1u << IR_STAGE_VERTEX, name);
 }
 
 GLint gl_api_GetFragDataLocation(gl_call *call, GLuint program, const GLchar *name) {
-    return location_of(call, program, LINK_OUTPUT, 1u << IR_STAGE_FRAGMENT, name);
+    return location_in(linked_resources(call, program, LINK_OUTPUT), 1u << IR_STAGE_FRAGMENT, name);
 }
 
 GLint gl_api_GetFragDataIndex(gl_call *call, GLuint program, const GLchar *name) {
     uint32_t element;
-    const link_resource *resource = locate(call, program, LINK_OUTPUT, 1u << IR_STAGE_FRAGMENT, name, &element);
+    const link_resource *resource = locate(linked_resources(call, program, LINK_OUTPUT), 1u << IR_STAGE_FRAGMENT, name, &element);
     return resource ? resource->index : -1;
 }
 
@@ -353,7 +391,6 @@ GLint gl_api_GetProgramResourceLocationIndex(gl_call *call, GLuint program, GLen
 
 static void describe(gl_call *call, GLuint program, link_interface interface, GLuint index, GLsizei capacity,
                      GLsizei *length, GLint *size, GLenum *type, GLchar *name) {
-    static const link_resources none;
     view of;
     if (!open_view(call, program, interface, &of) || !gl_validate_not_negative(call, "bufSize", capacity))
         return;

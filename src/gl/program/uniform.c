@@ -208,6 +208,22 @@ void gl_api_GetnUniformdv(gl_call *call, GLuint program, GLint location, GLsizei
     get_uniform(call, program, location, capacity, GL_STATE_DOUBLE, values);
 }
 
+void gl_api_GetUniformi64vARB(gl_call *call, GLuint program, GLint location, GLint64 *values) {
+    get_uniform(call, program, location, INT32_MAX, GL_STATE_INT64, values);
+}
+
+void gl_api_GetnUniformi64vARB(gl_call *call, GLuint program, GLint location, GLsizei capacity, GLint64 *values) {
+    get_uniform(call, program, location, capacity, GL_STATE_INT64, values);
+}
+
+void gl_api_GetUniformui64vARB(gl_call *call, GLuint program, GLint location, GLuint64 *values) {
+    get_uniform(call, program, location, INT32_MAX, GL_STATE_INT64, values);
+}
+
+void gl_api_GetnUniformui64vARB(gl_call *call, GLuint program, GLint location, GLsizei capacity, GLuint64 *values) {
+    get_uniform(call, program, location, capacity, GL_STATE_INT64, values);
+}
+
 static void bind_block(gl_call *call, GLuint name, link_interface interface, GLuint index, GLuint binding) {
     const gl_program *program = gl_find_program(call, name);
     if (!program)

@@ -198,8 +198,8 @@ static void update_attributes(gl_context *ctx) {
             array->enabled >> source & 1 ? gl_attribute_source(array, source) : current_value(ctx, source);
     }
     if (UTIL_UNLIKELY(ctx->program.has_upper_halves))
-gl_bind_upper_halves(ctx, array->enabled);
-ctx->dirty &= ~GL_DIRTY_ATTRIBUTES;
+        gl_bind_upper_halves(ctx, array->enabled);
+    ctx->dirty &= ~GL_DIRTY_ATTRIBUTES;
     ctx->engine_changes |= ENGINE_CHANGED_ATTRIBUTES;
 }
 
@@ -230,8 +230,8 @@ void gl_draw_attributes(gl_call *call, const engine_attribute *attributes, uint3
         ctx->engine.attributes[i] = mask >> source & 1 ? attributes[source] : current_value(ctx, source);
     }
     if (UTIL_UNLIKELY(ctx->program.has_upper_halves))
-gl_bind_upper_halves(ctx, 0);
-engine_draw_call with_patches = *draw;
+        gl_bind_upper_halves(ctx, 0);
+    engine_draw_call with_patches = *draw;
     with_patches.patch_vertices = ctx->draw.patch_vertices;
     ctx->engine_changes |= ENGINE_CHANGED_ATTRIBUTES;
     run_draw(ctx, &with_patches);

@@ -54,6 +54,7 @@
     X(ARB_multitexture, COMPATIBILITY) \
     X(ARB_occlusion_query, COMPATIBILITY) \
     X(ARB_occlusion_query2, DESKTOP) \
+    X(ARB_parallel_shader_compile, DESKTOP) \
     X(ARB_pipeline_statistics_query, DESKTOP) \
     X(ARB_pixel_buffer_object, DESKTOP) \
     X(ARB_point_parameters, COMPATIBILITY) \
@@ -109,6 +110,7 @@
     X(ARB_uniform_buffer_object, DESKTOP) \
     X(ARB_vertex_array_bgra, DESKTOP) \
     X(ARB_vertex_array_object, DESKTOP) \
+    X(ARB_vertex_attrib_64bit, DESKTOP) \
     X(ARB_vertex_attrib_binding, DESKTOP) \
     X(ARB_vertex_buffer_object, DESKTOP) \
     X(ARB_vertex_program, COMPATIBILITY) \
@@ -133,6 +135,7 @@
     X(EXT_compiled_vertex_array, COMPATIBILITY) \
     X(EXT_copy_image, ES) \
     X(EXT_copy_texture, COMPATIBILITY) \
+    X(EXT_direct_state_access, COMPATIBILITY) \
     X(EXT_discard_framebuffer, ES) \
     X(EXT_draw_buffers, ES) \
     X(EXT_draw_buffers2, DESKTOP) \
@@ -200,6 +203,7 @@
     X(KHR_context_flush_control, ALL) \
     X(KHR_debug, ALL) \
     X(KHR_no_error, ALL) \
+    X(KHR_parallel_shader_compile, DESKTOP) \
     X(KHR_texture_compression_astc_ldr, ALL) \
     X(MESA_pack_invert, DESKTOP) \
     X(MESA_window_pos, COMPATIBILITY) \
@@ -215,6 +219,7 @@
     X(NV_read_stencil, ES) \
     X(NV_texgen_reflection, COMPATIBILITY) \
     X(NV_texture_rectangle, COMPATIBILITY) \
+    X(NV_transform_feedback, COMPATIBILITY) \
     X(NV_transform_feedback2, COMPATIBILITY) \
     X(OES_compressed_ETC1_RGB8_texture, ES) \
     X(OES_copy_image, ES) \

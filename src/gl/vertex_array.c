@@ -212,8 +212,9 @@ void gl_set_attribute_pointer(gl_call *call, uint32_t index, gl_attribute_format
     gl_vertex_binding *binding = &array->bindings[index];
     gl_object_bind(&binding->buffer, buffer);
     binding->offset = (GLintptr)pointer;
-    GLsizei element_bytes = format.reading == GL_READ_AS_DOUBLE ? format.size * (GLsizei)sizeof(double) : attribute->layout.size_bytes;
-binding->stride = stride ? stride : element_bytes;
+    GLsizei element_bytes =
+        format.reading == GL_READ_AS_DOUBLE ? format.size * (GLsizei)sizeof(double) : attribute->layout.size_bytes;
+    binding->stride = stride ? stride : element_bytes;
     binding->is_client_memory = !buffer && pointer;
     call->ctx->dirty |= GL_DIRTY_ATTRIBUTES;
 }

@@ -82,22 +82,26 @@ static format_choice choice_for(uint32_t attribute, gl_attribute_reading reading
 static bool validate_bgra(gl_call *call, gl_attribute_format format) {
     if (!(classify(format.type) & (UNSIGNED_BYTE | PACKED_TYPES)))
         return gl_reject(call, GL_INVALID_OPERATION, "GL_BGRA does not go with %s", gl_enum_name(format.type));
-    return format.reading == GL_READ_AS_NORMALIZED || gl_reject(call, GL_INVALID_OPERATION, "GL_BGRA must be normalized");
+    return format.reading == GL_READ_AS_NORMALIZED ||
+           gl_reject(call, GL_INVALID_OPERATION, "GL_BGRA must be normalized");
 }
 
 bool gl_validate_attribute_format(gl_call *call, uint32_t attribute, gl_attribute_format format) {
     format_choice choice = choice_for(attribute, format.reading);
     type_set type = classify(format.type);
     bool is_es = gl_is_es(call->ctx);
-    if (!(type & choice.types) || (is_es && type & (DOUBLE | PACKED_FLOAT)) || (!is_es && format.type == GL_HALF_FLOAT_OES))
+    if (!(type & choice.types) || (is_es && type & (DOUBLE | PACKED_FLOAT)) ||
+        (!is_es && format.type == GL_HALF_FLOAT_OES))
         return gl_reject_enum(call, "type for this array", format.type);
     if (format.size == GL_BGRA && choice.takes_bgra && !is_es)
         return validate_bgra(call, format);
     if (format.size < choice.min_size || format.size > choice.max_size)
-        return gl_reject(call, GL_INVALID_VALUE, "size %d is not from %d to %d", format.size, choice.min_size, choice.max_size);
+        return gl_reject(call, GL_INVALID_VALUE, "size %d is not from %d to %d", format.size, choice.min_size,
+                         choice.max_size);
     GLint needed = type & PACKED_TYPES ? choice.max_size : type == PACKED_FLOAT ? 3 : format.size;
     if (format.size != needed)
-        return gl_reject(call, GL_INVALID_OPERATION, "%s needs size %d, not %d", gl_enum_name(format.type), needed, format.size);
+        return gl_reject(call, GL_INVALID_OPERATION, "%s needs size %d, not %d", gl_enum_name(format.type), needed,
+                         format.size);
     return true;
 }
 
@@ -123,8 +127,8 @@ static uint32_t bits_of(type_set type) {
 }
 
 format_layout gl_attribute_layout(gl_attribute_format format) {
-if (format.reading == GL_READ_AS_DOUBLE) /* as words; gl_bind_upper_halves sees to a third and a fourth */
-return format_array_layout(FORMAT_UINT, 32, 2 * UTIL_MIN(format.size, 2));
+    if (format.reading == GL_READ_AS_DOUBLE) /* as words; gl_bind_upper_halves sees to a third and a fourth */
+        return format_array_layout(FORMAT_UINT, 32, 2 * UTIL_MIN(format.size, 2));
     type_set type = classify(format.type);
     format_encoding encoding = encoding_of(type, format.reading);
     format_layout layout = format_array_layout(encoding, bits_of(type), format.size == GL_BGRA ? 4 : format.size);
@@ -174,7 +178,8 @@ static float unpack_channel(const format_layout *layout, uint32_t channel, uint3
 bool gl_unpack_attribute(gl_call *call, GLenum type, bool normalized, uint32_t size, GLuint packed, gl_vec4 *value) {
     if (!(classify(type) & (size < 4 ? PACKED_TYPES | PACKED_FLOAT : PACKED_TYPES)))
         return gl_reject_enum(call, "packed type", type);
-    format_layout layout = gl_attribute_layout((gl_attribute_format){4, type, normalized ? GL_READ_AS_NORMALIZED : GL_READ_AS_FLOAT});
+    format_layout layout =
+        gl_attribute_layout((gl_attribute_format){4, type, normalized ? GL_READ_AS_NORMALIZED : GL_READ_AS_FLOAT});
     *value = (gl_vec4){0, 0, 0, 1};
     for (uint32_t i = 0; i < size; i++)
         (*value)[i] = unpack_channel(&layout, i, packed);

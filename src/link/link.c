@@ -55,7 +55,7 @@ static void add_unit(link_linker *linker, ir_stage stage, const ir_shader *shade
     for (uint32_t i = 0; i < shader->variable_count; i++) {
         const ir_variable *declared = &shader->variables[i];
         unit->variables[i].declared = declared;
-unit->variables[i].is_attribute = stage == IR_STAGE_VERTEX && declared->mode == IR_MODE_INPUT;
+        unit->variables[i].is_attribute = stage == IR_STAGE_VERTEX && declared->mode == IR_MODE_INPUT;
         unit->variables[i].location = declared->qualifiers.location;
         unit->variables[i].index = UTIL_MAX(declared->qualifiers.index, 0);
     }

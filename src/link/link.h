@@ -11,12 +11,12 @@ enum {
     LINK_MAX_UNIFORM_LOCATIONS = 6 * LINK_MAX_UNIFORM_COMPONENTS,
     LINK_MAX_UNIFORM_BLOCK_BYTES = 1 << 16,
     LINK_MAX_STORAGE_BLOCK_BYTES = IR_LAYOUT_MAX_BYTES - 16,
-LINK_MAX_BINDABLE_BYTES = 1 << 24,
+    LINK_MAX_BINDABLE_BYTES = 1 << 24,
     LINK_MAX_INTERLEAVED_COMPONENTS = 128,
     LINK_MAX_SEPARATE_COMPONENTS = 64,
     LINK_MAX_SUBROUTINES = 256,
-LINK_MAX_SUBROUTINE_LOCATIONS = 1024,
-LINK_MAX_COUNTER_BUFFERS = 8,
+    LINK_MAX_SUBROUTINE_LOCATIONS = 1024,
+    LINK_MAX_COUNTER_BUFFERS = 8,
     LINK_MAX_COUNTERS = 4096,
     LINK_MAX_BUFFER_BLOCKS = IR_MAX_STORAGE_BLOCKS - LINK_MAX_COUNTER_BUFFERS,
     LINK_MAX_GROUP_INVOCATIONS = 1024,
@@ -34,7 +34,7 @@ enum {
     LINK_ATTRIBUTE_COLOR,
     LINK_ATTRIBUTE_SECONDARY_COLOR,
     LINK_ATTRIBUTE_FOG_COORD,
-LINK_ATTRIBUTE_EDGE_FLAG = LINK_ATTRIBUTE_POSITION + 6,
+    LINK_ATTRIBUTE_EDGE_FLAG = LINK_ATTRIBUTE_POSITION + 6,
     LINK_ATTRIBUTE_TEX_COORD = LINK_ATTRIBUTE_POSITION + 8,
 };
 
@@ -81,8 +81,8 @@ typedef struct {
     uint32_t value_offset; /* of a default-block uniform, in the program's values */
     const uint8_t *slots;  /* of each dword of a varying */
     uint8_t stream;
-const uint32_t *compatible; /* the functions that a subroutine uniform may choose */
-uint32_t compatible_count;
+    const uint32_t *compatible; /* the functions that a subroutine uniform may choose */
+    uint32_t compatible_count;
 
     uint32_t binding, size_bytes; /* of a buffer; a feedback buffer's size is its stride */
 } link_resource;
@@ -120,8 +120,8 @@ typedef struct {
     uint32_t value_offset, value_bytes;
     UTIL_VECTOR(link_state_uniform) state_uniforms;
     link_resources subroutines, subroutine_uniforms; /* the first by index, with no name where there is a gap */
-uint32_t subroutine_offset, subroutine_location_count;
-link_opaque textures[IR_MAX_TEXTURES], images[IR_MAX_IMAGES];
+    uint32_t subroutine_offset, subroutine_location_count;
+    link_opaque textures[IR_MAX_TEXTURES], images[IR_MAX_IMAGES];
     link_block uniform_blocks[IR_MAX_UNIFORM_BLOCKS], storage_blocks[IR_MAX_STORAGE_BLOCKS];
     uint8_t unqualified_colors; /* gl_Color is bit 0 and gl_SecondaryColor bit 1, if they follow the shade model */
 } link_stage;
@@ -138,9 +138,9 @@ typedef struct {
     uint32_t value_bytes;
     engine_feedback_layout *feedback; /* NULL if nothing is captured */
     /* A bit for each attribute that stands for the last two doubles of another, and which other that is. */
-uint32_t upper_halves;
-uint8_t lower_halves[IR_MAX_ATTRIBUTES];
-util_arena memory;
+    uint32_t upper_halves;
+    uint8_t lower_halves[IR_MAX_ATTRIBUTES];
+    util_arena memory;
 } link_program;
 
 typedef struct {

@@ -15,8 +15,8 @@ typedef struct {
     bool used;
     link_range bindings, images; /* the samplers or blocks within it that the code can reach, and the images */
     uint32_t constant_offset, last_offset; /* where a uniform is, and the furthest place within it that is read */
-    bool is_attribute; /* any vector then takes one location, however wide */
-bool read_back;                        /* an output that its own stage loads */
+    bool is_attribute;                     /* any vector then takes one location, however wide */
+    bool read_back;                        /* an output that its own stage loads */
     uint8_t *slots;                        /* for each dword of an input or output; NULL while it has none */
     int32_t location, index;
 } link_variable;
@@ -84,8 +84,8 @@ struct link_walk {
     bool first_of_top_level; /* a block member that is an array of aggregates shows only its first element */
     int32_t next_location;
     void (*visit)(link_walk *walk, const link_leaf *leaf);
-void *data;
-bool is_attribute;
+    void *data;
+    bool is_attribute;
 };
 
 /* Visits the leaves in order of declaration. `name` is "" for a block whose members stand alone. */

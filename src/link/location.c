@@ -39,8 +39,8 @@ static void place_leaf(link_walk *walk, const link_leaf *leaf) {
     for (uint32_t column = 0; column < leaf->array_size * columns; column++) {
         uint32_t first = 4 * (leaf->location + column * column_locations) + UTIL_MAX(leaf->qualifiers->component, 0);
         for (uint32_t i = 0; i < column_dwords; i++) {
-uint32_t component = first + (walk->is_attribute ? i % 4 : i); /* see place_upper_halves */
-*next++ = (uint8_t)component;
+            uint32_t component = first + (walk->is_attribute ? i % 4 : i); /* see place_upper_halves */
+            *next++ = (uint8_t)component;
             placed->locations |= UINT64_C(1) << (component / 4);
         }
     }
@@ -219,7 +219,8 @@ static void apply_binding(link_variable *variable, const link_bindings *bindings
 
 static uint64_t count_locations(const link_variable *variable) {
     const ir_data_type *type = variable->declared->type;
-    return (uint64_t)ir_data_type_element_count(type) * link_locations_per_element(ir_data_type_innermost(type), variable->is_attribute);
+    return (uint64_t)ir_data_type_element_count(type) *
+           link_locations_per_element(ir_data_type_innermost(type), variable->is_attribute);
 }
 
 /* Of those with no slots yet. Placing the largest first leaves no gaps that are too small. */
@@ -291,7 +292,7 @@ void link_place_attributes(link_linker *linker, link_unit *unit) {
     if (linker->es && linker->version >= 300) /* elsewhere, attributes may alias */
         link_check_overlaps(linker, unit, IR_MODE_INPUT, LINK_MAX_ATTRIBUTES);
     place_the_rest(linker, unit, IR_MODE_INPUT, taken, LINK_MAX_ATTRIBUTES);
-place_wide_attributes(linker, unit);
+    place_wide_attributes(linker, unit);
 }
 
 void link_place_fragment_outputs(link_linker *linker, link_unit *unit) {

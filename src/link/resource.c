@@ -78,7 +78,8 @@ static void walk_within(link_walk *walk, link_leaf at, const ir_data_type *type,
     at.array_stride = at.is_array ? ir_layout_array_stride(type, walk->layout, at.row_major) : 0;
     at.location = walk->next_location;
     if (at.location >= 0) {
-        uint64_t next = (uint64_t)at.location + (uint64_t)at.array_size * link_locations_per_element(at.type, walk->is_attribute);
+        uint64_t next =
+            (uint64_t)at.location + (uint64_t)at.array_size * link_locations_per_element(at.type, walk->is_attribute);
         walk->next_location = (int32_t)UTIL_MIN(next, INT32_MAX);
     }
     walk->visit(walk, &at);
@@ -94,7 +95,7 @@ void link_walk_varying(link_walk *walk, const link_variable *variable) {
     if (link_variable_dwords(variable) > MAX_RESOURCES)
         link_fail(walk->linker, "`%s` is too large for an input or output", name);
     walk->layout = IR_LAYOUT_TIGHT;
-walk->is_attribute = variable->is_attribute;
+    walk->is_attribute = variable->is_attribute;
     walk->next_location = variable->location;
     link_walk_type(walk, *declared->name ? name : "", declared->type, &declared->qualifiers);
 }

@@ -1,12 +1,15 @@
-/* Subroutines. Their uniforms belong to one stage, and are an array of indices by location after its other constants. */
+/* Subroutines. Their uniforms belong to one stage, and are an array of indices by location after its other constants.
+ */
 #include "link/linker.h"
 
 static void list_functions(link_linker *linker, link_unit *unit) {
     link_resources *functions = &unit->linked->subroutines;
     const ir_shader *shader = unit->shader;
-    for (const ir_subroutine *each = shader->subroutines; each != shader->subroutines + shader->subroutine_count; each++) {
+    for (const ir_subroutine *each = shader->subroutines; each != shader->subroutines + shader->subroutine_count;
+         each++) {
         if ((uint32_t)each->index >= LINK_MAX_SUBROUTINES)
-            link_fail(linker, "subroutine `%s` has index %d; there are %d", each->name, each->index, LINK_MAX_SUBROUTINES);
+            link_fail(linker, "subroutine `%s` has index %d; there are %d", each->name, each->index,
+                      LINK_MAX_SUBROUTINES);
         while (functions->count <= (uint32_t)each->index)
             *UTIL_PUSH(&linker->program->memory, functions) = link_new_resource(linker, "");
         if (*functions->items[each->index].name)
@@ -15,9 +18,11 @@ static void list_functions(link_linker *linker, link_unit *unit) {
     }
 }
 
-static void list_compatible(link_linker *linker, const ir_shader *shader, const char *type_name, link_resource *uniform) {
+static void list_compatible(link_linker *linker, const ir_shader *shader, const char *type_name,
+                            link_resource *uniform) {
     uint32_t *indices = UTIL_NEW(&linker->program->memory, uint32_t, shader->subroutine_count);
-    for (const ir_subroutine *each = shader->subroutines; each != shader->subroutines + shader->subroutine_count; each++) {
+    for (const ir_subroutine *each = shader->subroutines; each != shader->subroutines + shader->subroutine_count;
+         each++) {
         bool is_compatible = false;
         for (uint32_t i = 0; i < each->type_count; i++)
             is_compatible |= strcmp(each->types[i], type_name) == 0;
@@ -40,7 +45,8 @@ static void place_uniform(link_linker *linker, link_unit *unit, link_variable *v
     uint32_t count = ir_data_type_element_count(declared->type);
     uint32_t first = variable->location >= 0 ? (uint32_t)variable->location : first_free(taken, count);
     if ((uint64_t)first + count > LINK_MAX_SUBROUTINE_LOCATIONS)
-        link_fail(linker, "`%s` does not fit in the %d subroutine locations", declared->name, LINK_MAX_SUBROUTINE_LOCATIONS);
+        link_fail(linker, "`%s` does not fit in the %d subroutine locations", declared->name,
+                  LINK_MAX_SUBROUTINE_LOCATIONS);
     if (memchr(taken + first, true, count))
         link_fail(linker, "subroutine uniform `%s` overlaps another", declared->name);
     memset(taken + first, true, count);
@@ -48,7 +54,8 @@ static void place_uniform(link_linker *linker, link_unit *unit, link_variable *v
     stage->subroutine_location_count = UTIL_MAX(stage->subroutine_location_count, first + count);
 
     bool is_array = declared->type->kind == IR_KIND_ARRAY;
-    link_resource uniform = link_new_resource(linker, util_arena_format(linker->scratch, "%s%s", declared->name, is_array ? "[0]" : ""));
+    link_resource uniform =
+        link_new_resource(linker, util_arena_format(linker->scratch, "%s%s", declared->name, is_array ? "[0]" : ""));
     uniform.stages = 1u << unit->stage;
     uniform.is_array = is_array;
     uniform.array_size = count;

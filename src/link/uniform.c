@@ -53,9 +53,9 @@ static void gather(link_linker *linker, link_unit *unit, uniform_list *uniforms)
     uint32_t earlier_count = uniforms->count;
     LINK_FOR_EACH_VARIABLE(variable, unit, IR_MODE_UNIFORM) {
         const ir_variable *declared = variable->declared;
-if (declared->subroutine)
-continue;
-uint32_t i = 0;
+        if (declared->subroutine)
+            continue;
+        uint32_t i = 0;
         while (i < earlier_count && strcmp(uniforms->items[i].declared->name, declared->name) != 0)
             i++;
         uniform *merged = i < earlier_count ? &uniforms->items[i] : UTIL_PUSH(linker->scratch, uniforms);
@@ -76,8 +76,9 @@ static uint32_t count_opaque(const ir_data_type *type) {
 /* GL 4.6 §7.3.1.1: an array ends with the last element that is used. Draws then copy less, too. */
 static void trim(link_linker *linker, uniform *u) {
     const ir_data_type *type = u->declared->type;
-    if (type->kind != IR_KIND_ARRAY || count_opaque(type) || link_is_counter(u->declared) || u->location >= 0 || u->initializer)
-return;
+    if (type->kind != IR_KIND_ARRAY || count_opaque(type) || link_is_counter(u->declared) || u->location >= 0 ||
+        u->initializer)
+        return;
     uint32_t stride = ir_layout_array_stride(type, IR_LAYOUT_TIGHT, false), last = 0;
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
         last = UTIL_MAX(last, u->views[stage] ? u->views[stage]->last_offset / stride : 0);
@@ -176,7 +177,7 @@ static void place_in_stage(link_linker *linker, link_unit *unit, const uniform_l
         number_range(linker, unit, &variable->images, &image_count, IR_MAX_IMAGES, "images");
     }
     place_state_uniforms(linker, unit);
-link_place_subroutines(linker, unit);
+    link_place_subroutines(linker, unit);
 }
 
 typedef struct {

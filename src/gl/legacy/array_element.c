@@ -274,10 +274,12 @@ void gl_save_DrawArraysInstanced(gl_call *call, GLenum mode, GLint first, GLsize
     refuse_instances(call);
 }
 
-void gl_save_DrawElementsInstanced(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices, GLsizei instances) {
+void gl_save_DrawElementsInstanced(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices,
+                                   GLsizei instances) {
     refuse_instances(call);
 }
 
-void gl_save_DrawElementsInstancedBaseVertex(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices, GLsizei instances, GLint base) {
+void gl_save_DrawElementsInstancedBaseVertex(gl_call *call, GLenum mode, GLsizei count, GLenum type,
+                                             const void *indices, GLsizei instances, GLint base) {
     refuse_instances(call);
 }

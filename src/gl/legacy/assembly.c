@@ -310,7 +310,8 @@ void gl_api_GetProgramLocalParameterdvARB(gl_call *call, GLenum target, GLuint i
         gl_object_unref(previous); \
     } while (0)
 
-void gl_api_NamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum format, GLsizei length, const void *source) {
+void gl_api_NamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum format, GLsizei length,
+                                  const void *source) {
     WITH_PROGRAM(gl_api_ProgramStringARB(call, target, format, length, source));
 }
 
@@ -320,36 +321,43 @@ void gl_api_GetNamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, 
 
 void gl_api_GetNamedProgramivEXT(gl_call *call, GLuint name, GLenum target, GLenum pname, GLint *value) {
     if (pname == GL_PROGRAM_BINDING_ARB)
-gl_api_GetProgramivARB(call, target, pname, value);
-else
-WITH_PROGRAM(gl_api_GetProgramivARB(call, target, pname, value));
+        gl_api_GetProgramivARB(call, target, pname, value);
+    else
+        WITH_PROGRAM(gl_api_GetProgramivARB(call, target, pname, value));
 }
 
-void gl_api_NamedProgramLocalParameters4fvEXT(gl_call *call, GLuint name, GLenum target, GLuint first, GLsizei count, const GLfloat *values) {
+void gl_api_NamedProgramLocalParameters4fvEXT(gl_call *call, GLuint name, GLenum target, GLuint first, GLsizei count,
+                                              const GLfloat *values) {
     WITH_PROGRAM(gl_api_ProgramLocalParameters4fvEXT(call, target, first, count, values));
 }
 
-void gl_api_NamedProgramLocalParameter4fEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLfloat x, GLfloat y, GLfloat z, GLfloat w) {
+void gl_api_NamedProgramLocalParameter4fEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLfloat x,
+                                            GLfloat y, GLfloat z, GLfloat w) {
     WITH_PROGRAM(gl_api_ProgramLocalParameter4fARB(call, target, index, x, y, z, w));
 }
 
-void gl_api_NamedProgramLocalParameter4fvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, const GLfloat *value) {
+void gl_api_NamedProgramLocalParameter4fvEXT(gl_call *call, GLuint name, GLenum target, GLuint index,
+                                             const GLfloat *value) {
     WITH_PROGRAM(gl_api_ProgramLocalParameter4fvARB(call, target, index, value));
 }
 
-void gl_api_GetNamedProgramLocalParameterfvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLfloat *value) {
+void gl_api_GetNamedProgramLocalParameterfvEXT(gl_call *call, GLuint name, GLenum target, GLuint index,
+                                               GLfloat *value) {
     WITH_PROGRAM(gl_api_GetProgramLocalParameterfvARB(call, target, index, value));
 }
 
-void gl_api_NamedProgramLocalParameter4dEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLdouble x, GLdouble y, GLdouble z, GLdouble w) {
+void gl_api_NamedProgramLocalParameter4dEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLdouble x,
+                                            GLdouble y, GLdouble z, GLdouble w) {
     WITH_PROGRAM(gl_api_ProgramLocalParameter4dARB(call, target, index, x, y, z, w));
 }
 
-void gl_api_NamedProgramLocalParameter4dvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, const GLdouble *value) {
+void gl_api_NamedProgramLocalParameter4dvEXT(gl_call *call, GLuint name, GLenum target, GLuint index,
+                                             const GLdouble *value) {
     WITH_PROGRAM(gl_api_ProgramLocalParameter4dvARB(call, target, index, value));
 }
 
-void gl_api_GetNamedProgramLocalParameterdvEXT(gl_call *call, GLuint name, GLenum target, GLuint index, GLdouble *value) {
+void gl_api_GetNamedProgramLocalParameterdvEXT(gl_call *call, GLuint name, GLenum target, GLuint index,
+                                               GLdouble *value) {
     WITH_PROGRAM(gl_api_GetProgramLocalParameterdvARB(call, target, index, value));
 }
 

@@ -42,11 +42,13 @@ void gl_api_MatrixPopEXT(gl_call *call, GLenum mode) {
     WITH(select_matrix(call, mode), gl_api_PopMatrix(call));
 }
 
-void gl_api_MatrixOrthoEXT(gl_call *call, GLenum mode, GLdouble left, GLdouble right, GLdouble bottom, GLdouble top, GLdouble near, GLdouble far) {
+void gl_api_MatrixOrthoEXT(gl_call *call, GLenum mode, GLdouble left, GLdouble right, GLdouble bottom, GLdouble top,
+                           GLdouble near, GLdouble far) {
     WITH(select_matrix(call, mode), gl_api_Ortho(call, left, right, bottom, top, near, far));
 }
 
-void gl_api_MatrixFrustumEXT(gl_call *call, GLenum mode, GLdouble left, GLdouble right, GLdouble bottom, GLdouble top, GLdouble near, GLdouble far) {
+void gl_api_MatrixFrustumEXT(gl_call *call, GLenum mode, GLdouble left, GLdouble right, GLdouble bottom, GLdouble top,
+                             GLdouble near, GLdouble far) {
     WITH(select_matrix(call, mode), gl_api_Frustum(call, left, right, bottom, top, near, far));
 }
 

@@ -33,7 +33,8 @@ static bool add_record(gl_call *call, engine_feedback_layout *layout, uint32_t b
         return gl_reject_enum(call, "attribute to capture", (GLenum)record[0]);
     uint32_t index = outputs[i].count ? (uint32_t)record[2] : 0, size = (uint32_t)record[1];
     if (size - 1 >= outputs[i].max_size || index >= UTIL_MAX(outputs[i].count, 1))
-        return gl_reject(call, GL_INVALID_VALUE, "%s has no %d components at index %d", gl_enum_name(outputs[i].name), record[1], record[2]);
+        return gl_reject(call, GL_INVALID_VALUE, "%s has no %d components at index %d", gl_enum_name(outputs[i].name),
+                         record[1], record[2]);
     if (layout->stride_dwords[buffer] + size > LINK_MAX_INTERLEAVED_COMPONENTS)
         return gl_reject(call, GL_INVALID_VALUE, "there are more than %d components", LINK_MAX_INTERLEAVED_COMPONENTS);
     uint8_t first = (uint8_t)(outputs[i].slot + index * outputs[i].max_size);
@@ -41,7 +42,8 @@ static bool add_record(gl_call *call, engine_feedback_layout *layout, uint32_t b
         if (layout->captures[captured].slot == first)
             return gl_reject(call, GL_INVALID_OPERATION, "%s is listed twice", gl_enum_name(outputs[i].name));
     }
-    link_capture(layout, buffer, layout->stride_dwords[buffer], (const uint8_t[]){first, first + 1, first + 2, first + 3}, size);
+    link_capture(layout, buffer, layout->stride_dwords[buffer],
+                 (const uint8_t[]){first, first + 1, first + 2, first + 3}, size);
     layout->stride_dwords[buffer] += size;
     return true;
 }

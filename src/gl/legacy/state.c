@@ -29,7 +29,7 @@ void gl_legacy_state_destroy(gl_context *ctx) {
     for (int i = 0; i < GL_LIMIT_PROGRAM_MATRICES; i++)
         free(legacy->program_matrices[i].saved);
     free(legacy->feedback.layout);
-gl_assembly_state_destroy(ctx);
+    gl_assembly_state_destroy(ctx);
     gl_fixed_function_destroy(ctx);
     gl_immediate_destroy(ctx);
     gl_list_state_destroy(ctx);
@@ -198,10 +198,12 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_CLIENT_ATTRIB_STACK_DEPTH, IN, GL_FIELD(UINT, 1, legacy.client_attrib_depth)},
 
     {GL_TRANSFORM_FEEDBACK_ATTRIBS_NV, IN, GL_FIELD(INT, 1, legacy.feedback.count)},
-{GL_TRANSFORM_FEEDBACK_BUFFER_MODE_NV, IN, GL_FIELD(ENUM, 1, legacy.feedback.mode), GL_INITIALLY(GL_INTERLEAVED_ATTRIBS)},
-{GL_TRANSFORM_FEEDBACK_RECORD_NV, IN, GL_FIELD(INT, 3, legacy.feedback.records[0]), GL_INDEXED(legacy.feedback.records)},
+    {GL_TRANSFORM_FEEDBACK_BUFFER_MODE_NV, IN, GL_FIELD(ENUM, 1, legacy.feedback.mode),
+     GL_INITIALLY(GL_INTERLEAVED_ATTRIBS)},
+    {GL_TRANSFORM_FEEDBACK_RECORD_NV, IN, GL_FIELD(INT, 3, legacy.feedback.records[0]),
+     GL_INDEXED(legacy.feedback.records)},
 
-{GL_RENDER_MODE, IN, GL_FIELD(ENUM, 1, legacy.render.mode), GL_INITIALLY(GL_RENDER)},
+    {GL_RENDER_MODE, IN, GL_FIELD(ENUM, 1, legacy.render.mode), GL_INITIALLY(GL_RENDER)},
     {GL_FEEDBACK_BUFFER_TYPE, IN, GL_FIELD(ENUM, 1, legacy.render.feedback_type), GL_INITIALLY(GL_2D)},
     {GL_FEEDBACK_BUFFER_SIZE, IN, GL_FIELD(INT, 1, legacy.render.feedback.size)},
     {GL_FEEDBACK_BUFFER_POINTER, IN, GL_FIELD(POINTER, 1, legacy.render.feedback.start)},

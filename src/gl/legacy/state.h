@@ -179,7 +179,7 @@ typedef struct {
     /* While this is set, it gets each draw in place of the engine, and the vertex stage computes all that it can. */
     void (*intercept)(gl_context *ctx, const engine_draw_call *draw);
     gl_render_mode_state render;
-gl_fixed_feedback feedback;
+    gl_fixed_feedback feedback;
     gl_evaluator_state evaluators;
 
     /* Each is made when first needed, and is private to the file of its name. */

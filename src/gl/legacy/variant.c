@@ -281,7 +281,7 @@ static variant_key vertex_key(gl_context *ctx, const gl_executable *executable, 
     bool may_capture =
         executable->linked.feedback || executable->chosen || !executable->linked.stages[IR_STAGE_FRAGMENT];
     if (executable->is_fixed_function)
-may_capture = gl_feedback_is_capturing(ctx);
+        may_capture = gl_feedback_is_capturing(ctx);
     variant_key key = {
         .clamps_colors = gl_has_slots(outputs, LINK_SLOT_COLOR, 16) && gl_clamps_vertex_color(ctx),
         .drops_back_colors = !two_sided && !may_capture && gl_has_slots(outputs, LINK_SLOT_BACK_COLOR, 8),
@@ -357,7 +357,8 @@ bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE
                                         IR_STAGE_FRAGMENT, executables, shaders))
         return false;
     static const ir_slot_set everything = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
-    const ir_slot_set *wanted = legacy->intercept || gl_feedback_is_capturing(ctx) ? &everything : &shaders[IR_STAGE_FRAGMENT]->usage.inputs;
+    const ir_slot_set *wanted =
+        legacy->intercept || gl_feedback_is_capturing(ctx) ? &everything : &shaders[IR_STAGE_FRAGMENT]->usage.inputs;
     if (fixed_vertex && !supply_stage(legacy->vertex_assembly ? gl_assembly_stage(call, IR_STAGE_VERTEX)
                                                               : gl_fixed_vertex_stage(call, wanted),
                                       IR_STAGE_VERTEX, executables, shaders))

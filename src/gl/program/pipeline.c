@@ -83,7 +83,7 @@ void gl_api_BindProgramPipeline(gl_call *call, GLuint name) {
     if (name && !pipeline)
         return;
     gl_object_bind(&call->ctx->program.pipeline, pipeline);
-gl_forget_subroutines(call->ctx);
+    gl_forget_subroutines(call->ctx);
     call->ctx->dirty |= GL_DIRTY_PROGRAM;
 }
 
@@ -116,8 +116,8 @@ void gl_api_UseProgramStages(gl_call *call, GLuint pipeline_name, GLbitfield bit
             gl_shader_object_use(ctx, &pipeline->stages[stage], if_it_has_stage(program, stage));
     }
     if (pipeline == ctx->program.pipeline)
-gl_forget_subroutines(ctx);
-pipeline->validated = false;
+        gl_forget_subroutines(ctx);
+    pipeline->validated = false;
     ctx->dirty |= GL_DIRTY_PROGRAM;
 }
 

@@ -277,7 +277,7 @@ void gl_api_UseProgram(gl_call *call, GLuint name) {
     if (program != ctx->program.current || ctx->shared->references > 1)
         ctx->dirty |= GL_DIRTY_PROGRAM;
     gl_shader_object_use(ctx, &ctx->program.current, program);
-gl_forget_subroutines(ctx);
+    gl_forget_subroutines(ctx);
 }
 
 void gl_api_ValidateProgram(gl_call *call, GLuint name) {

@@ -13,7 +13,7 @@ enum {
     IN_BUFFERS = IN_BLOCKS | IN(FEEDBACK_BUFFER),
     IN_NAMED = IN_VARIABLES | IN(SUBROUTINE) | IN(SUBROUTINE_UNIFORM) | IN(UNIFORM_BLOCK) | IN(STORAGE_BLOCK),
     IN_LOCATED = IN(UNIFORM) | IN_VARYINGS | IN(SUBROUTINE_UNIFORM),
-IN_REFERENCED = IN_MEMBERS | IN_VARYINGS | IN_BLOCKS,
+    IN_REFERENCED = IN_MEMBERS | IN_VARYINGS | IN_BLOCKS,
 };
 
 static const GLenum interface_enums[] = {
@@ -29,14 +29,14 @@ static const GLenum interface_enums[] = {
 };
 
 const GLenum gl_subroutine_interfaces[IR_STAGE_COUNT][2] = {
-[IR_STAGE_VERTEX] = {GL_VERTEX_SUBROUTINE, GL_VERTEX_SUBROUTINE_UNIFORM},
-[IR_STAGE_TESS_CONTROL] = {GL_TESS_CONTROL_SUBROUTINE, GL_TESS_CONTROL_SUBROUTINE_UNIFORM},
-[IR_STAGE_TESS_EVALUATION] = {GL_TESS_EVALUATION_SUBROUTINE, GL_TESS_EVALUATION_SUBROUTINE_UNIFORM},
-[IR_STAGE_GEOMETRY] = {GL_GEOMETRY_SUBROUTINE, GL_GEOMETRY_SUBROUTINE_UNIFORM},
-[IR_STAGE_TASK] = {GL_TASK_SUBROUTINE_NV, GL_TASK_SUBROUTINE_UNIFORM_NV},
-[IR_STAGE_MESH] = {GL_MESH_SUBROUTINE_NV, GL_MESH_SUBROUTINE_UNIFORM_NV},
-[IR_STAGE_FRAGMENT] = {GL_FRAGMENT_SUBROUTINE, GL_FRAGMENT_SUBROUTINE_UNIFORM},
-[IR_STAGE_COMPUTE] = {GL_COMPUTE_SUBROUTINE, GL_COMPUTE_SUBROUTINE_UNIFORM},
+    [IR_STAGE_VERTEX] = {GL_VERTEX_SUBROUTINE, GL_VERTEX_SUBROUTINE_UNIFORM},
+    [IR_STAGE_TESS_CONTROL] = {GL_TESS_CONTROL_SUBROUTINE, GL_TESS_CONTROL_SUBROUTINE_UNIFORM},
+    [IR_STAGE_TESS_EVALUATION] = {GL_TESS_EVALUATION_SUBROUTINE, GL_TESS_EVALUATION_SUBROUTINE_UNIFORM},
+    [IR_STAGE_GEOMETRY] = {GL_GEOMETRY_SUBROUTINE, GL_GEOMETRY_SUBROUTINE_UNIFORM},
+    [IR_STAGE_TASK] = {GL_TASK_SUBROUTINE_NV, GL_TASK_SUBROUTINE_UNIFORM_NV},
+    [IR_STAGE_MESH] = {GL_MESH_SUBROUTINE_NV, GL_MESH_SUBROUTINE_UNIFORM_NV},
+    [IR_STAGE_FRAGMENT] = {GL_FRAGMENT_SUBROUTINE, GL_FRAGMENT_SUBROUTINE_UNIFORM},
+    [IR_STAGE_COMPUTE] = {GL_COMPUTE_SUBROUTINE, GL_COMPUTE_SUBROUTINE_UNIFORM},
 };
 
 /* GL 4.6 table 7.2, with the names that glGetActiveUniformsiv, glGetActiveUniformBlockiv and
@@ -92,7 +92,7 @@ static const property properties[] = {
     {GL_TRANSFORM_FEEDBACK_BUFFER_INDEX, IN(FEEDBACK_VARYING)},
     {GL_TRANSFORM_FEEDBACK_BUFFER_STRIDE, IN(FEEDBACK_BUFFER)},
     {GL_NUM_COMPATIBLE_SUBROUTINES, IN(SUBROUTINE_UNIFORM)},
-{GL_COMPATIBLE_SUBROUTINES, IN(SUBROUTINE_UNIFORM)},
+    {GL_COMPATIBLE_SUBROUTINES, IN(SUBROUTINE_UNIFORM)},
     REFERENCED_BY(VERTEX, VERTEX),
     REFERENCED_BY(TESS_CONTROL, TESS_CONTROL),
     REFERENCED_BY(TESS_EVALUATION, TESS_EVALUATION),
@@ -107,7 +107,7 @@ static const property properties[] = {
 typedef struct {
     const link_program *linked;
     uint32_t interface;
-const link_resources *resources;
+    const link_resources *resources;
 } view;
 
 static const link_resources none;
@@ -221,8 +221,8 @@ static GLint property_value(const view *of, uint32_t index, const property *want
     case GL_LOCATION_COMPONENT:
         return resource->component;
     case GL_NUM_COMPATIBLE_SUBROUTINES:
-return (GLint)resource->compatible_count;
-case GL_IS_PER_PATCH:
+        return (GLint)resource->compatible_count;
+    case GL_IS_PER_PATCH:
         return resource->patch;
     default:
         return (GLint)(resource->stages >> wanted->stage & 1);
@@ -236,13 +236,13 @@ static GLint write_property(const view *of, uint32_t index, const property *want
         return UTIL_MIN(count, capacity);
     }
     if (wanted->name == GL_COMPATIBLE_SUBROUTINES) {
-const link_resource *uniform = &of->resources->items[index];
-GLint count = UTIL_MIN((GLint)uniform->compatible_count, capacity);
-memcpy(values, uniform->compatible, (size_t)count * sizeof *values);
-return count;
-}
-if (capacity > 0)
-*values = property_value(of, index, wanted);
+        const link_resource *uniform = &of->resources->items[index];
+        GLint count = UTIL_MIN((GLint)uniform->compatible_count, capacity);
+        memcpy(values, uniform->compatible, (size_t)count * sizeof *values);
+        return count;
+    }
+    if (capacity > 0)
+        *values = property_value(of, index, wanted);
     return capacity > 0;
 }
 
@@ -283,10 +283,10 @@ void gl_api_GetProgramInterfaceiv(gl_call *call, GLuint program, GLenum interfac
             *value = UTIL_MAX(*value, count);
         }
     } else if (pname == GL_MAX_NUM_COMPATIBLE_SUBROUTINES && of.interface == LINK_SUBROUTINE_UNIFORM) {
-*value = 0;
-for (uint32_t i = 0; i < of.resources->count; i++)
-*value = UTIL_MAX(*value, (GLint)of.resources->items[i].compatible_count);
-} else if (pname >= GL_MAX_NAME_LENGTH && pname <= GL_MAX_NUM_COMPATIBLE_SUBROUTINES) {
+        *value = 0;
+        for (uint32_t i = 0; i < of.resources->count; i++)
+            *value = UTIL_MAX(*value, (GLint)of.resources->items[i].compatible_count);
+    } else if (pname >= GL_MAX_NAME_LENGTH && pname <= GL_MAX_NUM_COMPATIBLE_SUBROUTINES) {
         gl_reject(call, GL_INVALID_OPERATION, "%s has no %s", gl_enum_name(interface), gl_enum_name(pname));
     } else {
         gl_reject_enum(call, "interface parameter", pname);
@@ -338,7 +338,8 @@ void gl_api_GetProgramResourceName(gl_call *call, GLuint program, GLenum interfa
 }
 
 /* The resource that has a location and is called `name`, if one of `stages` uses it. */
-static const link_resource *locate(const link_resources *resources, uint32_t stages, const char *name, uint32_t *element) {
+static const link_resource *locate(const link_resources *resources, uint32_t stages, const char *name,
+                                   uint32_t *element) {
     uint32_t index = name ? link_find_resource(resources, name, element) : LINK_NO_RESOURCE;
     if (index == LINK_NO_RESOURCE || resources->items[index].location < 0)
         return NULL;
@@ -361,8 +362,8 @@ static const link_resources *linked_resources(gl_call *call, GLuint name, link_i
 GLint gl_api_GetProgramResourceLocation(gl_call *call, GLuint program, GLenum interface, const GLchar *name) {
     view of;
     if (!open_interface(call, program, interface, IN_LOCATED, &of) || !gl_find_linked_program(call, program))
-return -1;
-return location_in(of.resources, UINT32_MAX, name);
+        return -1;
+    return location_in(of.resources, UINT32_MAX, name);
 }
 
 GLint gl_api_GetUniformLocation(gl_call *call, GLuint program, const GLchar *name) {
@@ -379,7 +380,8 @@ GLint gl_api_GetFragDataLocation(gl_call *call, GLuint program, const GLchar *na
 
 GLint gl_api_GetFragDataIndex(gl_call *call, GLuint program, const GLchar *name) {
     uint32_t element;
-    const link_resource *resource = locate(linked_resources(call, program, LINK_OUTPUT), 1u << IR_STAGE_FRAGMENT, name, &element);
+    const link_resource *resource =
+        locate(linked_resources(call, program, LINK_OUTPUT), 1u << IR_STAGE_FRAGMENT, name, &element);
     return resource ? resource->index : -1;
 }
 

@@ -264,7 +264,7 @@ void gl_api_GetShaderPrecisionFormat(gl_call *call, GLenum type, GLenum kind, GL
 }
 
 void gl_api_MaxShaderCompilerThreadsKHR(gl_call *call, GLuint count) {
-call->ctx->program.compiler_threads = count;
+    call->ctx->program.compiler_threads = count;
 }
 
 void gl_api_ReleaseShaderCompiler(gl_call *call) {

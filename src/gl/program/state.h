@@ -15,20 +15,20 @@ typedef struct {
 } gl_running_stage;
 
 typedef struct {
-uint64_t shader_id; /* that it was made for */
-uint32_t *indices;
+    uint64_t shader_id; /* that it was made for */
+    uint32_t *indices;
 } gl_subroutine_choice;
 
 typedef struct {
-gl_program *current;
+    gl_program *current;
     gl_pipeline *pipeline;
     gl_running_stage running[IR_STAGE_COUNT];
     uint32_t stage_mask; /* a bit for each of those that is there */
-gl_subroutine_choice subroutines[IR_STAGE_COUNT];
-uint32_t chosen_stages; /* a bit for each of those that has been made since programs were last bound */
-uint32_t compiler_threads; /* a hint; compiling is done when the call returns */
-bool has_upper_halves; /* the vertex shader reads attributes of three or four doubles */
-double upper_values[GL_LIMIT_VERTEX_ATTRIBS][2]; /* the rest of such current values */
+    gl_subroutine_choice subroutines[IR_STAGE_COUNT];
+    uint32_t chosen_stages;    /* a bit for each of those that has been made since programs were last bound */
+    uint32_t compiler_threads; /* a hint; compiling is done when the call returns */
+    bool has_upper_halves;     /* the vertex shader reads attributes of three or four doubles */
+    double upper_values[GL_LIMIT_VERTEX_ATTRIBS][2]; /* the rest of such current values */
 } gl_program_state;
 
 bool gl_program_state_init(gl_context *ctx);

@@ -45,7 +45,8 @@ static bool validate_choice(gl_call *call, const link_stage *linked, const link_
 
 static bool validate_choices(gl_call *call, const link_stage *linked, GLsizei count, const GLuint *indices) {
     if ((uint32_t)count != linked->subroutine_location_count)
-        return gl_reject(call, GL_INVALID_VALUE, "count is %d, but there are %u locations", count, linked->subroutine_location_count);
+        return gl_reject(call, GL_INVALID_VALUE, "count is %d, but there are %u locations", count,
+                         linked->subroutine_location_count);
     for (uint32_t i = 0; i < linked->subroutine_uniforms.count; i++) {
         const link_resource *uniform = &linked->subroutine_uniforms.items[i];
         for (uint32_t element = 0; element < uniform->array_size; element++) {
@@ -76,7 +77,8 @@ void gl_api_UniformSubroutinesuiv(gl_call *call, GLenum type, GLsizei count, con
 void gl_api_GetUniformSubroutineuiv(gl_call *call, GLenum type, GLint location, GLuint *index) {
     ir_stage stage;
     const gl_executable *executable = find_running(call, type, &stage);
-    if (!executable || !gl_validate_index(call, "location", (uint32_t)location, executable->linked.stages[stage]->subroutine_location_count))
+    if (!executable || !gl_validate_index(call, "location", (uint32_t)location,
+                                          executable->linked.stages[stage]->subroutine_location_count))
         return;
     uint32_t indices[LINK_MAX_SUBROUTINE_LOCATIONS] = {0};
     gl_fill_subroutines(call->ctx, executable, stage, indices);
@@ -115,9 +117,12 @@ void gl_api_GetActiveSubroutineUniformName(gl_call *call, GLuint program, GLenum
         gl_api_GetProgramResourceName(call, program, interface, index, capacity, length, name);
 }
 
-void gl_api_GetActiveSubroutineUniformiv(gl_call *call, GLuint program, GLenum type, GLuint index, GLenum pname, GLint *values) {
+void gl_api_GetActiveSubroutineUniformiv(gl_call *call, GLuint program, GLenum type, GLuint index, GLenum pname,
+                                         GLint *values) {
     GLenum interface = interface_of(call, type, true);
-    GLenum property = pname == GL_UNIFORM_SIZE ? GL_ARRAY_SIZE : pname == GL_UNIFORM_NAME_LENGTH ? GL_NAME_LENGTH : pname;
+    GLenum property = pname == GL_UNIFORM_SIZE          ? GL_ARRAY_SIZE
+                      : pname == GL_UNIFORM_NAME_LENGTH ? GL_NAME_LENGTH
+                                                        : pname;
     if (interface && property == pname && pname != GL_NUM_COMPATIBLE_SUBROUTINES && pname != GL_COMPATIBLE_SUBROUTINES)
         gl_reject_enum(call, "subroutine uniform parameter", pname);
     else if (interface)

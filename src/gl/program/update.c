@@ -15,7 +15,7 @@ void gl_program_state_destroy(gl_context *ctx) {
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         gl_object_unref(ctx->program.running[stage].executable);
         free(ctx->program.running[stage].constants);
-free(ctx->program.subroutines[stage].indices);
+        free(ctx->program.subroutines[stage].indices);
     }
 }
 
@@ -61,8 +61,8 @@ static bool install(gl_call *call, ir_stage stage, gl_executable *executable, ir
         ctx->dirty |= GL_DIRTY_PROGRAM;
     }
     if (stage == IR_STAGE_VERTEX)
-ctx->program.has_upper_halves = executable && executable->linked.upper_halves;
-ctx->program.stage_mask = (ctx->program.stage_mask & ~(1u << stage)) | (uint32_t)(shader != NULL) << stage;
+        ctx->program.has_upper_halves = executable && executable->linked.upper_halves;
+    ctx->program.stage_mask = (ctx->program.stage_mask & ~(1u << stage)) | (uint32_t)(shader != NULL) << stage;
     return true;
 }
 
@@ -104,9 +104,9 @@ static void update_constants(gl_context *ctx, ir_stage stage) {
         return;
 
     if (dirty & GL_DIRTY_UNIFORMS) {
-memcpy(running->constants, engine->constants, linked->value_bytes);
-gl_fill_subroutines(ctx, executable, stage, (uint32_t *)(running->constants + linked->subroutine_offset));
-}
+        memcpy(running->constants, engine->constants, linked->value_bytes);
+        gl_fill_subroutines(ctx, executable, stage, (uint32_t *)(running->constants + linked->subroutine_offset));
+    }
     engine->constants = running->constants;
     for (uint32_t i = 0; i < linked->state_uniforms.count; i++) {
         if (dirty & own->state_uniforms[i]->dirties)

@@ -9,14 +9,16 @@ void gl_bind_upper_halves(gl_context *ctx, uint32_t enabled_arrays) {
         uint32_t attribute = linked->lower_halves[lent];
         engine_attribute *half = &ctx->engine.attributes[lent];
         GLint size = array->attributes[attribute].format.size;
-        if ((enabled_arrays >> attribute & 1) && array->attributes[attribute].format.reading == GL_READ_AS_DOUBLE && size > 2) {
+        if ((enabled_arrays >> attribute & 1) && array->attributes[attribute].format.reading == GL_READ_AS_DOUBLE &&
+            size > 2) {
             *half = gl_attribute_source(array, attribute);
             if (half->buffer || array->bindings[array->attributes[attribute].binding].is_client_memory) {
                 half->pointer = (const uint8_t *)half->pointer + 2 * sizeof(double);
                 half->layout = format_array_layout(FORMAT_UINT, 32, 2 * (uint32_t)(size - 2));
             }
         } else {
-            *half = (engine_attribute){.pointer = ctx->program.upper_values[attribute], .layout = format_array_layout(FORMAT_UINT, 32, 4)};
+            *half = (engine_attribute){.pointer = ctx->program.upper_values[attribute],
+                                       .layout = format_array_layout(FORMAT_UINT, 32, 4)};
         }
     }
 }
@@ -36,7 +38,8 @@ void gl_api_VertexAttribL(gl_call *call, GLuint index, const GLdouble *value) {
 void gl_api_GetVertexAttribLdv(gl_call *call, GLuint index, GLenum pname, GLdouble *values) {
     gl_context *ctx = call->ctx;
     gl_api_GetVertexAttribdv(call, index, pname, values);
-    if (pname != GL_CURRENT_VERTEX_ATTRIB || index >= GL_LIMIT_VERTEX_ATTRIBS || (index == 0 && gl_is_compatibility(ctx)))
+    if (pname != GL_CURRENT_VERTEX_ATTRIB || index >= GL_LIMIT_VERTEX_ATTRIBS ||
+        (index == 0 && gl_is_compatibility(ctx)))
         return;
     memcpy(values, &ctx->vertex.current[index], sizeof(gl_vec4));
     memcpy(values + 2, ctx->program.upper_values[index], sizeof ctx->program.upper_values[index]);

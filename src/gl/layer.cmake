@@ -20,3 +20,5 @@ add_custom_command(OUTPUT ${out}/entry_points.stamp
 add_custom_target(smalti_gl_generated DEPENDS ${out}/headers.stamp ${out}/entry_points.stamp)
 add_dependencies(smalti_core smalti_gl_generated)
 target_sources(smalti_core PRIVATE ${out}/enum_names.c ${out}/entry_points.c)
+# Thousands of tiny functions, which padding and cold sections would only make larger.
+set_source_files_properties(${out}/entry_points.c PROPERTIES COMPILE_OPTIONS -Os)

@@ -59,7 +59,7 @@ static int64_t round_to_integer(double value, int64_t lowest, int64_t highest) {
         return 0;
     if (value <= (double)lowest)
         return lowest;
-    return value >= (double)highest ? highest : llround(value);
+    return value >= (double)highest ? highest : (int64_t)(value + copysign(0.5, value));
 }
 
 static bool is_real(gl_state_type type) {

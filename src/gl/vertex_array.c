@@ -29,12 +29,24 @@ static gl_attribute_format initial_format(uint32_t attribute) {
     }
 }
 
-gl_vertex_array *gl_vertex_array_create(GLuint name) {
-    gl_vertex_array *array = gl_object_create(sizeof *array, name, release_vertex_array);
-    for (uint32_t i = 0; array && i < GL_ATTRIBUTE_COUNT; i++) {
+/* Some programs make an array for every draw, so each starts as a copy of this. */
+static gl_vertex_array blank_array;
+
+static void fill_blank_array(void) {
+    for (uint32_t i = 0; i < GL_ATTRIBUTE_COUNT; i++) {
         gl_attribute_format format = initial_format(i);
-        array->attributes[i] = (gl_attribute){format, gl_attribute_layout(format), .binding = i};
-        array->bindings[i].stride = array->attributes[i].layout.size_bytes;
+        blank_array.attributes[i] = (gl_attribute){format, gl_attribute_layout(format), .binding = i};
+        blank_array.bindings[i].stride = blank_array.attributes[i].layout.size_bytes;
+    }
+}
+
+gl_vertex_array *gl_vertex_array_create(GLuint name) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_blank_array);
+    gl_vertex_array *array = gl_object_create(sizeof *array, name, release_vertex_array);
+    if (array) {
+        memcpy(array->attributes, blank_array.attributes, sizeof array->attributes);
+        memcpy(array->bindings, blank_array.bindings, sizeof array->bindings);
     }
     return array;
 }

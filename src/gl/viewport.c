@@ -19,20 +19,20 @@ static float clamp(float value, float low, float high) {
     return value > low ? UTIL_MIN(value, high) : low;
 }
 
-static void set_viewport(gl_context *ctx, uint32_t index, const float given[4]) {
+static void set_viewports(gl_context *ctx, uint32_t first, uint32_t count, const float given[4]) {
     float rect[4];
     for (uint32_t axis = 0; axis < 2; axis++) {
         rect[axis] = clamp(given[axis], -VIEWPORT_BOUND, VIEWPORT_BOUND - 1);
         rect[2 + axis] = clamp(given[2 + axis], 0, RASTER_MAX_SIZE);
     }
-    gl_set_state(ctx, ctx->viewports[index].rect, rect, sizeof rect, GL_DIRTY_VIEWPORT);
+    for (uint32_t i = first; i < first + count; i++)
+        gl_set_state(ctx, ctx->viewports[i].rect, rect, sizeof rect, GL_DIRTY_VIEWPORT);
 }
 
 void gl_api_Viewport(gl_call *call, GLint x, GLint y, GLsizei width, GLsizei height) {
     if (!validate_size(call, width, height))
         return;
-    for (uint32_t i = 0; i < GL_LIMIT_VIEWPORTS; i++)
-        set_viewport(call->ctx, i, (float[]){(float)x, (float)y, (float)width, (float)height});
+    set_viewports(call->ctx, 0, GL_LIMIT_VIEWPORTS, (float[]){(float)x, (float)y, (float)width, (float)height});
     gl_framebuffer_check_size(call->ctx);
 }
 
@@ -43,7 +43,7 @@ void gl_api_ViewportArrayv(gl_call *call, GLuint first, GLsizei count, const GLf
         if (!validate_size(call, values[4 * i + 2], values[4 * i + 3]))
             return;
     for (ptrdiff_t i = 0; i < count; i++)
-        set_viewport(call->ctx, first + i, values + 4 * i);
+        set_viewports(call->ctx, first + i, 1, values + 4 * i);
 }
 
 void gl_api_ViewportIndexedfv(gl_call *call, GLuint index, const GLfloat *values) {

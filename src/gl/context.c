@@ -1,19 +1,9 @@
 #include "gl/dispatch.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 
-enum { DESKTOP_VERSION = 33 };
-
-/* SMALTI_GL_VERSION=4.5 reports a version whose features are not all there, for programs that use only some. */
 uint32_t gl_max_version(gl_profile profile) {
-    const char *asked = getenv(profile == GL_PROFILE_ES ? "SMALTI_GLES_VERSION" : "SMALTI_GL_VERSION");
-    uint32_t complete = profile == GL_PROFILE_ES ? 0 : DESKTOP_VERSION;
-    uint32_t newest = profile == GL_PROFILE_ES ? 32 : 46;
-    if (!asked || !isdigit(asked[0]) || asked[1] != '.' || !isdigit(asked[2]))
-        return complete;
-    uint32_t version = (asked[0] - '0') * 10 + (asked[2] - '0');
-    return UTIL_MIN(UTIL_MAX(version, complete), newest);
+    return profile == GL_PROFILE_ES ? 32 : 46;
 }
 
 static gl_share_group *join_share_group(gl_context *other) {
@@ -59,7 +49,7 @@ gl_context *gl_context_create(const gl_context_desc *desc) {
     ctx->profile = desc->profile;
     ctx->gate = gates[desc->profile];
     ctx->version = gl_max_version(desc->profile);
-    ctx->glsl_version = ctx->version < 30 ? 100 : ctx->version * 10;
+    ctx->glsl_version = ctx->version * 10;
     ctx->flags = context_flags(desc);
     ctx->notify_reset = desc->notify_reset;
     ctx->flush_on_release = desc->flush_on_release;

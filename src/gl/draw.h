@@ -13,6 +13,7 @@ typedef struct {
     uint32_t allowed_topologies; /* a bit for each ir_topology that the shaders and transform feedback can take */
     uint32_t used_attributes;
     int32_t patch_vertices;
+    float bounding_box[8];
 } gl_draw_state;
 
 /* Raises the error if `mode` is no primitive type of this API. */

@@ -137,7 +137,7 @@ static bool validate_blending(gl_call *call) {
 enum {
     DIRTY_FIXED_STATE = GL_DIRTY_FRAMEBUFFER | GL_DIRTY_PROGRAM | GL_DIRTY_VIEWPORT | GL_DIRTY_TRANSFORM |
                         GL_DIRTY_POINT | GL_DIRTY_PRIMITIVE | GL_DIRTY_MULTISAMPLE | GL_DIRTY_DEPTH_STENCIL |
-                        GL_DIRTY_BLEND | GL_DIRTY_COLOR_CLAMP,
+                        GL_DIRTY_BLEND,
 };
 
 /* Leaves only GL_DIRTY_ATTRIBUTES, which draws that bring their own attributes have no use for. */

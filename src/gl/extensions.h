@@ -4,8 +4,19 @@
 /* Name, and the gl_api_set that has it. Sorted by name. */
 /* clang-format off */
 #define GL_EXTENSION_LIST(X) \
+    X(AMD_conservative_depth, DESKTOP) \
     X(AMD_draw_buffers_blend, DESKTOP) \
+    X(AMD_multi_draw_indirect, DESKTOP) \
     X(AMD_seamless_cubemap_per_texture, DESKTOP) \
+    X(AMD_shader_stencil_export, DESKTOP) \
+    X(AMD_shader_trinary_minmax, DESKTOP) \
+    X(AMD_vertex_shader_layer, DESKTOP) \
+    X(AMD_vertex_shader_viewport_index, DESKTOP) \
+    X(ARB_ES2_compatibility, DESKTOP) \
+    X(ARB_ES3_1_compatibility, DESKTOP) \
+    X(ARB_ES3_2_compatibility, DESKTOP) \
+    X(ARB_ES3_compatibility, DESKTOP) \
+    X(ARB_arrays_of_arrays, DESKTOP) \
     X(ARB_base_instance, DESKTOP) \
     X(ARB_blend_func_extended, DESKTOP) \
     X(ARB_buffer_storage, DESKTOP) \
@@ -15,30 +26,39 @@
     X(ARB_color_buffer_float, DESKTOP) \
     X(ARB_compatibility, COMPATIBILITY) \
     X(ARB_compressed_texture_pixel_storage, DESKTOP) \
+    X(ARB_compute_shader, DESKTOP) \
     X(ARB_conditional_render_inverted, DESKTOP) \
+    X(ARB_conservative_depth, DESKTOP) \
     X(ARB_copy_buffer, DESKTOP) \
     X(ARB_copy_image, DESKTOP) \
+    X(ARB_cull_distance, DESKTOP) \
     X(ARB_debug_output, DESKTOP) \
     X(ARB_depth_buffer_float, DESKTOP) \
     X(ARB_depth_clamp, DESKTOP) \
     X(ARB_depth_texture, COMPATIBILITY) \
+    X(ARB_derivative_control, DESKTOP) \
     X(ARB_direct_state_access, DESKTOP) \
     X(ARB_draw_buffers, DESKTOP) \
     X(ARB_draw_buffers_blend, DESKTOP) \
     X(ARB_draw_elements_base_vertex, DESKTOP) \
     X(ARB_draw_indirect, DESKTOP) \
     X(ARB_draw_instanced, DESKTOP) \
+    X(ARB_enhanced_layouts, DESKTOP) \
     X(ARB_explicit_attrib_location, DESKTOP) \
     X(ARB_explicit_uniform_location, DESKTOP) \
     X(ARB_fragment_coord_conventions, DESKTOP) \
+    X(ARB_fragment_layer_viewport, DESKTOP) \
     X(ARB_fragment_program, COMPATIBILITY) \
     X(ARB_fragment_program_shadow, COMPATIBILITY) \
     X(ARB_fragment_shader, DESKTOP) \
+    X(ARB_fragment_shader_interlock, DESKTOP) \
     X(ARB_framebuffer_no_attachments, DESKTOP) \
     X(ARB_framebuffer_object, DESKTOP) \
     X(ARB_framebuffer_sRGB, DESKTOP) \
     X(ARB_get_program_binary, DESKTOP) \
     X(ARB_get_texture_sub_image, DESKTOP) \
+    X(ARB_gpu_shader5, DESKTOP) \
+    X(ARB_gpu_shader_fp64, DESKTOP) \
     X(ARB_half_float_pixel, DESKTOP) \
     X(ARB_half_float_vertex, DESKTOP) \
     X(ARB_indirect_parameters, DESKTOP) \
@@ -63,17 +83,36 @@
     X(ARB_program_interface_query, DESKTOP) \
     X(ARB_provoking_vertex, DESKTOP) \
     X(ARB_query_buffer_object, DESKTOP) \
+    X(ARB_robust_buffer_access_behavior, DESKTOP) \
+    X(ARB_robustness, DESKTOP) \
+    X(ARB_sample_shading, DESKTOP) \
     X(ARB_sampler_objects, DESKTOP) \
     X(ARB_seamless_cube_map, DESKTOP) \
     X(ARB_seamless_cubemap_per_texture, DESKTOP) \
     X(ARB_separate_shader_objects, DESKTOP) \
+    X(ARB_shader_atomic_counter_ops, DESKTOP) \
+    X(ARB_shader_atomic_counters, DESKTOP) \
+    X(ARB_shader_ballot, DESKTOP) \
     X(ARB_shader_bit_encoding, DESKTOP) \
+    X(ARB_shader_draw_parameters, DESKTOP) \
+    X(ARB_shader_group_vote, DESKTOP) \
+    X(ARB_shader_image_load_store, DESKTOP) \
+    X(ARB_shader_image_size, DESKTOP) \
     X(ARB_shader_objects, DESKTOP) \
+    X(ARB_shader_precision, DESKTOP) \
+    X(ARB_shader_stencil_export, DESKTOP) \
+    X(ARB_shader_storage_buffer_object, DESKTOP) \
+    X(ARB_shader_texture_image_samples, DESKTOP) \
     X(ARB_shader_texture_lod, DESKTOP) \
+    X(ARB_shader_viewport_layer_array, DESKTOP) \
     X(ARB_shading_language_100, COMPATIBILITY) \
+    X(ARB_shading_language_420pack, DESKTOP) \
+    X(ARB_shading_language_packing, DESKTOP) \
     X(ARB_shadow, COMPATIBILITY) \
     X(ARB_stencil_texturing, DESKTOP) \
     X(ARB_sync, DESKTOP) \
+    X(ARB_tessellation_shader, DESKTOP) \
+    X(ARB_texture_barrier, DESKTOP) \
     X(ARB_texture_border_clamp, COMPATIBILITY) \
     X(ARB_texture_buffer_object, DESKTOP) \
     X(ARB_texture_buffer_object_rgb32, DESKTOP) \
@@ -89,10 +128,13 @@
     X(ARB_texture_env_dot3, COMPATIBILITY) \
     X(ARB_texture_filter_anisotropic, DESKTOP) \
     X(ARB_texture_float, DESKTOP) \
+    X(ARB_texture_gather, DESKTOP) \
     X(ARB_texture_mirror_clamp_to_edge, DESKTOP) \
     X(ARB_texture_mirrored_repeat, COMPATIBILITY) \
     X(ARB_texture_multisample, DESKTOP) \
     X(ARB_texture_non_power_of_two, DESKTOP) \
+    X(ARB_texture_query_levels, DESKTOP) \
+    X(ARB_texture_query_lod, DESKTOP) \
     X(ARB_texture_rectangle, DESKTOP) \
     X(ARB_texture_rg, DESKTOP) \
     X(ARB_texture_rgb10_a2ui, DESKTOP) \
@@ -123,56 +165,89 @@
     X(ATI_texture_env_combine3, COMPATIBILITY) \
     X(ATI_texture_mirror_once, DESKTOP) \
     X(EXT_abgr, DESKTOP) \
+    X(EXT_base_instance, ES) \
     X(EXT_bgra, COMPATIBILITY) \
     X(EXT_bindable_uniform, DESKTOP) \
     X(EXT_blend_color, COMPATIBILITY) \
     X(EXT_blend_equation_separate, DESKTOP) \
+    X(EXT_blend_func_extended, ES) \
     X(EXT_blend_func_separate, COMPATIBILITY) \
-    X(EXT_blend_minmax, COMPATIBILITY) \
+    X(EXT_blend_minmax, ALL) \
     X(EXT_blend_subtract, COMPATIBILITY) \
+    X(EXT_buffer_storage, ES) \
+    X(EXT_clip_control, ES) \
+    X(EXT_clip_cull_distance, ES) \
     X(EXT_color_buffer_float, ES) \
     X(EXT_color_buffer_half_float, ES) \
     X(EXT_compiled_vertex_array, COMPATIBILITY) \
     X(EXT_copy_image, ES) \
     X(EXT_copy_texture, COMPATIBILITY) \
+    X(EXT_depth_clamp, ES) \
     X(EXT_direct_state_access, COMPATIBILITY) \
     X(EXT_discard_framebuffer, ES) \
+    X(EXT_disjoint_timer_query, ES) \
     X(EXT_draw_buffers, ES) \
     X(EXT_draw_buffers2, DESKTOP) \
-    X(EXT_draw_instanced, DESKTOP) \
+    X(EXT_draw_buffers_indexed, ES) \
+    X(EXT_draw_elements_base_vertex, ES) \
+    X(EXT_draw_instanced, ALL) \
     X(EXT_draw_range_elements, COMPATIBILITY) \
     X(EXT_float_blend, ES) \
     X(EXT_fog_coord, COMPATIBILITY) \
+    X(EXT_frag_depth, ES) \
     X(EXT_framebuffer_blit, DESKTOP) \
     X(EXT_framebuffer_multisample, DESKTOP) \
     X(EXT_framebuffer_multisample_blit_scaled, DESKTOP) \
     X(EXT_framebuffer_object, COMPATIBILITY) \
     X(EXT_framebuffer_sRGB, DESKTOP) \
+    X(EXT_geometry_point_size, ES) \
+    X(EXT_geometry_shader, ES) \
+    X(EXT_geometry_shader4, COMPATIBILITY) \
     X(EXT_gpu_program_parameters, COMPATIBILITY) \
-    X(EXT_multi_draw_arrays, COMPATIBILITY) \
+    X(EXT_gpu_shader4, COMPATIBILITY) \
+    X(EXT_gpu_shader5, ES) \
+    X(EXT_instanced_arrays, ES) \
+    X(EXT_map_buffer_range, ES) \
+    X(EXT_mesh_shader, DESKTOP) \
+    X(EXT_multi_draw_arrays, ALL) \
+    X(EXT_multi_draw_indirect, ES) \
+    X(EXT_occlusion_query_boolean, ES) \
     X(EXT_packed_depth_stencil, DESKTOP) \
     X(EXT_packed_float, DESKTOP) \
     X(EXT_packed_pixels, COMPATIBILITY) \
     X(EXT_pixel_buffer_object, DESKTOP) \
     X(EXT_point_parameters, COMPATIBILITY) \
-    X(EXT_polygon_offset_clamp, DESKTOP) \
+    X(EXT_polygon_offset_clamp, ALL) \
+    X(EXT_primitive_bounding_box, ES) \
     X(EXT_provoking_vertex, DESKTOP) \
     X(EXT_read_format_bgra, ES) \
     X(EXT_rescale_normal, COMPATIBILITY) \
+    X(EXT_robustness, ES) \
     X(EXT_secondary_color, COMPATIBILITY) \
+    X(EXT_separate_shader_objects, ES) \
     X(EXT_separate_specular_color, COMPATIBILITY) \
+    X(EXT_shader_framebuffer_fetch, ALL) \
+    X(EXT_shader_implicit_conversions, ES) \
+    X(EXT_shader_integer_mix, ALL) \
+    X(EXT_shader_io_blocks, ES) \
+    X(EXT_shader_texture_lod, ES) \
     X(EXT_shadow_funcs, COMPATIBILITY) \
+    X(EXT_shadow_samplers, ES) \
     X(EXT_stencil_wrap, COMPATIBILITY) \
     X(EXT_subtexture, COMPATIBILITY) \
+    X(EXT_tessellation_point_size, ES) \
+    X(EXT_tessellation_shader, ES) \
     X(EXT_texture3D, COMPATIBILITY) \
     X(EXT_texture_array, DESKTOP) \
     X(EXT_texture_border_clamp, ES) \
+    X(EXT_texture_buffer, ES) \
     X(EXT_texture_compression_bptc, ES) \
     X(EXT_texture_compression_dxt1, ES) \
     X(EXT_texture_compression_latc, COMPATIBILITY) \
     X(EXT_texture_compression_rgtc, ALL) \
     X(EXT_texture_compression_s3tc, ALL) \
     X(EXT_texture_compression_s3tc_srgb, ES) \
+    X(EXT_texture_cube_map_array, ES) \
     X(EXT_texture_edge_clamp, COMPATIBILITY) \
     X(EXT_texture_env_add, COMPATIBILITY) \
     X(EXT_texture_env_combine, COMPATIBILITY) \
@@ -189,6 +264,7 @@
     X(EXT_texture_sRGB, DESKTOP) \
     X(EXT_texture_sRGB_R8, ALL) \
     X(EXT_texture_sRGB_decode, ALL) \
+    X(EXT_texture_shadow_lod, ALL) \
     X(EXT_texture_shared_exponent, DESKTOP) \
     X(EXT_texture_snorm, DESKTOP) \
     X(EXT_texture_storage, ES) \
@@ -200,17 +276,24 @@
     X(EXT_unpack_subimage, ES) \
     X(EXT_vertex_array, COMPATIBILITY) \
     X(EXT_vertex_array_bgra, DESKTOP) \
+    X(KHR_blend_equation_advanced, ALL) \
+    X(KHR_blend_equation_advanced_coherent, ALL) \
     X(KHR_context_flush_control, ALL) \
     X(KHR_debug, ALL) \
     X(KHR_no_error, ALL) \
     X(KHR_parallel_shader_compile, DESKTOP) \
+    X(KHR_robust_buffer_access_behavior, ALL) \
+    X(KHR_robustness, ALL) \
+    X(KHR_shader_subgroup, DESKTOP) \
     X(KHR_texture_compression_astc_ldr, ALL) \
     X(MESA_pack_invert, DESKTOP) \
+    X(MESA_shader_integer_functions, DESKTOP) \
     X(MESA_window_pos, COMPATIBILITY) \
     X(NV_blend_square, COMPATIBILITY) \
     X(NV_conditional_render, DESKTOP) \
     X(NV_depth_clamp, DESKTOP) \
     X(NV_fog_distance, COMPATIBILITY) \
+    X(NV_mesh_shader, DESKTOP) \
     X(NV_pack_subimage, ES) \
     X(NV_packed_depth_stencil, DESKTOP) \
     X(NV_primitive_restart, COMPATIBILITY) \
@@ -218,6 +301,7 @@
     X(NV_read_depth_stencil, ES) \
     X(NV_read_stencil, ES) \
     X(NV_texgen_reflection, COMPATIBILITY) \
+    X(NV_texture_barrier, DESKTOP) \
     X(NV_texture_rectangle, COMPATIBILITY) \
     X(NV_transform_feedback, COMPATIBILITY) \
     X(NV_transform_feedback2, COMPATIBILITY) \
@@ -226,17 +310,42 @@
     X(OES_depth24, ES) \
     X(OES_depth_texture, ES) \
     X(OES_depth_texture_cube_map, ES) \
+    X(OES_draw_buffers_indexed, ES) \
+    X(OES_draw_elements_base_vertex, ES) \
+    X(OES_element_index_uint, ES) \
     X(OES_fbo_render_mipmap, ES) \
+    X(OES_geometry_point_size, ES) \
+    X(OES_geometry_shader, ES) \
+    X(OES_get_program_binary, ES) \
+    X(OES_gpu_shader5, ES) \
+    X(OES_mapbuffer, ES) \
     X(OES_packed_depth_stencil, ES) \
+    X(OES_primitive_bounding_box, ES) \
     X(OES_rgb8_rgba8, ES) \
+    X(OES_sample_shading, ES) \
+    X(OES_sample_variables, ES) \
+    X(OES_shader_image_atomic, ES) \
+    X(OES_shader_io_blocks, ES) \
+    X(OES_shader_multisample_interpolation, ES) \
+    X(OES_standard_derivatives, ES) \
+    X(OES_surfaceless_context, ES) \
+    X(OES_tessellation_point_size, ES) \
+    X(OES_tessellation_shader, ES) \
+    X(OES_texture_3D, ES) \
     X(OES_texture_border_clamp, ES) \
+    X(OES_texture_buffer, ES) \
+    X(OES_texture_cube_map_array, ES) \
     X(OES_texture_float, ES) \
     X(OES_texture_float_linear, ES) \
     X(OES_texture_half_float, ES) \
     X(OES_texture_half_float_linear, ES) \
     X(OES_texture_npot, ES) \
     X(OES_texture_stencil8, ES) \
+    X(OES_texture_storage_multisample_2d_array, ES) \
     X(OES_texture_view, ES) \
+    X(OES_vertex_array_object, ES) \
+    X(OES_vertex_half_float, ES) \
+    X(OES_viewport_array, ES) \
     X(SGIS_generate_mipmap, COMPATIBILITY) \
     X(SGIS_texture_border_clamp, COMPATIBILITY) \
     X(SGIS_texture_edge_clamp, COMPATIBILITY) \

@@ -206,9 +206,7 @@ static void update_blending(const gl_context *ctx, raster_state *raster) {
         bool is_attached = ctx->engine.framebuffer.color[i].image;
         raster->blend[i] = is_attached ? translate_draw_buffer(&ctx->color, &ctx->color.buffers[i]) : (kernel_blend){0};
     }
-    bool clamps = ctx->color.clamp_fragment == GL_TRUE;
-    for (uint32_t i = 0; i < 4; i++)
-        raster->blend_constant[i] = clamps ? gl_clamp_to_unit(ctx->color.blend_color[i]) : ctx->color.blend_color[i];
+    memcpy(raster->blend_constant, ctx->color.blend_color, sizeof raster->blend_constant);
 }
 
 void gl_fixed_state_update(gl_context *ctx) {
@@ -231,7 +229,7 @@ void gl_fixed_state_update(gl_context *ctx) {
         update_multisample(&ctx->multisample, ctx->engine.framebuffer.samples, raster);
     if (dirty & (GL_DIRTY_DEPTH_STENCIL | GL_DIRTY_FRAMEBUFFER))
         update_depth_stencil(ctx, raster);
-    if (dirty & (GL_DIRTY_BLEND | GL_DIRTY_COLOR_CLAMP | GL_DIRTY_FRAMEBUFFER))
+    if (dirty & (GL_DIRTY_BLEND | GL_DIRTY_FRAMEBUFFER))
         update_blending(ctx, raster);
 
     /* State that was switched off and on again between two draws costs the engine nothing. */

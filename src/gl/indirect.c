@@ -84,10 +84,22 @@ static void draw_elements(gl_context *ctx, void *data, const uint32_t *words, ui
     gl_submit_draw(ctx, draw);
 }
 
+/* GLES 3.2 §10.5 */
+static bool validate_arrays_in_buffers(gl_call *call) {
+    const gl_vertex_array *array = call->ctx->vertex.bound;
+    if (!array->object.name)
+        return gl_reject(call, GL_INVALID_OPERATION, "no vertex array object is bound");
+    UTIL_FOR_EACH_BIT(i, array->enabled) {
+        if (!array->bindings[array->attributes[i].binding].buffer)
+            return gl_reject(call, GL_INVALID_OPERATION, "array %u is enabled, but has no buffer", (uint32_t)i);
+    }
+    return true;
+}
+
 static bool locate_draws(gl_call *call, uint32_t word_count, gl_indirect_commands *commands) {
     gl_context *ctx = call->ctx;
-    if (gl_is_es(ctx) && !ctx->vertex.bound->object.name)
-        return gl_reject(call, GL_INVALID_OPERATION, "no vertex array object is bound");
+    if (gl_is_es(ctx) && !validate_arrays_in_buffers(call))
+        return false;
     commands->may_be_client_memory = gl_is_compatibility(ctx) && commands->offset && !commands->is_counted;
     return gl_locate_indirect(call, GL_DRAW_INDIRECT_BUFFER, word_count, commands);
 }

@@ -99,15 +99,7 @@ const GLubyte *gl_api_GetString(gl_call *call, GLenum name) {
 }
 
 /* GL 4.6 §22.2. The empty string stands for 1.10 with no #version line. */
-static const char *const glsl_versions[] = {"",    "110", "120", "130", "140", "150", "330",
-                                            "400", "410", "420", "430", "440", "450", "460"};
-
-static uint32_t count_glsl_versions(const gl_context *ctx) {
-    uint32_t count = 0;
-    while (count < UTIL_COUNT(glsl_versions) && strtoul(glsl_versions[count], NULL, 10) <= ctx->glsl_version)
-        count++;
-    return count;
-}
+static const char *const glsl_versions[] = {"", "100", "110", "120", "130", "140", "150", "300 es", "310 es", "320 es", "330", "400", "410", "420", "430", "440", "450", "460"};
 
 const GLubyte *gl_api_GetStringi(gl_call *call, GLenum name, GLuint index) {
     const gl_context *ctx = call->ctx;
@@ -115,8 +107,8 @@ const GLubyte *gl_api_GetStringi(gl_call *call, GLenum name, GLuint index) {
     if (name == GL_EXTENSIONS) {
         if (gl_validate_index(call, "extension", index, count_extensions(ctx)))
             text = nth_extension(ctx, index);
-    } else if (name == GL_SHADING_LANGUAGE_VERSION && ctx->version >= 43) {
-        if (gl_validate_index(call, "version", index, count_glsl_versions(ctx)))
+    } else if (name == GL_SHADING_LANGUAGE_VERSION && !gl_is_es(ctx)) {
+        if (gl_validate_index(call, "version", index, UTIL_COUNT(glsl_versions)))
             text = glsl_versions[index];
     } else {
         gl_reject_enum(call, "list of strings", name);
@@ -124,13 +116,13 @@ const GLubyte *gl_api_GetStringi(gl_call *call, GLenum name, GLuint index) {
     return (const GLubyte *)text;
 }
 
-static bool get_count(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
-    value->u[0] = row->name == GL_NUM_EXTENSIONS ? count_extensions(call->ctx) : count_glsl_versions(call->ctx);
+static bool get_extension_count(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    value->u[0] = count_extensions(call->ctx);
     return true;
 }
 
 const gl_state_row gl_string_state_rows[] = {
-    {GL_NUM_EXTENSIONS, GL_IN_ALL, GL_COMPUTED(UINT, 1, get_count)},
-    {GL_NUM_SHADING_LANGUAGE_VERSIONS, GL_IN_DESKTOP, GL_COMPUTED(UINT, 1, get_count)},
+    {GL_NUM_EXTENSIONS, GL_IN_ALL, GL_COMPUTED(UINT, 1, get_extension_count)},
+    {GL_NUM_SHADING_LANGUAGE_VERSIONS, GL_IN_DESKTOP, GL_STATE_CONSTANT(UINT, UTIL_COUNT(glsl_versions))},
     GL_STATE_END,
 };

@@ -146,3 +146,7 @@ void gl_api_MemoryBarrier(gl_call *call, GLbitfield barriers) {
 void gl_api_MemoryBarrierByRegion(gl_call *call, GLbitfield barriers) {
     memory_barrier(call, barriers, REGIONAL_BARRIERS);
 }
+
+void gl_api_TextureBarrier(gl_call *call) {
+    engine_barrier(call->ctx->queue);
+}

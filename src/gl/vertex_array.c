@@ -153,10 +153,8 @@ static bool validate_binding(gl_call *call, const gl_vertex_array *array, GLuint
     return array && gl_validate_index(call, "binding", index, GL_LIMIT_VERTEX_ATTRIBS);
 }
 
-/* The limit came with GL 4.4, and older programs may pass it. */
 static bool validate_stride(gl_call *call, GLsizei stride) {
-    bool is_limited = call->ctx->version >= (gl_is_es(call->ctx) ? 31 : 44);
-    if (is_limited && stride > GL_LIMIT_VERTEX_STRIDE)
+    if (stride > GL_LIMIT_VERTEX_STRIDE)
         return gl_reject(call, GL_INVALID_VALUE, "stride %d is above GL_MAX_VERTEX_ATTRIB_STRIDE", stride);
     return gl_validate_not_negative(call, "stride", stride);
 }

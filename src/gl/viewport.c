@@ -75,6 +75,17 @@ void gl_api_DepthRangeArrayv(gl_call *call, GLuint first, GLsizei count, const G
         set_depth_range(call->ctx, first + i, values[2 * i], values[2 * i + 1]);
 }
 
+void gl_api_DepthRangeArrayfvOES(gl_call *call, GLuint first, GLsizei count, const GLfloat *values) {
+    if (!validate_range(call, first, count))
+        return;
+    for (ptrdiff_t i = 0; i < count; i++)
+        set_depth_range(call->ctx, first + i, values[2 * i], values[2 * i + 1]);
+}
+
+void gl_api_DepthRangeIndexedfOES(gl_call *call, GLuint index, GLfloat near, GLfloat far) {
+    gl_api_DepthRangeArrayfvOES(call, index, 1, (GLfloat[]){near, far});
+}
+
 void gl_api_DepthRangeIndexed(gl_call *call, GLuint index, GLdouble near, GLdouble far) {
     gl_api_DepthRangeArrayv(call, index, 1, (GLdouble[]){near, far});
 }

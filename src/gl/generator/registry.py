@@ -11,9 +11,19 @@ _UNLISTED_ALIASES = {
     "BindTransformFeedbackNV": "BindTransformFeedback",
     "DisableClientStateIndexedEXT": "DisableClientStateiEXT",
     "EnableClientStateIndexedEXT": "EnableClientStateiEXT",
-    "GetGraphicsResetStatusARB": "GetGraphicsResetStatus",
     "GetPointerIndexedvEXT": "GetPointeri_vEXT",
+    "PrimitiveBoundingBoxARB": "PrimitiveBoundingBox",
     "PrimitiveRestartIndexNV": "PrimitiveRestartIndex",
+    "TextureBarrierNV": "TextureBarrier",
+}
+# The commands of these extensions mean the same as those without the suffix.
+_ABSORBED_UNCHANGED = {
+    "GL_ARB_robustness",
+    "GL_EXT_blend_func_extended",
+    "GL_EXT_disjoint_timer_query",
+    "GL_EXT_separate_shader_objects",
+    "GL_EXT_texture_object",
+    "GL_OES_texture_3D",
 }
 
 
@@ -85,6 +95,8 @@ def _read_availability(registry: Registry, root: Element) -> None:
         for block in extension.iterfind("require"):
             for command in _listed(registry, block):
                 command.apis |= _apis_of(block, extension.attrib["supported"])
+                if extension.attrib["name"] in _ABSORBED_UNCHANGED and command.name[:-3] in registry.commands:
+                    command.alias_of = command.name[:-3]
     for version in root.iterfind("feature"):
         for block in version:
             for command in _listed(registry, block):

@@ -11,7 +11,7 @@ _Static_assert(1 << RASTER_TILE_BITS == (int)KERNEL_TILE_SIZE && (int)RASTER_TIL
                "raster/ and kernel/ mean the same tiles");
 
 typedef enum {
-    RASTER_TINY,          /* covered during set-up: it lies within two by two quads, and has no shape */
+    RASTER_WINDOW,        /* two by two quads of a small primitive, covered during set-up */
     RASTER_TRIANGLE,      /* three corners, anticlockwise */
     RASTER_BOX,           /* only its bounds: a point */
     RASTER_STRIPE,        /* between the edge from corner 0 to 1 and its copy moved by corner 2: a line */
@@ -20,7 +20,7 @@ typedef enum {
     RASTER_IN_SPANS = 8, /* a flag: large enough to be shaded on its own */
 } raster_kind;
 
-/* What a primitive covers. Two rows of 16 bytes. */
+/* What a primitive covers. Two rows of 16 bytes. For a multisampled window, they hold its coverage for each sample. */
 typedef struct {
     int32_t x[3];
     uint16_t x0, y0; /* with x1 and y1, the half-open bounds in pixels, within the scissor */
@@ -35,8 +35,8 @@ typedef struct {
         uint32_t shape; /* an index */
         struct {
             uint8_t x, y;      /* in the tile; even */
-            uint16_t coverage; /* four bits a quad, row by row */
-        } tiny;
+            uint16_t coverage; /* four bits a quad, row by row. With multisampling, a shape's index instead */
+        } window;
     };
 } raster_entry;
 

@@ -48,6 +48,11 @@ static inline bool raster_draws_outlines(const raster_state *state) {
            (!(state->cull_faces & RASTER_BACK) && state->polygon_mode[1] != RASTER_FILL);
 }
 
+/* A bit for each sample that may be covered. */
+static inline uint32_t raster_enabled_samples(const kernel_fragment_key *key, const raster_state *state) {
+    return kernel_coverage_bits(key->samples) & (key->multisample ? state->sample_mask : UINT32_MAX);
+}
+
 /* Of each sample from its pixel's centre, in pixels; always multiples of 1/16. All zero for a count of 1. */
 typedef float raster_sample_offset[2];
 const raster_sample_offset *raster_sample_offsets(uint32_t samples);

@@ -9,6 +9,10 @@ UTIL_INLINE uint32_t simd_bits(simd_i32 mask) {
     return (uint32_t)_mm256_movemask_ps((__m256)mask);
 }
 
+UTIL_INLINE uint32_t simd_nonzero_bytes(simd_i32 value) {
+    return ~(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8((__m256i)value, _mm256_setzero_si256()));
+}
+
 UTIL_INLINE simd_i32 simd_min(simd_i32 a, simd_i32 b) {
     return (simd_i32)_mm256_min_epi32((__m256i)a, (__m256i)b);
 }

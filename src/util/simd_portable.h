@@ -16,6 +16,14 @@ UTIL_INLINE uint32_t simd_bits(simd_i32 mask) {
     return bits;
 }
 
+/* A bit for each of the 32 bytes. */
+UTIL_INLINE uint32_t simd_nonzero_bytes(simd_i32 value) {
+    uint32_t bits = 0;
+    for (size_t byte = 0; byte < sizeof value; byte++)
+        bits |= (uint32_t)(((const uint8_t *)&value)[byte] != 0) << byte;
+    return bits;
+}
+
 UTIL_INLINE simd_i32 simd_min(simd_i32 a, simd_i32 b) {
     return simd_select(a < b, a, b);
 }

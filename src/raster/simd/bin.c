@@ -1,6 +1,8 @@
 /* Binning: enters primitives in tiles, and packs the result into a chunk. */
 #include "raster/simd/edge.h"
-#include "raster/simd/setup.h"
+#include "raster/simd/group.h"
+
+enum { MOST_GROUP_ENTRIES = SIMD_LANES * RASTER_MOST_WINDOWS };
 
 static void reserve_entries(raster_setup *setup, size_t more) {
     size_t count = setup->entry_count + more;
@@ -9,10 +11,10 @@ static void reserve_entries(raster_setup *setup, size_t more) {
 
 void raster_reserve_group(raster_setup *setup) {
     size_t primitive_bytes = setup->primitive_bytes + (SIMD_LANES + 1) * sizeof(kernel_primitive);
-    size_t shape_bytes = (setup->shape_count + SIMD_LANES + 1) * sizeof(raster_shape);
+    size_t shape_bytes = (setup->shape_count + SIMD_LANES + 2) * sizeof(raster_shape);
     setup->primitives = raster_reserve(setup->worker, RASTER_SCRATCH_PRIMITIVES, primitive_bytes);
     setup->shapes = raster_reserve(setup->worker, RASTER_SCRATCH_SHAPES, shape_bytes);
-    reserve_entries(setup, SIMD_LANES);
+    reserve_entries(setup, MOST_GROUP_ENTRIES);
 }
 
 /* Tests, for each edge, the corner of the tile that is farthest inside it. */
@@ -31,7 +33,7 @@ void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t l
     util_rect tiles = {shape->x0 >> RASTER_TILE_BITS, shape->y0 >> RASTER_TILE_BITS,
                        (int32_t)raster_tiles_across(shape->x1), (int32_t)raster_tiles_across(shape->y1)};
     int32_t tile_count = (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0);
-    reserve_entries(setup, (size_t)tile_count + SIMD_LANES);
+    reserve_entries(setup, (size_t)tile_count + MOST_GROUP_ENTRIES);
 
     bool is_worth_testing = tile_count > 2;
     raster_edge edges[RASTER_MAX_EDGES];

@@ -34,11 +34,13 @@ typedef struct {
     const raster_sample_offset *sample_offsets;
 
     simd_f32 min_depth, max_depth, depth_scale;
-    simd_i32 depth_is_float;
+    bool depth_is_float;
     simd_i32 compare_bias, compare_limit;
 
-    simd_i32 passed;
-    simd_i32 newest_replaced; /* the highest owner that has lost a sample */
+    simd_i32 last_shaded_owner;
+
+    uint64_t passed;
+    uint32_t overlaps; /* not zero if a sample was taken from a queued fragment */
 } coverer;
 
 /* What stays the same over a primitive. */
@@ -65,7 +67,6 @@ UTIL_INLINE void prepare_compare(coverer *c, kernel_compare compare) {
 }
 
 UTIL_INLINE coverer make_coverer(raster_tile *tile, const raster_chunk *chunk, kernel_packing packing) {
-    const raster_state *state = chunk->draw->state;
     const raster_pipeline_key *key = &chunk->draw->pipeline->key;
     coverer c;
     c.tile = tile;
@@ -79,34 +80,31 @@ UTIL_INLINE coverer make_coverer(raster_tile *tile, const raster_chunk *chunk, k
     c.first_owner = tile->worker->next_owner;
     c.writes_depth = key->depth_write;
     c.tracks_owners = raster_tracks_owners(key, packing);
-    c.samples = kernel_coverage_bits(key->kernel.samples) & (key->kernel.multisample ? state->sample_mask : UINT32_MAX);
+    c.samples = raster_enabled_samples(&key->kernel, chunk->draw->state);
     c.sample_offsets = raster_sample_offsets(key->kernel.multisample ? key->kernel.samples : 1);
 
     c.min_depth = simd_float(chunk->min_depth);
     c.max_depth = simd_float(chunk->max_depth);
-    c.depth_is_float = simd_int(-(key->kernel.depth_bits == 32));
+    c.depth_is_float = key->kernel.depth_bits == 32;
     c.depth_scale = simd_float(key->kernel.depth_bits == 32 ? 1 : kernel_depth_scale(key->kernel.depth_bits));
     prepare_compare(&c, key->depth_compare);
-    c.passed = c.newest_replaced = simd_int(0);
+    c.last_shaded_owner = simd_int(tile->first_queued_owner - 1);
+    c.passed = c.overlaps = 0;
     return c;
 }
 
 /* Hands the queue's end and what has been noticed back to the tile. */
 UTIL_INLINE void report(coverer *c) {
     c->tile->count = c->count;
-    c->tile->overlaps |= simd_bits(c->newest_replaced >= c->tile->first_queued_owner) != 0;
+    c->tile->overlaps |= c->overlaps != 0;
     _Atomic uint64_t *counter = c->chunk->draw->samples_passed;
-    if (!counter || c->key->kernel.rejects)
-        return;
-    uint64_t total = 0;
-    for (int lane = 0; lane < SIMD_LANES; lane++)
-        total += (uint32_t)c->passed[lane];
-    atomic_fetch_add_explicit(counter, total, memory_order_relaxed);
+    if (counter && !c->key->kernel.rejects)
+        atomic_fetch_add_explicit(counter, c->passed, memory_order_relaxed);
 }
 
 UTIL_INLINE simd_i32 test_depth(const coverer *c, int32_t *stored_at, simd_i32 covered, simd_f32 z) {
     z = simd_clamp_float(z, c->min_depth, c->max_depth);
-    simd_i32 depth = simd_select(c->depth_is_float, (simd_i32)z, simd_round(z * c->depth_scale));
+    simd_i32 depth = UTIL_UNLIKELY(c->depth_is_float) ? (simd_i32)z : simd_round(z * c->depth_scale);
     simd_i32 stored = simd_load(stored_at);
     covered &= c->compare_limit > depth - stored + c->compare_bias;
     if (c->writes_depth)
@@ -119,10 +117,10 @@ UTIL_INLINE simd_i32 cover_samples(coverer *c, const primitive_lanes *p, ptrdiff
                                    method how) {
     if (how.tests_depth)
         covered = test_depth(c, c->depth + at, covered, z);
-    c->passed -= covered;
+    c->passed += (uint32_t)__builtin_popcount(simd_bits(covered));
     if (how.queues && c->tracks_owners) {
         simd_i32 previous = simd_load(c->owners + at);
-        c->newest_replaced = simd_max(c->newest_replaced, previous & covered);
+        c->overlaps |= simd_bits((previous > c->last_shaded_owner) & covered);
         simd_store(c->owners + at, simd_select(covered, p->owner, previous));
     }
     return covered;
@@ -143,6 +141,10 @@ UTIL_INLINE simd_i32 block_fragments(int32_t x, int32_t y) {
     return FRAGMENT_AT(BLOCK_X, BLOCK_Y, SIMD_LANE_INDEX) + FRAGMENT_AT(x, y, PIXEL_AT(x, y));
 }
 
+UTIL_INLINE simd_i32 with_coverage(const coverer *c, simd_i32 fragments, simd_i32 coverage) {
+    return (fragments & ~(int32_t)kernel_coverage_bits(c->key->kernel.samples)) | coverage;
+}
+
 /* The distance of a block's pixels from the primitive's origin. It is exact, so it may be stepped. */
 UTIL_INLINE simd_f32 from_origin(simd_i32 block_offsets, int32_t block_position, float origin) {
     return simd_to_float(block_offsets + block_position) - origin;
@@ -155,19 +157,45 @@ UTIL_INLINE void load_primitive(const coverer *c, raster_entry entry, primitive_
     p->record = (const kernel_primitive *)(c->chunk->primitives + offset);
 }
 
-UTIL_INLINE void cover_tiny(coverer *c, raster_entry entry, method how) {
+UTIL_INLINE float depth_step(const coverer *c, const kernel_primitive *record, uint64_t sample) {
+    return record->z_dy * c->sample_offsets[sample][1] + record->z_dx * c->sample_offsets[sample][0];
+}
+
+/* Visits only the rows of quads in which a sample is covered. Gives the coverage of the two rows. */
+UTIL_INLINE void cover_window_samples(coverer *c, const primitive_lanes *p, raster_entry entry, const simd_f32 z[2],
+                                      simd_i32 coverage[2], method how) {
+    const uint8_t *rows = (const uint8_t *)&c->chunk->shapes[entry.window.coverage];
+    coverage[0] = coverage[1] = simd_int(0);
+    UTIL_FOR_EACH_BIT(index, simd_nonzero_bytes(simd_load(rows))) {
+        uint64_t sample = index / 2;
+        uint64_t row = index % 2;
+        ptrdiff_t at = (ptrdiff_t)(PIXEL_AT(entry.window.x, entry.window.y + 2 * row) + sample * KERNEL_PLANE_PIXELS);
+        simd_f32 depth = z[row] + depth_step(c, p->record, sample);
+        coverage[row] |= cover_samples(c, p, at, simd_mask(rows[index]), depth, how) & 1 << sample;
+    }
+}
+
+UTIL_INLINE void cover_window(coverer *c, raster_entry entry, method how) {
     primitive_lanes p;
     load_primitive(c, entry, &p);
     const kernel_primitive *record = p.record;
-    simd_f32 along_x = from_origin(BLOCK_X, c->tile->x + entry.tiny.x, record->x) * record->z_dx;
-    simd_f32 dy = from_origin(BLOCK_Y, c->tile->y + entry.tiny.y, record->y);
+    simd_f32 along_x = from_origin(BLOCK_X, c->tile->x + entry.window.x, record->x) * record->z_dx;
+    simd_f32 dy = from_origin(BLOCK_Y, c->tile->y + entry.window.y, record->y);
     simd_f32 z[2] = {record->z + dy * record->z_dy + along_x, record->z + (dy + 2) * record->z_dy + along_x};
-    simd_i32 fragments = block_fragments(entry.tiny.x, entry.tiny.y);
+    simd_i32 first_row = block_fragments(entry.window.x, entry.window.y);
+    simd_i32 fragments[2] = {first_row, first_row + FRAGMENT_AT(0, 2, PIXEL_AT(0, 2))};
+    if (how.is_general && c->key->kernel.samples > 1) {
+        simd_i32 coverage[2];
+        cover_window_samples(c, &p, entry, z, coverage, how);
+        for (int row = 0; row < 2; row++)
+            queue_block(c, &p, with_coverage(c, fragments[row], coverage[row]), coverage[row] > 0, how);
+        return;
+    }
     SIMD_UNROLL
     for (int row = 0; row < 2; row++) {
-        ptrdiff_t pixel = PIXEL_AT(entry.tiny.x, entry.tiny.y + 2 * row);
-        simd_i32 covered = cover_samples(c, &p, pixel, simd_mask(entry.tiny.coverage >> 8 * row), z[row], how);
-        queue_block(c, &p, fragments + FRAGMENT_AT(0, 2 * row, PIXEL_AT(0, 2 * row)) - covered, covered, how);
+        ptrdiff_t pixel = PIXEL_AT(entry.window.x, entry.window.y + 2 * row);
+        simd_i32 covered = cover_samples(c, &p, pixel, simd_mask(entry.window.coverage >> 8 * row), z[row], how);
+        queue_block(c, &p, fragments[row] - covered, covered, how);
     }
 }
 
@@ -209,10 +237,8 @@ UTIL_INLINE local_shape localize(const coverer *c, raster_entry entry, primitive
         if (how.is_general)
             step_edge_to_samples(c, edges[edge], at_corner, p->edge_steps[edge]);
     }
-    for (uint32_t sample = 0; how.is_general && sample < c->key->kernel.samples; sample++) {
-        const float *offset = c->sample_offsets[sample];
-        p->depth_steps[sample] = p->record->z_dy * offset[1] + p->record->z_dx * offset[0];
-    }
+    for (uint32_t sample = 0; how.is_general && sample < c->key->kernel.samples; sample++)
+        p->depth_steps[sample] = depth_step(c, p->record, sample);
     return local;
 }
 
@@ -290,7 +316,7 @@ UTIL_INLINE simd_i32 cover_block(coverer *c, const primitive_lanes *p, const loc
     if (how.is_general) {
         simd_i32 coverage = cover_each_sample(c, p, block, outside, z, how);
         *covered = coverage > 0;
-        fragments = (block->fragments & ~(int32_t)kernel_coverage_bits(c->key->kernel.samples)) + coverage;
+        fragments = with_coverage(c, block->fragments, coverage);
     } else {
         outside |= block->edges[0] | block->edges[1] | block->edges[2];
         *covered = cover_samples(c, p, block->pixel, outside > -1, z, how);
@@ -334,7 +360,7 @@ UTIL_INLINE void cover_shape(coverer *c, raster_entry entry, method how) {
 
     int32_t first = shape.bounds.x0 & ~1;
     int32_t end = shape.bounds.x1;
-    bool has_ranges = end - first > (how.is_general ? BLOCK_WIDTH : WIDEST_WITHOUT_RANGES);
+    bool has_ranges = end - first > (how.is_general ? SPAN_WIDTH : WIDEST_WITHOUT_RANGES);
     row_ranges ranges;
     if (has_ranges) {
         local_shape copy = shape;
@@ -356,8 +382,8 @@ UTIL_INLINE const raster_entry *cover_entries(raster_tile *tile, const raster_ch
     uint32_t limit = raster_queue_limit(c.key);
     bool in_spans = how.queues && how.packing == KERNEL_SPANS;
     do {
-        if (!in_spans && (entry->primitive & RASTER_KIND_MASK) == RASTER_TINY)
-            cover_tiny(&c, *entry, how);
+        if (!in_spans && (entry->primitive & RASTER_KIND_MASK) == RASTER_WINDOW)
+            cover_window(&c, *entry, how);
         else
             cover_shape(&c, *entry, how);
         entry++;

@@ -43,29 +43,60 @@ static simd_i32 store_shapes(raster_setup *setup, const raster_group *group, uin
     return indices;
 }
 
-void raster_bin_group(raster_setup *setup, const raster_group *group) {
-    const raster_lane_rect *bounds = &group->bounds;
-    note_extent(setup, group);
-    simd_i32 is_tiny = group->kind == RASTER_TINY;
-    int32_t quad_in_tile = RASTER_TILE_SIZE - 2;
-    simd_i32 detail = (bounds->x0 & quad_in_tile) | (bounds->y0 & quad_in_tile) << 8 | group->tiny_coverage << 16;
-    uint32_t shaped = group->alive & ~simd_bits(is_tiny);
-    if (shaped)
-        detail = simd_select(is_tiny, detail, store_shapes(setup, group, shaped));
+/* Puts the shapes' indices where a window's coverage would be. */
+static void store_sample_coverage(raster_setup *setup, raster_group *group, uint32_t lanes) {
+    simd_i32 indices = (int32_t)setup->shape_count + raster_rank_lanes(lanes);
+    uint32_t offsets[SIMD_LANES];
+    simd_store(offsets, indices * (int32_t)sizeof(raster_shape));
+    simd_i32 pairs[KERNEL_MAX_SAMPLES / 2];
+    SIMD_UNROLL
+    for (size_t pair = 0; pair < UTIL_COUNT(pairs); pair++)
+        pairs[pair] = group->coverage[2 * pair] | group->coverage[2 * pair + 1] << 16;
+    simd_scatter_rows(setup->shapes->x, offsets, pairs);
+    simd_scatter_rows(setup->shapes->y, offsets, pairs + 4);
+    setup->shape_count += (uint32_t)__builtin_popcount(lanes);
+    group->coverage[0] = indices;
+}
 
-    uint32_t primitives[SIMD_LANES];
-    uint32_t details[SIMD_LANES];
-    uint32_t tiles[SIMD_LANES];
-    simd_store(primitives, simd_load(group->offsets) | group->kind);
-    simd_store(details, detail);
-    simd_store(tiles,
-               (bounds->y0 >> RASTER_TILE_BITS) * (int32_t)setup->tiles_across + (bounds->x0 >> RASTER_TILE_BITS));
-    uint32_t in_one_tile = simd_bits(raster_lanes_in_one_tile(*bounds));
+UTIL_INLINE uint32_t tile_at(const raster_setup *setup, int32_t x, int32_t y) {
+    return (uint32_t)(y >> RASTER_TILE_BITS) * setup->tiles_across + (uint32_t)(x >> RASTER_TILE_BITS);
+}
+
+UTIL_INLINE void bin_windows(raster_setup *setup, const raster_group *group, uint64_t lane, uint32_t layer_tile) {
+    uint32_t windows = (uint32_t)group->windows[lane];
+    do {
+        int32_t window = __builtin_ctz(windows);
+        int32_t x = group->window_x[lane] + (window & (RASTER_WINDOWS_ACROSS - 1)) * RASTER_WINDOW_SIZE;
+        int32_t y =
+            group->window_y[lane] + (window & -RASTER_WINDOWS_ACROSS) * (RASTER_WINDOW_SIZE / RASTER_WINDOWS_ACROSS);
+        raster_entry entry = {group->offsets[lane] | RASTER_WINDOW};
+        entry.window.x = x & (RASTER_TILE_SIZE - 1);
+        entry.window.y = y & (RASTER_TILE_SIZE - 1);
+        entry.window.coverage = (uint16_t)group->coverage[window][lane];
+        raster_bin_in_tile(setup, entry, layer_tile + tile_at(setup, x, y));
+    } while (windows &= windows - 1);
+}
+
+void raster_bin_group(raster_setup *setup, raster_group *group) {
+    note_extent(setup, group);
+    uint32_t windowed = group->alive & simd_bits(group->kind == RASTER_WINDOW);
+    if (windowed && setup->key->kernel.samples > 1)
+        store_sample_coverage(setup, group, windowed);
+    simd_i32 shapes = {0};
+    if (group->alive & ~windowed)
+        shapes = store_shapes(setup, group, group->alive & ~windowed);
+
+    uint32_t in_one_tile = simd_bits(raster_lanes_in_one_tile(group->bounds));
     UTIL_FOR_EACH_BIT(lane, group->alive) {
-        raster_entry entry = {primitives[lane], {details[lane]}};
         uint32_t layer_tile = raster_layer_tile(setup, group->provoking[lane]);
+        if (windowed >> lane & 1) {
+            bin_windows(setup, group, lane, layer_tile);
+            continue;
+        }
+        raster_entry entry = {group->offsets[lane] | (uint32_t)group->kind[lane], {(uint32_t)shapes[lane]}};
         if (in_one_tile >> lane & 1)
-            raster_bin_in_tile(setup, entry, layer_tile + tiles[lane]);
+            raster_bin_in_tile(setup, entry,
+                               layer_tile + tile_at(setup, group->bounds.x0[lane], group->bounds.y0[lane]));
         else
             raster_bin_across_tiles(setup, entry, layer_tile);
     }

@@ -3,10 +3,11 @@
 
 #include "raster/simd/setup.h"
 
-/* A tiny primitive lies in a window of this many pixels each way, which starts at a quad. */
-enum { RASTER_TINY_SIZE = 4 };
+/* A small primitive is covered in a grid of square windows, each starting at a quad. */
+enum { RASTER_WINDOW_SIZE = 4, RASTER_WINDOWS_ACROSS = 4, RASTER_MOST_WINDOWS = 16 };
+_Static_assert((int)KERNEL_MAX_SAMPLES <= (int)RASTER_MOST_WINDOWS, "a group holds a window for each sample");
 
-#define RASTER_TINY_BIT(x, y) ((y) / 2 * 8 + (x) / 2 * 4 + (y) % 2 * 2 + (x) % 2)
+#define RASTER_WINDOW_BIT(x, y) ((y) / 2 * 8 + (x) / 2 * 4 + (y) % 2 * 2 + (x) % 2)
 
 /* Shading in spans wastes the lanes past each row's end and costs a kernel call, but interpolates far more cheaply. */
 enum { RASTER_LEAST_SPAN_PIXELS = 300, RASTER_LEAST_SPAN_WIDTH = 12 };
@@ -18,11 +19,15 @@ typedef struct {
 typedef struct {
     uint32_t alive; /* a bit for each lane that is drawn */
     raster_lane_rect bounds;
-    simd_i32 kind;          /* raster_kind, with its flag */
-    simd_i32 tiny_coverage; /* as raster_entry has it */
-    simd_i32 x[3], y[3];    /* as raster_shape has them */
-    simd_f32 pixels;        /* about how many are covered */
+    simd_i32 kind;       /* raster_kind, with its flag */
+    simd_i32 x[3], y[3]; /* as raster_shape has them */
+    simd_f32 pixels;     /* about how many are covered */
     const uint32_t *provoking;
+
+    /* Of the lanes whose kind is RASTER_WINDOW. */
+    simd_i32 window_x, window_y;
+    simd_i32 windows;                       /* a bit for each that covers something */
+    simd_i32 coverage[RASTER_MOST_WINDOWS]; /* by window; with multisampling there is one, and this is by sample */
 
     /* Where each lane's record goes. A lane that is not alive is overwritten by the next. */
     uint32_t offsets[SIMD_LANES];
@@ -54,9 +59,9 @@ UTIL_INLINE simd_i32 raster_lanes_in_one_tile(raster_lane_rect rect) {
     return differing_bits < RASTER_TILE_SIZE;
 }
 
-UTIL_INLINE simd_i32 raster_lanes_fit_tiny_window(raster_lane_rect rect) {
+UTIL_INLINE simd_i32 raster_lanes_fit_window(raster_lane_rect rect) {
     simd_i32 extent = simd_max(rect.x1 - (rect.x0 & ~1), rect.y1 - (rect.y0 & ~1));
-    return (extent <= RASTER_TINY_SIZE) & raster_lanes_in_one_tile(rect);
+    return (extent <= RASTER_WINDOW_SIZE) & raster_lanes_in_one_tile(rect);
 }
 
 /* For each lane, how many lower lanes are in `bits`. */
@@ -121,4 +126,7 @@ UTIL_INLINE void raster_store_records(raster_setup *setup, const raster_group *g
         raster_store_last_row(setup, group, r);
 }
 
-void raster_bin_group(raster_setup *setup, const raster_group *group) SIMD_VARIANT(raster_bin_group);
+/* Turns the small ones into windows, if `is_uncut` by the scissor, and drops those that cover nothing. */
+void raster_cover_small_triangles(const raster_setup *setup, raster_group *group, simd_i32 is_uncut)
+    SIMD_VARIANT(raster_cover_small_triangles);
+void raster_bin_group(raster_setup *setup, raster_group *group) SIMD_VARIANT(raster_bin_group);

@@ -188,7 +188,6 @@ void raster_set_up_line_list(raster_setup *setup, raster_line_list *list) {
     simd_i32 has_length = (line.dx != 0) | (line.dy != 0);
     group.alive = simd_bits(has_length & raster_lanes_not_empty(group.bounds)) & ((1u << list->count) - 1);
     group.pixels = simd_to_float(line.pixel_count) * setup->state->line_width;
-    group.tiny_coverage = simd_int(0);
     group.provoking = list->corners[0];
 
     raster_place_group(setup, &group);

@@ -31,16 +31,16 @@ static void set_size(const raster_setup *setup, simd_f32 size, point_lanes *poin
     point->y = ((point->y + RASTER_SUBPIXELS / 2 + to_corner) & -RASTER_SUBPIXELS) - to_corner;
 }
 
-/* The bits of the tiny window that lie within the bounds. */
-static simd_i32 cover_tiny_window(raster_lane_rect bounds) {
+/* The bits of the window that lie within the bounds. */
+static simd_i32 cover_window(raster_lane_rect bounds) {
     simd_i32 left = bounds.x0 & ~1;
     simd_i32 bottom = bounds.y0 & ~1;
     simd_i32 columns = {0};
     simd_i32 rows = {0};
     SIMD_UNROLL
-    for (int step = 0; step < RASTER_TINY_SIZE; step++) {
-        columns |= (left + step >= bounds.x0) & (left + step < bounds.x1) & 0x0505 << RASTER_TINY_BIT(step, 0);
-        rows |= (bottom + step >= bounds.y0) & (bottom + step < bounds.y1) & 0x0033 << RASTER_TINY_BIT(0, step);
+    for (int step = 0; step < RASTER_WINDOW_SIZE; step++) {
+        columns |= (left + step >= bounds.x0) & (left + step < bounds.x1) & 0x0505 << RASTER_WINDOW_BIT(step, 0);
+        rows |= (bottom + step >= bounds.y0) & (bottom + step < bounds.y1) & 0x0033 << RASTER_WINDOW_BIT(0, step);
     }
     return columns & rows;
 }
@@ -62,9 +62,12 @@ static void make_shapes(const raster_setup *setup, const point_lanes *point, ras
 
     simd_i32 is_large = group->pixels >= (float)RASTER_LEAST_SPAN_PIXELS;
     group->kind = (key->multisample ? RASTER_PARALLELOGRAM : RASTER_BOX) | (is_large & RASTER_IN_SPANS);
-    group->tiny_coverage = cover_tiny_window(group->bounds);
+    group->window_x = group->bounds.x0 & ~1;
+    group->window_y = group->bounds.y0 & ~1;
+    group->windows = simd_int(1);
+    group->coverage[0] = cover_window(group->bounds);
     if (key->samples == 1)
-        group->kind &= ~raster_lanes_fit_tiny_window(group->bounds);
+        group->kind &= ~raster_lanes_fit_window(group->bounds);
 }
 
 static void store_records(raster_setup *setup, const raster_group *group, const point_lanes *point, uint32_t first) {
@@ -125,7 +128,9 @@ void raster_setup_corner(raster_setup *setup, const raster_source *source, const
     uint32_t nearest = weights[0] > 0.5f ? 1 : weights[1] > 0.5f ? 2 : 0;
     point_lanes point = {.x = simd_int(vertex->x), .y = simd_int(vertex->y)};
     set_size(setup, load_sizes(setup, corners[nearest]), &point);
-    raster_group group = {.alive = 1, .provoking = corners[0]};
+    raster_group group;
+    group.alive = 1;
+    group.provoking = corners[0];
     make_shapes(setup, &point, &group);
     if (!group.alive)
         return;

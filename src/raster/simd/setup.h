@@ -162,7 +162,7 @@ simd_f32 raster_depth_offset(const raster_setup *setup, simd_f32 z_dx, simd_f32 
 
 /* bin.c */
 
-/* Makes room for SIMD_LANES more primitives and shapes, and as many entries. */
+/* Makes room for a group of primitives, their shapes and their windows. */
 void raster_reserve_group(raster_setup *setup) SIMD_VARIANT(raster_reserve_group);
 /* For a stored shape that spans several tiles. */
 void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t layer_tile)

@@ -56,57 +56,15 @@ UTIL_INLINE simd_i32 survives_culling(const raster_setup *setup, simd_f32 area, 
     return ((faces & setup->state->cull_faces) == 0) & (area != 0) & raster_lanes_not_empty(drawn);
 }
 
-/* Tests all 16 pixels of the tiny window. The corners are anticlockwise, and close enough for 32 bits. */
-static simd_i32 cover_tiny_window(const raster_group *group) {
-    simd_i32 left = (group->bounds.x0 & ~1) * RASTER_SUBPIXELS;
-    simd_i32 bottom = (group->bounds.y0 & ~1) * RASTER_SUBPIXELS;
-    simd_i32 a[3];
-    simd_i32 b[3];
-    simd_i32 row[3];
-    SIMD_UNROLL
-    for (int edge = 0; edge < 3; edge++) {
-        int next = (edge + 1) % 3;
-        a[edge] = group->y[edge] - group->y[next];
-        b[edge] = group->x[next] - group->x[edge];
-        simd_i32 at_origin = a[edge] * (left - group->x[edge]) + b[edge] * (bottom - group->y[edge]);
-        row[edge] = (at_origin + ~RASTER_OWNS_TIES(a[edge], b[edge])) >> RASTER_SUBPIXEL_BITS;
-    }
-    simd_i32 missed = {0};
-    SIMD_UNROLL
-    for (int y = 0; y < RASTER_TINY_SIZE; y++) {
-        simd_i32 value[3] = {row[0], row[1], row[2]};
-        SIMD_UNROLL
-        for (int x = 0; x < RASTER_TINY_SIZE; x++) {
-            missed |= simd_shift_right_unsigned(value[0] | value[1] | value[2], 31) << RASTER_TINY_BIT(x, y);
-            SIMD_UNROLL
-            for (int edge = 0; edge < 3; edge++)
-                value[edge] += a[edge];
-        }
-        SIMD_UNROLL
-        for (int edge = 0; edge < 3; edge++)
-            row[edge] += b[edge];
-    }
-    return missed ^ 0xffff;
-}
-
-/* Decides how each triangle is covered, and drops the tiny ones that cover nothing. */
+/* Decides how each triangle is covered and shaded. */
 UTIL_INLINE void classify(const raster_setup *setup, raster_lane_rect whole, raster_group *group) {
     const raster_lane_rect *drawn = &group->bounds;
     simd_f32 rows = simd_to_float(whole.y1 - whole.y0);
     simd_i32 is_large =
         (group->pixels >= (float)RASTER_LEAST_SPAN_PIXELS) & (group->pixels >= rows * (float)RASTER_LEAST_SPAN_WIDTH);
     group->kind = RASTER_TRIANGLE | (is_large & RASTER_IN_SPANS);
-    group->tiny_coverage = simd_int(0);
-    if (setup->key->kernel.samples > 1)
-        return;
-
     simd_i32 cut = (whole.x0 ^ drawn->x0) | (whole.y0 ^ drawn->y0) | (whole.x1 ^ drawn->x1) | (whole.y1 ^ drawn->y1);
-    simd_i32 is_tiny = raster_lanes_fit_tiny_window(whole) & (cut == 0);
-    if (!(simd_bits(is_tiny) & group->alive))
-        return;
-    group->tiny_coverage = cover_tiny_window(group);
-    group->kind &= ~is_tiny;
-    group->alive &= ~simd_bits(is_tiny & (group->tiny_coverage == 0));
+    raster_cover_small_triangles(setup, group, cut == 0);
 }
 
 /* The slopes of a plane are linear in its rises from corner 0 to corners 1 and 2. These are the factors. */

@@ -222,6 +222,8 @@ void gl_set_attribute_pointer(gl_call *call, uint32_t index, gl_attribute_format
     gl_vertex_binding *binding = &array->bindings[index];
     gl_object_bind(&binding->buffer, buffer);
     binding->offset = (GLintptr)pointer;
+    if (index >= GL_ATTRIBUTE_TEX_COORD && format.size == 4)
+        gl_legacy_note_q(call->ctx);
     GLsizei element_bytes =
         format.reading == GL_READ_AS_DOUBLE ? format.size * (GLsizei)sizeof(double) : attribute->layout.size_bytes;
     binding->stride = stride ? stride : element_bytes;

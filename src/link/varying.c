@@ -58,13 +58,23 @@ static const char *compare_members(const link_linker *linker, const ir_data_type
     return NULL;
 }
 
+/* GL 4.6 §7.4.1: structures match by their members, whatever they are called. */
+static bool types_match(const ir_data_type *out, const ir_data_type *in) {
+    if (out->kind == IR_KIND_ARRAY && in->kind == IR_KIND_ARRAY)
+        return out->length == in->length && types_match(out->element, in->element);
+    ir_data_type renamed = *in;
+    if (in->kind == IR_KIND_STRUCT)
+        renamed.name = out->name;
+    return ir_data_type_equal(out, &renamed);
+}
+
 static void check_match(link_linker *linker, const link_unit *producer, const ir_variable *output,
                         const ir_variable *input) {
     const char *name = link_variable_name(input);
     const char *writer = link_stage_name(producer->stage), *reader = link_stage_name(producer[1].stage);
-    if (!ir_data_type_equal(output->type, input->type) && is_block(input))
+    if (!types_match(output->type, input->type) && is_block(input))
         link_fail(linker, "block `%s` is not declared alike in the %s and %s shaders", name, writer, reader);
-    if (!ir_data_type_equal(output->type, input->type))
+    if (!types_match(output->type, input->type))
         link_fail(linker, "`%s` is %s in the %s shader but %s in the %s shader", name,
                   link_type_name(linker, output->type), writer, link_type_name(linker, input->type), reader);
     const char *difference = is_block(input) ? compare_members(linker, ir_data_type_innermost(output->type),
@@ -209,7 +219,10 @@ typedef struct {
 static void list_leaf(link_walk *walk, const link_leaf *leaf) {
     const listing *of = walk->data;
     bool is_input = of->variable->declared->mode == IR_MODE_INPUT;
-    link_resource *resource = link_add_leaf(walk->linker, is_input ? LINK_INPUT : LINK_OUTPUT, leaf);
+    link_leaf named = *leaf;
+    if (of->variable->declared->per_vertex && link_is_built_in(leaf->name))
+        named.name = util_arena_format(walk->linker->scratch, "gl_PerVertex.%s", leaf->name);
+    link_resource *resource = link_add_leaf(walk->linker, is_input ? LINK_INPUT : LINK_OUTPUT, &named);
     resource->stages = 1u << of->unit->stage;
     resource->location = leaf->location;
     resource->location_stride = link_locations_per_element(leaf->type, walk->is_attribute);

@@ -8,7 +8,7 @@ typedef struct {
 } combiner_key;
 
 typedef struct {
-    bool samples, combines, compares;
+    bool samples, combines, compares, projects;
     uint8_t target;
     combiner_key combiners[2];
 } unit_key;
@@ -100,8 +100,9 @@ static void write_sample(gl_shader_text *text, const unit_key *key, uint32_t uni
     if (key->target == IR_TARGET_CUBE)
         gl_write(text, "vec4 texel%u = textureCube(unit%u, gl_TexCoord[%u].stp);\n", unit, unit, unit);
     else
-        gl_write(text, "vec4 texel%u = %s%sProj(unit%u, gl_TexCoord[%u]);\n", unit,
-                 key->compares ? "shadow" : "texture", target_names[key->target], unit, unit);
+        gl_write(text, "vec4 texel%u = %s%sProj(unit%u, vec4(gl_TexCoord[%u]%s));\n", unit,
+                 key->compares ? "shadow" : "texture", target_names[key->target], unit, unit,
+                 key->projects ? "" : ".stp, 1");
 }
 
 void gl_write_fog(gl_shader_text *text, GLenum mode) {
@@ -207,6 +208,12 @@ static GLenum describe_texture(gl_context *ctx, uint32_t unit, unit_key *key) {
     return 0;
 }
 
+static bool may_project(const gl_legacy_state *legacy, uint32_t unit) {
+    const gl_vec4 *columns = legacy->texture_matrices[unit].top.columns;
+    bool is_affine = columns[0][3] == 0 && columns[1][3] == 0 && columns[2][3] == 0 && columns[3][3] == 1;
+    return legacy->has_seen_q || legacy->textures[unit].generators[3].enabled || !is_affine;
+}
+
 gl_executable *gl_fixed_fragment_stage(gl_call *call) {
     gl_context *ctx = call->ctx;
     const gl_legacy_state *legacy = &ctx->legacy;
@@ -218,7 +225,9 @@ gl_executable *gl_fixed_fragment_stage(gl_call *call) {
         base_formats[unit] = describe_texture(ctx, unit, &key.units[unit]);
         sampled_units |= (uint32_t)key.units[unit].samples << unit;
     }
+    bool has_fixed_vertices = !legacy->vertex_assembly && !ctx->program.current && !ctx->program.pipeline;
     UTIL_FOR_EACH_BIT(unit, sampled_units) {
+        key.units[unit].projects = !has_fixed_vertices || may_project(legacy, unit);
         describe_environment(&legacy->textures[unit], base_formats[unit], unit, sampled_units, &key.units[unit]);
     }
     bool is_lit = legacy->lighting.enabled && !legacy->vertex_assembly && !gl_stage_program(ctx, IR_STAGE_VERTEX);

@@ -101,6 +101,8 @@ UTIL_INLINE void set_current(gl_call *call, uint32_t attribute, gl_vec4 value) {
     if (is_batching && UTIL_UNLIKELY(!(ctx->legacy.immediate->field_mask >> attribute & 1)) &&
         !gl_same_bits(*current, value))
         add_field(call, attribute, current);
+    if (attribute >= GL_ATTRIBUTE_TEX_COORD && UTIL_UNLIKELY(value[3] != 1))
+        gl_legacy_note_q(ctx);
     *current = value;
 }
 

@@ -132,6 +132,8 @@ static void draw_mesh(gl_call *call, const mesh *m, const gl_run *runs) {
         attributes[i] = (engine_attribute){m->buffer, (const void *)offset,
                                            format_array_layout(FORMAT_FLOAT, 32, m->sizes[i]), m->stride_bytes};
         offset += m->sizes[i] * sizeof(float);
+        if (i >= GL_ATTRIBUTE_TEX_COORD && m->sizes[i] == 4)
+            gl_legacy_note_q(call->ctx);
     }
     gl_primitive_class class = gl_primitive_class_of(runs->topology);
     if (!gl_prepare_draw(call, runs->topology))

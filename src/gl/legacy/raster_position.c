@@ -26,6 +26,10 @@ static void set_position(gl_context *ctx, const gl_captured_vertex *vertex, gl_v
     raster->distance = vertex->fog_coord;
     raster->index = ctx->vertex.current[GL_ATTRIBUTE_COLOR_INDEX][0];
     memcpy(raster->tex_coords, vertex->tex_coords, sizeof raster->tex_coords);
+    for (int unit = 0; unit < GL_LIMIT_TEXTURE_COORDS; unit++) {
+        if (raster->tex_coords[unit][3] != 1)
+            gl_legacy_note_q(ctx);
+    }
     gl_record_hit(ctx, window[2]);
 }
 

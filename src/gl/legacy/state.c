@@ -46,6 +46,10 @@ gl_vec4 gl_fragment_constant(gl_context *ctx, gl_vec4 color) {
     return gl_clamps_fragment_color(ctx) ? gl_saturate(color) : color;
 }
 
+void gl_legacy_note_q(gl_context *ctx) {
+    GL_SET_STATE(ctx, legacy.has_seen_q, true, GL_DIRTY_LEGACY_SHADERS);
+}
+
 bool gl_legacy_update(gl_call *call) {
     gl_context *ctx = call->ctx;
     const uint32_t picks_variants =

@@ -173,6 +173,7 @@ typedef struct {
     char assembly_error[128];
 
     gl_primitive_class drawing;
+    bool has_seen_q; /* some texture coordinate may have a q other than 1. Until then, fragments do not divide by it */
     bool runs_fixed_function;     /* in some stage, as of the last draw */
     uint32_t material_attributes; /* the parts of the materials that the vertices being drawn carry */
 
@@ -208,6 +209,9 @@ static inline uint32_t gl_legacy_note_topology(gl_legacy_state *legacy, ir_topol
     legacy->drawing = gl_primitive_class_of(topology);
     return legacy->drawing == previous ? 0 : GL_DIRTY_LEGACY_SHADERS;
 }
+
+/* Call when a texture coordinate is given a q other than 1, or an array that may hold one. */
+void gl_legacy_note_q(gl_context *ctx);
 
 /* Draws the vertices that immediate mode has saved up, and clears GL_GATE_BATCH. */
 void gl_immediate_flush(gl_context *ctx);

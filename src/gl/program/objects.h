@@ -43,7 +43,7 @@ struct gl_executable {
     gl_object object;
     link_program linked;
     gl_executable_stage stages[IR_STAGE_COUNT];
-    bool separable, is_fixed_function;
+    bool separable, is_fixed_function, binary_hint;
     GLenum feedback_mode;
     gl_buffer **bindable_buffers; /* for each LINK_BINDABLE_BLOCK */
     gl_chosen_feedback *chosen;

@@ -257,6 +257,7 @@ void gl_api_LinkProgram(gl_call *call, GLuint name) {
     if (executable) {
         gl_object_unref(program->executable);
         program->executable = executable;
+        executable->binary_hint = program->binary_hint;
         gl_shared_changed(ctx, GL_DIRTY_PROGRAM);
     } else if (program->base.log) {
         gl_debug_send(ctx, &(gl_debug_message){GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR,

@@ -112,10 +112,10 @@ static bool get_object_parameter(const gl_program *program, GLenum pname, GLint 
         *value = (GLint)program->shader_count;
         return true;
     case GL_PROGRAM_SEPARABLE:
-        *value = executable ? executable->separable : program->separable;
+        *value = program->separable;
         return true;
     case GL_PROGRAM_BINARY_RETRIEVABLE_HINT:
-        *value = program->binary_hint;
+        *value = executable && executable->binary_hint;
         return true;
     case GL_PROGRAM_BINARY_LENGTH:
         *value = 0;

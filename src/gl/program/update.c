@@ -184,7 +184,7 @@ bool gl_program_update(gl_call *call) {
     if ((ctx->dirty & (GL_DIRTY_PROGRAM | GL_DIRTY_LEGACY_SHADERS)) && !choose_shaders(call, DRAW_STAGES))
         return false;
     uint32_t stages = ctx->program.stage_mask & DRAW_STAGES;
-    return (stages & (1u << IR_STAGE_VERTEX | 1u << IR_STAGE_MESH)) && update_resources(call, stages);
+    return update_resources(call, stages) && (stages & (1u << IR_STAGE_VERTEX | 1u << IR_STAGE_MESH));
 }
 
 /* Dirty bits are cleared by draws, so a dispatch takes everything as changed, and leaves it so. */

@@ -31,6 +31,7 @@
     X(UNIFORM_INITIALIZERS, 120, 0, 0, 0) \
     X(PRECISION, 130, 0, 100, 0) \
     X(INTEGERS, 130, 0, 300, 0) \
+    X(INTEGER_BOUNDS, 110, 0, 300, 0) \
     X(FLAT, 130, 0, 300, 0) \
     X(NOPERSPECTIVE, 130, 0, 0, 0) \
     X(CENTROID, 120, 0, 300, 0) \

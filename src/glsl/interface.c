@@ -218,6 +218,9 @@ void glsl_describe_interface(glsl_linker *linker) {
             glsl_link_error(linker, "GLSL ES links only with shaders of its own version");
         shader->es = language->es;
         merge_xfb_strides(linker, linker->units[i].unit);
+        shader->all_invariant |= linker->units[i].unit->all_invariant;
+        for (uint32_t direction = GLSL_IN; direction <= GLSL_OUT; direction++)
+            shader->per_vertex_members[direction] |= linker->units[i].unit->per_vertex_members[direction];
         shader->language_version = UTIL_MAX(shader->language_version, language->version);
     }
     shader->variables = UTIL_NEW(linker->arena, ir_variable, linker->globals.count);

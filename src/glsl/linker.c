@@ -140,9 +140,9 @@ static void merge_global(glsl_linker *linker, glsl_global *global, const glsl_li
 static uint32_t add_global(glsl_linker *linker, name_index *index, const glsl_linked_unit *unit,
                            const glsl_variable *variable) {
     uint32_t *head = chain_of(index, link_name(variable));
-    for (uint32_t item = *head; item && !variable->constant; item = index->next[item - 1]) {
+    for (uint32_t item = *head; item; item = index->next[item - 1]) {
         glsl_global *global = &linker->globals.items[item - 1];
-        if (!global->variable.constant && same_global(&global->variable, variable)) {
+        if (same_global(&global->variable, variable)) {
             merge_global(linker, global, unit, variable);
             return item - 1;
         }
@@ -301,7 +301,7 @@ static void resolve_functions(glsl_linker *linker) {
     linker->main = find_definition(&index, all, &(glsl_function){"main"});
 }
 
-static void visit_calls(glsl_linker *linker, glsl_definition caller, uint32_t depth, bool is_reached) {
+static void visit_calls(glsl_linker *linker, glsl_definition caller, uint32_t depth) {
     enum { UNSEEN, ON_PATH, DONE };
     uint8_t *visit = &caller.unit->visits[caller.function->index];
     if (*visit == ON_PATH)
@@ -312,17 +312,14 @@ static void visit_calls(glsl_linker *linker, glsl_definition caller, uint32_t de
         glsl_link_error(linker, "calls are nested more than %d deep", GLSL_MAX_CALL_DEPTH);
     *visit = ON_PATH;
     for (uint32_t i = 0; i < caller.function->callees.count; i++) {
-        const glsl_function *named = caller.function->callees.items[i];
-        glsl_definition callee = caller.unit->definitions[named->index];
+        glsl_definition callee = caller.unit->definitions[caller.function->callees.items[i]->index];
         if (callee.function)
-            visit_calls(linker, callee, depth + 1, is_reached);
-        else if (is_reached)
-            glsl_link_error(linker, "`%s` is called but never defined", named->name);
+            visit_calls(linker, callee, depth + 1);
     }
     for (uint32_t i = 0; i < caller.function->called_types.count; i++)
         for (uint32_t j = 0; j < linker->subroutines.count; j++)
             if (glsl_implements(linker->subroutines.items[j].function, caller.function->called_types.items[i]))
-                visit_calls(linker, linker->subroutines.items[j], depth + 1, is_reached);
+                visit_calls(linker, linker->subroutines.items[j], depth + 1);
     *visit = DONE;
 }
 
@@ -330,9 +327,9 @@ void glsl_link_functions(glsl_linker *linker) {
     resolve_functions(linker);
     if (!linker->main.function)
         glsl_link_error(linker, "there is no `main`");
-    visit_calls(linker, linker->main, 0, true);
+
     for (const glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++)
         for (uint32_t i = 0; i < unit->unit->functions.count; i++)
             if (unit->definitions[i].function)
-                visit_calls(linker, unit->definitions[i], 0, false);
+                visit_calls(linker, unit->definitions[i], 0);
 }

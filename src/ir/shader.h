@@ -132,6 +132,9 @@ typedef struct {
     bool es;
     ir_variable *variables;
     uint32_t variable_count;
+    /* For inputs and for outputs: a code for the members that a redeclared gl_PerVertex keeps, or 0. */
+    uint32_t per_vertex_members[2];
+    bool all_invariant; /* every output counts as invariant where that is asked of it */
     ir_subroutine *subroutines;
     uint32_t subroutine_count;
     uint32_t xfb_strides[4]; /* by buffer, in bytes, where the source gives one in any way; else 0 */

@@ -101,29 +101,31 @@ static ir_value emit_modf(const glsl_call *call, ir_value *x) {
     return ir_fsub(call->b, x[0], x[1]);
 }
 
-/* The IR gives its second source for NaN. With a constant bound there, a bound removes NaN as it does on GPUs. */
-static ir_value bound(ir_builder *b, ir_value (*pick)(ir_builder *, ir_value, ir_value), ir_value x, ir_value y) {
+/* As on GPUs, a NaN loses to a number. The IR gives its second source for NaN, so that one must be a number: a
+ * constant, or a value that has been bounded by the infinity which always loses. */
+static ir_value pick_float(const glsl_call *call, ir_value (*pick)(ir_builder *, ir_value, ir_value), double loser,
+                           ir_value *x) {
     uint64_t bits;
-    return ir_match_constant(b, x, &bits) ? pick(b, y, x) : pick(b, x, y);
+    if (ir_match_constant(call->b, x[0], &bits))
+        return pick(call->b, x[1], pick(call->b, x[0], number(call, loser)));
+    return pick(call->b, x[0], pick(call->b, x[1], number(call, loser)));
 }
 
 ir_value glsl_emit_min(const glsl_call *call, ir_value *x) {
-    return bound(call->b,
-                 glsl_kind_is_float(call->kind)    ? ir_fmin
-                 : glsl_kind_is_signed(call->kind) ? ir_smin
-                                                   : ir_umin,
-                 x[0], x[1]);
+    if (glsl_kind_is_float(call->kind))
+        return pick_float(call, ir_fmin, INFINITY, x);
+    return (glsl_kind_is_signed(call->kind) ? ir_smin : ir_umin)(call->b, x[0], x[1]);
 }
 
 ir_value glsl_emit_max(const glsl_call *call, ir_value *x) {
-    return bound(call->b,
-                 glsl_kind_is_float(call->kind)    ? ir_fmax
-                 : glsl_kind_is_signed(call->kind) ? ir_smax
-                                                   : ir_umax,
-                 x[0], x[1]);
+    if (glsl_kind_is_float(call->kind))
+        return pick_float(call, ir_fmax, -INFINITY, x);
+    return (glsl_kind_is_signed(call->kind) ? ir_smax : ir_umax)(call->b, x[0], x[1]);
 }
 
 static ir_value emit_clamp(const glsl_call *call, ir_value *x) {
+    if (glsl_kind_is_float(call->kind))
+        return ir_fmin(call->b, ir_fmax(call->b, x[0], x[1]), x[2]);
     x[1] = glsl_emit_max(call, x);
     return glsl_emit_min(call, x + 1);
 }
@@ -235,8 +237,8 @@ static ir_value emit_ldexp(const glsl_call *call, ir_value *x) {
 #define OF_REAL(name, feature, emit) \
     { name, GLSL_##feature, REAL, T, {T}, 1, .unary = (emit) }
 #define BOUND(name, emit) \
-    {name, GLSL_INTEGERS, INTEGER, T, {T, T}, 1, .each = (emit)}, \
-        {name, GLSL_INTEGERS, INTEGER, T, {T, SCALAR}, 1, .each = (emit)}, \
+    {name, GLSL_INTEGER_BOUNDS, INTEGER, T, {T, T}, 1, .each = (emit)}, \
+        {name, GLSL_INTEGER_BOUNDS, INTEGER, T, {T, SCALAR}, 1, .each = (emit)}, \
         {name, GLSL_ALWAYS, REAL, T, {T, T}, 1, .each = (emit)}, { \
         name, GLSL_ALWAYS, REAL, T, {T, SCALAR}, 1, .each = (emit) \
     }
@@ -284,8 +286,8 @@ const glsl_builtin_function glsl_common_functions[] = {
     {"modf", GLSL_V130, REAL, T, {T, OUT | T}, GLSL_COSTLY, .each = emit_modf},
     BOUND("min", glsl_emit_min),
     BOUND("max", glsl_emit_max),
-    {"clamp", GLSL_INTEGERS, INTEGER, T, {T, T, T}, 2, .each = emit_clamp},
-    {"clamp", GLSL_INTEGERS, INTEGER, T, {T, SCALAR, SCALAR}, 2, .each = emit_clamp},
+    {"clamp", GLSL_INTEGER_BOUNDS, INTEGER, T, {T, T, T}, 2, .each = emit_clamp},
+    {"clamp", GLSL_INTEGER_BOUNDS, INTEGER, T, {T, SCALAR, SCALAR}, 2, .each = emit_clamp},
     {"clamp", GLSL_ALWAYS, REAL, T, {T, T, T}, 2, .each = emit_clamp},
     {"clamp", GLSL_ALWAYS, REAL, T, {T, SCALAR, SCALAR}, 2, .each = emit_clamp},
     {"min3", GLSL_TRINARY_MINMAX, I32 | F32, T, {T, T, T}, 2, .each = emit_min3},

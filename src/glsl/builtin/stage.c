@@ -77,9 +77,9 @@ enum {
 };
 
 #define DERIVATIVE(name, emit) \
-    {name, GLSL_DERIVATIVES, F32, T, {T}, GLSL_COSTLY, FRAGMENT, .unary = (emit)}, \
-        {name "Fine", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, GLSL_COSTLY, FRAGMENT, .unary = (emit)}, { \
-        name "Coarse", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, GLSL_COSTLY, FRAGMENT, .unary = (emit) \
+    {name, GLSL_DERIVATIVES, F32, T, {T}, 3, FRAGMENT, .unary = (emit)}, \
+        {name "Fine", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, 3, FRAGMENT, .unary = (emit)}, { \
+        name "Coarse", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, 3, FRAGMENT, .unary = (emit) \
     }
 #define ON_STREAM(name, feature, stream, op) \
     { \

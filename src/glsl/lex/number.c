@@ -96,10 +96,12 @@ static glsl_number read_float(reader *r) {
     }
     if (has_suffix(r, "lf", "LF"))
         return convert_slowly(r, IR_KIND_DOUBLE);
-    if (has_suffix(r, "f", "F"))
-        glsl_require(r->c, r->token->position, GLSL_V120, "the suffix `f`");
-    else if (r->at != r->end)
+    if (r->at != r->end && !has_suffix(r, "f", "F"))
         refuse(r, "is not a number");
+    if (r->at != r->end && r->c->language.es)
+        glsl_require(r->c, r->token->position, GLSL_V120, "the suffix `f`");
+    else if (r->at != r->end && !glsl_has(r->c, GLSL_V120))
+        glsl_warn(r->c, r->token->position, "the suffix `f` belongs to GLSL 1.20 and later");
 
     /* Where both operands are exact floats, one division rounds correctly. */
     if (overflowed || exponent || digits >> 24 || decimals >= UTIL_COUNT(powers_of_ten))

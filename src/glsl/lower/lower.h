@@ -37,6 +37,8 @@ struct glsl_lowering {
     uint32_t loop_depth;
     ir_label outermost_loop;
     ir_label end_of_main;
+    ir_var discarded;
+    bool may_have_discarded;
 };
 
 void glsl_lower_stage(glsl_linker *linker);

@@ -48,12 +48,24 @@ static void leave_unless(glsl_lowering *l, const glsl_expression *condition, ir_
         ir_leave_if(l->b, ir_inot(l->b, *glsl_lower_value(l, condition)), loop);
 }
 
+/* Whether the loop steps the variable that it tests by a constant, and so ends whatever its lane holds. */
+static bool is_counted(const glsl_statement *loop) {
+    const glsl_expression *test = loop->expression, *step = loop->after ? loop->after->expression : NULL;
+    if (!test || !step || test->kind != GLSL_EXPRESSION_BINARY || test->op == GLSL_TOKEN_NOT_EQUAL ||
+        (step->kind != GLSL_EXPRESSION_ASSIGN && step->kind != GLSL_EXPRESSION_POSTFIX))
+        return false;
+    return (step->op == GLSL_TOKEN_PLUS || step->op == GLSL_TOKEN_MINUS) && step->operands[1]->is_constant &&
+           glsl_root_variable(step->operands[0]) == glsl_root_variable(test->operands[0]);
+}
+
 static bool lower_loop(glsl_lowering *l, const glsl_statement *s) {
     glsl_frame *frame = l->frame;
     ir_label outer_break = frame->break_label, outer_continue = frame->continue_label;
     ir_label loop = frame->break_label = ir_begin_loop(l->b);
     if (l->loop_depth++ == 0)
         l->outermost_loop = loop;
+    if (l->may_have_discarded && !is_counted(s))
+        ir_leave_if(l->b, ir_get(l->b, l->discarded), loop);
     lower_list(l, s->before, NULL);
     if (!s->tests_last)
         leave_unless(l, s->expression, loop);
@@ -129,9 +141,11 @@ static bool lower_return(glsl_lowering *l, const glsl_statement *s) {
     return true;
 }
 
-/* The lane goes on as a helper, but a loop that relies on `discard` to end must still end. */
+/* The lane goes on as a helper, for derivatives, but stays out of any loop that it might never leave. */
 static bool lower_discard(glsl_lowering *l) {
     ir_emit_intrinsic(l->b, &(ir_intrinsic){IR_INTRINSIC_DISCARD}, NULL);
+    ir_set(l->b, l->discarded, ir_bool(l->b, true));
+    l->may_have_discarded = true;
     if (l->loop_depth)
         ir_leave(l->b, l->outermost_loop);
     return l->loop_depth != 0;

@@ -26,7 +26,7 @@ static glsl_storage global_storage(glsl_parser *p, const glsl_qualifier *q, uint
     if ((words == GLSL_QUALIFIER(ATTRIBUTE) && vertex) || (words == GLSL_QUALIFIER(VARYING) && fragment) ||
         (words == (GLSL_QUALIFIER(VARYING) | GLSL_QUALIFIER(IN)) && old_geometry))
         return GLSL_STORAGE_INPUT;
-    if ((words == GLSL_QUALIFIER(VARYING) && vertex) ||
+    if ((words == GLSL_QUALIFIER(VARYING) && (vertex || p->c->stage == IR_STAGE_GEOMETRY)) ||
         (words == (GLSL_QUALIFIER(VARYING) | GLSL_QUALIFIER(OUT)) &&
          (old_geometry || (fragment && glsl_has(p->c, GLSL_GPU_SHADER4)))))
         return GLSL_STORAGE_OUTPUT;

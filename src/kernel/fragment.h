@@ -37,24 +37,24 @@ typedef enum {
 } kernel_packing;
 
 /* How values vary over a primitive. Each is a plane: its value at the origin, plus its slopes times the distance from
- * there. The weights are those of vertices 1 and 2 of the primitive before clipping, over w; so clipping never needs
- * to interpolate varyings. A point's weights are its point coordinate, and a line's second is the distance from it.
- * It is written in rows of 16 bytes, and ends after the last row that a pipeline needs. */
+ * there. "Nearness" is the origin's w over a fragment's, so it starts at 1. The weights are those of vertices 1 and 2
+ * of the primitive before clipping, times the nearness; so clipping never needs to interpolate varyings. A point's
+ * weights are its point coordinate, and a smooth line's second is the distance from it. It is written in rows of 16
+ * bytes, and ends after the last row that a pipeline needs. */
 typedef struct {
-    float x, y; /* the origin, in pixels from the centre of pixel (0, 0) */
-    float z_dx, z_dy;
+    float z, z_dx, z_dy;
+    float inverse_w; /* at the origin */
 
-    float z;
+    float x, y;                /* the origin, in pixels from the centre of pixel (0, 0) */
     uint16_t vertex0, is_back; /* vertex 0 provokes */
     uint16_t vertex1, vertex2;
-    float weight2;
 
-    float inverse_w, inverse_w_dx, inverse_w_dy;
-    float weight1;
+    float nearness_dx, nearness_dy;
+    float weight1, weight2;
 
     float weight1_dx, weight1_dy, weight2_dx, weight2_dy;
 
-    float w1, w2; /* of the vertices, which turn the weights into screen-linear ones */
+    float w1, w2; /* of the vertices, over the origin's: they turn the weights into screen-linear ones */
     uint32_t id;
     float radius; /* half a point's size or a line's width */
 } kernel_primitive;

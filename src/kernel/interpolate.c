@@ -90,24 +90,26 @@ static location locate(const kernel_fragment_batch *batch, const ir_intrinsic *l
     return at_invocation(batch);
 }
 
-static ir_value evaluate(const kernel_fragment_batch *batch, size_t value_offset, size_t slopes_offset, location at) {
-    ir_value value = load_primitive(batch, value_offset);
+static ir_value evaluate(const kernel_fragment_batch *batch, ir_value at_origin, size_t slopes_offset, location at) {
     ir_value per_column = load_primitive(batch, slopes_offset);
     ir_value per_row = load_primitive(batch, slopes_offset + sizeof(float));
-    return ir_ffma(batch->b, per_column, at.x, ir_ffma(batch->b, per_row, at.y, value));
+    return ir_ffma(batch->b, per_column, at.x, ir_ffma(batch->b, per_row, at.y, at_origin));
 }
-#define PLANE(batch, field, at) \
-    evaluate(batch, offsetof(kernel_primitive, field), offsetof(kernel_primitive, field##_dx), at)
+#define PLANE(batch, field, at) evaluate(batch, PRIMITIVE(batch, field), offsetof(kernel_primitive, field##_dx), at)
+
+static ir_value nearness(const kernel_fragment_batch *batch, location at) {
+    return evaluate(batch, ir_f32(batch->b, 1), offsetof(kernel_primitive, nearness_dx), at);
+}
 
 /* GL 4.6 equations 14.9 and 14.10: how much vertex 1 or 2 counts at the fragment. */
 static ir_value weight(const kernel_fragment_batch *batch, uint32_t corner, const ir_intrinsic *load) {
     ir_builder *b = batch->b;
     location at = locate(batch, load);
-    ir_value over_w = corner == 1 ? PLANE(batch, weight1, at) : PLANE(batch, weight2, at);
+    ir_value scaled = corner == 1 ? PLANE(batch, weight1, at) : PLANE(batch, weight2, at);
     if (load->mode & IR_INTERPOLATE_LINEAR)
-        return ir_fmul(b, over_w, corner == 1 ? PRIMITIVE(batch, w1) : PRIMITIVE(batch, w2));
-    ir_value inverse_w = PLANE(batch, inverse_w, at);
-    return ir_fmul(b, over_w, ir_fdiv(b, ir_f32(b, 1), inverse_w));
+        return ir_fmul(b, scaled, corner == 1 ? PRIMITIVE(batch, w1) : PRIMITIVE(batch, w2));
+    ir_value one = ir_f32(b, 1);
+    return ir_fmul(b, scaled, ir_fdiv(b, one, nearness(batch, at)));
 }
 
 /* As differences from vertex 0, so that a value that is the same at every vertex comes out exactly. */
@@ -190,7 +192,8 @@ static void emit_frag_coord(const kernel_fragment_batch *batch, ir_value coord[4
 
     ir_value sample = batch->key->per_sample ? KERNEL_JOB_FIELD(batch, IR_I32, sample) : IR_NONE;
     coord[2] = kernel_emit_clamp_depth(batch, kernel_emit_sample_depth(batch, sample));
-    coord[3] = PLANE(batch, inverse_w, at_invocation(batch));
+    coord[3] = nearness(batch, at_invocation(batch));
+    coord[3] = ir_fmul(b, coord[3], PRIMITIVE(batch, inverse_w));
 }
 
 static void emit_point_coord(const kernel_fragment_batch *batch, ir_value coord[2]) {

@@ -11,7 +11,7 @@ static void reserve_entries(raster_setup *setup, size_t more) {
 
 void raster_reserve_group(raster_setup *setup) {
     size_t primitive_bytes = setup->primitive_bytes + (SIMD_LANES + 1) * sizeof(kernel_primitive);
-    size_t shape_bytes = (setup->shape_count + SIMD_LANES + 2) * sizeof(raster_shape);
+    size_t shape_bytes = (setup->shape_count + MOST_GROUP_ENTRIES + 1) * sizeof(raster_shape);
     setup->primitives = raster_reserve(setup->worker, RASTER_SCRATCH_PRIMITIVES, primitive_bytes);
     setup->shapes = raster_reserve(setup->worker, RASTER_SCRATCH_SHAPES, shape_bytes);
     reserve_entries(setup, MOST_GROUP_ENTRIES);

@@ -354,7 +354,8 @@ UTIL_INLINE void cover_shape(coverer *c, raster_entry entry, method how) {
     enum { WIDEST_WITHOUT_RANGES = 12 };
     primitive_lanes p;
     load_primitive(c, entry, &p);
-    const kernel_primitive depth_plane = {p.record->x, p.record->y, p.record->z_dx, p.record->z_dy, p.record->z};
+    const kernel_primitive depth_plane = {p.record->z, p.record->z_dx, p.record->z_dy, .x = p.record->x,
+                                          .y = p.record->y};
     p.record = &depth_plane; /* a copy, which stores to the tile cannot alias */
     local_shape shape = localize(c, entry, &p, how);
 

@@ -43,19 +43,13 @@ static simd_i32 store_shapes(raster_setup *setup, const raster_group *group, uin
     return indices;
 }
 
-/* Puts the shapes' indices where a window's coverage would be. */
-static void store_sample_coverage(raster_setup *setup, raster_group *group, uint32_t lanes) {
-    simd_i32 indices = (int32_t)setup->shape_count + raster_rank_lanes(lanes);
-    uint32_t offsets[SIMD_LANES];
-    simd_store(offsets, indices * (int32_t)sizeof(raster_shape));
-    simd_i32 pairs[KERNEL_MAX_SAMPLES / 2];
-    SIMD_UNROLL
-    for (size_t pair = 0; pair < UTIL_COUNT(pairs); pair++)
-        pairs[pair] = group->coverage[2 * pair] | group->coverage[2 * pair + 1] << 16;
-    simd_scatter_rows(setup->shapes->x, offsets, pairs);
-    simd_scatter_rows(setup->shapes->y, offsets, pairs + 4);
-    setup->shape_count += (uint32_t)__builtin_popcount(lanes);
-    group->coverage[0] = indices;
+/* Gives the index of the shape that holds it. */
+static uint16_t store_sample_coverage(raster_setup *setup, const simd_i32 *pairs, uint64_t lane) {
+    int32_t *words = (int32_t *)&setup->shapes[setup->shape_count];
+    simd_store(words, simd_int(0));
+    for (int pair = 0; pair < setup->key->kernel.samples / 2; pair++)
+        words[pair] = pairs[pair][lane];
+    return (uint16_t)setup->shape_count++;
 }
 
 UTIL_INLINE uint32_t tile_at(const raster_setup *setup, int32_t x, int32_t y) {
@@ -72,16 +66,16 @@ UTIL_INLINE void bin_windows(raster_setup *setup, const raster_group *group, uin
         raster_entry entry = {group->offsets[lane] | RASTER_WINDOW};
         entry.window.x = x & (RASTER_TILE_SIZE - 1);
         entry.window.y = y & (RASTER_TILE_SIZE - 1);
-        entry.window.coverage = (uint16_t)group->coverage[window][lane];
+        entry.window.coverage = (uint16_t)group->coverage[window][0][lane];
+        if (setup->key->kernel.samples > 1)
+            entry.window.coverage = store_sample_coverage(setup, group->coverage[window], lane);
         raster_bin_in_tile(setup, entry, layer_tile + tile_at(setup, x, y));
     } while (windows &= windows - 1);
 }
 
-void raster_bin_group(raster_setup *setup, raster_group *group) {
+void raster_bin_group(raster_setup *setup, const raster_group *group) {
     note_extent(setup, group);
     uint32_t windowed = group->alive & simd_bits(group->kind == RASTER_WINDOW);
-    if (windowed && setup->key->kernel.samples > 1)
-        store_sample_coverage(setup, group, windowed);
     simd_i32 shapes = {0};
     if (group->alive & ~windowed)
         shapes = store_shapes(setup, group, group->alive & ~windowed);

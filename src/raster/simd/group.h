@@ -5,7 +5,6 @@
 
 /* A small primitive is covered in a grid of square windows, each starting at a quad. */
 enum { RASTER_WINDOW_SIZE = 4, RASTER_WINDOWS_ACROSS = 4, RASTER_MOST_WINDOWS = 16 };
-_Static_assert((int)KERNEL_MAX_SAMPLES <= (int)RASTER_MOST_WINDOWS, "a group holds a window for each sample");
 
 #define RASTER_WINDOW_BIT(x, y) ((y) / 2 * 8 + (x) / 2 * 4 + (y) % 2 * 2 + (x) % 2)
 
@@ -26,8 +25,8 @@ typedef struct {
 
     /* Of the lanes whose kind is RASTER_WINDOW. */
     simd_i32 window_x, window_y;
-    simd_i32 windows;                       /* a bit for each that covers something */
-    simd_i32 coverage[RASTER_MOST_WINDOWS]; /* by window; with multisampling there is one, and this is by sample */
+    simd_i32 windows;                                               /* a bit for each that covers something */
+    simd_i32 coverage[RASTER_MOST_WINDOWS][KERNEL_MAX_SAMPLES / 2]; /* 16 bits for each sample */
 
     /* Where each lane's record goes. A lane that is not alive is overwritten by the next. */
     uint32_t offsets[SIMD_LANES];
@@ -86,7 +85,8 @@ typedef struct {
 /* What goes into each lane's kernel_primitive. */
 typedef struct {
     simd_i32 x, y; /* subpixels */
-    raster_plane_lanes z, inverse_w, weights[2];
+    raster_plane_lanes z, nearness, weights[2];
+    simd_f32 inverse_w;
     simd_i32 is_back;
     simd_f32 radius;
     const uint32_t *corners[3], *primitives; /* valid in every lane */
@@ -106,7 +106,8 @@ UTIL_INLINE void raster_store_last_row(raster_setup *setup, const raster_group *
     UTIL_FOR_EACH_BIT(lane, setup->batch->primitive_ids ? group->alive : 0) {
         ids[lane] = (int32_t)setup->batch->primitive_ids[r->primitives[lane]];
     }
-    RASTER_STORE_ROW(setup, group, w1, first[3], second[3], ids, r->radius);
+    RASTER_STORE_ROW(setup, group, w1, (simd_f32)first[3] * r->inverse_w, (simd_f32)second[3] * r->inverse_w, ids,
+                     r->radius);
 }
 
 /* Inlined, so that what a pipeline does not store is not computed either. */
@@ -116,11 +117,11 @@ UTIL_INLINE void raster_store_records(raster_setup *setup, const raster_group *g
     simd_i32 vertex_and_face = simd_load(r->corners[0]) | (r->is_back & 1 << 16);
     simd_i32 other_vertices = simd_load(r->corners[1]) | simd_load(r->corners[2]) << 16;
     const raster_plane_lanes *weights = r->weights;
-    RASTER_STORE_ROW(setup, group, x, x, y, r->z.dx, r->z.dy);
-    RASTER_STORE_ROW(setup, group, z, r->z.value, vertex_and_face, other_vertices, weights[1].value);
+    RASTER_STORE_ROW(setup, group, z, r->z.value, r->z.dx, r->z.dy, r->inverse_w);
+    RASTER_STORE_ROW(setup, group, x, x, y, vertex_and_face, other_vertices);
     if (setup->key->record_rows == KERNEL_DEPTH_ROWS)
         return;
-    RASTER_STORE_ROW(setup, group, inverse_w, r->inverse_w.value, r->inverse_w.dx, r->inverse_w.dy, weights[0].value);
+    RASTER_STORE_ROW(setup, group, nearness_dx, r->nearness.dx, r->nearness.dy, weights[0].value, weights[1].value);
     RASTER_STORE_ROW(setup, group, weight1_dx, weights[0].dx, weights[0].dy, weights[1].dx, weights[1].dy);
     if (setup->key->record_rows == KERNEL_ALL_ROWS)
         raster_store_last_row(setup, group, r);
@@ -129,4 +130,4 @@ UTIL_INLINE void raster_store_records(raster_setup *setup, const raster_group *g
 /* Turns the small ones into windows, if `is_uncut` by the scissor, and drops those that cover nothing. */
 void raster_cover_small_triangles(const raster_setup *setup, raster_group *group, simd_i32 is_uncut)
     SIMD_VARIANT(raster_cover_small_triangles);
-void raster_bin_group(raster_setup *setup, raster_group *group) SIMD_VARIANT(raster_bin_group);
+void raster_bin_group(raster_setup *setup, const raster_group *group) SIMD_VARIANT(raster_bin_group);

@@ -115,19 +115,22 @@ UTIL_INLINE raster_plane_lanes along(const line_lanes *line, simd_f32 at_start, 
     return (raster_plane_lanes){at_start, (at_end - at_start) * line->t_dx, (at_end - at_start) * line->t_dy};
 }
 
-UTIL_INLINE raster_plane_lanes weight_along(const raster_line_list *list, const line_lanes *line, int which) {
-    simd_f32 at_start = (simd_f32)simd_load(list->weights[0][which]) * line->start.inverse_w;
-    return along(line, at_start, (simd_f32)simd_load(list->weights[1][which]) * line->end.inverse_w);
+UTIL_INLINE raster_plane_lanes weight_along(const raster_line_list *list, const line_lanes *line, int which,
+                                            simd_f32 end_nearness) {
+    simd_f32 at_end = (simd_f32)simd_load(list->weights[1][which]) * end_nearness;
+    return along(line, (simd_f32)simd_load(list->weights[0][which]), at_end);
 }
 
 static void store_records(raster_setup *setup, const raster_group *group, const raster_line_list *list,
                           const line_lanes *line) {
+    simd_f32 end_nearness = line->end.inverse_w / line->start.inverse_w;
     raster_record_lanes record = {
         .x = line->start.x,
         .y = line->start.y,
         .z = along(line, line->start.z, line->end.z),
-        .inverse_w = along(line, line->start.inverse_w, line->end.inverse_w),
-        .weights = {weight_along(list, line, 0), weight_along(list, line, 1)},
+        .inverse_w = line->start.inverse_w,
+        .nearness = along(line, simd_float(1), end_nearness),
+        .weights = {weight_along(list, line, 0, end_nearness), weight_along(list, line, 1, end_nearness)},
         .is_back = simd_mask(list->back_faces),
         .radius = simd_float(rectangle_width(setup) / 2),
         .corners = {list->corners[0], list->corners[1], list->corners[2]},

@@ -65,7 +65,7 @@ static void make_shapes(const raster_setup *setup, const point_lanes *point, ras
     group->window_x = group->bounds.x0 & ~1;
     group->window_y = group->bounds.y0 & ~1;
     group->windows = simd_int(1);
-    group->coverage[0] = cover_window(group->bounds);
+    group->coverage[0][0] = cover_window(group->bounds);
     if (key->samples == 1)
         group->kind &= ~raster_lanes_fit_window(group->bounds);
 }
@@ -82,7 +82,7 @@ static void store_records(raster_setup *setup, const raster_group *group, const 
         .x = point->x,
         .y = point->y,
         .z = {point->z},
-        .inverse_w = {point->inverse_w},
+        .inverse_w = point->inverse_w,
         .weights = {{middle, coord_per_pixel, zero}, {middle, zero, t_per_row}},
         .radius = radius,
         .corners = {group->provoking, group->provoking, group->provoking},
@@ -135,11 +135,10 @@ void raster_setup_corner(raster_setup *setup, const raster_source *source, const
     if (!group.alive)
         return;
 
-    simd_f32 inverse_w = simd_float(vertex->inverse_w);
     raster_record_lanes record = {
         .z = {simd_float(vertex->z + source->depth_offset)},
-        .inverse_w = {inverse_w},
-        .weights = {{weights[0] * inverse_w}, {weights[1] * inverse_w}},
+        .inverse_w = simd_float(vertex->inverse_w),
+        .weights = {{simd_float(weights[0])}, {simd_float(weights[1])}},
         .is_back = simd_int(-source->is_back),
         .corners = {corners[0], corners[1], corners[2]},
         .primitives = primitives,

@@ -104,11 +104,10 @@ simd_f32 raster_depth_offset(const raster_setup *setup, simd_f32 z_dx, simd_f32 
 /* Where a group came from. Unless it was clipped, a triangle's corners are its primitive's own. */
 typedef struct {
     uint32_t corners[3][SIMD_LANES];
-    simd_f32 weights[2][3]; /* of vertices 1 and 2, over w, at each corner */
+    simd_f32 nearness[3], weights[2][3]; /* at each corner, as kernel_primitive means them */
 } origin_lanes;
 
-static void trace_clipped(const raster_setup *setup, const survivor_list *list, uint32_t first, const triangle_lanes *t,
-                          origin_lanes *origin) {
+static void trace_clipped(const raster_setup *setup, const survivor_list *list, uint32_t first, origin_lanes *origin) {
     for (int corner = 0; corner < 3; corner++) {
         const uint32_t *indices = list->corners[corner] + first;
         simd_i32 is_clipped = simd_load(indices) >= (int32_t)setup->batch->vertex_count;
@@ -116,7 +115,7 @@ static void trace_clipped(const raster_setup *setup, const survivor_list *list, 
         simd_gather_rows(columns, setup->weights, indices);
         for (int which = 0; which < 2; which++) {
             simd_f32 *weight = &origin->weights[which][corner];
-            *weight = simd_select_float(is_clipped, (simd_f32)columns[which] * t->inverse_w[corner], *weight);
+            *weight = simd_select_float(is_clipped, (simd_f32)columns[which] * origin->nearness[corner], *weight);
         }
         for (uint32_t lane = 0; lane < SIMD_LANES; lane++)
             origin->corners[corner][lane] = setup->batch->corners[corner][list->primitives[first + lane]];
@@ -128,11 +127,12 @@ UTIL_INLINE void trace_origin(const raster_setup *setup, const survivor_list *li
     SIMD_UNROLL
     for (int corner = 0; corner < 3; corner++) {
         simd_store(origin->corners[corner], simd_load(list->corners[corner] + first));
-        origin->weights[0][corner] = corner == 1 ? t->inverse_w[1] : simd_float(0);
-        origin->weights[1][corner] = corner == 2 ? t->inverse_w[2] : simd_float(0);
+        origin->nearness[corner] = corner == 0 ? simd_float(1) : t->inverse_w[corner] / t->inverse_w[0];
+        origin->weights[0][corner] = corner == 1 ? origin->nearness[1] : simd_float(0);
+        origin->weights[1][corner] = corner == 2 ? origin->nearness[2] : simd_float(0);
     }
     if (list->clipped_vertices)
-        trace_clipped(setup, list, first, t, origin);
+        trace_clipped(setup, list, first, origin);
 }
 
 UTIL_INLINE void store_records(raster_setup *setup, const raster_group *group, const triangle_lanes *t, simd_f32 area,
@@ -142,7 +142,8 @@ UTIL_INLINE void store_records(raster_setup *setup, const raster_group *group, c
         .x = t->x[0],
         .y = t->y[0],
         .z = make_plane(&basis, t->z),
-        .inverse_w = make_plane(&basis, t->inverse_w),
+        .inverse_w = t->inverse_w[0],
+        .nearness = make_plane(&basis, origin->nearness),
         .weights = {make_plane(&basis, origin->weights[0]), make_plane(&basis, origin->weights[1])},
         .is_back = faces_back(setup, area),
         .corners = {origin->corners[0], origin->corners[1], origin->corners[2]},

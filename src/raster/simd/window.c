@@ -47,7 +47,24 @@ UTIL_INLINE simd_i32 cover_window(const edge_lanes *edges, int32_t x, int32_t y)
     return missed ^ 0xffff;
 }
 
-static void cover_grid(raster_group *group, simd_i32 chosen) {
+/* Gives the pixels that have any sample covered. */
+static simd_i32 cover_window_samples(const raster_setup *setup, const edge_lanes *edges, int32_t x, int32_t y,
+                                     simd_i32 *pairs) {
+    const kernel_fragment_key *key = &setup->key->kernel;
+    const raster_sample_offset *offsets = raster_sample_offsets(key->multisample ? key->samples : 1);
+    uint32_t enabled = raster_enabled_samples(key, setup->state);
+    simd_i32 any = {0};
+    for (uint32_t sample = 0; sample < key->samples; sample++) {
+        int32_t sample_x = x + (int32_t)(offsets[sample][0] * RASTER_SUBPIXELS);
+        int32_t sample_y = y + (int32_t)(offsets[sample][1] * RASTER_SUBPIXELS);
+        simd_i32 covered = enabled >> sample & 1 ? cover_window(edges, sample_x, sample_y) : simd_int(0);
+        pairs[sample / 2] = sample % 2 ? pairs[sample / 2] | covered << 16 : covered;
+        any |= covered;
+    }
+    return any;
+}
+
+static void cover_grid(const raster_setup *setup, raster_group *group, simd_i32 chosen) {
     enum { STEP = RASTER_WINDOW_SIZE * RASTER_SUBPIXELS };
     edge_lanes edges = make_edges(group);
     simd_i32 width = (group->bounds.x1 - group->window_x) & chosen;
@@ -57,26 +74,15 @@ static void cover_grid(raster_group *group, simd_i32 chosen) {
         simd_i32 width_in_row = width & (height > row * RASTER_WINDOW_SIZE);
         for (int32_t column = 0; simd_bits(width_in_row > column * RASTER_WINDOW_SIZE); column++) {
             int32_t window = row * RASTER_WINDOWS_ACROSS + column;
-            group->coverage[window] = cover_window(&edges, column * STEP, row * STEP);
-            windows |= (group->coverage[window] > 0) & 1 << window;
+            simd_i32 any;
+            if (setup->key->kernel.samples > 1)
+                any = cover_window_samples(setup, &edges, column * STEP, row * STEP, group->coverage[window]);
+            else
+                any = group->coverage[window][0] = cover_window(&edges, column * STEP, row * STEP);
+            windows |= (any > 0) & 1 << window;
         }
     }
     group->windows = windows;
-}
-
-static void cover_samples(const raster_setup *setup, raster_group *group) {
-    const kernel_fragment_key *key = &setup->key->kernel;
-    const raster_sample_offset *offsets = raster_sample_offsets(key->multisample ? key->samples : 1);
-    edge_lanes edges = make_edges(group);
-    simd_i32 any = {0};
-    memset(group->coverage, 0, sizeof group->coverage);
-    UTIL_FOR_EACH_BIT(sample, raster_enabled_samples(key, setup->state)) {
-        int32_t x = (int32_t)(offsets[sample][0] * RASTER_SUBPIXELS);
-        int32_t y = (int32_t)(offsets[sample][1] * RASTER_SUBPIXELS);
-        group->coverage[sample] = cover_window(&edges, x, y);
-        any |= group->coverage[sample];
-    }
-    group->windows = (any > 0) & 1;
 }
 
 void raster_cover_small_triangles(const raster_setup *setup, raster_group *group, simd_i32 is_uncut) {
@@ -87,14 +93,13 @@ void raster_cover_small_triangles(const raster_setup *setup, raster_group *group
     group->window_x = group->bounds.x0 & alignment;
     group->window_y = group->bounds.y0 & alignment;
     simd_i32 extent = simd_max(group->bounds.x1 - group->window_x, group->bounds.y1 - group->window_y);
-    int32_t most = RASTER_WINDOW_SIZE * (has_samples ? 1 : RASTER_WINDOWS_ACROSS);
+    /* Each sample is another test of every window, so walking wins sooner. */
+    int32_t most = RASTER_WINDOW_SIZE * (has_samples ? 2 : RASTER_WINDOWS_ACROSS);
     simd_i32 chosen = (extent <= most) & is_uncut & simd_mask(group->alive);
-    if (!simd_bits(chosen) || (has_samples && setup->shape_count > UINT16_MAX - 2 * SIMD_LANES))
+    bool has_room = !has_samples || setup->shape_count <= UINT16_MAX - SIMD_LANES * RASTER_MOST_WINDOWS;
+    if (!simd_bits(chosen) || !has_room)
         return;
-    if (has_samples)
-        cover_samples(setup, group);
-    else
-        cover_grid(group, chosen);
+    cover_grid(setup, group, chosen);
     group->kind &= ~chosen;
     group->alive &= ~simd_bits(chosen & (group->windows == 0));
 }

@@ -59,6 +59,7 @@
     X(ARB_get_texture_sub_image, DESKTOP) \
     X(ARB_gpu_shader5, DESKTOP) \
     X(ARB_gpu_shader_fp64, DESKTOP) \
+    X(ARB_gpu_shader_int64, DESKTOP) \
     X(ARB_half_float_pixel, DESKTOP) \
     X(ARB_half_float_vertex, DESKTOP) \
     X(ARB_indirect_parameters, DESKTOP) \
@@ -102,6 +103,7 @@
     X(ARB_shader_precision, DESKTOP) \
     X(ARB_shader_stencil_export, DESKTOP) \
     X(ARB_shader_storage_buffer_object, DESKTOP) \
+    X(ARB_shader_subroutine, DESKTOP) \
     X(ARB_shader_texture_image_samples, DESKTOP) \
     X(ARB_shader_texture_lod, DESKTOP) \
     X(ARB_shader_viewport_layer_array, DESKTOP) \

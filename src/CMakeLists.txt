@@ -1,5 +1,5 @@
 # The driver proper: everything below the window-system APIs. Unit tests link it too.
-set(layers util format ir jit kernel raster engine link glsl gl)
+set(layers util format ir jit kernel raster engine link glsl spirv gl)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
 

@@ -57,6 +57,7 @@
     X(ARB_framebuffer_sRGB, DESKTOP) \
     X(ARB_get_program_binary, DESKTOP) \
     X(ARB_get_texture_sub_image, DESKTOP) \
+    X(ARB_gl_spirv, DESKTOP) \
     X(ARB_gpu_shader5, DESKTOP) \
     X(ARB_gpu_shader_fp64, DESKTOP) \
     X(ARB_gpu_shader_int64, DESKTOP) \
@@ -111,6 +112,7 @@
     X(ARB_shading_language_420pack, DESKTOP) \
     X(ARB_shading_language_packing, DESKTOP) \
     X(ARB_shadow, COMPATIBILITY) \
+    X(ARB_spirv_extensions, DESKTOP) \
     X(ARB_stencil_texturing, DESKTOP) \
     X(ARB_sync, DESKTOP) \
     X(ARB_tessellation_shader, DESKTOP) \

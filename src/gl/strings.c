@@ -101,6 +101,13 @@ const GLubyte *gl_api_GetString(gl_call *call, GLenum name) {
 /* GL 4.6 §22.2. The empty string stands for 1.10 with no #version line. */
 static const char *const glsl_versions[] = {"", "100", "110", "120", "130", "140", "150", "300 es", "310 es", "320 es", "330", "400", "410", "420", "430", "440", "450", "460"};
 
+static const char *const spirv_extensions[] = {
+    "SPV_KHR_shader_atomic_counter_ops",
+    "SPV_KHR_shader_draw_parameters",
+    "SPV_KHR_storage_buffer_storage_class",
+    "SPV_KHR_subgroup_vote",
+};
+
 const GLubyte *gl_api_GetStringi(gl_call *call, GLenum name, GLuint index) {
     const gl_context *ctx = call->ctx;
     const char *text = NULL;
@@ -110,6 +117,9 @@ const GLubyte *gl_api_GetStringi(gl_call *call, GLenum name, GLuint index) {
     } else if (name == GL_SHADING_LANGUAGE_VERSION && !gl_is_es(ctx)) {
         if (gl_validate_index(call, "version", index, UTIL_COUNT(glsl_versions)))
             text = glsl_versions[index];
+    } else if (name == GL_SPIR_V_EXTENSIONS && !gl_is_es(ctx)) {
+        if (gl_validate_index(call, "SPIR-V extension", index, UTIL_COUNT(spirv_extensions)))
+            text = spirv_extensions[index];
     } else {
         gl_reject_enum(call, "list of strings", name);
     }
@@ -124,5 +134,6 @@ static bool get_extension_count(gl_call *call, const gl_state_row *row, uint32_t
 const gl_state_row gl_string_state_rows[] = {
     {GL_NUM_EXTENSIONS, GL_IN_ALL, GL_COMPUTED(UINT, 1, get_extension_count)},
     {GL_NUM_SHADING_LANGUAGE_VERSIONS, GL_IN_DESKTOP, GL_STATE_CONSTANT(UINT, UTIL_COUNT(glsl_versions))},
+    {GL_NUM_SPIR_V_EXTENSIONS, GL_IN_DESKTOP, GL_STATE_CONSTANT(INT, UTIL_COUNT(spirv_extensions))},
     GL_STATE_END,
 };

@@ -6,7 +6,7 @@ from pathlib import Path
 
 SOURCE = Path(__file__).resolve().parents[2] / "src"
 BUILD = Path(os.environ["SMALTI_BUILD"])
-LAYERS = ["util", "format", "ir", "jit", "kernel", "raster", "engine", "link", "glsl", "gl", "winsys"]
+LAYERS = ["util", "format", "ir", "jit", "kernel", "raster", "engine", "link", "glsl", "spirv", "gl", "winsys"]
 APIS = ["egl", "glx", "osmesa"]
 
 

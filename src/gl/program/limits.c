@@ -121,7 +121,6 @@ enum {
     X(MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS, "MaxTransformFeedbackBuffers", GL_LIMIT_FEEDBACK_BUFFERS) \
     X(MAX_COMPUTE_SHARED_MEMORY_SIZE, "MaxComputeSharedMemorySize", LINK_MAX_SHARED_BYTES) \
     X(MAX_COMPUTE_WORK_GROUP_INVOCATIONS, "MaxComputeWorkGroupInvocations", LINK_MAX_GROUP_INVOCATIONS) \
-    X(NUM_SHADER_BINARY_FORMATS, NULL, 0) \
     X(NUM_PROGRAM_BINARY_FORMATS, NULL, 0)
 
 #define AS_GLSL_LIMIT(name, glsl_name, value) {glsl_name, value},
@@ -185,6 +184,13 @@ glsl_options gl_compiler_options(const gl_context *ctx) {
     };
 }
 
+static bool get_shader_formats(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    bool has_spirv = !gl_is_es(call->ctx);
+    value->count = row->name == GL_NUM_SHADER_BINARY_FORMATS || has_spirv;
+    value->i[0] = row->name == GL_NUM_SHADER_BINARY_FORMATS ? has_spirv : GL_SHADER_BINARY_FORMAT_SPIR_V;
+    return true;
+}
+
 static bool get_no_formats(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
     value->count = 0;
     return true;
@@ -204,7 +210,8 @@ const gl_state_row gl_program_state_rows[] = {
     {GL_MAX_SHADER_COMPILER_THREADS_KHR, GL_IN_ALL, GL_FIELD(UINT, 1, program.compiler_threads),
      GL_INITIALLY(UINT32_MAX)},
     {GL_SHADER_COMPILER, GL_IN_ALL, GL_STATE_CONSTANT(BOOL, true)},
-    {GL_SHADER_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_no_formats)},
+    {GL_NUM_SHADER_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_shader_formats)},
+    {GL_SHADER_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_shader_formats)},
     {GL_PROGRAM_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_no_formats)},
     BY_AXIS(MAX_COMPUTE_WORK_GROUP_COUNT, GL_LIMIT_WORK_GROUP_COUNT),
     BY_AXIS(MAX_TASK_WORK_GROUP_COUNT_EXT, GL_LIMIT_WORK_GROUP_COUNT),

@@ -19,8 +19,12 @@ typedef struct {
     char *source; /* all the strings joined, or NULL */
     size_t *lengths;
     uint32_t string_count;
+    void *binary; /* a SPIR-V module in place of source, or NULL */
+    size_t binary_bytes;
     glsl_unit *unit; /* NULL unless the last compile succeeded */
 } gl_shader;
+
+void gl_shader_drop_binary(gl_shader *shader);
 
 typedef struct gl_state_uniform gl_state_uniform;
 typedef struct gl_variant gl_variant;

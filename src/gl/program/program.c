@@ -197,6 +197,8 @@ static const char *check_shaders(const gl_context *ctx, const gl_program *progra
     for (uint32_t i = 0; i < program->shader_count; i++) {
         if (!program->shaders[i]->unit)
             return "error: an attached shader has not been compiled, or failed to compile\n";
+        if (!program->shaders[i]->binary != !program->shaders[0]->binary)
+            return "error: SPIR-V and GLSL shaders cannot be linked together\n";
         stages |= 1u << program->shaders[i]->stage;
     }
     if (!stages && !gl_is_compatibility(ctx))

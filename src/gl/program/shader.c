@@ -110,6 +110,7 @@ static void release_shader(gl_object *object) {
     free(shader->source);
     free(shader->lengths);
     free(shader->base.log);
+    gl_shader_drop_binary(shader);
 }
 
 GLuint gl_api_CreateShader(gl_call *call, GLenum type) {
@@ -168,6 +169,11 @@ void gl_api_ShaderSource(gl_call *call, GLuint name, GLsizei count, const GLchar
     *end = '\0';
     free(shader->source);
     free(shader->lengths);
+    if (shader->binary && shader->unit) {
+        glsl_unit_destroy(shader->unit);
+        shader->unit = NULL;
+    }
+    gl_shader_drop_binary(shader);
     shader->source = source;
     shader->lengths = lengths;
     shader->string_count = (uint32_t)count;
@@ -193,6 +199,10 @@ void gl_api_CompileShader(gl_call *call, GLuint name) {
     gl_shader *shader = gl_find_shader(call, name);
     if (!shader)
         return;
+    if (shader->binary) {
+        gl_reject(call, GL_INVALID_OPERATION, "shader %u holds SPIR-V, which glSpecializeShader compiles", name);
+        return;
+    }
     if (shader->unit)
         glsl_unit_destroy(shader->unit);
     shader->unit = NULL;
@@ -217,6 +227,9 @@ void gl_api_GetShaderiv(gl_call *call, GLuint name, GLenum pname, GLint *value) 
         break;
     case GL_COMPILE_STATUS:
         *value = shader->unit != NULL;
+        break;
+    case GL_SPIR_V_BINARY:
+        *value = shader->binary != NULL;
         break;
     case GL_COMPLETION_STATUS_KHR:
         *value = GL_TRUE;
@@ -269,10 +282,4 @@ void gl_api_MaxShaderCompilerThreadsKHR(gl_call *call, GLuint count) {
 
 void gl_api_ReleaseShaderCompiler(gl_call *call) {
     /* The compiler holds nothing between calls. */
-}
-
-void gl_api_ShaderBinary(gl_call *call, GLsizei count, const GLuint *shaders, GLenum format, const void *binary,
-                         GLsizei length) {
-    if (gl_validate_not_negative(call, "count", count) && gl_validate_not_negative(call, "length", length))
-        gl_reject_enum(call, "shader binary format", format);
 }

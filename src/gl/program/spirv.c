@@ -1,0 +1,102 @@
+/* Shaders given as SPIR-V (GL 4.6 §7.2). Specialising one takes the place of compiling it. */
+#include "spirv/spirv.h"
+#include "gl/program/objects.h"
+
+#include <stdlib.h>
+
+void gl_shader_drop_binary(gl_shader *shader) {
+    free(shader->binary);
+    shader->binary = NULL;
+}
+
+static bool validate_shaders(gl_call *call, GLsizei count, const GLuint *names) {
+    uint32_t stages = 0;
+    for (GLsizei i = 0; i < count; i++) {
+        const gl_shader *shader = gl_find_shader(call, names[i]);
+        if (!shader)
+            return false;
+        if (stages >> shader->stage & 1)
+            return gl_reject(call, GL_INVALID_OPERATION, "shader %u is the second of its type", names[i]);
+        stages |= 1u << shader->stage;
+    }
+    return true;
+}
+
+static bool validate_shader_binary(gl_call *call, GLsizei count, const GLuint *names, GLenum format, const void *binary,
+                                   GLsizei length) {
+    if (!gl_validate_not_negative(call, "count", count) || !gl_validate_not_negative(call, "length", length))
+        return false;
+    if (format != GL_SHADER_BINARY_FORMAT_SPIR_V || gl_is_es(call->ctx))
+        return gl_reject_enum(call, "shader binary format", format);
+    if (!spirv_is_module(binary, (size_t)length))
+        return gl_reject(call, GL_INVALID_VALUE, "the %d bytes are not a SPIR-V module", length);
+    return validate_shaders(call, count, names);
+}
+
+void gl_api_ShaderBinary(gl_call *call, GLsizei count, const GLuint *names, GLenum format, const void *binary,
+                         GLsizei length) {
+    if (!validate_shader_binary(call, count, names, format, binary, length))
+        return;
+    for (GLsizei i = 0; i < count; i++) {
+        gl_shader *shader = gl_find_shader(call, names[i]);
+        void *copy = malloc((size_t)length);
+        if (!copy) {
+            gl_reject_memory(call);
+            return;
+        }
+        gl_shader_drop_binary(shader);
+        shader->binary = memcpy(copy, binary, (size_t)length);
+        shader->binary_bytes = (size_t)length;
+        if (shader->unit)
+            glsl_unit_destroy(shader->unit);
+        shader->unit = NULL;
+        free(shader->source);
+        shader->source = NULL;
+        gl_set_log(&shader->base.log, NULL);
+    }
+}
+
+static bool compile_translation(const gl_context *ctx, gl_shader *shader, const char *text) {
+    glsl_options options = gl_compiler_options(ctx);
+    options.max_version = 460;
+    size_t length = strlen(text);
+    glsl_unit *unit = NULL;
+    glsl_status status = glsl_compile(shader->stage, &(glsl_source){1, &text, &length}, &options, &unit, &shader->base.log);
+    shader->unit = status == GLSL_OK ? unit : NULL;
+    if (status == GLSL_OK) /* any warning is about text that the application never saw */
+        gl_set_log(&shader->base.log, NULL);
+    return status != GLSL_NO_MEMORY;
+}
+
+static bool validate_specialize_shader(gl_call *call, const gl_shader *shader, const spirv_request *request) {
+    if (!shader->binary)
+        return gl_reject(call, GL_INVALID_OPERATION, "shader %u holds no SPIR-V module", shader->base.object.name);
+    if (shader->unit)
+        return gl_reject(call, GL_INVALID_OPERATION, "shader %u is specialized already", shader->base.object.name);
+    if (!request->entry_point || (request->constant_count && (!request->constant_ids || !request->constant_values)))
+        return gl_reject(call, GL_INVALID_VALUE, "the entry point or an array of constants is NULL");
+    return true;
+}
+
+void gl_api_SpecializeShader(gl_call *call, GLuint name, const GLchar *entry_point, GLuint count, const GLuint *ids,
+                             const GLuint *values) {
+    gl_shader *shader = gl_find_shader(call, name);
+    if (!shader)
+        return;
+    spirv_request request = {shader->binary, shader->binary_bytes, shader->stage, entry_point, count, ids, values};
+    if (!validate_specialize_shader(call, shader, &request))
+        return;
+    char *text;
+    spirv_status status = spirv_translate(&request, &text);
+    gl_set_log(&shader->base.log, status == SPIRV_OK ? NULL : text);
+    if (status == SPIRV_NO_SUCH_ENTRY_POINT || status == SPIRV_NO_SUCH_CONSTANT)
+        gl_reject(call, GL_INVALID_VALUE, "%.*s", (int)strcspn(text, "\n"), text);
+    else if (status == SPIRV_NO_MEMORY || (status == SPIRV_OK && !compile_translation(call->ctx, shader, text)))
+        gl_reject_memory(call);
+    free(text);
+}
+
+void gl_api_SpecializeShaderARB(gl_call *call, GLuint name, const GLchar *entry_point, GLuint count, const GLuint *ids,
+                                const GLuint *values) {
+    gl_api_SpecializeShader(call, name, entry_point, count, ids, values);
+}

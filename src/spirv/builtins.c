@@ -74,12 +74,14 @@ const char *spirv_qualifiers(spirv_module *m, uint32_t id, uint32_t member, cons
         SpvDecoration decoration;
         const char *word;
     } numbers[] = {{SpvDecorationLocation, "location"},    {SpvDecorationComponent, "component"},
-                   {SpvDecorationIndex, "index"},          
-                   {SpvDecorationStream, "stream"},        {SpvDecorationXfbBuffer, "xfb_buffer"},
-                   {SpvDecorationXfbStride, "xfb_stride"}},
-      words[] = {{SpvDecorationInvariant, "invariant"},         {SpvDecorationFlat, "flat"},
-                 {SpvDecorationNoPerspective, "noperspective"}, {SpvDecorationCentroid, "centroid"},
-                 {SpvDecorationSample, "sample"},               {SpvDecorationPatch, "patch"}};
+                   {SpvDecorationIndex, "index"},          {SpvDecorationStream, "stream"},
+                   {SpvDecorationXfbBuffer, "xfb_buffer"}, {SpvDecorationXfbStride, "xfb_stride"}},
+      words[] = {{SpvDecorationInvariant, "invariant"},
+                 {SpvDecorationFlat, "flat"},
+                 {SpvDecorationNoPerspective, "noperspective"},
+                 {SpvDecorationCentroid, "centroid"},
+                 {SpvDecorationSample, "sample"},
+                 {SpvDecorationPatch, "patch"}};
     spirv_text layout = {0}, text = {0};
     spirv_write(m, &layout, "%s", more_layout);
     for (uint32_t i = 0; i < UTIL_COUNT(numbers); i++) {

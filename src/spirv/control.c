@@ -222,7 +222,8 @@ static const char *declare_parameter(spirv_module *m, const spirv_instr *instr) 
     if (type->storage == SpvStorageClassAtomicCounter)
         return spirv_format(m, "atomic_uint %s%s", parameter->text, type->element->dimensions);
     bool is_copied_back = type->storage != SpvStorageClassUniformConstant && type->storage != SpvStorageClassInput;
-    return spirv_format(m, "%s%s", is_copied_back ? "inout " : "", spirv_declaration(m, type->element, parameter->text));
+    return spirv_format(m, "%s%s", is_copied_back ? "inout " : "",
+                        spirv_declaration(m, type->element, parameter->text));
 }
 
 void spirv_translate_function(spirv_module *m, uint32_t id, spirv_text *prototypes, spirv_text *definitions) {

@@ -8,11 +8,16 @@ typedef struct {
 
 static uint32_t count_coordinates(const ir_data_type *image) {
     static const uint8_t counts[IR_TARGET_COUNT] = {
-        [IR_TARGET_1D] = 1,        [IR_TARGET_2D] = 2,
-        [IR_TARGET_3D] = 3,        [IR_TARGET_CUBE] = 3,
-        [IR_TARGET_RECTANGLE] = 2, [IR_TARGET_1D_ARRAY] = 2,
-        [IR_TARGET_2D_ARRAY] = 3,  [IR_TARGET_CUBE_ARRAY] = 4,
-        [IR_TARGET_BUFFER] = 1,    [IR_TARGET_2D_MULTISAMPLE] = 2,
+        [IR_TARGET_1D] = 1,
+        [IR_TARGET_2D] = 2,
+        [IR_TARGET_3D] = 3,
+        [IR_TARGET_CUBE] = 3,
+        [IR_TARGET_RECTANGLE] = 2,
+        [IR_TARGET_1D_ARRAY] = 2,
+        [IR_TARGET_2D_ARRAY] = 3,
+        [IR_TARGET_CUBE_ARRAY] = 4,
+        [IR_TARGET_BUFFER] = 1,
+        [IR_TARGET_2D_MULTISAMPLE] = 2,
         [IR_TARGET_2D_MULTISAMPLE_ARRAY] = 3,
     };
     return counts[image->target];
@@ -81,7 +86,10 @@ static const char *sample(spirv_module *m, const spirv_instr *instr, const spirv
     image_operands more = read_operands(m, instr, 4 + compares);
     if (!has_levels(&image->type->data))
         more.lod = NULL;
-    return spirv_format(m, "texture%s%s(%s, %s%s%s%s%s%s)", more.lod ? "Lod" : more.ddx ? "Grad" : "",
+    return spirv_format(m, "texture%s%s(%s, %s%s%s%s%s%s)",
+                        more.lod   ? "Lod"
+                        : more.ddx ? "Grad"
+                                   : "",
                         more.offset ? "Offset" : "", image->text, coordinate, after_comma(m, more.lod),
                         after_comma(m, more.ddx), after_comma(m, more.ddy), after_comma(m, more.offset),
                         after_comma(m, more.bias));
@@ -93,25 +101,31 @@ static const char *gather(spirv_module *m, const spirv_instr *instr, const spirv
     bool compares = instr->op == SpvOpImageDrefGather;
     const char *last = spirv_expand(m, compares ? ", $0" : ", $i0", instr, 4);
     image_operands more = read_operands(m, instr, 5);
-    return spirv_format(m, "textureGather%s(%s, %s%s%s%s)", more.offsets ? "Offsets" : more.offset ? "Offset" : "",
+    return spirv_format(m, "textureGather%s(%s, %s%s%s%s)",
+                        more.offsets  ? "Offsets"
+                        : more.offset ? "Offset"
+                                      : "",
                         image->text, coordinate, compares ? last : "",
                         after_comma(m, more.offsets ? more.offsets : more.offset), compares ? "" : last);
 }
 
 static const char *fetch(spirv_module *m, const spirv_instr *instr, const spirv_id *image) {
     image_operands more = read_operands(m, instr, 4);
-    const char *texel = spirv_texel_arguments(m, image->type, image->text, spirv_value_at(m, instr, 3)->text, more.sample);
+    const char *texel =
+        spirv_texel_arguments(m, image->type, image->text, spirv_value_at(m, instr, 3)->text, more.sample);
     if (instr->op == SpvOpImageRead)
         return spirv_format(m, "imageLoad(%s)", texel);
     const char *level = has_levels(&image->type->data) ? spirv_format(m, ", int(%s)", more.lod ? more.lod : "0") : "";
-    return spirv_format(m, "texelFetch%s(%s%s%s)", more.offset ? "Offset" : "", texel, level, after_comma(m, more.offset));
+    return spirv_format(m, "texelFetch%s(%s%s%s)", more.offset ? "Offset" : "", texel, level,
+                        after_comma(m, more.offset));
 }
 
 static const char *write_texel(spirv_module *m, const spirv_instr *instr) {
     static const char *const padding[] = {"", ", 0, 0, 0", ", 0, 0", ", 0", ""};
     const spirv_id *image = spirv_value_at(m, instr, 0), *value = spirv_value_at(m, instr, 2);
     const char *sample_index = read_operands(m, instr, 3).sample;
-    const char *texel = spirv_texel_arguments(m, image->type, image->text, spirv_value_at(m, instr, 1)->text, sample_index);
+    const char *texel =
+        spirv_texel_arguments(m, image->type, image->text, spirv_value_at(m, instr, 1)->text, sample_index);
     const char *components = spirv_format(m, "%s%s", value->text, padding[value->type->data.rows]);
     return spirv_format(m, "imageStore(%s, %s)", texel, as_vector(m, image->type->data.sampled_kind, 4, components));
 }

@@ -43,7 +43,8 @@ static const spirv_type *innermost(const spirv_type *type) {
     return type;
 }
 
-static const char *number_as_layout(spirv_module *m, uint32_t id, uint32_t member, SpvDecoration kind, const char *word) {
+static const char *number_as_layout(spirv_module *m, uint32_t id, uint32_t member, SpvDecoration kind,
+                                    const char *word) {
     int64_t value = spirv_decoration_of(m, id, member, kind);
     return value == IR_UNSET ? "" : spirv_format(m, "%s = %" PRId64, word, value);
 }
@@ -65,7 +66,8 @@ static void declare_varying(spirv_module *m, uint32_t id, const spirv_type *type
                       !spirv_is_decorated(m, block->id, 0, SpvDecorationPatch);
     const char *dimensions = is_resized ? spirv_format(m, "[]%s", type->element->dimensions) : type->dimensions;
     if (!spirv_is_decorated(m, block->id, SPIRV_WHOLE, SpvDecorationBlock) || !block->members) {
-        spirv_write(m, &m->globals, "%s%s %s %s%s;\n", qualifiers, storage, spirv_type_name(m, block), name, dimensions);
+        spirv_write(m, &m->globals, "%s%s %s %s%s;\n", qualifiers, storage, spirv_type_name(m, block), name,
+                    dimensions);
         return;
     }
     spirv_text members = {0};
@@ -78,8 +80,8 @@ static void declare_varying(spirv_module *m, uint32_t id, const spirv_type *type
     if (location == IR_UNSET)
         location = spirv_decoration_of(m, block->id, 0, SpvDecorationLocation);
     bool is_patch = spirv_is_decorated(m, block->id, 0, SpvDecorationPatch) && !strstr(qualifiers, "patch");
-    spirv_write(m, &m->globals, "%s%s%s Varyings_%" PRIu32 " {%s } %s%s;\n", qualifiers, is_patch ? "patch " : "", storage,
-                (uint32_t)location, spirv_text_of(&members), name, dimensions);
+    spirv_write(m, &m->globals, "%s%s%s Varyings_%" PRIu32 " {%s } %s%s;\n", qualifiers, is_patch ? "patch " : "",
+                storage, (uint32_t)location, spirv_text_of(&members), name, dimensions);
 }
 
 /* glslang can give an output that is never used the location of one that is. */
@@ -118,7 +120,8 @@ static bool holds_rows(spirv_module *m, const spirv_type *record, uint32_t membe
 }
 
 /* Whether everything within the member lies where `layout` would put it. */
-static bool follows_layout(spirv_module *m, const spirv_type *record, uint32_t member, ir_layout layout, bool row_major) {
+static bool follows_layout(spirv_module *m, const spirv_type *record, uint32_t member, ir_layout layout,
+                           bool row_major) {
     const spirv_type *type = record->members[member];
     for (; type->data.kind == IR_KIND_ARRAY; type = type->element) {
         int64_t stride = spirv_decoration_of(m, type->id, SPIRV_WHOLE, SpvDecorationArrayStride);
@@ -167,20 +170,28 @@ static void declare_buffer(spirv_module *m, uint32_t id, const spirv_type *type,
                     holds_rows(m, block, i) ? ", row_major" : "", member);
     }
     int64_t binding = UTIL_MAX(spirv_decoration_of(m, id, SPIRV_WHOLE, SpvDecorationBinding), 0);
-    spirv_write(m, &m->globals, "layout(%s, binding = %" PRId64 ") %s %s {%s } %s%s;\n", is_std430 ? "std430" : "std140",
-                binding, is_storage ? "buffer" : "uniform", unique_name(m, is_storage ? "Storage" : "Uniforms", binding),
-                spirv_text_of(&members), spirv_find(m, id)->text, type->dimensions);
+    spirv_write(m, &m->globals, "layout(%s, binding = %" PRId64 ") %s %s {%s } %s%s;\n",
+                is_std430 ? "std430" : "std140", binding, is_storage ? "buffer" : "uniform",
+                unique_name(m, is_storage ? "Storage" : "Uniforms", binding), spirv_text_of(&members),
+                spirv_find(m, id)->text, type->dimensions);
 }
 
 static const char *image_format(spirv_module *m, const spirv_type *image) {
     static const char *const names[SpvImageFormatR8ui + 1] = {
-        "",         "rgba32f",     "rgba16f",  "r32f",           "rgba8",      "rgba8_snorm",
-        "rg32f",    "rg16f",       "r11f_g11f_b10f", "r16f",     "rgba16",     "rgb10_a2",
-        "rg16",     "rg8",         "r16",      "r8",             "rgba16_snorm", "rg16_snorm",
-        "rg8_snorm", "r16_snorm",  "r8_snorm", "rgba32i",        "rgba16i",    "rgba8i",
-        "r32i",     "rg32i",       "rg16i",    "rg8i",           "r16i",       "r8i",
-        "rgba32ui", "rgba16ui",    "rgba8ui",  "r32ui",          "rgb10_a2ui", "rg32ui",
-        "rg16ui",   "rg8ui",       "r16ui",    "r8ui",
+        "",          "rgba32f",      "rgba16f",
+        "r32f",      "rgba8",        "rgba8_snorm",
+        "rg32f",     "rg16f",        "r11f_g11f_b10f",
+        "r16f",      "rgba16",       "rgb10_a2",
+        "rg16",      "rg8",          "r16",
+        "r8",        "rgba16_snorm", "rg16_snorm",
+        "rg8_snorm", "r16_snorm",    "r8_snorm",
+        "rgba32i",   "rgba16i",      "rgba8i",
+        "r32i",      "rg32i",        "rg16i",
+        "rg8i",      "r16i",         "r8i",
+        "rgba32ui",  "rgba16ui",     "rgba8ui",
+        "r32ui",     "rgb10_a2ui",   "rg32ui",
+        "rg16ui",    "rg8ui",        "r16ui",
+        "r8ui",
     };
     if (image->image_format >= UTIL_COUNT(names))
         spirv_fail(m, "image format %u is not part of OpenGL", image->image_format);
@@ -207,8 +218,8 @@ static void declare_counter(spirv_module *m, uint32_t id, const spirv_type *type
     int64_t binding = UTIL_MAX(spirv_decoration_of(m, id, SPIRV_WHOLE, SpvDecorationBinding), 0);
     int64_t offset = UTIL_MAX(spirv_decoration_of(m, id, SPIRV_WHOLE, SpvDecorationOffset), 0);
     const char *name = spirv_find(m, id)->text = unique_name(m, spirv_format(m, "counter_%" PRId64, binding), offset);
-    spirv_write(m, &m->globals, "layout(binding = %" PRId64 ", offset = %" PRId64 ") uniform atomic_uint %s%s;\n", binding,
-                offset, name, type->dimensions);
+    spirv_write(m, &m->globals, "layout(binding = %" PRId64 ", offset = %" PRId64 ") uniform atomic_uint %s%s;\n",
+                binding, offset, name, type->dimensions);
 }
 
 void spirv_declare_global(spirv_module *m, const spirv_instr *instr) {

@@ -117,20 +117,27 @@ const char *spirv_atomic(spirv_module *m, const spirv_instr *instr) {
     static const struct {
         const char *name, *argument;
     } rows[SpvOpAtomicXor + 1] = {
-        [SpvOpAtomicLoad] = {"Or", "0"},        [SpvOpAtomicStore] = {"Exchange", "$3"},
-        [SpvOpAtomicExchange] = {"Exchange", "$3"}, [SpvOpAtomicCompareExchange] = {"CompSwap", "$4"},
-        [SpvOpAtomicIIncrement] = {"Add", "1"}, [SpvOpAtomicIDecrement] = {"Add", "-1"},
-        [SpvOpAtomicIAdd] = {"Add", "$3"},      [SpvOpAtomicISub] = {"Add", "-$3"},
-        [SpvOpAtomicSMin] = {"Min", "$3"},      [SpvOpAtomicUMin] = {"Min", "$3"},
-        [SpvOpAtomicSMax] = {"Max", "$3"},      [SpvOpAtomicUMax] = {"Max", "$3"},
-        [SpvOpAtomicAnd] = {"And", "$3"},       [SpvOpAtomicOr] = {"Or", "$3"},
+        [SpvOpAtomicLoad] = {"Or", "0"},
+        [SpvOpAtomicStore] = {"Exchange", "$3"},
+        [SpvOpAtomicExchange] = {"Exchange", "$3"},
+        [SpvOpAtomicCompareExchange] = {"CompSwap", "$4"},
+        [SpvOpAtomicIIncrement] = {"Add", "1"},
+        [SpvOpAtomicIDecrement] = {"Add", "-1"},
+        [SpvOpAtomicIAdd] = {"Add", "$3"},
+        [SpvOpAtomicISub] = {"Add", "-$3"},
+        [SpvOpAtomicSMin] = {"Min", "$3"},
+        [SpvOpAtomicUMin] = {"Min", "$3"},
+        [SpvOpAtomicSMax] = {"Max", "$3"},
+        [SpvOpAtomicUMax] = {"Max", "$3"},
+        [SpvOpAtomicAnd] = {"And", "$3"},
+        [SpvOpAtomicOr] = {"Or", "$3"},
         [SpvOpAtomicXor] = {"Xor", "$3"},
     };
     if (!rows[instr->op].name)
         spirv_fail(m, "the instruction with opcode %u is not supported", instr->op);
     uint32_t first = instr->op == SpvOpAtomicStore ? 0 : 2;
     const spirv_id *pointer = pointer_at(m, instr, first);
-    const char *family = pointer->pointer_kind == SPIRV_TEXEL                      ? "imageAtomic"
+    const char *family = pointer->pointer_kind == SPIRV_TEXEL                     ? "imageAtomic"
                          : pointer->type->storage == SpvStorageClassAtomicCounter ? "atomicCounter"
                                                                                   : "atomic";
     const char *type = spirv_type_name(m, pointer->type->element);
@@ -141,8 +148,8 @@ const char *spirv_atomic(spirv_module *m, const spirv_instr *instr) {
 
 static void translate_texel_pointer(spirv_module *m, const spirv_instr *instr) {
     const spirv_id *image = pointer_at(m, instr, 2), *coordinate = spirv_value_at(m, instr, 3);
-    const char *arguments =
-        spirv_texel_arguments(m, image->type->element, image->text, coordinate->text, spirv_value_at(m, instr, 4)->text);
+    const char *arguments = spirv_texel_arguments(m, image->type->element, image->text, coordinate->text,
+                                                  spirv_value_at(m, instr, 4)->text);
     define_as(m, instr, arguments)->pointer_kind = SPIRV_TEXEL;
 }
 
@@ -168,8 +175,8 @@ static void translate_pair(spirv_module *m, const spirv_instr *instr, const char
     const char *integers = spirv_vector_name(m, is_signed ? IR_KIND_INT : IR_KIND_UINT, rows);
     const char *statement = spirv_expand(m, call, instr, first_operand);
     const char *low = spirv_type_name(m, type->members[0]), *high = spirv_type_name(m, type->members[1]);
-    spirv_write(m, &m->body, "{ %s %s; %s %s; %s;\n", instr->op == SpvOpExtInst ? low : integers, first, integers, second,
-                statement);
+    spirv_write(m, &m->body, "{ %s %s; %s %s; %s;\n", instr->op == SpvOpExtInst ? low : integers, first, integers,
+                second, statement);
     assign(m, instr, spirv_format(m, "%s(%s(%s), %s(%s))", spirv_type_name(m, type), low, first, high, second));
     spirv_write(m, &m->body, "}\n");
 }

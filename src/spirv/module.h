@@ -45,7 +45,7 @@ typedef struct {
     uint8_t pointer_kind;
     bool is_known, is_in_interface, is_used;
     bool is_declared; /* as a GLSL variable or function */
-    uint64_t bits; /* of a scalar that is known */
+    uint64_t bits;    /* of a scalar that is known */
 } spirv_id;
 
 typedef UTIL_VECTOR(char) spirv_text;

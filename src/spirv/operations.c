@@ -233,9 +233,12 @@ static const char *shuffle(spirv_module *m, const spirv_instr *instr) {
 /* By way of unsigned dwords. */
 static const char *bitcast(spirv_module *m, const spirv_type *to, const spirv_id *value) {
     static const char *const to_dwords[IR_KIND_BLOCK + 1] = {
-        [IR_KIND_INT] = "uint(",          [IR_KIND_UINT] = "(",
-        [IR_KIND_FLOAT] = "floatBitsToUint(", [IR_KIND_DOUBLE] = "unpackDouble2x32(",
-        [IR_KIND_INT64] = "unpackInt2x32(",   [IR_KIND_UINT64] = "unpackUint2x32(",
+        [IR_KIND_INT] = "uint(",
+        [IR_KIND_UINT] = "(",
+        [IR_KIND_FLOAT] = "floatBitsToUint(",
+        [IR_KIND_DOUBLE] = "unpackDouble2x32(",
+        [IR_KIND_INT64] = "unpackInt2x32(",
+        [IR_KIND_UINT64] = "unpackUint2x32(",
     };
     const ir_data_type *from = &value->type->data;
     const char *dwords[8];
@@ -252,7 +255,8 @@ static const char *bitcast(spirv_module *m, const spirv_type *to, const spirv_id
                                                              : "";
     spirv_text text = {0};
     for (size_t i = 0; i < to->data.rows; i++) {
-        const char *bits = per_result == 1 ? dwords[i] : spirv_format(m, "uvec2(%s, %s)", dwords[2 * i], dwords[2 * i + 1]);
+        const char *bits =
+            per_result == 1 ? dwords[i] : spirv_format(m, "uvec2(%s, %s)", dwords[2 * i], dwords[2 * i + 1]);
         spirv_write(m, &text, "%s%s(%s)", i ? ", " : "", function, bits);
     }
     return spirv_text_of(&text);

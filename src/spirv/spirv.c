@@ -85,7 +85,8 @@ static void declare_modes(spirv_module *m) {
             spirv_declare_mode(m, instr);
     }
     if (m->origin_upper_left || m->pixel_center_integer) {
-        spirv_write(m, &m->globals, "layout(%s%s%s) in vec4 gl_FragCoord;\n", m->origin_upper_left ? "origin_upper_left" : "",
+        spirv_write(m, &m->globals, "layout(%s%s%s) in vec4 gl_FragCoord;\n",
+                    m->origin_upper_left ? "origin_upper_left" : "",
                     m->origin_upper_left && m->pixel_center_integer ? ", " : "",
                     m->pixel_center_integer ? "pixel_center_integer" : "");
     }
@@ -131,8 +132,8 @@ static const char *translate(spirv_module *m) {
         spirv_translate_function(m, m->functions.items[i], &prototypes, &definitions);
     spirv_declare_outputs(m);
     m->status = SPIRV_OK;
-    return spirv_format(m, "#version 460 core\n%s%s%s", spirv_text_of(&m->globals),
-                        spirv_text_of(&prototypes), spirv_text_of(&definitions));
+    return spirv_format(m, "#version 460 core\n%s%s%s", spirv_text_of(&m->globals), spirv_text_of(&prototypes),
+                        spirv_text_of(&definitions));
 }
 
 static const char *try_to_translate(spirv_module *m) {

@@ -1,7 +1,8 @@
 /* spirv/spirv.h: SPIR-V modules for OpenGL (ARB_gl_spirv), specialised and spelled out as GLSL 4.60.
  *
  * Whatever OpenGL lets a module say, GLSL can say too, so one front end checks and lowers both. A module's stages are
- * matched by location and binding where GLSL's are matched by name; the names given here are made from those numbers. */
+ * matched by location and binding where GLSL's are matched by name; the names given here are made from those numbers.
+ */
 #pragma once
 
 #include "ir/shader.h"

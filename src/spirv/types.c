@@ -10,8 +10,8 @@ enum { MAX_TYPE_WEIGHT = 1 << 12 };
 
 const char *spirv_vector_name(spirv_module *m, ir_kind kind, uint32_t rows) {
     static const char *const names[IR_KIND_UINT64 + 1][2] = {
-        {"void", ""},   {"bool", "b"},   {"int", "i"},       {"uint", "u"},
-        {"float", ""},  {"double", "d"}, {"int64_t", "i64"}, {"uint64_t", "u64"},
+        {"void", ""},  {"bool", "b"},   {"int", "i"},       {"uint", "u"},
+        {"float", ""}, {"double", "d"}, {"int64_t", "i64"}, {"uint64_t", "u64"},
     };
     if (kind > IR_KIND_UINT64)
         spirv_fail(m, "an operand is not a number");
@@ -99,9 +99,9 @@ static void define_image(spirv_module *m, const spirv_instr *instr, spirv_type *
         data->target = is_arrayed ? IR_TARGET_2D_MULTISAMPLE_ARRAY : IR_TARGET_2D_MULTISAMPLE;
     const char *prefix = data->sampled_kind == IR_KIND_INT ? "i" : data->sampled_kind == IR_KIND_UINT ? "u" : "";
     type->has_opaque = true;
-    type->base_name = spirv_format(m, "%s%s%s%s%s%s", prefix, is_storage ? "image" : "sampler",
-                                   dimensions[operands[2]].name, is_multisample ? "MS" : "", is_arrayed ? "Array" : "",
-                                   data->shadow ? "Shadow" : "");
+    type->base_name =
+        spirv_format(m, "%s%s%s%s%s%s", prefix, is_storage ? "image" : "sampler", dimensions[operands[2]].name,
+                     is_multisample ? "MS" : "", is_arrayed ? "Array" : "", data->shadow ? "Shadow" : "");
 }
 
 static void absorb(spirv_module *m, spirv_type *type, const spirv_type *part) {
@@ -208,7 +208,8 @@ static const char *literal(spirv_module *m, const spirv_type *type, uint64_t bit
     case IR_KIND_DOUBLE:
         return spirv_format(m, "packDouble2x32(uvec2(0x%xu, 0x%xu))", (uint32_t)bits, (uint32_t)(bits >> 32));
     default:
-        return spirv_format(m, "%s(%" PRIu64 "u%s)", type->base_name, bits, ir_kind_is_64_bit(type->data.kind) ? "l" : "");
+        return spirv_format(m, "%s(%" PRIu64 "u%s)", type->base_name, bits,
+                            ir_kind_is_64_bit(type->data.kind) ? "l" : "");
     }
 }
 

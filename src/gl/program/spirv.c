@@ -61,7 +61,8 @@ static bool compile_translation(const gl_context *ctx, gl_shader *shader, const 
     options.max_version = 460;
     size_t length = strlen(text);
     glsl_unit *unit = NULL;
-    glsl_status status = glsl_compile(shader->stage, &(glsl_source){1, &text, &length}, &options, &unit, &shader->base.log);
+    glsl_status status =
+        glsl_compile(shader->stage, &(glsl_source){1, &text, &length}, &options, &unit, &shader->base.log);
     shader->unit = status == GLSL_OK ? unit : NULL;
     if (status == GLSL_OK) /* any warning is about text that the application never saw */
         gl_set_log(&shader->base.log, NULL);

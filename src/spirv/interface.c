@@ -56,6 +56,8 @@ static const char *unique_name(spirv_module *m, const char *kind, int64_t number
 
 static void declare_varying(spirv_module *m, uint32_t id, const spirv_type *type, bool is_output) {
     const char *capture = number_as_layout(m, id, SPIRV_WHOLE, SpvDecorationOffset, "xfb_offset");
+    if (spirv_declare_builtin(m, id, type, is_output, spirv_qualifiers(m, id, SPIRV_WHOLE, "")))
+        return;
     const char *qualifiers = spirv_qualifiers(m, id, SPIRV_WHOLE, capture);
     const char *storage = is_output ? "out" : "in", *name = spirv_find(m, id)->text;
     const spirv_type *block = innermost(type);
@@ -82,32 +84,6 @@ static void declare_varying(spirv_module *m, uint32_t id, const spirv_type *type
     bool is_patch = spirv_is_decorated(m, block->id, 0, SpvDecorationPatch) && !strstr(qualifiers, "patch");
     spirv_write(m, &m->globals, "%s%s%s Varyings_%" PRIu32 " {%s } %s%s;\n", qualifiers, is_patch ? "patch " : "",
                 storage, (uint32_t)location, spirv_text_of(&members), name, dimensions);
-}
-
-/* glslang can give an output that is never used the location of one that is. */
-void spirv_declare_outputs(spirv_module *m) {
-    for (uint32_t pass = 0; pass < 2; pass++) {
-        for (uint32_t i = 0; i < m->outputs.count; i++) {
-            uint32_t id = m->outputs.items[i];
-            const spirv_id *output = spirv_find(m, id);
-            if (output->is_used != (pass == 0))
-                continue;
-            const char *location = number_as_layout(m, id, SPIRV_WHOLE, SpvDecorationLocation, "location");
-            const char *component = number_as_layout(m, id, SPIRV_WHOLE, SpvDecorationComponent, "component");
-            bool is_free = spirv_claim_name(m, spirv_format(m, "%s %s", location, component));
-            if (output->is_used || is_free || !*location)
-                declare_varying(m, id, output->type->element, true);
-        }
-    }
-}
-
-static void note_varying(spirv_module *m, uint32_t id, const spirv_type *type, bool is_output) {
-    if (spirv_declare_builtin(m, id, type, is_output, spirv_qualifiers(m, id, SPIRV_WHOLE, "")))
-        return;
-    if (is_output)
-        *UTIL_PUSH(&m->arena, &m->outputs) = id;
-    else
-        declare_varying(m, id, type, false);
 }
 
 static bool holds_rows(spirv_module *m, const spirv_type *record, uint32_t member) {
@@ -237,7 +213,7 @@ void spirv_declare_global(spirv_module *m, const spirv_instr *instr) {
     switch (pointer->storage) {
     case SpvStorageClassInput:
     case SpvStorageClassOutput:
-        note_varying(m, id, type, pointer->storage == SpvStorageClassOutput);
+        declare_varying(m, id, type, pointer->storage == SpvStorageClassOutput);
         break;
     case SpvStorageClassUniform:
     case SpvStorageClassStorageBuffer:

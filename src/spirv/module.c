@@ -87,8 +87,7 @@ const spirv_type *spirv_type_at(spirv_module *m, const spirv_instr *instr, uint3
 
 const spirv_id *spirv_value_at(spirv_module *m, const spirv_instr *instr, uint32_t index) {
     uint32_t id = spirv_operand(m, instr, index);
-    spirv_id *found = spirv_find(m, id);
-    found->is_used = true;
+    const spirv_id *found = spirv_find(m, id);
     if (!found->type || !found->text)
         spirv_fail(m, "%%%u is not a value at the place where it is used", id);
     return found;
@@ -107,7 +106,7 @@ int64_t spirv_decoration_of(spirv_module *m, uint32_t id, uint32_t member, SpvDe
 
 bool spirv_claim_name(spirv_module *m, const char *name) {
     if (m->names.count == MAX_NAMES)
-        spirv_fail(m, "the module has more than %d uniforms, outputs and structures", MAX_NAMES);
+        spirv_fail(m, "the module has more than %d uniforms and structures", MAX_NAMES);
     for (uint32_t i = 0; i < m->names.count; i++) {
         if (strcmp(m->names.items[i], name) == 0)
             return false;

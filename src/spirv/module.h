@@ -43,7 +43,7 @@ typedef struct {
     const char *text;       /* the expression for a value, or for what a pointer points to */
     const char *product;    /* if it is one that may be fused with a sum */
     uint8_t pointer_kind;
-    bool is_known, is_in_interface, is_used;
+    bool is_known, is_in_interface;
     bool is_declared; /* as a GLSL variable or function */
     uint64_t bits;    /* of a scalar that is known */
 } spirv_id;
@@ -67,7 +67,6 @@ typedef struct {
     spirv_text globals, initializers, locals, body;
     UTIL_VECTOR(const char *) names;   /* of the structures, blocks and uniforms declared so far */
     UTIL_VECTOR(uint32_t) functions;   /* that are reached from the entry point */
-    UTIL_VECTOR(uint32_t) outputs;     /* but for built-in ones */
     const char *per_vertex_members[2]; /* the declarations within the input and output gl_PerVertex */
     const char *per_vertex_layout;
 } spirv_module;
@@ -99,7 +98,6 @@ const char *spirv_construct(spirv_module *m, const spirv_type *type, const spirv
 /* interface.c */
 void spirv_declare_mode(spirv_module *m, const spirv_instr *instr);
 void spirv_declare_global(spirv_module *m, const spirv_instr *instr);
-void spirv_declare_outputs(spirv_module *m); /* once it is known which are used */
 
 /* builtins.c */
 bool spirv_declare_builtin(spirv_module *m, uint32_t id, const spirv_type *type, bool is_output, const char *layout);

@@ -130,7 +130,6 @@ static const char *translate(spirv_module *m) {
     spirv_need_function(m, m->entry_point);
     for (uint32_t i = 0; i < m->functions.count; i++)
         spirv_translate_function(m, m->functions.items[i], &prototypes, &definitions);
-    spirv_declare_outputs(m);
     m->status = SPIRV_OK;
     return spirv_format(m, "#version 460 core\n%s%s%s", spirv_text_of(&m->globals), spirv_text_of(&prototypes),
                         spirv_text_of(&definitions));

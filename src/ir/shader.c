@@ -99,8 +99,11 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
 
 static void find_usage(ir_linked_shader *shader) {
     const ir_function *function = shader->function;
+    shader->usage.instruction_count = function->count;
     for (const ir_instr *instr = function->instrs; instr < function->instrs + function->count; instr++) {
+        shader->usage.swizzles_quads |= instr->op == IR_QUAD_SWIZZLE;
         shader->usage.uses_quads |= instr->op == IR_QUAD_SWIZZLE;
+        shader->usage.has_loops |= instr->op == IR_LOOP;
         if (instr->op == IR_INTRINSIC) {
             ir_intrinsic intrinsic = ir_instr_as_intrinsic(instr);
             note_intrinsic(shader, &intrinsic);

@@ -150,6 +150,9 @@ typedef struct {
     uint16_t uniform_block_dwords[IR_MAX_UNIFORM_BLOCKS];             /* how far each is read at constant offsets */
     uint32_t constant_bytes; /* how far the default block is read; UINT32_MAX if it is indexed at run time */
     bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;
+    uint32_t instruction_count;
+    bool swizzles_quads; /* itself, and not only to sample textures */
+    bool has_loops;
     bool reads_outputs; /* in a fragment shader, what the target holds */
     bool interpolates_linearly, interpolates_at_centroid;
 } ir_usage;

@@ -164,7 +164,9 @@ static const glsl_type *size_members(glsl_linker *linker, const glsl_variable *v
     if (glsl_is_array(type))
         return glsl_array_type(linker->arena, size_members(linker, variable, type->element), type->length);
     ir_member *members = util_arena_copy(linker->arena, type->members, type->length * sizeof(ir_member));
-    for (uint32_t i = 0; i < type->length; i++)
+    uint32_t fixed_count =
+        type->length - (variable->storage == GLSL_STORAGE_BUFFER); /* the last is sized by the buffer */
+    for (uint32_t i = 0; i < fixed_count; i++)
         members[i].type = size_array(linker, members[i].name, members[i].type, variable->usage.member_lengths[i]);
     return glsl_record_type(linker->arena, IR_KIND_BLOCK, type->name, members, type->length);
 }
@@ -184,7 +186,7 @@ static void size_global(glsl_linker *linker, glsl_global *global) {
     if (global->implicitly_sized && variable->builtin && variable->builtin->flags & GLSL_BUILTIN_CONTROL)
         variable->type = size_primitive_indices(linker, variable);
     variable->type = size_array(linker, variable->name, variable->type, variable->usage.length);
-    if (variable->usage.member_lengths && variable->storage != GLSL_STORAGE_BUFFER)
+    if (variable->usage.member_lengths)
         variable->type = size_members(linker, variable, variable->type);
     if (glsl_contents_of(variable->type).leaves > GLSL_MAX_TYPE_COMPONENTS)
         glsl_link_error(linker, "`%s` is too large", link_name(variable));

@@ -11,6 +11,8 @@ static void emit_on_stream(const glsl_call *call) {
     uint64_t stream = 0;
     if (call->count)
         ir_match_constant(call->b, *call->in[0], &stream);
+    if (stream >= IR_MAX_STREAMS)
+        glsl_give_up(call->l, "there is no stream %d", (int32_t)stream);
     if (stream && call->l->linker->shader->info.output_topology != IR_POINTS)
         glsl_give_up(call->l, "only points can be sent to streams other than 0");
     if (call->mode == IR_INTRINSIC_EMIT_VERTEX)
@@ -83,8 +85,8 @@ enum {
     }
 #define ON_STREAM(name, feature, stream, op) \
     { \
-        name, GLSL_##feature, ONCE, NONE, {stream}, GLSL_COSTLY, GEOMETRY, GLSL_CHECK_STREAM, IR_INTRINSIC_##op, \
-            .whole = emit_on_stream \
+        name, GLSL_##feature, ONCE, NONE, {stream}, GLSL_COSTLY, GEOMETRY, .mode = IR_INTRINSIC_##op, \
+                                                                           .whole = emit_on_stream \
     }
 #define INTERPOLATION(name, where) \
     { \

@@ -46,8 +46,7 @@ static void qualify_varying_block(glsl_parser *p, block *b) {
     uint64_t words = glsl_varying_words(p, b->storage) & ~(GLSL_INTERPOLATION_WORDS | GLSL_PRECISION_WORDS);
     uint32_t slots = carries_task ? GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) : glsl_varying_slots(p, b->storage);
     glsl_allow_only(p, q, words, slots & ~GLSL_SLOT(COMPONENT), "this block");
-    if (b->qualifiers.location != IR_UNSET && !p->c->language.es)
-        glsl_require(p->c, q->position, GLSL_ENHANCED_LAYOUTS, "locations on blocks");
+
     if (!input)
         glsl_apply_output_defaults(p, q, &b->qualifiers);
     if (carries_task)
@@ -104,8 +103,7 @@ static ir_member make_member(glsl_parser *p, const block *b, uint32_t index) {
         glsl_error(p->c, position, "a member's storage qualifier must be that of its block");
     if (glsl_contains(type, GLSL_OPAQUE_KINDS))
         glsl_error(p->c, position, "a block cannot hold %s", glsl_spell(p, type));
-    bool is_last_in_buffer = b->storage == GLSL_STORAGE_BUFFER && index + 1 == b->members.count;
-    bool may_be_unsized = is_last_in_buffer || (b->storage != GLSL_STORAGE_BUFFER && !p->c->language.es);
+    bool may_be_unsized = !p->c->language.es || (b->storage == GLSL_STORAGE_BUFFER && index + 1 == b->members.count);
     if (glsl_is_array(type) && glsl_contents_of(may_be_unsized ? type->element : type).unsized)
         glsl_error(p->c, position, "the array `%s` needs a size", member->name.name->text);
     ir_member result = {member->name.name->text, type,

@@ -179,8 +179,7 @@ static void check_builtin_call(glsl_parser *p, const glsl_expression *call) {
         return;
     if (check == GLSL_CHECK_INTERPOLANT)
         check_interpolant(p, first);
-    if (check == GLSL_CHECK_STREAM)
-        check_range(p, first, 0, IR_MAX_STREAMS - 1);
+
     if (check == GLSL_CHECK_MEMORY && !glsl_is_memory(p->c->stage, glsl_root_variable(first)))
         glsl_error(p->c, first->position, "an atomic function needs a buffer or shared variable");
     if (glsl_gathers_component(call))

@@ -19,6 +19,9 @@ const ir_qualifiers glsl_no_qualifiers = {
      GLSL_PER_PRIMITIVE_WORDS | GLSL_QUALIFIER(PER_VIEW) | GLSL_QUALIFIER(TASK) | GLSL_QUALIFIER(BINDABLE) | \
      GLSL_QUALIFIER(INVARIANT) | GLSL_QUALIFIER(PRECISE) | GLSL_QUALIFIER(SUBROUTINE) | GLSL_QUALIFIER(LAYOUT))
 
+#define REPEATABLE_SLOTS \
+    (GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | GLSL_SLOT(BINDING) | GLSL_SLOT(OFFSET) | GLSL_SLOT(BLEND_SUPPORT))
+
 bool glsl_at_qualifier(const glsl_parser *p) {
     return QUALIFIER_WORDS >> glsl_current_keyword(p) & 1;
 }
@@ -47,8 +50,8 @@ static void parse_layout_item(glsl_parser *p, glsl_layout *layout) {
         glsl_error(p->c, name.position, "`%s` is not a layout qualifier", name.name->text);
     if (!glsl_has(p->c, word->feature) && !(word->slot == GLSL_SLOT_INDEX && glsl_has(p->c, GLSL_SUBROUTINES)))
         glsl_refuse_feature(p->c, name.position, word->feature, glsl_describe_token(p->c, &name));
-    bool may_repeat = (GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | GLSL_SLOT(BLEND_SUPPORT)) >> word->slot & 1 ||
-                      glsl_has(p->c, GLSL_ANY_QUALIFIER_ORDER) || glsl_has(p->c, GLSL_ENHANCED_LAYOUTS);
+    bool may_repeat = REPEATABLE_SLOTS >> word->slot & 1 || glsl_has(p->c, GLSL_ANY_QUALIFIER_ORDER) ||
+                      glsl_has(p->c, GLSL_ENHANCED_LAYOUTS);
     if (glsl_layout_has(layout, word->slot) && !may_repeat)
         glsl_error(p->c, name.position, "the layout already has %s", glsl_layout_slot_name(word->slot));
     glsl_layout_put(layout, word->slot, word->value == GLSL_TAKES_VALUE ? parse_layout_value(p, word) : word->value);

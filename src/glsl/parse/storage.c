@@ -9,7 +9,7 @@ static bool in_stages(const glsl_parser *p, uint32_t stages) {
 }
 
 static glsl_storage in_or_out(glsl_parser *p, const glsl_qualifier *q, uint64_t words) {
-    if (!glsl_has(p->c, GLSL_LAYOUT) && !glsl_has(p->c, GLSL_GEOMETRY_SHADER4))
+    if (!glsl_has(p->c, GLSL_LAYOUT) && !glsl_has(p->c, GLSL_GPU_SHADER4) && !glsl_has(p->c, GLSL_GEOMETRY_SHADER4))
         glsl_require(p->c, q->position, GLSL_V130, "`in` and `out` at global scope");
     return words == GLSL_QUALIFIER(IN) ? GLSL_STORAGE_INPUT : GLSL_STORAGE_OUTPUT;
 }

@@ -118,7 +118,6 @@ def main() -> int:
     parser.add_argument("--build", type=Path, default=drivers.ROOT / "build", metavar="FOLDER")
     arguments = parser.parse_args()
     pair = [drivers.smalti(arguments.build), peer.newest_llvmpipe(arguments.build)]
-    pair[0].environment.setdefault("SMALTI_GL_VERSION", "4.5")  # some scenes are written for that version
     listing = subprocess.run([arguments.build / "bin/bench_scenes"], capture_output=True, text=True, check=True).stdout
     scenes = [line.split() for line in [*listing.splitlines(), "glmark2"] if arguments.filter.search(line.split()[0])]
     if not scenes:

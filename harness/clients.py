@@ -17,7 +17,15 @@ CLIENTS = {  # a name, and the arguments for its script in bench/clients/
     "vtk-volume": ["with_vtk", "volume"],
     "vtk-points": ["with_vtk", "points"],
     "vtk-peeling": ["with_vtk", "peeling"],
+    "vtk-osmesa": ["with_vtk", "peeling"],
     "mujoco": ["with_mujoco"],
+    "mujoco-osmesa": ["with_mujoco"],
+    "pyrender": ["with_pyrender"],
+    "vispy": ["with_vispy"],
+}
+OUR_SETTINGS = {  # llvmpipe has no OSMesa, and stays on EGL
+    "vtk-osmesa": {"VTK_DEFAULT_OPENGL_WINDOW": "vtkOSOpenGLRenderWindow"},
+    "mujoco-osmesa": {"MUJOCO_GL": "osmesa"},
 }
 
 
@@ -29,12 +37,14 @@ def install_clients(folder: Path) -> Path:
         print(f"Installing the clients from PyPI into {folder}", file=sys.stderr)
         venv.create(folder, with_pip=True)
         subprocess.run([folder / "bin/pip", "install", "--quiet", "--requirement", requirements], check=True)
+        subprocess.run([folder / "bin/pip", "install", "--quiet", "--no-deps", "pyrender==0.1.45"], check=True)
         installed.write_text(requirements.read_text())
     return folder / "bin/python"
 
 
 def run_client(table: Table, name: str, pair: list[Driver], build: Path, seconds: float) -> None:
     python = install_clients(build / "clients")
+    pair = [Driver(pair[0].name, pair[0].environment | OUR_SETTINGS.get(name, {})), pair[1]]
     script, *words = CLIENTS[name]
     pictures = [build / f"bench/{name}-{driver.name.lower()}.png" for driver in pair]
     command = [str(python), "-B", str(drivers.ROOT / f"bench/clients/{script}.py"), *words, str(seconds)]

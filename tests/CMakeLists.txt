@@ -46,12 +46,11 @@ set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${shaders}")
 add_executable(test_examples ${sources})
 target_link_libraries(test_examples PRIVATE test_render_support scene_mesh_triangle meshoptimizer)
 add_test(NAME examples COMMAND test_examples)
-set_tests_properties(examples PROPERTIES ENVIRONMENT SMALTI_GL_VERSION=4.5)
 
 # The tutorials are other people's text, so they are not in the repository: SMALTI_TUTORIALS names their folder.
 add_executable(test_tutorials tutorials/listings.c)
 target_link_libraries(test_tutorials PRIVATE test_render_support)
 if(SMALTI_TUTORIALS)
     add_test(NAME tutorials COMMAND test_tutorials)
-    set_tests_properties(tutorials PROPERTIES ENVIRONMENT "SMALTI_GL_VERSION=4.6;SMALTI_TUTORIALS=${SMALTI_TUTORIALS}")
+    set_tests_properties(tutorials PROPERTIES ENVIRONMENT "SMALTI_TUTORIALS=${SMALTI_TUTORIALS}")
 endif()

@@ -17,7 +17,8 @@ MIN_FRAMES = 3
 
 
 def _gl_string(name: int) -> str:
-    get_string = ctypes.CDLL("libGL.so.1").glGetString
+    uses_osmesa = "libOSMesa" in Path("/proc/self/maps").read_text()
+    get_string = ctypes.CDLL("libOSMesa.so.8" if uses_osmesa else "libGL.so.1").glGetString
     get_string.restype = ctypes.c_char_p
     return str(get_string(name), "ascii")
 

@@ -29,7 +29,6 @@ static const winsys_rule rules[] = {
     {EGL_NATIVE_VISUAL_TYPE, EGL_DONT_CARE, WINSYS_MATCH_EXACT},
     {EGL_TRANSPARENT_TYPE, EGL_NONE, WINSYS_MATCH_EXACT},
     {EGL_SURFACE_TYPE, EGL_WINDOW_BIT, WINSYS_MATCH_MASK},
-    /* The default is OpenGL ES 1, which we lack. Programs that leave it so mean "any". */
     {EGL_RENDERABLE_TYPE, 0, WINSYS_MATCH_MASK},
     {EGL_TRANSPARENT_RED_VALUE},
     {EGL_TRANSPARENT_GREEN_VALUE},
@@ -56,11 +55,6 @@ void egl_add_configs(egl_display *display, const xcb_visualtype_t *root_visual) 
         config.id = (EGLint)display->config_count + 1;
         display->configs[display->config_count++] = config;
     }
-}
-
-static EGLint renderable_types(void) {
-    uint32_t es_version = gl_max_version(GL_PROFILE_ES);
-    return EGL_OPENGL_BIT | (es_version >= 20 ? EGL_OPENGL_ES2_BIT : 0) | (es_version >= 30 ? EGL_OPENGL_ES3_BIT : 0);
 }
 
 static int32_t config_value(const void *handle, int32_t name) {
@@ -94,7 +88,7 @@ static int32_t config_value(const void *handle, int32_t name) {
         return config->native_visual_type;
     case EGL_RENDERABLE_TYPE:
     case EGL_CONFORMANT:
-        return renderable_types();
+        return EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT;
     case EGL_COLOR_BUFFER_TYPE:
         return EGL_RGB_BUFFER;
     case EGL_CONFIG_CAVEAT:
@@ -153,6 +147,9 @@ EGLBoolean eglChooseConfig(EGLDisplay dpy, const EGLint *attrib_list, EGLConfig 
     winsys_chooser chooser = blank_chooser;
     winsys_chooser_reset(&chooser);
     for (egl_attributes list = {.narrow = attrib_list}; egl_next_attribute(&list);) {
+        /* We lack OpenGL ES 1. It is the default, and programs ask for it that go on to use desktop GL. */
+        if (list.name == EGL_RENDERABLE_TYPE && list.value > 0)
+            list.value &= ~EGL_OPENGL_ES_BIT;
         bool must_be_given = list.name == EGL_LEVEL || list.name == EGL_MATCH_NATIVE_PIXMAP;
         if (list.value < (must_be_given ? 0 : EGL_DONT_CARE) ||
             !winsys_chooser_wish(&chooser, (int32_t)list.name, (int32_t)list.value))

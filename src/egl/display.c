@@ -12,6 +12,8 @@ static const char client_extensions[] = "EGL_EXT_client_extensions EGL_EXT_devic
 static const char display_extensions[] =
     "EGL_EXT_create_context_robustness EGL_KHR_context_flush_control EGL_KHR_create_context "
     "EGL_KHR_create_context_no_error EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace "
+    "EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image "
+    "EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base "
     "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync EGL_MESA_configless_context";
 
 static char device; /* only its address matters */
@@ -184,6 +186,7 @@ EGLBoolean eglTerminate(EGLDisplay dpy) {
     for (winsys_object *object = display->surfaces.first; object; object = object->next)
         if (((winsys_surface *)object)->output)
             winsys_x11_disconnect(((winsys_surface *)object)->output);
+    gl_shared_images_destroy(display, NULL);
     winsys_list_clear(&display->syncs);
     winsys_list_clear(&display->contexts);
     winsys_list_clear(&display->surfaces);
@@ -204,7 +207,7 @@ const char *eglQueryString(EGLDisplay dpy, EGLint name) {
     case EGL_VERSION:
         return "1.5 Smalti " SMALTI_VERSION;
     case EGL_CLIENT_APIS:
-        return gl_max_version(GL_PROFILE_ES) ? "OpenGL OpenGL_ES" : "OpenGL";
+        return "OpenGL OpenGL_ES";
     case EGL_EXTENSIONS:
         return display_extensions;
     default:

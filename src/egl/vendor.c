@@ -3,18 +3,6 @@
 
 const __EGLapiExports *egl_glvnd;
 
-/* No source of an EGLImage is supported, so no image handle is valid either. */
-EGLImage eglCreateImage(EGLDisplay dpy, EGLContext ctx, EGLenum target, EGLClientBuffer buffer,
-                        const EGLAttrib *attrib_list) {
-    eglDestroyImage(dpy, EGL_NO_IMAGE);
-    return EGL_NO_IMAGE;
-}
-
-EGLBoolean eglDestroyImage(EGLDisplay dpy, EGLImage image) {
-    WINSYS_LOCK_SCOPE();
-    return egl_find_display(dpy) && egl_report(EGL_BAD_PARAMETER);
-}
-
 #define OWN(name) \
     { #name, name }
 static const winsys_entry_point entry_points[] = {
@@ -24,6 +12,7 @@ static const winsys_entry_point entry_points[] = {
     OWN(eglCopyBuffers),
     OWN(eglCreateContext),
     OWN(eglCreateImage),
+    OWN(eglCreateImageKHR),
     OWN(eglCreatePbufferFromClientBuffer),
     OWN(eglCreatePbufferSurface),
     OWN(eglCreatePixmapSurface),
@@ -61,6 +50,7 @@ static const winsys_entry_point entry_points[] = {
     OWN(eglWaitNative),
     OWN(eglWaitSync),
     {"eglClientWaitSyncKHR", eglClientWaitSync},
+    {"eglDestroyImageKHR", eglDestroyImage},
     {"eglDestroySyncKHR", eglDestroySync},
     {"eglReleaseTexImage", eglBindTexImage},
     {"eglWaitGL", eglWaitClient},
@@ -71,6 +61,10 @@ static const winsys_entry_point entry_points[] = {
 #define DISPATCHED_LIST(X) /* name, result, kind of handle, parameters, arguments */ \
     X(eglCreateSyncKHR, EGLSyncKHR, display, (EGLDisplay handle, EGLenum type, const EGLint *list), \
       (handle, type, list)) \
+    X(eglCreateImageKHR, EGLImageKHR, display, \
+      (EGLDisplay handle, EGLContext ctx, EGLenum target, EGLClientBuffer buffer, const EGLint *list), \
+      (handle, ctx, target, buffer, list)) \
+    X(eglDestroyImageKHR, EGLBoolean, display, (EGLDisplay handle, EGLImageKHR image), (handle, image)) \
     X(eglDestroySyncKHR, EGLBoolean, display, (EGLDisplay handle, EGLSyncKHR sync), (handle, sync)) \
     X(eglWaitSyncKHR, EGLint, display, (EGLDisplay handle, EGLSyncKHR sync, EGLint flags), (handle, sync, flags)) \
     X(eglClientWaitSyncKHR, EGLint, display, (EGLDisplay handle, EGLSyncKHR sync, EGLint flags, EGLTimeKHR timeout), \
@@ -141,7 +135,7 @@ static void *get_proc_address(const char *name) {
 }
 
 static EGLBoolean supports_api(EGLenum api) {
-    return api == EGL_OPENGL_API || (api == EGL_OPENGL_ES_API && gl_max_version(GL_PROFILE_ES));
+    return api == EGL_OPENGL_API || api == EGL_OPENGL_ES_API;
 }
 
 static const char *get_vendor_string(int name) {

@@ -76,6 +76,11 @@ static int32_t config_value(const void *handle, int32_t name) {
         return config->visual.srgb_capable;
     case GLX_AUX_BUFFERS:
         return 4;
+    case GLX_ACCUM_RED_SIZE:
+    case GLX_ACCUM_GREEN_SIZE:
+    case GLX_ACCUM_BLUE_SIZE:
+    case GLX_ACCUM_ALPHA_SIZE:
+        return 16;
     case GLX_VISUAL_ID:
         return (int32_t)config->visual_id;
     case GLX_X_RENDERABLE:

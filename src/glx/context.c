@@ -63,7 +63,7 @@ static bool read_profile(context_request *request) {
         return true;
     case GLX_CONTEXT_ES_PROFILE_BIT_EXT:
         request->desc.profile = GL_PROFILE_ES;
-        return gl_max_version(GL_PROFILE_ES);
+        return true;
     default:
         return false;
     }

@@ -3,11 +3,12 @@
 
 #include <stdlib.h>
 
-#define DESKTOP_EXTENSIONS \
-    "GLX_ARB_context_flush_control GLX_ARB_create_context GLX_ARB_create_context_no_error " \
-    "GLX_ARB_create_context_profile GLX_ARB_create_context_robustness GLX_ARB_framebuffer_sRGB " \
-    "GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_framebuffer_sRGB GLX_EXT_no_config_context " \
-    "GLX_EXT_swap_control GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_swap_control GLX_SGI_swap_control "
+static const char extensions[] =
+    "GLX_ARB_context_flush_control GLX_ARB_create_context GLX_ARB_create_context_no_error "
+    "GLX_ARB_create_context_profile GLX_ARB_create_context_robustness GLX_ARB_framebuffer_sRGB "
+    "GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_create_context_es2_profile "
+    "GLX_EXT_create_context_es_profile GLX_EXT_framebuffer_sRGB GLX_EXT_no_config_context GLX_EXT_swap_control "
+    "GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_swap_control GLX_SGI_swap_control ";
 
 static glx_display *displays;
 
@@ -89,9 +90,7 @@ const char *glXGetClientString(Display *dpy, int name) {
     case GLX_VERSION:
         return "1.4";
     case GLX_EXTENSIONS:
-        if (gl_max_version(GL_PROFILE_ES))
-            return DESKTOP_EXTENSIONS "GLX_EXT_create_context_es_profile GLX_EXT_create_context_es2_profile ";
-        return DESKTOP_EXTENSIONS;
+        return extensions;
     default:
         return NULL;
     }

@@ -55,12 +55,11 @@ static bool version_is_supported(const gl_context_desc *desc) {
     return desc->version <= gl_max_version(desc->profile);
 }
 
-/* Profiles begin at 3.2. A core context may answer for 3.1, and for a forward-compatible 3.0. */
+/* Profiles begin at 3.2. Before that, a core context answers for one that is forward-compatible. */
 static gl_profile settle_profile(const gl_context_desc *desc) {
     if (desc->profile == GL_PROFILE_ES || desc->version >= 32)
         return desc->profile;
-    bool needs_core = desc->version == 31 && gl_max_version(GL_PROFILE_COMPATIBILITY) < 31;
-    return desc->forward_compatible || needs_core ? GL_PROFILE_CORE : GL_PROFILE_COMPATIBILITY;
+    return desc->forward_compatible ? GL_PROFILE_CORE : GL_PROFILE_COMPATIBILITY;
 }
 
 static void destroy_context(winsys_object *object) {

@@ -20,7 +20,7 @@ class Examples(unittest.TestCase):
             command,
             capture_output=True,
             text=True,
-            env=os.environ | {"SMALTI_THREADS": str(threads), "SMALTI_GL_VERSION": "4.5"},
+            env=os.environ | {"SMALTI_THREADS": str(threads)},
         )
         self.assertEqual(done.returncode, 0, done.stderr)
         return path

@@ -160,3 +160,35 @@ TEST(egl_a_fence_is_signalled_once_waited_for_in_either_spelling) {
     assert_true(eglDestroySync(display, sync));
     EXPECT_EGL_ERROR(eglDestroySync(display, sync), EGL_BAD_PARAMETER);
 }
+
+TEST(egl_asking_for_es_1_still_finds_configs_for_desktop_gl) {
+    EGLint count = 0;
+    const EGLint wishes[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RENDERABLE_TYPE, EGL_OPENGL_ES_BIT, EGL_NONE};
+    assert_true(eglChooseConfig(render_display(), wishes, NULL, 0, &count));
+    assert_true(count > 0);
+}
+
+TEST(egl_an_image_carries_a_renderbuffer_to_an_unrelated_context) {
+    render_begin(RENDER_CORE, 1, 1);
+    render_framebuffer(3, 3, GL_RGBA8, GL_NONE, 0);
+    glClearColor(0, 1, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glFinish();
+    GLint name = 0;
+    glGetIntegerv(GL_RENDERBUFFER_BINDING, &name);
+    EGLDisplay display = render_display();
+    EGLImage image = eglCreateImage(display, eglGetCurrentContext(), EGL_GL_RENDERBUFFER, (void *)(intptr_t)name, NULL);
+    EXPECT_EGL_ERROR(eglCreateImage(display, eglGetCurrentContext(), EGL_GL_TEXTURE_2D, (void *)9, NULL),
+                     EGL_BAD_PARAMETER);
+
+    assert_true(eglBindAPI(EGL_OPENGL_ES_API));
+    const EGLint es_3[] = {EGL_CONTEXT_MAJOR_VERSION, 3, EGL_NONE};
+    assert_true(make_current(eglCreateContext(display, EGL_NO_CONFIG_KHR, EGL_NO_CONTEXT, es_3)));
+    render_framebuffer(1, 1, GL_RGBA8, GL_NONE, 0);
+    ((void (*)(GLenum, void *))eglGetProcAddress("glEGLImageTargetRenderbufferStorageOES"))(GL_RENDERBUFFER, image);
+    assert_true(eglDestroyImage(display, image));
+    EXPECT_EGL_ERROR(eglDestroyImage(display, image), EGL_BAD_PARAMETER);
+    uint8_t corner[4];
+    glReadPixels(2, 2, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, corner);
+    assert_memory_equal(corner, "\0\xff\xff\xff", 4);
+}

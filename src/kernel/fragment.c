@@ -77,7 +77,7 @@ static void emit_load_batch(kernel_fragment_batch *batch, ir_value list_offset) 
     batch->rasterized = emit_rasterized(batch, fragment);
     ir_set(b, batch->coverage, batch->rasterized);
 
-    bool is_span = batch->key->packing == KERNEL_SPANS;
+    bool is_span = kernel_packs_spans(batch->key->packing);
     batch->pixel_offset = emit_bits(b, is_span ? first_fragment : fragment, KERNEL_FRAGMENT_PIXEL_SHIFT - 2, ~3u);
     if (!is_span) {
         list.base = KERNEL_JOB_FIELD(batch, IR_PTR, primitive_offsets);
@@ -124,7 +124,7 @@ static void emit_kernel(ir_builder *b, const void *key, const void *shader) {
     ir_value list_offset = ir_get(b, cursor);
     emit_load_batch(&batch, list_offset);
     emit_batch(&batch);
-    ir_value next = ir_iadd(b, list_offset, ir_u32(b, KERNEL_LANES * sizeof(uint32_t)));
+    ir_value next = ir_iadd(b, list_offset, ir_u32(b, kernel_packing_lanes(batch.key->packing) * sizeof(uint32_t)));
     ir_set(b, cursor, next);
     ir_leave_if(b, ir_uge(b, next, list_bytes), loop);
     ir_end_loop(b);
@@ -135,6 +135,7 @@ kernel *kernel_get_fragment(const kernel_fragment_key *key, const ir_linked_shad
         [KERNEL_PIXELS] = {"fragment_pixels", KERNEL_LANES, emit_kernel},
         [KERNEL_QUADS] = {"fragment_quads", KERNEL_LANES, emit_kernel},
         [KERNEL_SPANS] = {"fragment_spans", KERNEL_LANES, emit_kernel},
+        [KERNEL_WIDE_SPANS] = {"fragment_wide_spans", KERNEL_WIDE_LANES, emit_kernel},
     };
     return kernel_get(&recipes[key->packing], key, kernel_fragment_key_bytes(key), shader);
 }

@@ -28,13 +28,24 @@ static inline uint32_t kernel_coverage_bits(uint32_t samples) {
     return (1u << samples) - 1;
 }
 
-/* What a batch of KERNEL_LANES fragments is made of. No sample is covered twice in a batch that reads the tile. */
+/* What a batch of fragments is made of. No sample is covered twice in a batch that reads the tile. */
 typedef enum {
-    KERNEL_PIXELS, /* any pixels of any primitives, all covered; the last may be repeated to fill the batch */
-    KERNEL_QUADS,  /* any quads of any primitives */
-    KERNEL_SPANS,  /* four quads side by side; one primitive for the whole list */
+    KERNEL_PIXELS,     /* any pixels of any primitives, all covered; the last may be repeated to fill the batch */
+    KERNEL_QUADS,      /* any quads of any primitives */
+    KERNEL_SPANS,      /* four quads side by side; one primitive for the whole list */
+    KERNEL_WIDE_SPANS, /* eight, in twice the lanes, which hide the latency of a short shader's fetches and divisions */
     KERNEL_PACKING_COUNT,
 } kernel_packing;
+
+enum { KERNEL_WIDE_LANES = 2 * KERNEL_LANES };
+
+static inline bool kernel_packs_spans(kernel_packing packing) {
+    return packing == KERNEL_SPANS || packing == KERNEL_WIDE_SPANS;
+}
+
+static inline uint32_t kernel_packing_lanes(kernel_packing packing) {
+    return packing == KERNEL_WIDE_SPANS ? KERNEL_WIDE_LANES : KERNEL_LANES;
+}
 
 /* How values vary over a primitive. Each is a plane: its value at the origin, plus its slopes times the distance from
  * there. "Nearness" is the origin's w over a fragment's, so it starts at 1. The weights are those of vertices 1 and 2
@@ -85,7 +96,8 @@ typedef struct {
     kernel_shader_key shader;
 } kernel_fragment_key;
 
-/* The kernel's first parameter. The second is KERNEL_LANES counters of samples passed, which it adds to if it rejects.
+/* The kernel's first parameter. The second is a counter of samples passed for each lane, which it adds to if it
+ * rejects.
  */
 typedef struct {
     const uint32_t *fragments;
@@ -95,7 +107,7 @@ typedef struct {
     uint8_t *tile;
     const kernel_resources *resources;
     const float (*sample_offsets)[2]; /* from the pixel's centre */
-    uint32_t count;                   /* a multiple of KERNEL_LANES, not zero */
+    uint32_t count;                   /* whole batches, and not zero */
     uint32_t sample;                  /* when run per sample */
     float tile_x, tile_y;
     float framebuffer_height;

@@ -54,6 +54,7 @@ static ir_memory plane_memory(const kernel_fragment_batch *batch, uint32_t plane
     static const uint32_t steps[KERNEL_PACKING_COUNT] = {
         [KERNEL_QUADS] = IR_ACCESS_STEPS_IN_QUAD,
         [KERNEL_SPANS] = IR_ACCESS_STEPS_WITH_LANE,
+        [KERNEL_WIDE_SPANS] = IR_ACCESS_STEPS_WITH_LANE,
     };
     ir_builder *b = batch->b;
     ir_value base = KERNEL_JOB_FIELD(batch, IR_PTR, tile);
@@ -75,7 +76,7 @@ void kernel_emit_store_plane(const kernel_fragment_batch *batch, uint32_t planes
                              ir_value value) {
     ir_builder *b = batch->b;
     ir_memory to = plane_memory(batch, planes, sample);
-    if (batch->key->packing == KERNEL_SPANS) {
+    if (kernel_packs_spans(batch->key->packing)) {
         /* Only a span is sure to hold no pixel twice, so that it can write back what it read. */
         ir_store(b, to, ir_select(b, condition, value, ir_load(b, IR_I32, to)));
         return;

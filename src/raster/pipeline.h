@@ -19,7 +19,8 @@ typedef struct {
     uint8_t small_packing; /* for primitives too small for spans */
     uint8_t record_rows;   /* of kernel_primitive */
     bool interpolates;     /* the kernel reads vertex records */
-    uint8_t unused[4];
+    bool likes_wide_spans;
+    uint8_t unused[3];
     kernel_fragment_key kernel;
 } raster_pipeline_key;
 

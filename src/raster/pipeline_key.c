@@ -3,6 +3,8 @@
 #include "kernel/blend.h"
 #include "kernel/convert.h"
 
+enum { MOST_WIDE_INSTRUCTIONS = 1000 };
+
 static bool is_attached(const raster_surface *surface) {
     return surface->layout.size_bytes != 0;
 }
@@ -179,6 +181,14 @@ static bool shader_has_effect(const raster_pipeline_desc *desc, const raster_pip
     return desc->fragment_shader && (colors || decides || usage->has_side_effects);
 }
 
+static bool takes_derivatives(const ir_usage *usage, const kernel_shader_key *shader) {
+    bool needs_lod = false;
+    UTIL_FOR_EACH_BIT(texture, usage->uses_quads ? usage->textures : 0) {
+        needs_lod |= kernel_texture_needs_lod(&shader->textures[texture]);
+    }
+    return needs_lod || usage->swizzles_quads;
+}
+
 void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_key *key) {
     const ir_usage *usage = usage_of(desc);
     kernel_fragment_key *kernel_key = &key->kernel;
@@ -198,8 +208,11 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
     if (kernel_key->multisample &&
         (usage->interpolates_at_centroid || usage->system_values >> IR_SYSTEM_SAMPLE_MASK & 1))
         key->defers = false;
-    bool needs_quads = !kernel_key->shader.shader_id || usage->uses_quads || kernel_key->samples > 1;
+    bool needs_quads =
+        !kernel_key->shader.shader_id || takes_derivatives(usage, &kernel_key->shader) || kernel_key->samples > 1;
     key->small_packing = needs_quads ? KERNEL_QUADS : KERNEL_PIXELS;
+    /* A long shader has enough independent work of its own, and would only run out of registers. */
+    key->likes_wide_spans = usage->instruction_count < MOST_WIDE_INSTRUCTIONS;
     key->record_rows = record_rows(desc, key);
     choose_slots(desc, key);
 }

@@ -16,7 +16,7 @@ enum { BLOCK_WIDTH = 4, SPAN_WIDTH = 8, QUAD_ROWS = RASTER_TILE_SIZE / 2 };
 
 typedef struct {
     bool queues;
-    kernel_packing packing;
+    kernel_packing packing; /* KERNEL_SPANS stands for both widths */
     bool tests_depth;
     bool is_general; /* any number of samples and four edges, in place of one and three */
 } method;
@@ -28,6 +28,7 @@ typedef struct {
     int32_t *depth, *owners;
     uint32_t *fragments, *primitive_offsets;
     uint32_t count;
+    uint32_t span_lanes;
     int32_t first_owner;
     bool writes_depth, tracks_owners;
     uint32_t samples; /* a bit for each that may be covered */
@@ -77,6 +78,7 @@ UTIL_INLINE coverer make_coverer(raster_tile *tile, const raster_chunk *chunk, k
     c.fragments = tile->fragments;
     c.primitive_offsets = tile->primitive_offsets;
     c.count = tile->count;
+    c.span_lanes = packing == KERNEL_SPANS ? kernel_packing_lanes(tile->lists[tile->list_count - 1].packing) : 0;
     c.first_owner = tile->worker->next_owner;
     c.writes_depth = key->depth_write;
     c.tracks_owners = raster_tracks_owners(key, packing);
@@ -334,19 +336,22 @@ UTIL_INLINE simd_i32 cover_block(coverer *c, const primitive_lanes *p, const loc
 
 UTIL_INLINE void cover_row(coverer *c, const primitive_lanes *p, const local_shape *shape, int32_t x, int32_t end,
                            int32_t y, method how) {
-    bool in_spans = how.queues && how.packing == KERNEL_SPANS;
     block_lanes block = start_row(c, p, shape, x, y, how);
-    for (; x < end; x += in_spans ? SPAN_WIDTH : BLOCK_WIDTH) {
-        simd_i32 covered;
-        simd_i32 fragments = cover_block(c, p, shape, &block, &covered, how);
-        if (!in_spans) {
+    simd_i32 covered;
+    if (how.packing != KERNEL_SPANS) {
+        for (; x < end; x += BLOCK_WIDTH) {
+            simd_i32 fragments = cover_block(c, p, shape, &block, &covered, how);
             queue_block(c, p, fragments, covered, how);
-            continue;
         }
-        simd_i32 also_covered;
-        simd_store(c->fragments + c->count, fragments);
-        simd_store(c->fragments + c->count + SIMD_LANES, cover_block(c, p, shape, &block, &also_covered, how));
-        c->count += simd_bits(covered | also_covered) ? KERNEL_LANES : 0;
+        return;
+    }
+    while (x < end) {
+        simd_i32 any = {0};
+        for (uint32_t lane = 0; lane < c->span_lanes; lane += SIMD_LANES, x += BLOCK_WIDTH) {
+            simd_store(c->fragments + c->count + lane, cover_block(c, p, shape, &block, &covered, how));
+            any |= covered;
+        }
+        c->count += simd_bits(any) ? c->span_lanes : 0;
     }
 }
 
@@ -426,6 +431,12 @@ static const raster_entry *cover_list(raster_tile *tile, const raster_chunk *chu
                          (method){packing != KERNEL_PACKING_COUNT, packing, tests_depth, true});
 }
 
+static kernel_packing choose_spans(const raster_pipeline_key *key, const raster_shape *shape) {
+    enum { LEAST_WIDE_SIZE = 2 * RASTER_TILE_SIZE };
+    bool is_huge = shape->x1 - shape->x0 >= LEAST_WIDE_SIZE && shape->y1 - shape->y0 >= LEAST_WIDE_SIZE;
+    return key->likes_wide_spans && is_huge ? KERNEL_WIDE_SPANS : KERNEL_SPANS;
+}
+
 void raster_cover_visit(raster_tile *tile, const raster_visit *visit) {
     const raster_chunk *chunk = visit->chunk;
     const raster_pipeline_key *key = &chunk->draw->pipeline->key;
@@ -438,10 +449,10 @@ void raster_cover_visit(raster_tile *tile, const raster_visit *visit) {
     while (entry < end) {
         raster_list list = {.chunk = chunk, .first_owner = tile->worker->next_owner, .packing = key->small_packing};
         if (entry->primitive & RASTER_IN_SPANS) {
-            list.packing = KERNEL_SPANS;
+            list.packing = choose_spans(key, &chunk->shapes[entry->shape]);
             list.primitive = entry->primitive & ~(uint32_t)RASTER_ENTRY_FLAGS;
         }
         raster_begin_list(tile, list);
-        entry = cover_list(tile, chunk, entry, end, list.packing);
+        entry = cover_list(tile, chunk, entry, end, kernel_packs_spans(list.packing) ? KERNEL_SPANS : list.packing);
     }
 }

@@ -67,14 +67,17 @@ UTIL_INLINE uint32_t drop_hidden_packed(const raster_tile *tile, const raster_li
 
 static uint32_t drop_hidden_spans(const raster_tile *tile, const raster_list *list) {
     uint32_t *fragments = tile->fragments;
+    uint32_t lanes = kernel_packing_lanes(list->packing);
     simd_i32 owner = simd_int(list->first_owner + (int32_t)list->primitive);
     uint32_t kept = list->first;
-    for (uint32_t at = list->first, end = list->end; at < end; at += KERNEL_LANES) {
-        simd_i32 left = keep_owned(tile, fragments + at, owner, KERNEL_SPANS);
-        simd_i32 right = keep_owned(tile, fragments + at + SIMD_LANES, owner, KERNEL_SPANS);
-        simd_store(fragments + kept, left);
-        simd_store(fragments + kept + SIMD_LANES, right);
-        kept += covered_bits(tile, left | right) ? KERNEL_LANES : 0;
+    for (uint32_t at = list->first, end = list->end; at < end; at += lanes) {
+        simd_i32 any = {0};
+        for (uint32_t lane = 0; lane < lanes; lane += SIMD_LANES) {
+            simd_i32 visible = keep_owned(tile, fragments + at + lane, owner, KERNEL_SPANS);
+            simd_store(fragments + kept + lane, visible);
+            any |= visible;
+        }
+        kept += covered_bits(tile, any) ? lanes : 0;
     }
     return kept;
 }

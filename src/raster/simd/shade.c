@@ -42,14 +42,14 @@ void raster_shade(const raster_tile *tile, const raster_list *list, const uint32
     job.fragments = fragments;
     job.primitive_offsets = primitive_offsets;
     job.count = count;
-    uint32_t passed[KERNEL_LANES] = {0};
+    uint32_t passed[KERNEL_WIDE_LANES] = {0};
     for (; job.sample < (key->per_sample ? key->samples : 1u); job.sample++)
         jit_run(code, &job, passed);
 
     if (!key->rejects || !draw->samples_passed)
         return;
     uint32_t total = 0;
-    for (int lane = 0; lane < KERNEL_LANES; lane++)
+    for (int lane = 0; lane < KERNEL_WIDE_LANES; lane++)
         total += passed[lane];
     atomic_fetch_add_explicit(draw->samples_passed, total, memory_order_relaxed);
 }

@@ -13,7 +13,7 @@ enum {
     RASTER_QUEUE_FRAGMENTS = 1 << 15,
     RASTER_QUEUE_LISTS = 256,
     /* The most that one primitive adds, with the lanes past each row's end and the padding of lists. */
-    RASTER_MOST_FRAGMENTS = (KERNEL_QUAD_ROW_PIXELS + KERNEL_LANES) * RASTER_TILE_SIZE / 2 + 4 * KERNEL_LANES,
+    RASTER_MOST_FRAGMENTS = (KERNEL_QUAD_ROW_PIXELS + KERNEL_WIDE_LANES) * RASTER_TILE_SIZE / 2 + 4 * KERNEL_LANES,
 };
 
 typedef struct {
@@ -42,7 +42,7 @@ typedef struct {
 
 /* Whether covering must note the samples' owners. */
 static inline bool raster_tracks_owners(const raster_pipeline_key *key, kernel_packing packing) {
-    return key->defers || (key->reads_tile && packing != KERNEL_SPANS);
+    return key->defers || (key->reads_tile && !kernel_packs_spans(packing));
 }
 
 /* Appends the quads that cover anything, and gives the new count. */
@@ -69,7 +69,7 @@ static inline uint32_t raster_queue_limit(const raster_pipeline_key *key) {
     return key->defers ? RASTER_QUEUE_FRAGMENTS - RASTER_MOST_FRAGMENTS : 1024;
 }
 
-/* shade.c: `count` is a multiple of KERNEL_LANES. */
+/* shade.c: `count` is whole batches. */
 void raster_shade(const raster_tile *tile, const raster_list *list, const uint32_t *fragments,
                   const uint32_t *primitive_offsets, uint32_t count) SIMD_VARIANT(raster_shade);
 

@@ -4,6 +4,13 @@
 
 _Alignas(ENGINE_ALIGNMENT) const uint8_t engine_zeros[ENGINE_PADDING_BYTES];
 
+const void *engine_copy_if_changed(engine_task *memory, const void *previous, const void *bytes, size_t size) {
+    if (previous && memcmp(previous, bytes, size) == 0)
+        return previous;
+    void *copy = engine_task_allocate(memory, size);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
 /* Among draws, only what feedback and the rasteriser write is kept in order without a barrier. */
 static bool must_follow(const engine_task *task, const engine_resource *resource, engine_access access) {
     uint32_t existing = engine_task_access(task, resource);
@@ -13,7 +20,7 @@ static bool must_follow(const engine_task *task, const engine_resource *resource
 static engine_conflict find_conflict(const engine_binder *binder, const engine_resource *resource,
                                      engine_access access) {
     const engine_pass *pass = binder->queue->pass;
-    if (!pass || !pass->first_piece)
+    if (!pass || !pass->first_job)
         return ENGINE_NO_CONFLICT;
     if (must_follow(pass->tiles, resource, access))
         return ENGINE_TILES_CONFLICT;
@@ -41,17 +48,19 @@ static uint32_t count_up_to_highest(uint32_t bits) {
     return bits ? util_log2(bits) + 1 : 0;
 }
 
-static const kernel_buffer *bind_blocks(engine_binder *binder, const engine_buffer_range *ranges, uint32_t used,
-                                        engine_access access, bool *is_huge) {
-    kernel_buffer *blocks = engine_task_allocate(binder->memory, count_up_to_highest(used) * sizeof *blocks);
-    UTIL_FOR_EACH_BIT(i, blocks ? used : 0) {
+static void bind_blocks(engine_binder *binder, const engine_buffer_range *ranges, uint32_t used, engine_access access,
+                        const kernel_buffer **bound, bool *is_huge) {
+    kernel_buffer blocks[IR_MAX_STORAGE_BLOCKS];
+    size_t size = count_up_to_highest(used) * sizeof *blocks;
+    memset(blocks, 0, size);
+    UTIL_FOR_EACH_BIT(i, used) {
         engine_buffer_range range = engine_trim_range(ranges[i]);
         size_t to_end = range.buffer ? engine_buffer_size(range.buffer) - range.offset_bytes : 0;
         blocks[i] =
             (kernel_buffer){engine_bind_buffer(binder, range, access), UTIL_MIN(range.size_bytes, UINT32_MAX), to_end};
         *is_huge |= to_end > INT32_MAX - ENGINE_PADDING_BYTES;
     }
-    return blocks;
+    *bound = engine_copy_if_changed(binder->memory, *bound, blocks, size);
 }
 
 static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
@@ -60,10 +69,9 @@ static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, ke
     engine_access access = usage->has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
     bool is_huge = false;
     if (usage->uniform_blocks)
-        resources->uniform_blocks =
-            bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &is_huge);
+        bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &resources->uniform_blocks, &is_huge);
     if (usage->storage_blocks)
-        resources->storage_blocks = bind_blocks(binder, stage->storage_blocks, usage->storage_blocks, access, &is_huge);
+        bind_blocks(binder, stage->storage_blocks, usage->storage_blocks, access, &resources->storage_blocks, &is_huge);
     UTIL_FOR_EACH_BIT(i, resources->uniform_blocks ? usage->uniform_blocks : 0) {
         uint16_t read = usage->uniform_block_dwords[i];
         uint16_t sure = resources->uniform_blocks[i].size_bytes / 4 >= read ? read : 0;
@@ -194,6 +202,7 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
                        kernel_shader_key *key) {
     const ir_usage *usage = &stage->shader->usage;
     if (changes & ENGINE_CHANGED_SHADERS) {
+        *resources = (kernel_resources){0};
         memset(key, 0, offsetof(kernel_shader_key, textures));
         key->shader_id = stage->shader->id;
         key->only_reads = !usage->has_side_effects;
@@ -201,10 +210,8 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
         key->texture_count = key->first_image + count_up_to_highest(usage->images);
         memset(key->textures, 0, key->texture_count * sizeof *key->textures);
     }
-    if (changes & ENGINE_CHANGED_CONSTANTS && usage->constant_bytes) {
-        void *constants = engine_task_allocate(binder->memory, usage->constant_bytes);
-        resources->constants = constants ? memcpy(constants, stage->constants, usage->constant_bytes) : NULL;
-    }
+    if (changes & ENGINE_CHANGED_CONSTANTS && usage->constant_bytes)
+        resources->constants = engine_copy_if_changed(binder->memory, resources->constants, stage->constants, usage->constant_bytes);
     if (changes & ENGINE_CHANGED_BLOCKS)
         bind_all_blocks(binder, stage, resources, key);
     if (changes & ENGINE_CHANGED_TEXTURES && usage->textures)

@@ -13,6 +13,10 @@ typedef struct {
     bool key_has_changed, has_buffer_textures;
 } engine_binder;
 
+/* Gives `previous`, which may be NULL, if it holds the same bytes, so that draws can be seen to be alike by their
+ * pointers. NULL when memory runs out. */
+const void *engine_copy_if_changed(engine_task *memory, const void *previous, const void *bytes, size_t size);
+
 void engine_bind_resource(engine_binder *binder, engine_resource *resource, engine_access access);
 uint8_t *engine_bind_buffer(engine_binder *binder, engine_buffer_range trimmed, engine_access access);
 

@@ -13,12 +13,14 @@ enum {
     JOBS_PER_THREAD = 16,
 };
 
-enum { MAX_FRESH_BYTES = 16 << 20 };
+enum { MAX_FRESH_BYTES = 4 << 20, PATIENCE_NS = 1000000, PIECES_BETWEEN_LOOKS = 8 };
 
-typedef struct {
-    engine_piece *first;
-    uint32_t count;
-} geometry_job;
+/* Consecutive pieces, for one thread. */
+struct engine_geometry_job {
+    engine_piece *first, *last;
+    engine_chunk_link chunks; /* what binning gave, in order */
+    engine_geometry_job *next;
+};
 
 typedef struct {
     engine_pass *pass;
@@ -27,20 +29,20 @@ typedef struct {
     uint64_t binning_ns; /* of the pieces that leave something in the pass's memory */
     uint32_t turn_count;
     _Atomic uint32_t turn;
-    geometry_job jobs[];
+    engine_geometry_job *jobs[];
 } geometry_work;
 
 static bool run_geometry_job(engine_worker *worker, void *data, uint32_t index) {
     geometry_work *work = data;
-    engine_piece *piece = work->jobs[index].first;
+    engine_geometry_job *job = work->jobs[index];
+    engine_binner binner = {worker, work->pass->tiles, &work->pass->framebuffer, &job->chunks};
     bool succeeded = true;
-    for (uint32_t left = work->jobs[index].count;; piece = piece->next) {
-        engine_piece_run run = {piece,      &piece->draw->state, worker, &work->pass->framebuffer, work->pass->tiles,
-                                &work->turn};
+    for (engine_piece *piece = job->first; piece; piece = piece->next) {
+        const raster_draw *next_draw = piece->next ? &piece->next->draw->state.raster : NULL;
+        engine_piece_run run = {piece, &piece->draw->state, worker, &binner, next_draw, &work->turn};
         succeeded &= engine_run_piece(&run);
-        if (--left == 0) /* the recording thread may be linking the next piece to this one */
-            return succeeded;
     }
+    return engine_flush_binner(&binner) && succeeded;
 }
 
 static bool run_tile_job(engine_worker *worker, void *data, uint32_t index) {
@@ -58,8 +60,8 @@ static void read_clear_value(raster_surface *surface, const engine_surface *atta
 /* Counts them, and lists them too unless `chunks` is NULL. */
 static size_t list_chunks(const engine_pass *pass, raster_chunk **chunks) {
     size_t count = 0;
-    for (const engine_piece *piece = pass->first_piece; piece; piece = piece->next)
-        for (const engine_chunk_link *link = &piece->chunks; link && link->chunk; link = link->next, count++)
+    for (const engine_geometry_job *job = pass->first_job; job; job = job->next)
+        for (const engine_chunk_link *link = &job->chunks; link && link->chunk; link = link->next, count++)
             if (chunks)
                 chunks[count] = link->chunk;
     return count;
@@ -106,7 +108,7 @@ static engine_pass *begin_pass(engine_queue *queue) {
     tiles->work.finish = finish_tiles;
     engine_pass *pass = engine_task_data(tiles);
     pass->tiles = tiles;
-    pass->piece_link = &pass->first_piece;
+    pass->job_link = &pass->first_job;
     queue->stale = UINT32_MAX;
     return queue->pass = pass;
 }
@@ -114,7 +116,7 @@ static engine_pass *begin_pass(engine_queue *queue) {
 static bool begin_geometry(engine_queue *queue, engine_pass *pass) {
     uint32_t job_limit = JOBS_PER_THREAD * queue->thread_count;
     pass->geometry =
-        engine_task_create(queue, run_geometry_job, sizeof(geometry_work) + job_limit * sizeof(geometry_job));
+        engine_task_create(queue, run_geometry_job, sizeof(geometry_work) + job_limit * sizeof(engine_geometry_job *));
     if (!pass->geometry)
         return false;
     geometry_work *work = engine_task_data(pass->geometry);
@@ -204,12 +206,35 @@ static bool is_full(const engine_task *geometry, const geometry_work *work) {
             work->binning_ns >= (uint64_t)GEOMETRY_NS_PER_THREAD * work->job_limit / JOBS_PER_THREAD);
 }
 
-static void add_to_job(geometry_work *work, engine_piece *piece, uint64_t cost_ns) {
-    if (!work->job_count || work->last_job_ns >= JOB_NS) {
-        work->jobs[work->job_count++].first = piece;
-        work->last_job_ns = 0;
-    }
-    work->jobs[work->job_count - 1].count++;
+/* When the application records slowly, the other threads may as well draw what there is so far. */
+static bool keeps_threads_waiting(engine_pass *pass) {
+    if (pass->piece_count++ % PIECES_BETWEEN_LOOKS)
+        return false;
+    uint64_t now = engine_time_ns();
+    if (!pass->next_look_ns)
+        pass->next_look_ns = now + PATIENCE_NS;
+    if (now < pass->next_look_ns)
+        return false;
+    pass->next_look_ns = now + PATIENCE_NS / 8;
+    return engine_pool_is_idle();
+}
+
+static engine_geometry_job *job_with_room(engine_pass *pass, geometry_work *work) {
+    if (work->job_count && work->last_job_ns < JOB_NS)
+        return work->jobs[work->job_count - 1];
+    engine_geometry_job *job = engine_task_allocate(pass->tiles, sizeof *job);
+    if (!job)
+        return NULL;
+    *job = (engine_geometry_job){0};
+    *pass->job_link = work->jobs[work->job_count++] = job;
+    pass->job_link = &job->next;
+    work->last_job_ns = 0;
+    return job;
+}
+
+static void add_to_job(geometry_work *work, engine_geometry_job *job, engine_piece *piece, uint64_t cost_ns) {
+    *(job->last ? &job->last->next : &job->first) = piece;
+    job->last = piece;
     work->last_job_ns += cost_ns;
     work->total_ns += cost_ns;
     work->binning_ns += piece->draw->state.raster.pipeline ? cost_ns : 0;
@@ -220,24 +245,22 @@ static void add_to_job(geometry_work *work, engine_piece *piece, uint64_t cost_n
 bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
     engine_pass *pass = queue->pass;
     engine_piece *copy = engine_task_allocate(pass->tiles, sizeof *copy);
-    if (!copy) {
+    geometry_work *work = engine_task_data(pass->geometry);
+    engine_geometry_job *job = copy ? job_with_room(pass, work) : NULL;
+    if (!job) {
         engine_pass_end(queue);
         return false;
     }
     *copy = *piece;
-    *pass->piece_link = copy;
-    pass->piece_link = &copy->next;
-
-    geometry_work *work = engine_task_data(pass->geometry);
     uint64_t primitives = (uint64_t)piece->primitive_count * piece->instance_count;
     uint64_t cost_ns = PIECE_NS + primitives * engine_amplification(queue, piece->draw->state.pipeline) * PRIMITIVE_NS;
-    add_to_job(work, copy, cost_ns);
+    add_to_job(work, job, copy, cost_ns);
     pass->geometry_ns += cost_ns;
 
     if (is_full(pass->geometry, work))
         submit_full_geometry(queue);
     size_t size = engine_task_size(pass->tiles) - pass->tiles->fresh_bytes;
-    if (size > queue->pass_budget_bytes || holds_much_fresh_memory(pass->tiles))
+    if (size > queue->pass_budget_bytes || holds_much_fresh_memory(pass->tiles) || keeps_threads_waiting(pass))
         engine_pass_end(queue);
     return queue->pass && pass->geometry;
 }

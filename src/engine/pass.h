@@ -6,6 +6,8 @@
 
 #include "engine/piece.h"
 
+typedef struct engine_geometry_job engine_geometry_job;
+
 struct engine_pass {
     engine_task *tiles;
     engine_task *geometry; /* the one being filled, or NULL */
@@ -15,8 +17,10 @@ struct engine_pass {
     raster_framebuffer framebuffer;
     raster_plan *plan;
 
-    engine_piece *first_piece, **piece_link;
+    engine_geometry_job *first_job, **job_link;
     uint64_t geometry_ns; /* a guess at what all the pieces cost */
+    uint32_t piece_count;
+    uint64_t next_look_ns; /* when to see whether the other threads are idle */
     engine_counters *counters;
 };
 

@@ -91,7 +91,7 @@ bool engine_make_room_for_primitives(engine_piece_run *run, engine_area area, ui
 
 void engine_pad_primitives(const engine_primitives *primitives) {
     for (uint32_t corner = 0; corner < primitives->corner_count; corner++)
-        memset(primitives->corners[corner] + primitives->count, 0, ENGINE_PRIMITIVE_PADDING * sizeof(uint32_t));
+        memset(primitives->corners[corner] + primitives->count, 0, KERNEL_LANES * sizeof(uint32_t));
 }
 
 /* Jobs start in order, so the piece before is running already and the wait is short. */
@@ -138,28 +138,6 @@ static void capture_streams(engine_piece_run *run, const engine_shaded *shaded, 
                               shaded->is_in_order ? NULL : streams[stream].corners, streams[stream].corner_count);
 }
 
-static void *allocate_chunk(void *pass, size_t size) {
-    return engine_task_allocate_in_job(pass, size);
-}
-
-static bool bin_batch(engine_piece_run *run, const raster_batch *batch) {
-    raster_worker *worker = engine_worker_raster(run->worker);
-    raster_chunk *chunk = NULL;
-    raster_allocator allocator = {allocate_chunk, run->pass};
-    if (!worker || !raster_bin(worker, run->framebuffer, &run->state->raster, batch, allocator, &chunk))
-        return false;
-    if (!chunk)
-        return true;
-    engine_chunk_link *link = run->last_chunk ? allocate_chunk(run->pass, sizeof *link) : &run->piece->chunks;
-    if (!link)
-        return false;
-    *link = (engine_chunk_link){chunk};
-    if (run->last_chunk)
-        run->last_chunk->next = link;
-    run->last_chunk = link;
-    return true;
-}
-
 static bool bin_primitives(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *primitives) {
     bool last_provokes = !run->piece->draw->elements.first_vertex_provokes;
     uint32_t rotation = primitives->corner_count == 3 && last_provokes;
@@ -176,7 +154,7 @@ static bool bin_primitives(engine_piece_run *run, const engine_shaded *shaded, c
         };
         for (uint32_t corner = 0; corner < primitives->corner_count; corner++)
             batch.corners[(corner + rotation) % 3] = primitives->corners[corner] + first;
-        if (!bin_batch(run, &batch))
+        if (!engine_bin(run->binner, &run->state->raster, &batch, run->next_draw))
             return false;
     }
     return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/assembly.h"
+#include "engine/binner.h"
 #include "engine/feedback.h"
 #include "kernel/group.h"
 #include "kernel/vertex.h"
@@ -65,11 +66,6 @@ typedef struct {
     uint32_t base_vertex, base_instance, draw_id;
 } engine_recorded_draw;
 
-typedef struct engine_chunk_link {
-    raster_chunk *chunk; /* or NULL */
-    struct engine_chunk_link *next;
-} engine_chunk_link;
-
 typedef struct engine_piece engine_piece;
 
 /* The same primitives of one or more instances. */
@@ -82,8 +78,7 @@ struct engine_piece {
     uint32_t primitive_count; /* or of patches or meshes */
     uint32_t first_instance, instance_count;
     uint32_t turn; /* if the draw captures: its place among the pieces of its task that do */
-    engine_piece *next;
-    engine_chunk_link chunks; /* what binning gave, in order */
+    engine_piece *next; /* in its job */
 };
 
 /* A piece at work. */
@@ -91,14 +86,13 @@ typedef struct {
     engine_piece *piece;
     const engine_draw_state *state;
     engine_worker *worker;
-    const raster_framebuffer *framebuffer;
-    engine_task *pass;
+    engine_binner *binner;
+    const raster_draw *next_draw; /* of the job's next piece, or NULL */
     _Atomic uint32_t *turn;
     bool has_passed_turn;
     bool captures_in_place;         /* the vertex kernel writes the feedback buffers itself */
     engine_reservation reservation; /* if the turn was passed before shading */
     uint32_t pending_batches;       /* not zero while some stage has more to hand on after the batch in hand */
-    engine_chunk_link *last_chunk;
 } engine_piece_run;
 
 /* Returns false when memory runs out. */

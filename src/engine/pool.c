@@ -264,6 +264,13 @@ bool engine_pool_is_done(engine_tickets goal) {
     return is_done;
 }
 
+bool engine_pool_is_idle(void) {
+    pthread_mutex_lock(&pool.lock);
+    bool is_idle = engine_thread_count() > 1 && TAILQ_EMPTY(&pool.unfinished);
+    pthread_mutex_unlock(&pool.lock);
+    return is_idle;
+}
+
 void engine_pool_submit(engine_work *work) {
     pthread_mutex_lock(&pool.lock);
     work->ticket = ++pool.last_ticket;

@@ -50,6 +50,9 @@ bool engine_pool_wake(void);
 bool engine_pool_wait(engine_tickets goal, uint64_t deadline_ns);
 bool engine_pool_is_done(engine_tickets goal);
 
+/* Whether the pool has threads, and nothing for them to do. */
+bool engine_pool_is_idle(void);
+
 #define ENGINE_FOREVER UINT64_MAX
 
 /* Call it once, before the first work. */

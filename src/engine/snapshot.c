@@ -49,6 +49,11 @@ static void *copy_into_pass(update *u, const void *bytes, size_t size) {
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
+/* Copies do not outlast their pass, and a new pass changes everything. */
+static const void *share_or_copy(update *u, const void *previous, const void *bytes, size_t size) {
+    return engine_copy_if_changed(u->pass->tiles, u->changes & ENGINE_CHANGED_SHADERS ? NULL : previous, bytes, size);
+}
+
 static void update_stages(update *u) {
     engine_snapshot *snapshot = u->snapshot;
     if (u->changes & ENGINE_CHANGED_SHADERS) {
@@ -67,8 +72,8 @@ static void update_stages(update *u) {
         engine_bind_stage(&u->binder, &u->state->stages[stage], u->changes, &snapshot->resources[stage],
                           &snapshot->keys[stage]);
         *(is_fragment ? &u->needs_raster_pipeline : &u->needs_pipeline) |= u->binder.key_has_changed;
-        *(is_fragment ? &snapshot->state.raster.resources : &snapshot->state.resources[stage]) =
-            copy_into_pass(u, &snapshot->resources[stage], sizeof(kernel_resources));
+        const kernel_resources **copy = is_fragment ? &snapshot->state.raster.resources : &snapshot->state.resources[stage];
+        *copy = share_or_copy(u, *copy, &snapshot->resources[stage], sizeof **copy);
     }
     if (u->changes & ENGINE_CHANGED_TEXTURES)
         snapshot->has_buffer_textures = u->binder.has_buffer_textures;
@@ -141,6 +146,14 @@ static void update_primitive(update *u) {
     u->snapshot->primitive_size = size;
     u->snapshot->has_edge_flags = has_edge_flags;
     u->snapshot->vertex_key.mixes_instances = u->traits->mixes_instances;
+}
+
+static void update_raster_state(update *u) {
+    const raster_state *previous = u->changes & ENGINE_CHANGED_SHADERS ? NULL : u->snapshot->state.raster.state;
+    size_t size = raster_state_bytes(&u->state->raster);
+    if (previous && raster_state_bytes(previous) != size)
+        previous = NULL;
+    u->snapshot->state.raster.state = share_or_copy(u, previous, &u->state->raster, size);
 }
 
 static void release_raster_pipeline(void *pipeline) {
@@ -269,7 +282,7 @@ static void update_snapshot(update *u) {
     if (u->changes & ENGINE_CHANGED_QUERIES)
         update_counters(u);
     if (u->changes & ENGINE_CHANGED_RASTER)
-        u->snapshot->state.raster.state = copy_into_pass(u, &u->state->raster, raster_state_bytes(&u->state->raster));
+        update_raster_state(u);
     if (u->changes & (ENGINE_CHANGED_RASTER | ENGINE_CHANGED_SHADERS) &&
         u->snapshot->stages >> IR_STAGE_TESS_EVALUATION & 1)
         u->snapshot->state.default_levels =

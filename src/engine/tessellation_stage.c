@@ -131,6 +131,6 @@ bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *i
     }
     run->pending_batches--;
     bool succeeded = hand_on(&p);
-    engine_note_patch_yield(run->pass->queue, p.primitive_total / in->primitives.count);
+    engine_note_patch_yield(run->binner->pass->queue, p.primitive_total / in->primitives.count);
     return succeeded;
 }

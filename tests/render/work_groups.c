@@ -17,12 +17,6 @@ static const char *with_size(int slot, const char *extension, int size, const ch
 }
 #define SOURCE(...) #__VA_ARGS__
 
-static void begin_with_work_groups(int width, int height) {
-    setenv("SMALTI_GL_VERSION", "4.6", 1);
-    render_begin(RENDER_CORE, width, height);
-    unsetenv("SMALTI_GL_VERSION");
-}
-
 static void bind_storage(size_t size_bytes) {
     void *zeros = calloc(1, size_bytes);
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, render_buffer(GL_SHADER_STORAGE_BUFFER, size_bytes, zeros));
@@ -38,7 +32,7 @@ static const uint32_t *read_storage(void) {
 TEST(invocations_trade_values_through_shared_memory_at_barriers) {
     enum { X = 5, Y = 3, Z = 7 };
     FOR_EACH_GROUP_SIZE(size) {
-        begin_with_work_groups(4, 4);
+        render_begin(RENDER_CORE, 4, 4);
         RENDER_PROGRAM(.compute = with_size(
                            0, "", size, SOURCE(layout(std430) buffer Out { uint values[]; }; shared uint ring[SIZE]; void main() {
                                uvec3 id = gl_WorkGroupID, count = gl_NumWorkGroups;
@@ -63,7 +57,7 @@ TEST(invocations_trade_values_through_shared_memory_at_barriers) {
 
 TEST(atomics_count_every_invocation_once_and_stray_accesses_do_nothing) {
     FOR_EACH_GROUP_SIZE(size) {
-        begin_with_work_groups(4, 4);
+        render_begin(RENDER_CORE, 4, 4);
         RENDER_PROGRAM(.compute = with_size(0, "", size,
                                             SOURCE(layout(std430) buffer Out { uint values[]; }; shared uint sums[2];
                                                    uniform uint far = 4; void main() {
@@ -94,7 +88,7 @@ TEST(tasks_launch_meshes_with_their_payloads_and_bad_indices_draw_nothing) {
     FOR_EACH_GROUP_SIZE(size) {
         if (size > 32)
             break;
-        begin_with_work_groups(TASKS, 4);
+        render_begin(RENDER_CORE, TASKS, 4);
         RENDER_PROGRAM(.task = with_size(0, extension, size, SOURCE(taskNV out Task { uint column; } task; void main() {
                                              task.column = gl_WorkGroupID.x - 7;
                                              gl_TaskCountNV = task.column % 4;

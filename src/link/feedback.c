@@ -152,18 +152,27 @@ static uint32_t declared_buffer(feedback *state, const candidate *varying) {
     return buffer;
 }
 
-/* The leaves of one variable or block member share its qualifiers, and follow each other from its offset. */
+/* Of the block member or variable that gives the leaf's offset, or NULL if it is not captured. */
+static const ir_qualifiers *offset_giver(const candidate *varying) {
+    const ir_qualifiers *own = varying->leaf.qualifiers, *outer = &varying->variable->declared->qualifiers;
+    return own->xfb_offset >= 0 ? own : outer->xfb_offset >= 0 ? outer : NULL;
+}
+
+/* The leaves of one variable or block member follow each other from its offset. */
 static void capture_declared(feedback *state) {
     const ir_qualifiers *previous = NULL;
+const link_variable *previous_variable = NULL;
     uint32_t previous_buffer = 0, offset_dwords = 0;
     for (uint32_t i = 0; i < state->candidates.count; i++) {
         const candidate *varying = &state->candidates.items[i];
         const link_leaf *leaf = &varying->leaf;
-        if (leaf->qualifiers->xfb_offset < 0)
-            continue;
+        const ir_qualifiers *giver = offset_giver(varying);
+if (!giver)
+continue;
         uint32_t buffer = declared_buffer(state, varying);
-        if (leaf->qualifiers != previous || buffer != previous_buffer)
-            offset_dwords = (uint32_t)leaf->qualifiers->xfb_offset / 4;
+        bool starts_member = giver == leaf->qualifiers && giver != previous;
+if (starts_member || varying->variable != previous_variable || buffer != previous_buffer)
+offset_dwords = (uint32_t)giver->xfb_offset / 4;
         if (ir_kind_is_64_bit(leaf->type->kind))
             offset_dwords = util_align_up(offset_dwords, 2);
         link_resource *resource = link_add_resource(state->linker, LINK_FEEDBACK_VARYING, leaf->name);
@@ -171,14 +180,15 @@ static void capture_declared(feedback *state) {
         resource->array_size = leaf->array_size;
         capture(state, varying, resource, 0, buffer, offset_dwords);
         offset_dwords += leaf->array_size * link_type_dwords(leaf->type);
-        previous = leaf->qualifiers;
+        previous = giver;
+previous_variable = varying->variable;
         previous_buffer = buffer;
     }
 }
 
 static bool declares_capture(const feedback *state) {
     for (uint32_t i = 0; i < state->candidates.count; i++) {
-        if (state->candidates.items[i].leaf.qualifiers->xfb_offset >= 0)
+        if (offset_giver(&state->candidates.items[i]))
             return true;
     }
     return false;

@@ -233,3 +233,49 @@ TEST(varyings_chosen_after_linking_are_captured_from_a_bindable_uniform) {
     assert_memory_equal(captured, ((const float[]){4, 1, 2, 80, 50, 60}), sizeof captured);
     EXPECT_NO_ERROR();
 }
+
+TEST(fixed_function_outputs_can_be_captured) {
+    render_begin(RENDER_COMPATIBILITY, 4, 4);
+    const GLint records[] = {GL_TEXTURE_COORD_NV, 2, 3, GL_POSITION, 1, 0};
+    EXTENSION(PFNGLTRANSFORMFEEDBACKATTRIBSNVPROC, "glTransformFeedbackAttribsNV")(2, records, GL_INTERLEAVED_ATTRIBS);
+    float captured[3];
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, render_buffer(GL_TRANSFORM_FEEDBACK_BUFFER, sizeof captured, NULL));
+    glTranslatef(10, 0, 0);
+    glBeginTransformFeedback(GL_POINTS);
+    glBegin(GL_POINTS);
+    glMultiTexCoord2f(GL_TEXTURE3, 5, 6);
+    glVertex2f(1, 0);
+    glEnd();
+    glEndTransformFeedback();
+    glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, sizeof captured, captured);
+    assert_memory_equal(captured, ((const float[]){5, 6, 11}), sizeof captured);
+    EXPECT_NO_ERROR();
+}
+
+TEST(a_subroutine_choice_lasts_until_a_program_is_bound) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+        .fragment = GLSL(430, subroutine float shade(); layout(index = 0) subroutine(shade) float dark() { return 0.25; }
+                         layout(index = 1) subroutine(shade) float light() { return 0.75; }
+                         subroutine uniform shade chosen; out vec4 color; void main() { color = vec4(chosen()); }));
+    glUniformSubroutinesuiv(GL_FRAGMENT_SHADER, 1, &(GLuint){glGetSubroutineIndex(program, GL_FRAGMENT_SHADER, "light")});
+    render_quad();
+    EXPECT_PIXEL(0, 0, 0.75f, 0.75f, 0.75f, 0.75f);
+    glUseProgram(program);
+    render_quad();
+    EXPECT_PIXEL(0, 0, 0.25f, 0.25f, 0.25f, 0.25f);
+}
+
+TEST(an_attribute_of_four_doubles_takes_one_location) {
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.vertex = GLSL(410, in vec4 position; layout(location = 1) in dvec4 wide; layout(location = 2) in dvec3 next;
+                                  out vec4 shade; void main() { gl_Position = position; shade = vec4(wide.xw, next.yz); }),
+                   .fragment = GLSL(410, in vec4 shade; out vec4 color; void main() { color = shade; }));
+    render_buffer(GL_ARRAY_BUFFER, 32, (const double[]){0.2, 0, 0, 0.4});
+    glVertexAttribLPointer(1, 4, GL_DOUBLE, 0, NULL);
+    glVertexAttribDivisor(1, 1);
+    glEnableVertexAttribArray(1);
+    glVertexAttribL3d(2, 0, 0.6, 0.8);
+    render_quad();
+    EXPECT_PIXEL(1, 1, 0.2f, 0.4f, 0.6f, 0.8f);
+}

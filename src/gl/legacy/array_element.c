@@ -265,21 +265,25 @@ void gl_save_MultiDrawElements(gl_call *call, GLenum mode, const GLsizei *counts
     gl_save_MultiDrawElementsBaseVertex(call, mode, counts, type, indices, draw_count, NULL);
 }
 
-/* ARB_draw_instanced: a list cannot hold instances. */
-static void refuse_instances(gl_call *call) {
+/* A list cannot hold instances (ARB_draw_instanced), or a dispatch that reads a buffer. */
+static void refuse(gl_call *call) {
     gl_reject(call, GL_INVALID_OPERATION, "a display list is being compiled");
 }
 
 void gl_save_DrawArraysInstanced(gl_call *call, GLenum mode, GLint first, GLsizei count, GLsizei instances) {
-    refuse_instances(call);
+    refuse(call);
 }
 
 void gl_save_DrawElementsInstanced(gl_call *call, GLenum mode, GLsizei count, GLenum type, const void *indices,
                                    GLsizei instances) {
-    refuse_instances(call);
+    refuse(call);
 }
 
 void gl_save_DrawElementsInstancedBaseVertex(gl_call *call, GLenum mode, GLsizei count, GLenum type,
                                              const void *indices, GLsizei instances, GLint base) {
-    refuse_instances(call);
+    refuse(call);
+}
+
+void gl_save_DispatchComputeIndirect(gl_call *call, GLintptr offset) {
+ refuse(call);
 }

@@ -146,6 +146,7 @@ void gl_api_ProgramStringARB(gl_call *call, GLenum target, GLenum format, GLsize
 typedef struct {
     GLenum target, format;
     GLsizei length;
+GLuint name;
 } string_arguments;
 
 static void replay_string(gl_call *call, const void *arguments, const void *source) {
@@ -313,6 +314,17 @@ void gl_api_GetProgramLocalParameterdvARB(gl_call *call, GLenum target, GLuint i
 void gl_api_NamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum format, GLsizei length,
                                   const void *source) {
     WITH_PROGRAM(gl_api_ProgramStringARB(call, target, format, length, source));
+}
+
+static void replay_named_string(gl_call *call, const void *arguments, const void *source) {
+    const string_arguments *given = arguments;
+    if (gl_admit(call, GL_GATE_BEGIN | GL_GATE_BATCH))
+        gl_api_NamedProgramStringEXT(call, given->name, given->target, given->format, given->length, source);
+}
+
+void gl_save_NamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum format, GLsizei length, const void *source) {
+    string_arguments given = {target, format, length, name};
+    gl_list_record(call, replay_named_string, &given, sizeof given, source, (size_t)UTIL_MAX(length, 0));
 }
 
 void gl_api_GetNamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum pname, void *source) {

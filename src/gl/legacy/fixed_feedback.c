@@ -48,6 +48,24 @@ static bool add_record(gl_call *call, engine_feedback_layout *layout, uint32_t b
     return true;
 }
 
+/* The markers are those of ARB_transform_feedback3. */
+static bool lay_out(gl_call *call, engine_feedback_layout *layout, GLsizei count, const GLint *records, GLenum mode) {
+    if ((size_t)count > UTIL_COUNT(call->ctx->legacy.feedback.records))
+        return gl_reject(call, GL_INVALID_VALUE, "%d attributes are too many", count);
+    uint32_t buffer = 0;
+    for (const GLint *record = records; record < records + 3 * (size_t)count; record += 3) {
+        bool is_marker = record[0] <= GL_NEXT_BUFFER_NV && record[0] >= GL_SKIP_COMPONENTS1_NV;
+        if (buffer == GL_LIMIT_FEEDBACK_BUFFERS || (is_marker && mode == GL_SEPARATE_ATTRIBS))
+            return gl_reject(call, GL_INVALID_OPERATION, "markers need GL_INTERLEAVED_ATTRIBS, and a buffer for each part");
+        if (is_marker && record[0] != GL_NEXT_BUFFER_NV)
+            layout->stride_dwords[buffer] += record[0] - GL_SKIP_COMPONENTS1_NV + 1;
+        if (!is_marker && !add_record(call, layout, buffer, record))
+            return false;
+        buffer += mode == GL_SEPARATE_ATTRIBS || record[0] == GL_NEXT_BUFFER_NV;
+    }
+    return true;
+}
+
 void gl_api_TransformFeedbackAttribsNV(gl_call *call, GLsizei count, const GLint *records, GLenum mode) {
     gl_context *ctx = call->ctx;
     engine_feedback_layout layout = {0};
@@ -57,10 +75,8 @@ void gl_api_TransformFeedbackAttribsNV(gl_call *call, GLsizei count, const GLint
         gl_reject(call, GL_INVALID_OPERATION, "transform feedback is active");
         return;
     }
-    for (size_t i = 0; i < (size_t)count; i++) {
-        if (!add_record(call, &layout, mode == GL_SEPARATE_ATTRIBS ? i : 0, records + 3 * i))
-            return;
-    }
+    if (!lay_out(call, &layout, count, records, mode))
+return;
     gl_fixed_feedback *feedback = &ctx->legacy.feedback;
     engine_feedback_layout *stored = count ? malloc(sizeof layout) : NULL;
     if (count && !stored) {
@@ -74,4 +90,17 @@ void gl_api_TransformFeedbackAttribsNV(gl_call *call, GLsizei count, const GLint
         memcpy(feedback->records, records, (size_t)count * sizeof feedback->records[0]);
     }
     ctx->dirty |= GL_DIRTY_LEGACY_SHADERS;
+}
+
+void gl_api_TransformFeedbackStreamAttribsNV(gl_call *call, GLsizei count, const GLint *records, GLsizei buffer_count,
+                                             const GLint *streams, GLenum mode) {
+    if (!gl_validate_index(call, "buffer count", (uint32_t)buffer_count, GL_LIMIT_FEEDBACK_BUFFERS + 1))
+        return;
+    for (GLsizei i = 0; i < buffer_count; i++) {
+        if (!gl_validate_index(call, "stream", (uint32_t)streams[i], GL_LIMIT_VERTEX_STREAMS))
+            return;
+    }
+    gl_api_TransformFeedbackAttribsNV(call, count, records, mode);
+    for (GLsizei i = 0; call->ctx->legacy.feedback.layout && i < buffer_count; i++)
+        call->ctx->legacy.feedback.layout->stream[i] = (uint8_t)streams[i];
 }

@@ -195,7 +195,7 @@ static GLenum describe_texture(gl_context *ctx, uint32_t unit, unit_key *key) {
                                                     IR_TARGET_1D};
     for (size_t i = 0; i < UTIL_COUNT(by_priority); i++) {
         ir_texture_target target = by_priority[i];
-        if (!ctx->legacy.textures[unit].enabled[target])
+        if (!ctx->legacy.texturing[unit][target])
             continue;
         gl_texture_summary texture = gl_summarize_texture_unit(ctx, unit, target);
         if (!texture.base_format)

@@ -106,23 +106,28 @@ UTIL_INLINE void set_current(gl_call *call, uint32_t attribute, gl_vec4 value) {
     *current = value;
 }
 
-/* Draws the runs that have ended, from inside one that has no vertices yet. */
-static void flush_earlier_runs(gl_context *ctx) {
-    ctx->gate |= GL_GATE_BATCH;
-    gl_immediate_flush(ctx);
-    ctx->legacy.immediate->open.first = 0;
+/* From between glBegin and glEnd, draws what has been given so far, unless that would split a primitive. */
+static void flush_whole_primitives(gl_call *call) {
+    const batch *b = call->ctx->legacy.immediate;
+    uint32_t given = b->vertex_count - b->open.first, step = gl_separate_vertices(b->open.topology);
+    if (!b->vertex_count || (step ? given % step : given))
+        return;
+    gl_api_End(call);
+    gl_immediate_flush(call->ctx);
+    gl_api_Begin(call, b->mode);
 }
 
-/* Only the fixed-function stage can take a material from each vertex. Shaders see a run's last. */
+/* Only the fixed-function stage can take a material from each vertex. Shaders take it as uniforms. */
 void gl_immediate_material_changes(gl_call *call, uint32_t part) {
     gl_context *ctx = call->ctx;
     const batch *b = ctx->legacy.immediate;
     if (!(ctx->gate & GL_GATE_BEGIN))
         gl_immediate_flush(ctx);
-    else if (!gl_program_has_vertex_shader(ctx) && !(b->field_mask >> (FIRST_MATERIAL + part) & 1))
+    else if (gl_program_has_vertex_shader(ctx))
+flush_whole_primitives(call);
+else if ( !(b->field_mask >> (FIRST_MATERIAL + part) & 1))
         add_field(call, FIRST_MATERIAL + part, gl_material_part(&ctx->legacy.lighting, part));
-    else if (gl_program_has_vertex_shader(ctx) && b->open.first == b->vertex_count)
-        flush_earlier_runs(ctx);
+    
 }
 
 void gl_api_Vertex(gl_call *call, gl_vec4 value) {

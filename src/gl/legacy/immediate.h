@@ -9,6 +9,9 @@ typedef struct {
     uint32_t first, count;
 } gl_run;
 
+/* How many vertices each primitive has, for topologies whose primitives share none; otherwise 0. */
+uint32_t gl_separate_vertices(ir_topology topology);
+
 /* Adds `run`, without any incomplete primitive at its end; it may extend the last one. There is room for one more. */
 void gl_append_run(gl_run *runs, uint32_t *run_count, gl_run run);
 

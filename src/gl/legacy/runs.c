@@ -1,14 +1,13 @@
 /* Joins the runs of vertices that glBegin and glEnd mark off. */
 #include "gl/legacy/immediate.h"
 
-/* For topologies whose primitives share no vertices; otherwise 0. */
-static uint32_t separate_vertices(ir_topology topology) {
+uint32_t gl_separate_vertices(ir_topology topology) {
     static const uint8_t counts[IR_PATCHES + 1] = {[IR_POINTS] = 1, [IR_LINES] = 2, [IR_TRIANGLES] = 3, [IR_QUADS] = 4};
     return counts[topology];
 }
 
 void gl_append_run(gl_run *runs, uint32_t *run_count, gl_run run) {
-    uint32_t step = separate_vertices(run.topology);
+    uint32_t step = gl_separate_vertices(run.topology);
     if (step)
         run.count -= run.count % step;
     gl_run *last = *run_count ? &runs[*run_count - 1] : NULL;

@@ -63,23 +63,25 @@ bool gl_legacy_update(gl_call *call) {
 }
 
 /* Mode 0 is the one that glMatrixMode chose. */
-static const gl_matrix_stack *find_stack(gl_call *call, GLenum mode) {
+static const gl_matrix_stack *find_stack(gl_call *call, GLenum mode, uint32_t unit) {
+if (mode == GL_TEXTURE)
+return &call->ctx->legacy.texture_matrices[unit];
     return gl_find_matrix_stack(call, mode ? mode : call->ctx->legacy.transform.matrix_mode);
 }
 
 static bool get_matrix(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
-    const gl_matrix_stack *stack = find_stack(call, row->argument);
+    const gl_matrix_stack *stack = find_stack(call, row->argument, index);
     return stack && gl_answer(value, GL_STATE_FLOAT, 16, &stack->top);
 }
 
 static bool get_transpose(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
-    const gl_matrix_stack *stack = find_stack(call, row->argument);
+    const gl_matrix_stack *stack = find_stack(call, row->argument, index);
     gl_matrix transpose = gl_matrix_transpose(stack ? &stack->top : &gl_identity_matrix);
     return stack && gl_answer(value, GL_STATE_FLOAT, 16, &transpose);
 }
 
 static bool get_depth(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
-    const gl_matrix_stack *stack = find_stack(call, row->argument);
+    const gl_matrix_stack *stack = find_stack(call, row->argument, index);
     value->u[0] = stack ? stack->saved_count + 1 : 0;
     return stack != NULL;
 }
@@ -98,6 +100,7 @@ static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t
 #define SHADER_SWITCH(member) GL_SWITCH(legacy.member, GL_DIRTY_LEGACY_SHADERS)
 #define UNIT_SWITCH(member) \
     SHADER_SWITCH(textures[0].member), GL_INDEXED(legacy.textures), GL_SELECTED_BY(texture.active_unit)
+#define TARGET_SWITCH(target) SHADER_SWITCH(texturing[0][IR_TARGET_##target]), GL_INDEXED(legacy.texturing), GL_SELECTED_BY(texture.active_unit)
 #define LIGHT(index) \
     { GL_LIGHT##index, IN, SHADER_SWITCH(lighting.lights[index].enabled) }
 #define MAP(dimensions, name) \
@@ -106,17 +109,18 @@ static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t
             GL_SWITCH(legacy.evaluators.enabled[(dimensions)-1][GL_MAP1_##name - GL_MAP1_COLOR_4], 0) \
     }
 #define MAPS(name) MAP(1, name), MAP(2, name)
-#define MATRIX(name) \
-    {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = GL_##name}, \
-        {GL_TRANSPOSE_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_transpose), .argument = GL_##name}, \
-        {GL_##name##_STACK_DEPTH, IN, GL_COMPUTED(INT, 1, get_depth), .argument = GL_##name}, { \
-        GL_MAX_##name##_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_MATRIX_STACK_DEPTH) \
-    }
+/* clang-format off */
+#define MATRIX(name, ...) \
+    {GL_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_matrix), .argument = GL_##name, __VA_ARGS__}, \
+    {GL_TRANSPOSE_##name##_MATRIX, IN, GL_COMPUTED(FLOAT, 16, get_transpose), .argument = GL_##name, __VA_ARGS__}, \
+    {GL_##name##_STACK_DEPTH, IN, GL_COMPUTED(INT, 1, get_depth), .argument = GL_##name, __VA_ARGS__}, \
+    {GL_MAX_##name##_STACK_DEPTH, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_MATRIX_STACK_DEPTH)}
+/* clang-format on */
 
 const gl_state_row gl_legacy_state_rows[] = {
     MATRIX(MODELVIEW),
     MATRIX(PROJECTION),
-    MATRIX(TEXTURE),
+    MATRIX(TEXTURE, .index_count = GL_LIMIT_TEXTURE_COORDS, GL_SELECTED_BY(texture.active_unit)),
     {GL_CURRENT_MATRIX_ARB, IN, GL_COMPUTED(FLOAT, 16, get_matrix)},
     {GL_TRANSPOSE_CURRENT_MATRIX_ARB, IN, GL_COMPUTED(FLOAT, 16, get_transpose)},
     {GL_CURRENT_MATRIX_STACK_DEPTH_ARB, IN, GL_COMPUTED(INT, 1, get_depth)},
@@ -164,11 +168,11 @@ const gl_state_row gl_legacy_state_rows[] = {
 
     {GL_MAX_TEXTURE_UNITS, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
     {GL_MAX_TEXTURE_COORDS, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_TEXTURE_COORDS)},
-    {GL_TEXTURE_1D, IN, UNIT_SWITCH(enabled[IR_TARGET_1D])},
-    {GL_TEXTURE_2D, IN, UNIT_SWITCH(enabled[IR_TARGET_2D])},
-    {GL_TEXTURE_3D, IN, UNIT_SWITCH(enabled[IR_TARGET_3D])},
-    {GL_TEXTURE_CUBE_MAP, IN, UNIT_SWITCH(enabled[IR_TARGET_CUBE])},
-    {GL_TEXTURE_RECTANGLE, IN, UNIT_SWITCH(enabled[IR_TARGET_RECTANGLE])},
+    {GL_TEXTURE_1D, IN, TARGET_SWITCH(1D)},
+    {GL_TEXTURE_2D, IN, TARGET_SWITCH(2D)},
+    {GL_TEXTURE_3D, IN, TARGET_SWITCH(3D)},
+    {GL_TEXTURE_CUBE_MAP, IN, TARGET_SWITCH(CUBE)},
+    {GL_TEXTURE_RECTANGLE, IN, TARGET_SWITCH(RECTANGLE)},
     {GL_TEXTURE_GEN_S, IN, UNIT_SWITCH(generators[0].enabled)},
     {GL_TEXTURE_GEN_T, IN, UNIT_SWITCH(generators[1].enabled)},
     {GL_TEXTURE_GEN_R, IN, UNIT_SWITCH(generators[2].enabled)},

@@ -92,7 +92,7 @@ typedef struct {
 
 /* The fixed-function side of a texture unit. */
 typedef struct {
-    bool enabled[IR_TARGET_RECTANGLE + 1]; /* by ir_texture_target */
+    
     GLenum mode;
     gl_vec4 color;
     gl_combiner combiners[2]; /* RGB, alpha */
@@ -143,7 +143,7 @@ typedef struct {
     float grid_domains[3][2];
 } gl_evaluator_state;
 
-/* What glTransformFeedbackAttribsNV was given. No output is listed twice, so the records are few. */
+/* What glTransformFeedbackAttribsNV was given.  */
 typedef struct {
     engine_feedback_layout *layout; /* NULL if there are none */
     GLenum mode;
@@ -159,7 +159,9 @@ typedef struct {
     gl_lighting_state lighting;
     gl_fog_state fog;
     gl_texture_stage textures[GL_LIMIT_TEXTURE_COORDS], spare_stage;
-    gl_alpha_test alpha_test;
+    /* By ir_texture_target. Programs switch these off on every unit, though only the first few can use them. */
+bool texturing[GL_LIMIT_TEXTURE_UNITS][IR_TARGET_RECTANGLE + 1];
+gl_alpha_test alpha_test;
     gl_index_state index;
     bool coord_replace[GL_LIMIT_TEXTURE_COORDS];
     bool program_two_side, polygon_stipple;

@@ -161,18 +161,18 @@ static const ir_qualifiers *offset_giver(const candidate *varying) {
 /* The leaves of one variable or block member follow each other from its offset. */
 static void capture_declared(feedback *state) {
     const ir_qualifiers *previous = NULL;
-const link_variable *previous_variable = NULL;
+    const link_variable *previous_variable = NULL;
     uint32_t previous_buffer = 0, offset_dwords = 0;
     for (uint32_t i = 0; i < state->candidates.count; i++) {
         const candidate *varying = &state->candidates.items[i];
         const link_leaf *leaf = &varying->leaf;
         const ir_qualifiers *giver = offset_giver(varying);
-if (!giver)
-continue;
+        if (!giver)
+            continue;
         uint32_t buffer = declared_buffer(state, varying);
         bool starts_member = giver == leaf->qualifiers && giver != previous;
-if (starts_member || varying->variable != previous_variable || buffer != previous_buffer)
-offset_dwords = (uint32_t)giver->xfb_offset / 4;
+        if (starts_member || varying->variable != previous_variable || buffer != previous_buffer)
+            offset_dwords = (uint32_t)giver->xfb_offset / 4;
         if (ir_kind_is_64_bit(leaf->type->kind))
             offset_dwords = util_align_up(offset_dwords, 2);
         link_resource *resource = link_add_resource(state->linker, LINK_FEEDBACK_VARYING, leaf->name);
@@ -181,7 +181,7 @@ offset_dwords = (uint32_t)giver->xfb_offset / 4;
         capture(state, varying, resource, 0, buffer, offset_dwords);
         offset_dwords += leaf->array_size * link_type_dwords(leaf->type);
         previous = giver;
-previous_variable = varying->variable;
+        previous_variable = varying->variable;
         previous_buffer = buffer;
     }
 }

@@ -42,8 +42,8 @@ static const char *compare_qualifiers(const link_linker *linker, const ir_qualif
         (linker->es || linker->version < 440))
         return "interpolation";
     if (((out->interpolation ^ in->interpolation) & IR_INTERPOLATE_SAMPLE) && !linker->es && linker->version < 430)
-return "being per sample";
-if (out->invariant != in->invariant && linker->version < (linker->es ? 300 : 420))
+        return "being per sample";
+    if (out->invariant != in->invariant && linker->version < (linker->es ? 300 : 420))
         return "invariance";
     return NULL;
 }
@@ -80,8 +80,8 @@ static void check_match(link_linker *linker, const link_unit *producer, const ir
         link_fail(linker, "`%s` is %s in the %s shader but %s in the %s shader", name,
                   link_type_name(linker, output->type), writer, link_type_name(linker, input->type), reader);
     ir_qualifiers written = output->qualifiers;
-written.invariant |= producer->shader->all_invariant && input->qualifiers.invariant;
-const char *difference = is_block(input) ? compare_members(linker, ir_data_type_innermost(output->type),
+    written.invariant |= producer->shader->all_invariant && input->qualifiers.invariant;
+    const char *difference = is_block(input) ? compare_members(linker, ir_data_type_innermost(output->type),
                                                                ir_data_type_innermost(input->type))
                                              : compare_qualifiers(linker, &written, &input->qualifiers);
     if (difference)
@@ -140,9 +140,10 @@ static void connect_input(link_linker *linker, link_unit *producer, link_variabl
         link_fail(linker, "the %s shader reads `%s`, which the %s shader does not write",
                   link_stage_name(producer[1].stage), link_variable_name(declared), link_stage_name(producer->stage));
     if (!output || !input->used)
-return;
-if (output->declared->qualifiers.stream > 0)
-link_fail(linker, "the fragment shader reads `%s`, but only stream 0 is rasterised", link_variable_name(declared));
+        return;
+    if (output->declared->qualifiers.stream > 0)
+        link_fail(linker, "the fragment shader reads `%s`, but only stream 0 is rasterised",
+                  link_variable_name(declared));
     if (!output->slots)
         place_in_free_slots(linker, producer, output);
     input->slots = output->slots;
@@ -160,14 +161,14 @@ static void check_per_vertex_block(link_linker *linker, const link_unit *produce
 }
 
 static void connect_stages(link_linker *linker, link_unit *producer) {
-link_unit *consumer = producer + 1;
+    link_unit *consumer = producer + 1;
     LINK_FOR_EACH_VARIABLE(input, consumer, IR_MODE_INPUT) {
         if (is_generic(input))
             connect_input(linker, producer, input);
         else if (input->slots && consumer->stage == IR_STAGE_FRAGMENT)
             check_color(linker, producer, input);
-else if (input->declared->per_vertex && input->declared->statically_used)
-check_per_vertex_block(linker, producer);
+        else if (input->declared->per_vertex && input->declared->statically_used)
+            check_per_vertex_block(linker, producer);
     }
 }
 
@@ -241,8 +242,8 @@ static void list_leaf(link_walk *walk, const link_leaf *leaf) {
     link_leaf named = *leaf;
     if (of->variable->declared->per_vertex && link_is_built_in(leaf->name))
         named.name = util_arena_format(walk->linker->scratch, "gl_PerVertex.%s", leaf->name);
-else if (of->variable->declared->per_vertex && of->variable->declared->type == leaf->type)
-named.name = util_arena_format(walk->linker->scratch, "%s[0]", leaf->name);
+    else if (of->variable->declared->per_vertex && of->variable->declared->type == leaf->type)
+        named.name = util_arena_format(walk->linker->scratch, "%s[0]", leaf->name);
     link_resource *resource = link_add_leaf(walk->linker, is_input ? LINK_INPUT : LINK_OUTPUT, &named);
     resource->stages = 1u << of->unit->stage;
     resource->location = leaf->location;

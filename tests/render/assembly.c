@@ -62,8 +62,8 @@ TEST(damaged_assembly_programs_are_refused_or_run) {
         uint32_t length = strlen(original), cut = test_random(&seed) % length, from = test_random(&seed) % length;
         uint32_t resume = cut + test_random(&seed) % 4;
         char damaged[sizeof vertex_program + 16];
-        snprintf(damaged, sizeof damaged, "%.*s%.*s%s", (int)cut, original, (int)(test_random(&seed) % 8), original + from,
-                 original + (resume < length ? resume : length));
+        snprintf(damaged, sizeof damaged, "%.*s%.*s%s", (int)cut, original, (int)(test_random(&seed) % 8),
+                 original + from, original + (resume < length ? resume : length));
         load(target, damaged);
         if (glGetError() == GL_NO_ERROR) {
             glBegin(GL_POINTS);

@@ -239,7 +239,8 @@ TEST(fixed_function_outputs_can_be_captured) {
     const GLint records[] = {GL_TEXTURE_COORD_NV, 2, 3, GL_POSITION, 1, 0};
     EXTENSION(PFNGLTRANSFORMFEEDBACKATTRIBSNVPROC, "glTransformFeedbackAttribsNV")(2, records, GL_INTERLEAVED_ATTRIBS);
     float captured[3];
-    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, render_buffer(GL_TRANSFORM_FEEDBACK_BUFFER, sizeof captured, NULL));
+    glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0,
+                     render_buffer(GL_TRANSFORM_FEEDBACK_BUFFER, sizeof captured, NULL));
     glTranslatef(10, 0, 0);
     glBeginTransformFeedback(GL_POINTS);
     glBegin(GL_POINTS);
@@ -254,11 +255,13 @@ TEST(fixed_function_outputs_can_be_captured) {
 
 TEST(a_subroutine_choice_lasts_until_a_program_is_bound) {
     render_begin(RENDER_CORE, 4, 4);
-    GLuint program = RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
-        .fragment = GLSL(430, subroutine float shade(); layout(index = 0) subroutine(shade) float dark() { return 0.25; }
+    GLuint program =
+        RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+                       .fragment = GLSL(430, subroutine float shade(); layout(index = 0) subroutine(shade) float dark() { return 0.25; }
                          layout(index = 1) subroutine(shade) float light() { return 0.75; }
                          subroutine uniform shade chosen; out vec4 color; void main() { color = vec4(chosen()); }));
-    glUniformSubroutinesuiv(GL_FRAGMENT_SHADER, 1, &(GLuint){glGetSubroutineIndex(program, GL_FRAGMENT_SHADER, "light")});
+    glUniformSubroutinesuiv(GL_FRAGMENT_SHADER, 1,
+                            &(GLuint){glGetSubroutineIndex(program, GL_FRAGMENT_SHADER, "light")});
     render_quad();
     EXPECT_PIXEL(0, 0, 0.75f, 0.75f, 0.75f, 0.75f);
     glUseProgram(program);

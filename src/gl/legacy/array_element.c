@@ -268,6 +268,7 @@ void gl_save_MultiDrawElements(gl_call *call, GLenum mode, const GLsizei *counts
 /* A list cannot hold instances (ARB_draw_instanced), or a dispatch that reads a buffer. */
 static void refuse(gl_call *call) {
     gl_reject(call, GL_INVALID_OPERATION, "a display list is being compiled");
+    call->ctx->legacy.list->has_refused = true;
 }
 
 void gl_save_DrawArraysInstanced(gl_call *call, GLenum mode, GLint first, GLsizei count, GLsizei instances) {
@@ -285,5 +286,5 @@ void gl_save_DrawElementsInstancedBaseVertex(gl_call *call, GLenum mode, GLsizei
 }
 
 void gl_save_DispatchComputeIndirect(gl_call *call, GLintptr offset) {
- refuse(call);
+    refuse(call);
 }

@@ -146,7 +146,7 @@ void gl_api_ProgramStringARB(gl_call *call, GLenum target, GLenum format, GLsize
 typedef struct {
     GLenum target, format;
     GLsizei length;
-GLuint name;
+    GLuint name;
 } string_arguments;
 
 static void replay_string(gl_call *call, const void *arguments, const void *source) {
@@ -322,7 +322,8 @@ static void replay_named_string(gl_call *call, const void *arguments, const void
         gl_api_NamedProgramStringEXT(call, given->name, given->target, given->format, given->length, source);
 }
 
-void gl_save_NamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum format, GLsizei length, const void *source) {
+void gl_save_NamedProgramStringEXT(gl_call *call, GLuint name, GLenum target, GLenum format, GLsizei length,
+                                   const void *source) {
     string_arguments given = {target, format, length, name};
     gl_list_record(call, replay_named_string, &given, sizeof given, source, (size_t)UTIL_MAX(length, 0));
 }

@@ -50,7 +50,7 @@ static const region regions[] = {
     REGION(GL_STENCIL_BUFFER_BIT, stencil, GL_DIRTY_DEPTH_STENCIL),
     REGION(GL_TEXTURE_BIT, legacy.textures, SHADERS_AND_VALUES),
     REGION(GL_TEXTURE_BIT, legacy.texturing, SHADERS),
-REGION(GL_TEXTURE_BIT, texture.active_unit, 0),
+    REGION(GL_TEXTURE_BIT, texture.active_unit, 0),
     REGION(GL_TRANSFORM_BIT, legacy.transform, SHADERS_AND_VALUES),
     REGION(GL_TRANSFORM_BIT, transform.clip_distances, GL_DIRTY_TRANSFORM),
     REGION(GL_TRANSFORM_BIT, transform.depth_clamp, GL_DIRTY_TRANSFORM),
@@ -114,7 +114,8 @@ static size_t move_regions(gl_context *ctx, direction way, GLbitfield groups, ui
     }
     for (size_t part = 0; (groups & GL_ENABLE_BIT) && part < UTIL_COUNT(switched_parts); part++) {
         for (const gl_state_row *row = switched_parts[part]; row->name; row++) {
-            for (uint32_t i = 0; row->is_switch && row->offset_bytes && i < UTIL_CLAMP(row->index_count, 1, SAVED_UNITS); i++)
+            for (uint32_t i = 0;
+                 row->is_switch && row->offset_bytes && i < UTIL_CLAMP(row->index_count, 1, SAVED_UNITS); i++)
                 at = move_region(ctx, way, (region){0, row->offset_bytes + i * row->stride_bytes, 1, row->dirties},
                                  bytes, at);
         }

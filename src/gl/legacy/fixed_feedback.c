@@ -56,7 +56,8 @@ static bool lay_out(gl_call *call, engine_feedback_layout *layout, GLsizei count
     for (const GLint *record = records; record < records + 3 * (size_t)count; record += 3) {
         bool is_marker = record[0] <= GL_NEXT_BUFFER_NV && record[0] >= GL_SKIP_COMPONENTS1_NV;
         if (buffer == GL_LIMIT_FEEDBACK_BUFFERS || (is_marker && mode == GL_SEPARATE_ATTRIBS))
-            return gl_reject(call, GL_INVALID_OPERATION, "markers need GL_INTERLEAVED_ATTRIBS, and a buffer for each part");
+            return gl_reject(call, GL_INVALID_OPERATION,
+                             "markers need GL_INTERLEAVED_ATTRIBS, and a buffer for each part");
         if (is_marker && record[0] != GL_NEXT_BUFFER_NV)
             layout->stride_dwords[buffer] += record[0] - GL_SKIP_COMPONENTS1_NV + 1;
         if (!is_marker && !add_record(call, layout, buffer, record))
@@ -76,7 +77,7 @@ void gl_api_TransformFeedbackAttribsNV(gl_call *call, GLsizei count, const GLint
         return;
     }
     if (!lay_out(call, &layout, count, records, mode))
-return;
+        return;
     gl_fixed_feedback *feedback = &ctx->legacy.feedback;
     engine_feedback_layout *stored = count ? malloc(sizeof layout) : NULL;
     if (count && !stored) {

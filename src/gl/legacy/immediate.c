@@ -124,10 +124,9 @@ void gl_immediate_material_changes(gl_call *call, uint32_t part) {
     if (!(ctx->gate & GL_GATE_BEGIN))
         gl_immediate_flush(ctx);
     else if (gl_program_has_vertex_shader(ctx))
-flush_whole_primitives(call);
-else if ( !(b->field_mask >> (FIRST_MATERIAL + part) & 1))
+        flush_whole_primitives(call);
+    else if (!(b->field_mask >> (FIRST_MATERIAL + part) & 1))
         add_field(call, FIRST_MATERIAL + part, gl_material_part(&ctx->legacy.lighting, part));
-    
 }
 
 void gl_api_Vertex(gl_call *call, gl_vec4 value) {

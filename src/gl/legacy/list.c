@@ -31,7 +31,9 @@ void gl_list_record(gl_call *call, gl_replay *replay, const void *arguments, siz
 }
 
 bool gl_list_also_executes(gl_context *ctx) {
-    return ctx->legacy.list_mode == GL_COMPILE_AND_EXECUTE;
+    bool was_refused = ctx->legacy.list->has_refused;
+    ctx->legacy.list->has_refused = false;
+    return ctx->legacy.list_mode == GL_COMPILE_AND_EXECUTE && !was_refused;
 }
 
 static void release_list(gl_object *object) {

@@ -32,6 +32,7 @@ struct gl_list_state {
     size_t stream_capacity_bytes;
     uint32_t step_count;
     uint32_t nesting;
+    bool has_refused; /* the command that was just given, which then does not execute either */
 };
 
 void gl_list_add_step(gl_call *call, gl_step step);

@@ -64,8 +64,8 @@ bool gl_legacy_update(gl_call *call) {
 
 /* Mode 0 is the one that glMatrixMode chose. */
 static const gl_matrix_stack *find_stack(gl_call *call, GLenum mode, uint32_t unit) {
-if (mode == GL_TEXTURE)
-return &call->ctx->legacy.texture_matrices[unit];
+    if (mode == GL_TEXTURE)
+        return &call->ctx->legacy.texture_matrices[unit];
     return gl_find_matrix_stack(call, mode ? mode : call->ctx->legacy.transform.matrix_mode);
 }
 
@@ -100,7 +100,8 @@ static bool get_alpha_reference(gl_call *call, const gl_state_row *row, uint32_t
 #define SHADER_SWITCH(member) GL_SWITCH(legacy.member, GL_DIRTY_LEGACY_SHADERS)
 #define UNIT_SWITCH(member) \
     SHADER_SWITCH(textures[0].member), GL_INDEXED(legacy.textures), GL_SELECTED_BY(texture.active_unit)
-#define TARGET_SWITCH(target) SHADER_SWITCH(texturing[0][IR_TARGET_##target]), GL_INDEXED(legacy.texturing), GL_SELECTED_BY(texture.active_unit)
+#define TARGET_SWITCH(target) \
+    SHADER_SWITCH(texturing[0][IR_TARGET_##target]), GL_INDEXED(legacy.texturing), GL_SELECTED_BY(texture.active_unit)
 #define LIGHT(index) \
     { GL_LIGHT##index, IN, SHADER_SWITCH(lighting.lights[index].enabled) }
 #define MAP(dimensions, name) \

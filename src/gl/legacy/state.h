@@ -92,7 +92,7 @@ typedef struct {
 
 /* The fixed-function side of a texture unit. */
 typedef struct {
-    
+
     GLenum mode;
     gl_vec4 color;
     gl_combiner combiners[2]; /* RGB, alpha */
@@ -160,8 +160,8 @@ typedef struct {
     gl_fog_state fog;
     gl_texture_stage textures[GL_LIMIT_TEXTURE_COORDS], spare_stage;
     /* By ir_texture_target. Programs switch these off on every unit, though only the first few can use them. */
-bool texturing[GL_LIMIT_TEXTURE_UNITS][IR_TARGET_RECTANGLE + 1];
-gl_alpha_test alpha_test;
+    bool texturing[GL_LIMIT_TEXTURE_UNITS][IR_TARGET_RECTANGLE + 1];
+    gl_alpha_test alpha_test;
     gl_index_state index;
     bool coord_replace[GL_LIMIT_TEXTURE_COORDS];
     bool program_two_side, polygon_stipple;

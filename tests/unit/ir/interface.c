@@ -44,7 +44,8 @@ TEST(members_of_random_structures_are_aligned_and_do_not_overlap) {
         for (ir_layout layout = IR_LAYOUT_TIGHT; type->kind == IR_KIND_STRUCT && layout <= IR_LAYOUT_STD430; layout++)
             expect_members_in_order(type, layout, row_major);
         uint32_t std430 = ir_layout_size(type, IR_LAYOUT_STD430, row_major);
-        assert_in_range(std430, ir_layout_size(type, IR_LAYOUT_TIGHT, false), ir_layout_size(type, IR_LAYOUT_STD140, row_major));
+        assert_in_range(std430, ir_layout_size(type, IR_LAYOUT_TIGHT, false),
+                        ir_layout_size(type, IR_LAYOUT_STD140, row_major));
         assert_true(ir_data_type_equal(type, ir_data_type_copy(&arena, type)));
     }
     util_arena_free(&arena);

@@ -27,8 +27,11 @@ add_test(NAME render COMMAND test_render)
 file(GLOB sources CONFIGURE_DEPENDS windows/*.c)
 add_executable(test_windows ${sources})
 target_link_libraries(test_windows PRIVATE test_render_support X11)
-add_test(NAME windows COMMAND xvfb-run --auto-servernum "--server-args=-screen 0 640x480x24 -noreset"
-                              $<TARGET_FILE:smalti_command> run $<TARGET_FILE:test_windows>)
+set(run_windows $<TARGET_FILE:smalti_command> run $<TARGET_FILE:test_windows>)
+set(server "--server-args=-screen 0 640x480x24 -noreset")
+add_test(NAME windows COMMAND xvfb-run --auto-servernum ${server} ${run_windows})
+add_test(NAME windows_without_shared_memory COMMAND xvfb-run --auto-servernum "${server} -extension MIT-SHM" ${run_windows})
+set_tests_properties(windows windows_without_shared_memory PROPERTIES RESOURCE_LOCK display_number)
 
 add_executable(test_osmesa osmesa/osmesa.c)
 target_link_libraries(test_osmesa PRIVATE test_main OSMesa)

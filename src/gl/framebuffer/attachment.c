@@ -60,8 +60,10 @@ static bool validate_named_target(gl_call *call, const texture_request *request,
     ir_texture_target target = gl_parse_texture_target(call->ctx, request->target, &ref);
     if (target == IR_TARGET_COUNT || ref.is_proxy)
         return gl_reject_enum(call, "texture target", request->target);
-    bool fits_command = gl_targets[target].dimensions == request->choice && !gl_targets[target].is_array &&
-                        (target != IR_TARGET_CUBE || ref.is_face);
+    /* The specification leaves arrays out, but drivers take them, as their first layer. */
+    uint32_t dimensions = gl_targets[target].dimensions - gl_targets[target].is_array;
+    bool is_whole_cube = (target == IR_TARGET_CUBE && !ref.is_face) || target == IR_TARGET_CUBE_ARRAY;
+    bool fits_command = dimensions == request->choice && !is_whole_cube;
     if (!fits_command || target != attachment->texture->target)
         return gl_reject(call, GL_INVALID_OPERATION, "texture %u cannot be attached as a %s by this command",
                          request->name, gl_enum_name(request->target));

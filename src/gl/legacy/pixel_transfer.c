@@ -250,3 +250,15 @@ void gl_api_GetPixelMapusv(gl_call *call, GLenum map, GLushort *values) {
 void gl_api_GetnPixelMapusv(gl_call *call, GLenum map, GLsizei bufSize, GLushort *values) {
     get_map(call, map, GL_UNSIGNED_SHORT, bufSize, values);
 }
+
+void gl_api_GetnPixelMapfvARB(gl_call *call, GLenum map, GLsizei bufSize, GLfloat *values) {
+    get_map(call, map, GL_FLOAT, bufSize, values);
+}
+
+void gl_api_GetnPixelMapuivARB(gl_call *call, GLenum map, GLsizei bufSize, GLuint *values) {
+    get_map(call, map, GL_UNSIGNED_INT, bufSize, values);
+}
+
+void gl_api_GetnPixelMapusvARB(gl_call *call, GLenum map, GLsizei bufSize, GLushort *values) {
+    get_map(call, map, GL_UNSIGNED_SHORT, bufSize, values);
+}

@@ -81,6 +81,16 @@ static GLenum natural_type(const format_info *format) {
     return type;
 }
 
+/* ES 3.2 table 8.3, and the extensions for float and depth textures. */
+static bool es_can_be_unsized(const format_info *format) {
+    const format_layout *layout = &format->layout;
+    if (!(format->capabilities & FORMAT_IN_ES) || format_is_compressed(format))
+        return false;
+    if (layout->encoding == FORMAT_FLOAT)
+        return layout->bits[0] >= 16;
+    return layout->encoding == FORMAT_UNORM && (layout->bits[0] < 16 || format_has_depth(format));
+}
+
 const format_info *gl_choose_format_for(const gl_context *ctx, GLenum name, const gl_pixel_layout *pixels) {
     const format_info *chosen = gl_choose_format(ctx, name);
     if (!gl_is_es(ctx) || !chosen || chosen->base != name)
@@ -88,8 +98,7 @@ const format_info *gl_choose_format_for(const gl_context *ctx, GLenum name, cons
     size_t count;
     const format_info *table = format_table(&count);
     for (const format_info *format = table; format < table + count; format++)
-        if (format->base == name && format->capabilities & FORMAT_IN_ES && !format_is_integer(&format->layout) &&
-            natural_type(format) == canonical_type(pixels->type))
+        if (format->base == name && es_can_be_unsized(format) && natural_type(format) == canonical_type(pixels->type))
             return format;
     return chosen;
 }
@@ -145,7 +154,7 @@ bool gl_validate_pixels_suit(gl_call *call, const gl_pixel_layout *pixels, const
     gl_pixel_kind given = pixels->kind == GL_PIXELS_COLOR_INDEX ? GL_PIXELS_COLOR : pixels->kind;
     gl_pixel_kind stored = gl_pixel_kind_of(format);
     bool suits = given == stored || (has_depth(given) && has_depth(stored));
-    if (!suits || (gl_is_es(call->ctx) && !es_pixels_suit(pixels, format)))
+    if (!suits || (gl_is_es(call->ctx) && !format_is_compressed(format) && !es_pixels_suit(pixels, format)))
         return gl_reject(call, GL_INVALID_OPERATION, "pixels of format %s and type %s cannot be stored as %s",
                          gl_enum_name(pixels->format), gl_enum_name(pixels->type), gl_enum_name(format->name));
     return true;

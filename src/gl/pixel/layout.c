@@ -98,8 +98,9 @@ static const pixel_type *find_type(GLenum name, uint32_t apis) {
 }
 
 static bool packed_type_suits(const gl_context *ctx, const pixel_format *format, const pixel_type *type) {
-    if (type->count == 2)
-        return format->kind == GL_PIXELS_DEPTH_STENCIL;
+    if (type->count == 2) /* NV_read_depth also reads depth alone into one */
+        return format->kind == GL_PIXELS_DEPTH_STENCIL ||
+               (gl_is_es(ctx) && format->kind == GL_PIXELS_DEPTH && type->name == GL_UNSIGNED_INT_24_8);
     if (type->count == 3)
         return format->name == GL_RGB || (format->name == GL_RGB_INTEGER && type->integer != FORMAT_FLOAT);
     if (format->name == GL_ABGR_EXT) /* its extension knows only the packed types of equal channels */

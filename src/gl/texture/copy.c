@@ -38,6 +38,21 @@ static void copy_texels(gl_call *call, gl_texture_ref ref, const gl_image *image
     gl_level_written(call, ref.texture, region->level);
 }
 
+/* ES 3.2 §8.6: a format that is given by size must have the read buffer's size of each component. */
+static bool validate_same_sizes(gl_call *call, const gl_read_source *source, const gl_image *to) {
+    if (!gl_is_es(call->ctx))
+        return true;
+    const format_info *from = source->images[GL_PLANE_MAIN].format;
+    bool is_unsized = to->internal_format == to->format->base;
+    for (format_component c = FORMAT_RED; c <= FORMAT_ALPHA; c++) {
+        uint32_t wanted = format_component_bits(to->format, c), present = format_component_bits(from, c);
+        if (is_unsized ? present > 8 : wanted && wanted != present)
+            return gl_reject(call, GL_INVALID_OPERATION, "%s does not have the sizes of the read buffer's %s",
+                             gl_enum_name(to->internal_format), gl_enum_name(from->name));
+    }
+    return true;
+}
+
 static GLint inset(GLint coordinate, GLsizei outer, GLsizei inner) {
     return coordinate == INT32_MAX ? coordinate : coordinate + (outer - inner) / 2;
 }
@@ -62,7 +77,7 @@ void gl_copy_to_texture_level(gl_call *call, gl_texture_ref ref, gl_texture_regi
     if (!gl_validate_level_shape(call, ref, region.level, &shape) ||
         !gl_open_read_source(call, gl_pixel_kind_of(format), &source))
         return;
-    if (validate_source(call, &source, format) && gl_define_level(call, ref.texture, region.level, ref.face, &shape))
+    if (validate_source(call, &source, format) && validate_same_sizes(call, &source, &shape) && gl_define_level(call, ref.texture, region.level, ref.face, &shape))
         copy_texels(call, ref, gl_texture_image(ref.texture, region.level, ref.face), &region, &source,
                     inset(from_x, outer.width, region.size.width), inset(from_y, outer.height, region.size.height));
     gl_close_read_source(&source);

@@ -40,7 +40,7 @@ static bool parse_source(gl_call *call, const gl_upload *upload, source_format *
 static bool validate_source_suits(gl_call *call, const gl_upload *upload, const source_format *source,
                                   const format_info *format) {
     if (!source->compressed) {
-        if (!gl_can_compress_to(format) || (format_is_compressed(format) && gl_is_es(call->ctx)))
+        if (!gl_can_compress_to(format))
             return gl_reject(call, GL_INVALID_OPERATION, "%s takes only compressed data", gl_enum_name(format->name));
         return gl_validate_pixels_suit(call, &source->layout, format);
     }

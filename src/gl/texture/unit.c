@@ -277,7 +277,8 @@ static bool is_listed_as_compressed(const gl_context *ctx, const format_info *fo
         format->layout.compression >= FORMAT_COMPRESSION_DXT1 && format->layout.compression <= FORMAT_COMPRESSION_DXT5;
     if (is_s3tc && !gl_is_es(ctx))
         return format->layout.encoding == FORMAT_UNORM && format->layout.compression != FORMAT_COMPRESSION_DXT1_ALPHA;
-    return gl_is_es(ctx) || (format->layout.compression >= FORMAT_COMPRESSION_ETC2 && format->layout.compression <= FORMAT_COMPRESSION_EAC_RG);
+    return gl_is_es(ctx) || (format->layout.compression >= FORMAT_COMPRESSION_ETC2 &&
+                             format->layout.compression <= FORMAT_COMPRESSION_EAC_RG);
 }
 
 static bool get_compressed_formats(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
@@ -296,7 +297,8 @@ static bool get_compressed_formats(gl_call *call, const gl_state_row *row, uint3
 
 #define UNIT_FIELD(member) \
     GL_FIELD(NAME, 1, texture.units[0].member), GL_INDEXED(texture.units), GL_SELECTED_BY(texture.active_unit)
-#define IMAGE_FIELD(type, member) GL_FIELD(type, 1, texture.image_units[0].member), GL_INDEXED(texture.image_units)
+#define IMAGE_FIELD(type, member) \
+    GL_FIELD(type, 1, texture.image_units[0].member), GL_INDEXED(texture.image_units), .needs_index = true
 
 const gl_state_row gl_texture_state_rows[] = {
     {GL_ACTIVE_TEXTURE, GL_IN_ALL, GL_COMPUTED(ENUM, 1, get_active_texture)},

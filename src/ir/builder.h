@@ -52,7 +52,8 @@ bool ir_match_constant(const ir_builder *b, ir_value value, uint64_t *bits);
     X(fneg) \
     X(fabs) \
     X(fsqrt) \
-    X(ffloor) X(fceil) X(ftrunc) X(fround)                                           /* ties to even */ \
+    X(ffloor) \
+    X(fceil) X(ftrunc) X(fround)                                                     /* ties to even */ \
         X(ineg) X(iabs) X(inot) X(bit_count) X(bit_reverse) X(find_lsb) X(find_umsb) /* -1 for zero */ \
         X(f32_to_half) X(half_to_f32)                 /* in the low 16 bits of an i32 */ \
         X(f32_to_i32_rounded) X(f32_to_i32_truncated) /* one instruction; INT32_MIN for NaN or out of range */
@@ -60,9 +61,10 @@ bool ir_match_constant(const ir_builder *b, ir_value value, uint64_t *bits);
     X(fadd) \
     X(fsub) \
     X(fmul) \
-    X(fdiv) X(fmin) X(fmax) X(feq) X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) X(umul_high) \
-        X(smul_high) X(udiv) X(sdiv) X(urem) X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) X(ixor) X(shl) \
-            X(ushr) X(sshr) X(ieq) X(ine) X(ult) X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
+    X(fdiv) \
+    X(fmin) X(fmax) X(feq) X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) X(umul_high) X(smul_high) \
+        X(udiv) X(sdiv) X(urem) X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) X(ixor) X(shl) X(ushr) X(sshr) \
+            X(ieq) X(ine) X(ult) X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
                 X(pointer_add) /* a pointer and an unsigned i32 or an i64 of bytes */ /* An i32 as two 16-bit halves, \
                                                                                          for fixed-point filtering and \
                                                                                          blending. */ \
@@ -134,7 +136,12 @@ typedef struct {
     ir_value offset; /* unsigned bytes, i32 (below 2 GiB where lanes differ) or i64; IR_NONE for none */
     uint32_t displacement;
     uint32_t access; /* ir_access bits */
+    /* A hint for loads where lanes form rows: how far a pixel's offset may well be from that on its left, or zero. */
+    uint8_t usual_step_bytes;
 } ir_memory;
+
+/* A hint about the whole function: its quads lie side by side, so that its lanes form two rows of pixels. */
+void ir_expect_rows(ir_builder *b);
 
 ir_value ir_load(ir_builder *b, ir_type type, ir_memory from);
 void ir_store(ir_builder *b, ir_memory to, ir_value value); /* where lanes collide, the highest wins */

@@ -41,6 +41,10 @@ ir_value ir_quad_swizzle(ir_builder *b, ir_value x, uint8_t pattern) {
     return ir_intern(b, &(ir_instr){IR_QUAD_SWIZZLE, ir_type_of(b, x), 1, .sources = &x, .details = {pattern}});
 }
 
+void ir_expect_rows(ir_builder *b) {
+    b->function.lanes_form_rows = true;
+}
+
 /* Moves what is constant in the address into the displacement, where it costs nothing. */
 static ir_memory fold_address(const ir_builder *b, ir_memory memory) {
     const uint64_t limit = 1 << 30;
@@ -77,6 +81,7 @@ static ir_instr make_access(ir_builder *b, ir_op op, ir_memory memory, ir_value 
     sources[1] = memory.offset;
     ir_instr instr = {.op = op, .source_count = 2, .sources = sources};
     instr.memory = (ir_memory_detail){memory.displacement, memory.access, .count = 1};
+    instr.memory.usual_step_bytes = ir_op_is_load(op) ? memory.usual_step_bytes : 0;
     return instr;
 }
 

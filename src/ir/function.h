@@ -15,7 +15,10 @@ typedef struct {
     uint8_t access;     /* ir_access bits */
     uint8_t size_bytes; /* of one value */
     uint8_t count;      /* of values */
-    uint8_t atomic_op;
+    union {
+        uint8_t atomic_op;
+        uint8_t usual_step_bytes; /* of a load */
+    };
 } ir_memory_detail;
 
 typedef struct {
@@ -66,6 +69,7 @@ struct ir_function {
     uint32_t count;
     ir_var_info *vars; /* the first is unused */
     uint32_t var_count;
+    bool lanes_form_rows;
 };
 
 static inline bool ir_op_begins_construct(ir_op op) {

@@ -25,7 +25,7 @@ static ir_value copy_access(ir_copier *copier, ir_value at, const ir_value *sour
     ir_builder *b = copier->builder;
     const ir_instr *instr = &copier->from->instrs[at];
     ir_memory_detail detail = instr->memory;
-    ir_memory memory = {sources[0], sources[1], detail.displacement, detail.access};
+    ir_memory memory = {sources[0], sources[1], detail.displacement, detail.access, detail.usual_step_bytes};
     if (instr->op == IR_ATOMIC)
         return ir_atomic(b, detail.atomic_op, memory, sources[2], sources[3]);
     if (instr->op == IR_LOAD)
@@ -85,6 +85,7 @@ void ir_copy_instr(ir_copier *copier, ir_value at) {
 
 void ir_copy_everywhere_instrs(ir_copier *copier) {
     ir_builder *b = copier->builder;
+    b->function.lanes_form_rows |= copier->from->lanes_form_rows;
     for (ir_value at = 1; at < copier->from->count; at++) {
         const ir_instr *instr = &copier->from->instrs[at];
         if (instr->op == IR_DATA)

@@ -84,6 +84,7 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
         break;
     case IR_INTRINSIC_TEXTURE:
         usage->textures |= bits_reached(intrinsic, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET]);
+        usage->swizzles_quads |= intrinsic->mode == IR_TEXTURE_QUERY_LOD;
         usage->uses_quads |= intrinsic->mode == IR_TEXTURE_SAMPLE || intrinsic->mode == IR_TEXTURE_QUERY_LOD;
         break;
     case IR_INTRINSIC_DISCARD:

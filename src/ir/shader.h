@@ -151,7 +151,7 @@ typedef struct {
     uint32_t constant_bytes; /* how far the default block is read; UINT32_MAX if it is indexed at run time */
     bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;
     uint32_t instruction_count;
-    bool swizzles_quads; /* itself, and not only to sample textures */
+    bool swizzles_quads; /* whatever its samplers' state */
     bool has_loops;
     bool reads_outputs; /* in a fragment shader, what the target holds */
     bool interpolates_linearly, interpolates_at_centroid;

@@ -63,11 +63,18 @@ static ir_value simplify_fdiv(ir_builder *b, operand x, operand y) {
     return with_constant(b, IR_FMUL, x.value, (y.bits & 0x80000000) | (254 - exponent) << 23);
 }
 
+/* A texel times a kernel's weight of zero, for one. */
+static bool product_is_zero(operand x, operand y) {
+    return x.type == IR_F32 && UTIL_MIN(x.highest, y.highest) == 0 && UTIL_MAX(x.highest, y.highest) < IR_INFINITY_BITS;
+}
+
 static ir_value simplify_ffma(ir_builder *b, operand x, operand y, operand z) {
     if (equals_float(y, 1.0f))
         return ir_fadd(b, x.value, z.value);
     if (equals_float(x, 1.0f))
         return ir_fadd(b, y.value, z.value);
+    if (product_is_zero(x, y))
+        return ir_fadd(b, z.value, ir_f32(b, 0));
     if (equals_float(y, -1.0f))
         return ir_fsub(b, z.value, x.value);
     if (equals_float(x, 0.0f) && y.op == IR_CONSTANT)
@@ -103,12 +110,16 @@ static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
             return ir_fsub(b, x.value, y.sources[0]);
         if (x.op == IR_FNEG)
             return ir_fsub(b, y.value, x.sources[0]);
+        if (equals_float(y, 0.0f) && x.type == IR_F32 && x.highest <= IR_INFINITY_BITS)
+            return x.value;
         return equals_float(y, -0.0f) ? x.value : IR_NONE;
     case IR_FSUB:
         if (y.op == IR_FNEG)
             return ir_fadd(b, x.value, y.sources[0]);
         return equals_float(y, 0.0f) ? x.value : IR_NONE;
     case IR_FMUL:
+        if (product_is_zero(x, y))
+            return ir_f32(b, 0);
         if (x.op == IR_FNEG && (y.op == IR_CONSTANT || y.op == IR_FNEG))
             return ir_fmul(b, x.sources[0], ir_fneg(b, y.value));
         if (equals_float(y, -1.0f))

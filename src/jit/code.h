@@ -41,6 +41,11 @@ static inline jit_lane_offset jit_offset_for_lane(ir_memory_detail detail, uint3
     return (jit_lane_offset){detail.access & IR_ACCESS_SAME_IN_QUAD ? lane & ~3u : lane, 0};
 }
 
+/* Where quads lie side by side. */
+static inline uint32_t jit_column_of_lane(uint32_t lane) {
+    return lane / 4 * 2 + lane % 2;
+}
+
 typedef struct {
     void *address;
     uint64_t value, expected;

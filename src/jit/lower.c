@@ -128,7 +128,7 @@ static void lower_part(jit_lowering *l, ir_value at, uint32_t part) {
 static bool is_separable(const jit_lowering *l, ir_value at) {
     const ir_instr *instr = &l->instrs[at];
     if (ir_op_is_load(instr->op))
-        return !jit_depends_on_mask(&l->uniformity, instr);
+        return !jit_depends_on_mask(&l->uniformity, instr) && !jit_may_load_row(l, at);
     return ir_op_is_arithmetic(instr->op) || instr->op == IR_QUAD_SWIZZLE || instr->op == IR_RESULT;
 }
 
@@ -173,6 +173,8 @@ static uint32_t lower_next(jit_lowering *l, uint32_t position) {
         return jit_lower_control(l, at);
     if (op == IR_SET)
         return jit_lower_set(l, at);
+    if (jit_may_load_row(l, at))
+        return jit_lower_row_loads(l, position);
     if (op == IR_GET)
         jit_lower_get(l, at);
     else if (ir_op_uses_var(op))

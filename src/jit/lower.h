@@ -103,7 +103,14 @@ jit_access jit_step_to_part(jit_access access, uint32_t part);
 void jit_define_by_load(jit_lowering *l, ir_value value, const jit_access *access);
 void jit_lower_uniform_load(jit_lowering *l, ir_value at);
 void jit_lower_load(jit_lowering *l, ir_value at, uint32_t part);
+uint32_t jit_wanted_values(const jit_lowering *l, ir_value load); /* a bit for each that is used */
+void jit_load_part(jit_lowering *l, ir_value at, uint32_t part, jit_vector values[4]);
+void jit_define_loaded(jit_lowering *l, ir_value load, uint32_t part, const jit_vector values[4]);
 void jit_lower_store(jit_lowering *l, ir_value at);
+
+/* jit/lower_rows.c. jit_lower_row_loads returns how many instructions of the schedule it has dealt with. */
+bool jit_may_load_row(const jit_lowering *l, ir_value at);
+uint32_t jit_lower_row_loads(jit_lowering *l, uint32_t position);
 
 /* jit/lower_arrays.c. */
 void jit_lower_array_access(jit_lowering *l, ir_value at);

@@ -132,7 +132,7 @@ jit_vector jit_lower_by_call(jit_lowering *l, const ir_instr *instr, const jit_v
 /* The rows hold values, offsets and expected values. The old values replace the first. */
 static void run_atomics_in_buffer(lane_buffer *buffer, uint64_t request_bits, uint8_t *base) {
     request r = {request_bits};
-    ir_memory_detail detail = {0, r.atomic.access, r.atomic.size_bytes, 1, r.atomic.op};
+    ir_memory_detail detail = {0, r.atomic.access, r.atomic.size_bytes, 1, .atomic_op = r.atomic.op};
     bool compares = r.atomic.op == IR_ATOMIC_COMPARE_EXCHANGE;
     jit_atomic_lane lanes[JIT_MAX_LANES], *next = lanes;
     UTIL_FOR_EACH_BIT(lane, r.atomic.active) {

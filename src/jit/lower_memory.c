@@ -94,21 +94,34 @@ static bool load_checked_line(jit_lowering *l, const ir_instr *load, uint32_t pa
     return true;
 }
 
-void jit_lower_load(jit_lowering *l, ir_value at, uint32_t part) {
-    const ir_instr *load = &l->instrs[at];
-    uint32_t wanted = load->op == IR_LOAD;
-    for (ir_value result = at + 1; is_result(l, result); result++)
+uint32_t jit_wanted_values(const jit_lowering *l, ir_value load) {
+    uint32_t wanted = l->instrs[load].op == IR_LOAD;
+    for (ir_value result = load + 1; is_result(l, result); result++)
         wanted |= 1u << l->instrs[result].immediate;
+    return wanted;
+}
+
+void jit_load_part(jit_lowering *l, ir_value at, uint32_t part, jit_vector values[4]) {
+    const ir_instr *load = &l->instrs[at];
+    uint32_t wanted = jit_wanted_values(l, at);
     jit_access access = access_for_part(l, load, part);
     bool steps = access.step_bytes || access.detail.access & (IR_ACCESS_STEPS_IN_QUAD | IR_ACCESS_STEPS_WITH_LANE);
-    jit_vector values[4] = {0};
     if (!steps && !access.offsets.low && !access.mask && load->memory.size_bytes >= 4)
         load_broadcasts(l, access, wanted, values);
     else if (!load_checked_line(l, load, part, access, values))
         jit_select_load(l->p, &access, wanted, values);
-    jit_define_part(l, at, part, values[0]);
-    for (ir_value result = at + 1; is_result(l, result); result++)
+}
+
+void jit_define_loaded(jit_lowering *l, ir_value load, uint32_t part, const jit_vector values[4]) {
+    jit_define_part(l, load, part, values[0]);
+    for (ir_value result = load + 1; is_result(l, result); result++)
         jit_define_part(l, result, part, values[l->instrs[result].immediate]);
+}
+
+void jit_lower_load(jit_lowering *l, ir_value at, uint32_t part) {
+    jit_vector values[4] = {0};
+    jit_load_part(l, at, part, values);
+    jit_define_loaded(l, at, part, values);
 }
 
 static bool is_uniform_store(const jit_lowering *l, const ir_instr *store) {

@@ -19,6 +19,7 @@ jit_reg jit_select_scalar_op(jit_program *p, ir_operation operation, const jit_r
 
 jit_vector jit_select_broadcast(jit_program *p, ir_type type, jit_reg scalar);
 jit_reg jit_select_first_lane(jit_program *p, ir_type type, jit_vector vector);
+jit_vector jit_select_repeat_first_quad(jit_program *p, jit_vector vector); /* of 32-bit lanes */
 jit_vector jit_select_quad_swizzle(jit_program *p, ir_type type, jit_vector vector, uint8_t pattern);
 jit_reg jit_select_mask_bits(jit_program *p, jit_reg mask);
 
@@ -31,6 +32,7 @@ typedef struct {
     jit_reg offset;     /* a scalar, or none */
     jit_vector offsets; /* or none */
     jit_reg mask;       /* none if every lane takes part */
+    jit_reg second_row; /* if the quads lie side by side: `offset` for their lanes 2 and 3, and the steps are columns */
     int32_t step_bytes; /* with no `offsets`: added for each lane */
     ir_memory_detail detail;
 } jit_access;

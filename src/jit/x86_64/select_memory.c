@@ -53,8 +53,11 @@ static mover make_mover(jit_program *p, const jit_access *access) {
 static jit_instr *emit_at_lane(const mover *m, x86_op op, jit_reg value, uint32_t lane, uint32_t bytes_on) {
     jit_lane_offset where = jit_offset_for_lane(m->access->detail, lane, 0);
     jit_reg offset = m->offsets ? offset_of_lane(m, where.lane) : m->access->offset;
+    uint32_t step_count = m->access->second_row ? jit_column_of_lane(lane) : lane;
+    if (m->access->second_row && lane & 2)
+        offset = m->access->second_row;
     jit_instr *instr = emit_at_base(m->p, op, m->access, value);
-    instr->displacement += (int32_t)(where.step_bytes + bytes_on) + (int32_t)lane * m->access->step_bytes;
+    instr->displacement += (int32_t)(where.step_bytes + bytes_on) + (int32_t)step_count * m->access->step_bytes;
     instr->sources[JIT_INDEX] = offset;
     if (m->mask_bits) {
         instr->sources[2] = m->mask_bits;
@@ -174,6 +177,27 @@ static bool load_consecutive(const mover *m, jit_vector *values) {
     return values->low;
 }
 
+/* Returns false if the lanes have to be loaded one by one. A lane's values may run on into the next column's. */
+static bool load_two_rows(const mover *m, uint32_t wanted, jit_vector *values) {
+    uint32_t count = m->access->detail.count;
+    if (m->access->step_bytes == 4) {
+        UTIL_FOR_EACH_BIT(i, wanted) {
+            jit_reg rows = load_into(m, X86_INSERT_128, load(m, X86_LOAD_128, 0, 4 * i), 1, 2, 4 * i);
+            values[i].low = x86_unary(m->p, X86_PERMQ, rows, IR_QUAD(0, 2, 1, 3));
+        }
+        return true;
+    }
+    if (m->access->step_bytes != 8 || count % 2)
+        return false;
+    for (uint32_t i = 0; i < count; i += 2) {
+        jit_reg first_row = load(m, X86_LOAD_256, 0, 4 * i);
+        jit_vector pairs = {first_row, load(m, X86_LOAD_256, 2, 4 * i)};
+        values[i].low = x86_deinterleave(m->p, pairs, 0);
+        values[i + 1].low = x86_deinterleave(m->p, pairs, 1);
+    }
+    return true;
+}
+
 static bool steps(const jit_access *access) {
     return access->detail.access & (IR_ACCESS_STEPS_WITH_LANE | IR_ACCESS_STEPS_IN_QUAD);
 }
@@ -181,7 +205,7 @@ static bool steps(const jit_access *access) {
 void jit_select_load(jit_program *p, const jit_access *access, uint32_t wanted, jit_vector *values) {
     mover m = make_mover(p, access);
     uint32_t size = access->detail.size_bytes;
-    if (steps(access) && load_consecutive(&m, values))
+    if (access->second_row ? load_two_rows(&m, wanted, values) : steps(access) && load_consecutive(&m, values))
         return;
     if (access->mask)
         m.mask_bits = jit_select_mask_bits(p, access->mask);

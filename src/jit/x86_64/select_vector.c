@@ -440,3 +440,7 @@ jit_vector jit_select_quad_swizzle(jit_program *p, ir_type type, jit_vector vect
     jit_reg low_dwords = x86_unary(p, X86_PSHUFD, x86_deinterleave(p, vector, 0), pattern);
     return x86_interleave(p, low_dwords, x86_unary(p, X86_PSHUFD, x86_deinterleave(p, vector, 1), pattern));
 }
+
+jit_vector jit_select_repeat_first_quad(jit_program *p, jit_vector vector) {
+    return narrow(x86_with_byte(p, X86_INSERTF128, vector.low, vector.low, 1));
+}

@@ -167,10 +167,33 @@ static ir_memory random_place(generator *g, uint32_t parameter, uint32_t size) {
     return (ir_memory){ir_parameter(b, parameter), offset, 16 * below(g, 64), pattern | promise};
 }
 
+/* Offsets that step as they are said to, unless a few lanes stray. */
+static void emit_row_loads(generator *g) {
+    static const uint8_t steps[] = {1, 2, 4, 4, 8, 12, 16};
+    ir_builder *b = g->b;
+    uint8_t step = steps[below(g, UTIL_COUNT(steps))];
+    ir_value stray = ir_iand(b, pick(g, IR_I32), ir_u32(b, below(g, 2) ? 4 : 0x40));
+    ir_value lane = ir_lane_index(b), one = ir_u32(b, 1);
+    ir_value pair = ir_iand(b, ir_ushr(b, lane, one), ir_u32(b, ~1u));
+    ir_value column = ir_iadd(b, pair, ir_iand(b, lane, one));
+    ir_value row_start = ir_imul(b, ir_iand(b, lane, ir_u32(b, 2)), ir_u32(b, 300));
+    ir_value offset = ir_iadd(b, ir_iadd(b, ir_imul(b, column, ir_u32(b, step)), row_start), stray);
+    for (uint32_t loads = 1 + below(g, 2); loads; loads--) {
+        ir_value values[4];
+        uint32_t count = 1 + below(g, 4);
+        ir_load_vector(b, IR_I32, count,
+                       (ir_memory){ir_parameter(b, 0), offset, 4 * below(g, 99), IR_ACCESS_TABLE, step}, values);
+        for (uint32_t i = 0; i < count; i++)
+            keep(g, values[i]);
+    }
+}
+
 static void emit_load(generator *g) {
     uint32_t parameter = below(g, 2);
     uint32_t kind = below(g, g->uses_wide_types ? 7 : 6);
-    if (kind < 2) {
+    if (below(g, 5) == 0) {
+        emit_row_loads(g);
+    } else if (kind < 2) {
         keep(g, ir_load_narrow(g->b, 1 + kind, random_place(g, parameter, 1 + kind)));
     } else if (kind == 6) {
         keep(g, ir_load(g->b, IR_I64, random_place(g, parameter, 8)));
@@ -326,6 +349,7 @@ static bool run_program(uint64_t seed) {
     g.h->suspends = seed % 5 == 0;
     g.h->is_inlined = seed % 7 < 3;
     g.b = g.h->b;
+    ir_expect_rows(g.b);
     uint32_t *input = (uint32_t *)g.h->input;
     for (uint32_t i = 0; i < HARNESS_INPUT_BYTES / 4; i++)
         input[i] = harness_random_bits(&g.seed, below(&g, 2) ? IR_I32 : IR_F32);

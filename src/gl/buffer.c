@@ -19,6 +19,13 @@ gl_buffer *gl_find_buffer(gl_call *call, GLuint name) {
     return gl_find_object(call, &call->ctx->shared->buffers, "buffer", name);
 }
 
+gl_buffer *gl_find_buffer_value(gl_call *call, GLuint name) {
+    gl_buffer *buffer = gl_names_find(&call->ctx->shared->buffers, name);
+    if (!buffer)
+        gl_reject(call, GL_INVALID_VALUE, "there is no buffer %u", name);
+    return buffer;
+}
+
 bool gl_realize_buffer(gl_call *call, GLuint name, gl_buffer **buffer) {
     *buffer = name ? gl_realize_object(call, &call->ctx->shared->buffers, "buffer", name, create_buffer) : NULL;
     return *buffer || !name;
@@ -209,7 +216,8 @@ static void bind_several(gl_call *call, GLenum target, GLuint first, GLsizei cou
     if (!find_indexed_target(call, target, &indexed) || !gl_validate_not_negative(call, "count", count))
         return;
     if ((uint64_t)first + count > indexed.count) {
-        gl_reject(call, GL_INVALID_OPERATION, "%d from index %u on are not among the %u bindings", count, first, indexed.count);
+        gl_reject(call, GL_INVALID_OPERATION, "%d from index %u on are not among the %u bindings", count, first,
+                  indexed.count);
         return;
     }
     for (GLsizei i = 0; i < count; i++) {
@@ -217,7 +225,8 @@ static void bind_several(gl_call *call, GLenum target, GLuint first, GLsizei cou
         if (names && names[i]) {
             if (offsets && !gl_validate_binding_range(call, target, offsets[i], sizes[i]))
                 continue;
-            value = (gl_buffer_binding){gl_find_buffer(call, names[i]), offsets ? offsets[i] : 0, offsets ? sizes[i] : 0};
+            value =
+                (gl_buffer_binding){gl_find_buffer(call, names[i]), offsets ? offsets[i] : 0, offsets ? sizes[i] : 0};
             if (!value.buffer)
                 continue;
         }
@@ -252,12 +261,14 @@ static bool get_indexed(gl_call *call, const gl_state_row *row, uint32_t index, 
 
 #define AS_ROW(name, binding_name, member) {binding_name, GL_IN_ALL, GL_FIELD(NAME, 1, buffers.member)},
 #define INDEXED_ROW(name, target, property, limit) \
-    {name, GL_IN_ALL, GL_COMPUTED(INT64, 1, get_indexed), .argument = (target) << PROPERTY_BITS | (property), \
-     .index_count = (limit), .needs_index = true}
+    { \
+        name, GL_IN_ALL, GL_COMPUTED(INT64, 1, get_indexed), .argument = (target) << PROPERTY_BITS | (property), \
+                                                             .index_count = (limit), .needs_index = true \
+    }
 #define INDEXED_ROWS(target, limit) \
     INDEXED_ROW(target##_BINDING, target, GL_BINDING_NAME, limit), \
-    INDEXED_ROW(target##_START, target, GL_BINDING_START, limit), \
-    INDEXED_ROW(target##_SIZE, target, GL_BINDING_SIZE, limit)
+        INDEXED_ROW(target##_START, target, GL_BINDING_START, limit), \
+        INDEXED_ROW(target##_SIZE, target, GL_BINDING_SIZE, limit)
 
 const gl_state_row gl_buffer_state_rows[] = {
     INDEXED_ROWS(GL_UNIFORM_BUFFER, GL_LIMIT_UNIFORM_BINDINGS),

@@ -51,6 +51,7 @@ static inline bool gl_buffer_is_locked(const gl_buffer *buffer) {
 gl_buffer **gl_find_buffer_target(gl_call *call, GLenum target);
 gl_buffer *gl_find_bound_buffer(gl_call *call, GLenum target); /* NULL after an error, as when none is bound */
 gl_buffer *gl_find_buffer(gl_call *call, GLuint name);         /* or GL_INVALID_OPERATION and NULL */
+gl_buffer *gl_find_buffer_value(gl_call *call, GLuint name);   /* or GL_INVALID_VALUE, which a few commands ask for */
 /* For glBind* and its like: `*buffer` is NULL for name 0, and is made if this is the name's first use. */
 bool gl_realize_buffer(gl_call *call, GLuint name, gl_buffer **buffer);
 /* GL_INVALID_OPERATION if the buffer is locked, or if the bytes are not all inside it. */

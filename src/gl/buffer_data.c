@@ -236,22 +236,15 @@ void gl_api_ClearNamedBufferData(gl_call *call, GLuint name, GLenum internal_for
     fill_whole(call, gl_find_buffer(call, name), (fill_value){internal_format, format, type, data});
 }
 
-static gl_buffer *find_invalidated(gl_call *call, GLuint name) {
-    gl_buffer *buffer = gl_names_find(&call->ctx->shared->buffers, name);
-    if (!buffer)
-        gl_reject(call, GL_INVALID_VALUE, "there is no buffer %u", name);
-    return buffer;
-}
-
 /* Programs use this to orphan a buffer before an unsynchronised map, so queued draws must be left their own bytes. */
 void gl_api_InvalidateBufferSubData(gl_call *call, GLuint name, GLintptr offset, GLsizeiptr size) {
-    gl_buffer *buffer = find_invalidated(call, name);
+    gl_buffer *buffer = gl_find_buffer_value(call, name);
     if (validate_unmapped_range(call, buffer, offset, size) && size && size == buffer->size && !buffer->mapped)
         refill_storage(call->ctx, buffer, NULL);
 }
 
 void gl_api_InvalidateBufferData(gl_call *call, GLuint name) {
-    const gl_buffer *buffer = find_invalidated(call, name);
+    const gl_buffer *buffer = gl_find_buffer_value(call, name);
     if (buffer)
         gl_api_InvalidateBufferSubData(call, name, 0, buffer->size);
 }

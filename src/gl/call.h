@@ -46,7 +46,6 @@ typedef enum {
     GL_GATE_BEGIN = 1 << 3, /* it is not allowed between glBegin and glEnd */
     GL_GATE_BATCH = 1 << 4, /* it must not overtake the vertices that immediate mode has saved up */
     GL_GATE_LIST = 1 << 5,  /* it is compiled into display lists */
-    GL_GATE_LOST = 1 << 6,  /* it fails once the context is lost */
 } gl_gate;
 
 /* A command in a display list. `arguments` and `data` are copies of what gl_list_record was given. */

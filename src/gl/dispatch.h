@@ -18,7 +18,7 @@ UTIL_INLINE bool gl_is_gated(const gl_call *call, uint32_t traits) {
     return UTIL_UNLIKELY(!call->ctx || call->ctx->gate & traits);
 }
 
-/* Whether there is a context, not lost, whose API has the command. */
+/* Whether there is a context whose API has the command. */
 bool gl_is_available(gl_call *call, uint32_t traits);
 /* Whether the command may run now, as far as immediate mode is concerned, which draws what it has saved up. */
 bool gl_admit(gl_call *call, uint32_t traits);

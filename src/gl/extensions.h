@@ -309,7 +309,7 @@
     X(NV_texture_rectangle, COMPATIBILITY) \
     X(NV_transform_feedback, COMPATIBILITY) \
     X(NV_transform_feedback2, COMPATIBILITY) \
-    X(OES_EGL_image, ES) \
+    X(OES_EGL_image, ALL) \
     X(OES_compressed_ETC1_RGB8_texture, ES) \
     X(OES_copy_image, ES) \
     X(OES_depth24, ES) \

@@ -192,7 +192,7 @@ static void bind_buffer(gl_call *call, GLuint name, GLuint index, GLuint buffer_
     if (!feedback || !validate_inactive(call, feedback) ||
         !gl_validate_index(call, "index", index, GL_LIMIT_FEEDBACK_BUFFERS))
         return;
-    gl_buffer *buffer = buffer_name ? gl_find_buffer(call, buffer_name) : NULL;
+    gl_buffer *buffer = buffer_name ? gl_find_buffer_value(call, buffer_name) : NULL;
     if (buffer || !buffer_name)
         gl_buffer_binding_set(&feedback->bindings[index],
                               (gl_buffer_binding){buffer, buffer ? offset : 0, buffer ? size : 0});

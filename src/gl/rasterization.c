@@ -103,7 +103,7 @@ void gl_api_PolygonMode(gl_call *call, GLenum face, GLenum mode) {
         return;
     }
     UTIL_FOR_EACH_BIT(side, gl_validate_faces(call, face))
-        GL_SET_STATE(call->ctx, polygon.mode[side], mode, GL_DIRTY_PRIMITIVE);
+    GL_SET_STATE(call->ctx, polygon.mode[side], mode, GL_DIRTY_PRIMITIVE);
 }
 
 void gl_api_PolygonOffsetClamp(gl_call *call, GLfloat factor, GLfloat units, GLfloat clamp) {
@@ -212,9 +212,16 @@ const gl_state_row gl_rasterization_state_rows[] = {
     {GL_SAMPLE_COVERAGE_VALUE, GL_IN_ALL, GL_FIELD(FLOAT, 1, multisample.coverage_value), GL_INITIALLY(1)},
     {GL_SAMPLE_COVERAGE_INVERT, GL_IN_ALL, GL_FIELD(BOOL, 1, multisample.coverage_invert)},
     {GL_SAMPLE_MASK, GL_IN_ALL, GL_SWITCH(multisample.mask, GL_DIRTY_MULTISAMPLE)},
-    {GL_SAMPLE_MASK_VALUE, GL_IN_ALL, GL_FIELD(UINT, 1, multisample.mask_words[0]), GL_INDEXED(multisample.mask_words), GL_INITIALLY(UINT32_MAX), .needs_index = true},
+    {GL_SAMPLE_MASK_VALUE, GL_IN_ALL, GL_FIELD(UINT, 1, multisample.mask_words[0]), GL_INDEXED(multisample.mask_words),
+     GL_INITIALLY(UINT32_MAX), .needs_index = true},
     {GL_MAX_SAMPLE_MASK_WORDS, GL_IN_ALL, GL_STATE_CONSTANT(INT, 1)},
     {GL_SAMPLE_SHADING, GL_IN_ALL, GL_SWITCH(multisample.shading, GL_DIRTY_MULTISAMPLE)},
+    {GL_MIN_FRAGMENT_INTERPOLATION_OFFSET, GL_IN_ALL, GL_STATE_CONSTANT(FLOAT, -0.5)},
+    {GL_MAX_FRAGMENT_INTERPOLATION_OFFSET, GL_IN_ALL, GL_STATE_CONSTANT(FLOAT, 0.5)},
+    {GL_FRAGMENT_INTERPOLATION_OFFSET_BITS, GL_IN_ALL, GL_STATE_CONSTANT(INT, RASTER_SUBPIXEL_BITS)},
+    {GL_FRAGMENT_SHADER_DISCARDS_SAMPLES_EXT, GL_IN_ALL, GL_STATE_CONSTANT(BOOL, true)},
+    {GL_MAX_IMAGE_SAMPLES, GL_IN_ALL, GL_STATE_CONSTANT(INT, GL_LIMIT_SAMPLES)},
+    {GL_MAX_PROGRAM_TEXTURE_GATHER_COMPONENTS_ARB, GL_IN_DESKTOP, GL_STATE_CONSTANT(INT, 4)},
     {GL_MIN_SAMPLE_SHADING_VALUE, GL_IN_ALL, GL_FIELD(FLOAT, 1, multisample.min_shading)},
 
     {GL_FRAGMENT_SHADER_DERIVATIVE_HINT, GL_IN_ALL, HINT(derivative)},

@@ -16,6 +16,8 @@ _UNLISTED_ALIASES = {
     "PrimitiveRestartIndexNV": "PrimitiveRestartIndex",
     "TextureBarrierNV": "TextureBarrier",
 }
+# Desktop programs use these too.
+_SUPPORTED = {"GL_OES_EGL_image": "gl|gles2"}
 # The commands of these extensions mean the same as those without the suffix.
 _ABSORBED_UNCHANGED = {
     "GL_ARB_robustness",
@@ -94,7 +96,7 @@ def _read_availability(registry: Registry, root: Element) -> None:
     for extension in root.iterfind("extensions/extension"):
         for block in extension.iterfind("require"):
             for command in _listed(registry, block):
-                command.apis |= _apis_of(block, extension.attrib["supported"])
+                command.apis |= _apis_of(block, _SUPPORTED.get(extension.attrib["name"], extension.attrib["supported"]))
                 if extension.attrib["name"] in _ABSORBED_UNCHANGED and command.name[:-3] in registry.commands:
                     command.alias_of = command.name[:-3]
     for version in root.iterfind("feature"):

@@ -10,9 +10,6 @@ _BETWEEN_BEGIN_AND_END = re.compile(
     r"|ArrayElement|Eval(Coord|Point)\w+|CallLists?|End|PrimitiveRestartNV"
 )
 
-# GL 4.6 §2.3.2
-_AFTER_LOSS = re.compile(r"GetError|GetGraphicsResetStatus|GetSynciv|GetQueryObjectuiv")
-
 # GL 4.6 compatibility §21.4.1, and the later commands of the same kinds.
 _NEVER_LISTED = re.compile(
     r"(Get|Gen|Create|Delete|Invalidate|Discard|Debug|Object|Readn?Pixels|PixelStore|Client|Attach|Detach).*"
@@ -43,12 +40,9 @@ def is_listed(body: Command) -> bool:
 
 def gates(body: Command) -> list[str]:
     """The gl_gate bits that apply to a body however it is reached."""
-    names = []
-    if not _BETWEEN_BEGIN_AND_END.fullmatch(body.name):
-        names += ["BEGIN"] if body.name == "Begin" else ["BEGIN", "BATCH"]
-    if not _AFTER_LOSS.fullmatch(body.name):
-        names.append("LOST")
-    return names
+    if _BETWEEN_BEGIN_AND_END.fullmatch(body.name):
+        return []
+    return ["BEGIN"] if body.name == "Begin" else ["BEGIN", "BATCH"]
 
 
 def _pointed_bytes(body: Command, pointer: Parameter) -> str | None:

@@ -49,7 +49,7 @@ static ir_value emit_atomic(ir_builder *b, const kernel_checked_memory *memory, 
     ir_var old = ir_new_var(b, type);
     ir_set(b, old, ir_constant(b, type, 0));
     ir_begin_if(b, ir_iand(b, memory->may_write, emit_is_inside(b, memory, offset, type == IR_I64 ? 2 : 1)));
-    ir_memory at = emit_address(b, memory, offset, 0);
+    ir_memory at = emit_address(b, memory, offset, memory->is_private ? IR_ACCESS_EXCLUSIVE : 0);
     ir_set(b, old, ir_atomic(b, atomic->mode, at, value, atomic->sources[SOURCE_EXPECTED]));
     ir_end_if(b);
     return ir_get(b, old);

@@ -12,6 +12,7 @@ typedef struct {
     ir_value zeros_offset; /* of 16 bytes of zeros, or IR_NONE */
     ir_value lane_start;   /* added to offsets once they are checked, or IR_NONE */
     bool is_constant, is_huge;
+    bool is_private; /* no other thread touches it, so atomics need no lock */
 } kernel_checked_memory;
 
 /* `intrinsic` is a load, store or atomic with the sources of the storage ones. */

@@ -99,7 +99,7 @@ static ir_value emit_group_field(ir_builder *b, const group_stage *stage, size_t
 /* Memory that is private to the lane's group: `size_bytes` of it, from `start` on. */
 static kernel_checked_memory group_memory(ir_builder *b, const group_stage *stage, ir_value bytes, ir_value start,
                                           uint32_t size_bytes) {
-    kernel_checked_memory memory = {bytes, ir_u32(b, size_bytes), ir_bool(b, true)};
+    kernel_checked_memory memory = {bytes, ir_u32(b, size_bytes), ir_bool(b, true), .is_private = true};
     if (stage->group_in_wave == IR_NONE)
         memory.bytes = ir_pointer_add(b, bytes, start);
     else

@@ -211,3 +211,50 @@ TEST(any_number_of_threads_gives_the_same_bytes) {
         assert_int_equal(status, 0);
     }
 }
+
+/* A patch of level n has n * (n + 1) points as isolines; the geometry shader doubles each, over several batches. */
+TEST(tessellated_patches_pass_through_a_geometry_shader_in_order) {
+    enum { PATCHES = 150 };
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.vertex = ids_shader, .feedback = {"value"},
+                   .control = GLSL(400, layout(vertices = 20) out; flat in ivec2 ids[]; out int own[]; patch out int sum;
+                                   void main() {
+                                       own[gl_InvocationID] = ids[gl_InvocationID % gl_PatchVerticesIn].x;
+                                       barrier();
+                                       sum = own[0] + own[19];
+                                       gl_TessLevelOuter[0] = gl_TessLevelOuter[1] = gl_PrimitiveID % 65;
+                                   }),
+                   .evaluation = GLSL(400, layout(isolines, point_mode) in; patch in int sum; out int passed;
+                                      void main() { passed = sum; }),
+                   .geometry = GLSL(400, layout(points, invocations = 2) in; layout(points, max_vertices = 9) out;
+                                    in int passed[]; flat out int value; void main() {
+                                        value = 2 * passed[0] + gl_InvocationID;
+                                        EmitVertex();
+                                    }));
+    int total = 0;
+    for (int patch = 0; patch < PATCHES; patch++)
+        total += 2 * (patch % 65) * (patch % 65 + 1);
+    capture_buffer(total * sizeof(int));
+    glPatchParameteri(GL_PATCH_VERTICES, 2);
+    GLuint query = begin_capture(GL_POINTS);
+    glDrawArrays(GL_PATCHES, 0, 2 * PATCHES + 1);
+    const int *values = end_capture(query, total);
+    for (int patch = 0; patch < PATCHES; patch++)
+        for (int i = 0; i < 2 * (patch % 65) * (patch % 65 + 1); i++)
+            assert_int_equal(*values++, 2 * (4 * patch + 1) + i % 2);
+}
+
+TEST(a_uniform_block_bound_too_short_reads_zero_past_its_end) {
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.vertex = GLSL(420, layout(std140, binding = 0) uniform Block { vec4 rows[3]; }; out vec2 value;
+                                  void main() { value = vec2(rows[2].x, rows[gl_VertexID].y); }),
+                                              .feedback = {"value"});
+    GLuint block = render_buffer(GL_UNIFORM_BUFFER, 48, (float[]){1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12});
+    capture_buffer(1000);
+    GLuint query = begin_capture(GL_POINTS);
+    for (GLsizeiptr size = 48; size >= 32; size -= 16) {
+        glBindBufferRange(GL_UNIFORM_BUFFER, 0, block, 0, size);
+        glDrawArrays(GL_POINTS, 1, 3);
+    }
+    assert_memory_equal(end_capture(query, 6), ((float[]){9, 6, 9, 10, 9, 0, 0, 6, 0, 0, 0, 0}), 48);
+}

@@ -11,8 +11,8 @@ static const int group_sizes[] = {1, 3, 8, 12, 16, 20, 32, 50, 256, 1024};
 /* `body` may use SIZE. The text lasts until the next call with the same `slot`. */
 static const char *with_size(int slot, const char *extension, int size, const char *body) {
     static char sources[2][4096];
-    snprintf(sources[slot], sizeof sources[slot], "#version 450\n%s\n#define SIZE %d\nlayout(local_size_x = SIZE) in;\n%s",
-             extension, size, body);
+    snprintf(sources[slot], sizeof sources[slot],
+             "#version 450\n%s\n#define SIZE %d\nlayout(local_size_x = SIZE) in;\n%s", extension, size, body);
     return sources[slot];
 }
 #define SOURCE(...) #__VA_ARGS__
@@ -34,19 +34,21 @@ TEST(invocations_trade_values_through_shared_memory_at_barriers) {
     FOR_EACH_GROUP_SIZE(size) {
         render_begin(RENDER_CORE, 4, 4);
         RENDER_PROGRAM(.compute = with_size(
-                           0, "", size, SOURCE(layout(std430) buffer Out { uint values[]; }; shared uint ring[SIZE]; void main() {
-                               uvec3 id = gl_WorkGroupID, count = gl_NumWorkGroups;
-                               uint own = gl_LocalInvocationIndex;
-                               uint index = ((id.z * count.y + id.y) * count.x + id.x) * SIZE + own;
-                               uint value = index;
-                               for (uint turn = 0; turn < id.z; turn++) {
-                                   ring[own] = value;
-                                   barrier();
-                                   value = ring[(own + 1) % SIZE];
-                                   barrier();
-                               }
-                               values[index] = value;
-                           })));
+                           0, "", size,
+                           SOURCE(
+                               layout(std430) buffer Out { uint values[]; }; shared uint ring[SIZE]; void main() {
+                                   uvec3 id = gl_WorkGroupID, count = gl_NumWorkGroups;
+                                   uint own = gl_LocalInvocationIndex;
+                                   uint index = ((id.z * count.y + id.y) * count.x + id.x) * SIZE + own;
+                                   uint value = index;
+                                   for (uint turn = 0; turn < id.z; turn++) {
+                                       ring[own] = value;
+                                       barrier();
+                                       value = ring[(own + 1) % SIZE];
+                                       barrier();
+                                   }
+                                   values[index] = value;
+                               })));
         bind_storage(sizeof(uint32_t) * X * Y * Z * size);
         glDispatchCompute(X, Y, Z);
         const uint32_t *values = read_storage();
@@ -59,18 +61,19 @@ TEST(atomics_count_every_invocation_once_and_stray_accesses_do_nothing) {
     FOR_EACH_GROUP_SIZE(size) {
         render_begin(RENDER_CORE, 4, 4);
         RENDER_PROGRAM(.compute = with_size(0, "", size,
-                                            SOURCE(layout(std430) buffer Out { uint values[]; }; shared uint sums[2];
-                                                   uniform uint far = 4; void main() {
-                                                       sums[0] = 0;
-                                                       barrier();
-                                                       atomicAdd(sums[0], 2);
-                                                       sums[far + gl_LocalInvocationIndex] = 9;
-                                                       values[far + gl_GlobalInvocationID.x] = 9;
-                                                       barrier();
-                                                       if (gl_LocalInvocationIndex == 0)
-                                                           atomicAdd(values[0], sums[0]);
-                                                       atomicAdd(values[1], 1 + values[far * 1000000]);
-                                                   })));
+                                            SOURCE(
+                                                layout(std430) buffer Out { uint values[]; }; shared uint sums[2];
+                                                uniform uint far = 4; void main() {
+                                                    sums[0] = 0;
+                                                    barrier();
+                                                    atomicAdd(sums[0], 2);
+                                                    sums[far + gl_LocalInvocationIndex] = 9;
+                                                    values[far + gl_GlobalInvocationID.x] = 9;
+                                                    barrier();
+                                                    if (gl_LocalInvocationIndex == 0)
+                                                        atomicAdd(values[0], sums[0]);
+                                                    atomicAdd(values[1], 1 + values[far * 1000000]);
+                                                })));
         bind_storage(64);
         GLint buffer;
         glGetIntegerv(GL_SHADER_STORAGE_BUFFER_BINDING, &buffer);
@@ -89,23 +92,26 @@ TEST(tasks_launch_meshes_with_their_payloads_and_bad_indices_draw_nothing) {
         if (size > 32)
             break;
         render_begin(RENDER_CORE, TASKS, 4);
-        RENDER_PROGRAM(.task = with_size(0, extension, size, SOURCE(taskNV out Task { uint column; } task; void main() {
-                                             task.column = gl_WorkGroupID.x - 7;
-                                             gl_TaskCountNV = task.column % 4;
-                                         })),
+        RENDER_PROGRAM(.task = with_size(0, extension, size,
+                                         SOURCE(
+                                             taskNV out Task { uint column; } task; void main() {
+                                                 task.column = gl_WorkGroupID.x - 7;
+                                                 gl_TaskCountNV = task.column % 4;
+                                             })),
                        .mesh = with_size(1, extension, size,
-                                         SOURCE(layout(points, max_vertices = 2, max_primitives = 3) out;
-                                                taskNV in Task { uint column; } task; perprimitiveNV out float red[];
-                                                void main() {
-                                                    vec2 pixel = vec2(task.column, gl_WorkGroupID.x) + 0.5;
-                                                    gl_MeshVerticesNV[1].gl_Position = vec4(pixel / vec2(32, 2) - 1, 0, 1);
-                                                    gl_MeshVerticesNV[1].gl_PointSize = 1;
-                                                    gl_PrimitiveCountNV = 1000;
-                                                    for (uint i = gl_LocalInvocationIndex; i < 9; i += SIZE) {
-                                                        gl_PrimitiveIndicesNV[i] = i == 1 ? 1 : 2 + i * 100000;
-                                                        red[i] = i == 1 ? task.column / 255.0 : 1;
-                                                    }
-                                                })),
+                                         SOURCE(
+                                             layout(points, max_vertices = 2, max_primitives = 3) out;
+                                             taskNV in Task { uint column; } task; perprimitiveNV out float red[];
+                                             void main() {
+                                                 vec2 pixel = vec2(task.column, gl_WorkGroupID.x) + 0.5;
+                                                 gl_MeshVerticesNV[1].gl_Position = vec4(pixel / vec2(32, 2) - 1, 0, 1);
+                                                 gl_MeshVerticesNV[1].gl_PointSize = 1;
+                                                 gl_PrimitiveCountNV = 1000;
+                                                 for (uint i = gl_LocalInvocationIndex; i < 9; i += SIZE) {
+                                                     gl_PrimitiveIndicesNV[i] = i == 1 ? 1 : 2 + i * 100000;
+                                                     red[i] = i == 1 ? task.column / 255.0 : 1;
+                                                 }
+                                             })),
                        .fragment = "#version 450\n#extension GL_NV_mesh_shader : require\n"
                                    "perprimitiveNV in float red; out vec4 color;"
                                    "void main() { color = vec4(red, 1, 0, 1); }");
@@ -117,4 +123,29 @@ TEST(tasks_launch_meshes_with_their_payloads_and_bad_indices_draw_nothing) {
             EXPECT_RECT(column, column % 4, 1, 4 - column % 4, 0, 0, 0, 0);
         }
     }
+}
+
+TEST(images_show_a_lazy_clear_and_ignore_texels_outside) {
+    enum { SIZE = 70 };
+    static uint32_t texels[SIZE][SIZE];
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.compute = GLSL(450, layout(local_size_x = 5, local_size_y = 4) in;
+                                   layout(r32ui, binding = 0) uniform uimage2D image; void main() {
+                                       ivec2 texel = ivec2(gl_GlobalInvocationID.xy) - 3;
+                                       uint outside = imageLoad(image, texel + imageSize(image) + 3).x;
+                                       imageStore(image, texel, imageLoad(image, texel) + outside + texel.x);
+                                       imageAtomicAdd(image, texel, 100 * texel.y);
+                                   }));
+    GLuint texture;
+    glCreateTextures(GL_TEXTURE_2D, 1, &texture);
+    glTextureStorage2D(texture, 1, GL_R32UI, SIZE, SIZE);
+    glClearTexImage(texture, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, &(uint32_t){50000});
+    glBindImageTexture(0, texture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_R32UI);
+    glDispatchCompute(20, 20, 1);
+    glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    glGetTextureImage(texture, 0, GL_RED_INTEGER, GL_UNSIGNED_INT, sizeof texels, texels);
+    EXPECT_NO_ERROR();
+    for (int y = 0; y < SIZE; y++)
+        for (int x = 0; x < SIZE; x++)
+            assert_int_equal(texels[y][x], 50000 + 100 * y + x);
 }

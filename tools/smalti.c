@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,18 +34,18 @@ static void set_variable(const char *name, const char *value) {
         fail(name);
 }
 
-/* Returns the driver library's path. A driver that is missing must not leave the program on another one unnoticed. */
-static const char *select_driver(void) {
-    static char *command, *library;
-    command = realpath("/proc/self/exe", NULL);
-    if (!command)
+/* Returns the library's path, to be freed. A driver that is missing must not leave the program on another one
+ * unnoticed. */
+static char *select_driver(void) {
+    char command[PATH_MAX];
+    if (!realpath("/proc/self/exe", command))
         fail("/proc/self/exe");
     const char *root = dirname(dirname(command));
     if (strpbrk(root, ":;")) {
         fprintf(stderr, "smalti: libraries cannot be loaded from %s, whose name has a colon or semicolon\n", root);
         exit(EXIT_OWN_FAILURE);
     }
-    library = join(root, "/", "lib/libsmalti.so.0");
+    char *library = join(root, "/", "lib/libsmalti.so.0");
     if (access(library, R_OK) != 0)
         fail(library);
 
@@ -62,10 +63,17 @@ static const char *select_driver(void) {
 
 /* The program takes this process's place, so its exit status and its signals are its own. */
 static int run(char **arguments) {
-    select_driver();
+    free(select_driver());
     execvp(arguments[0], arguments);
     int status = errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN;
     fprintf(stderr, "smalti: cannot run %s: %s\n", arguments[0], strerror(errno));
+    return status;
+}
+
+static int info(bool list_extensions) {
+    char *library = select_driver();
+    int status = print_info(library, list_extensions);
+    free(library);
     return status;
 }
 
@@ -80,7 +88,7 @@ int main(int argc, char **argv) {
     if (is(verb, "run") && argc > 2 && argv[2][0] != '-')
         return run(argv + 2);
     if (is(verb, "info") && (argc == 2 || (argc == 3 && is(argv[2], "--extensions"))))
-        return print_info(select_driver(), argc == 3);
+        return info(argc == 3);
     if (is(verb, "--version"))
         return puts("Smalti " SMALTI_VERSION) < 0;
     bool asked = is(verb, "--help") || is(verb, "-h") || is(verb, "help");

@@ -284,7 +284,7 @@ void link_place_attributes(link_linker *linker, link_unit *unit) {
                 taken |= 1; /* attribute 0 stands in for the position */
             continue;
         }
-        if (input->used)
+        if (input->used || linker->es)
             apply_binding(input, &linker->request->attributes);
         if (input->location >= 0)
             taken |= link_place_at_location(linker, input, 0, LINK_MAX_ATTRIBUTES);

@@ -215,7 +215,7 @@ static const char *light_model_state(parser *p) {
 static const char *light_product_state(parser *p) {
     uint32_t light = required_index(p, GL_LIMIT_LIGHTS);
     const char *side = accept_side(p), *name = color_names[expect_one_of(p, NAMES("ambient", "diffuse", "specular"))];
-    return FORMAT("vec4(gl_%sLightProduct[%u].%s.rgb, gl_%sMaterial.%s.a)", side, light, name, side, name);
+    return FORMAT("gl_%sLightProduct[%u].%s", side, light, name);
 }
 
 static const char *vertex_state(parser *p) {

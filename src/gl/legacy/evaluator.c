@@ -254,7 +254,7 @@ static surface_point evaluate_map(const map *m, float u, float v) {
 static gl_vec4 normal_of(const surface_point *point) {
     gl_vec4 u = point->along_u * point->value[3] - point->value * point->along_u[3];
     gl_vec4 v = point->along_v * point->value[3] - point->value * point->along_v[3];
-    return gl_normalize3((gl_vec4){u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]});
+    return gl_normalize3(gl_cross(u, v));
 }
 
 /* Of the maps for one attribute, the last that is enabled wins. Current values are as they were afterwards. */

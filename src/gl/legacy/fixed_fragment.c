@@ -193,6 +193,9 @@ static void describe_environment(const gl_texture_stage *stage, GLenum base_form
 static GLenum describe_texture(gl_context *ctx, uint32_t unit, unit_key *key) {
     static const ir_texture_target by_priority[] = {IR_TARGET_CUBE, IR_TARGET_3D, IR_TARGET_RECTANGLE, IR_TARGET_2D,
                                                     IR_TARGET_1D};
+    static const bool none[UTIL_COUNT(by_priority)];
+    if (memcmp(ctx->legacy.texturing[unit], none, sizeof none) == 0)
+        return 0;
     for (size_t i = 0; i < UTIL_COUNT(by_priority); i++) {
         ir_texture_target target = by_priority[i];
         if (!ctx->legacy.texturing[unit][target])
@@ -234,5 +237,7 @@ gl_executable *gl_fixed_fragment_stage(gl_call *call) {
     key.sums_colors = is_lit ? legacy->lighting.color_control == GL_SEPARATE_SPECULAR_COLOR : legacy->fog.color_sum;
     key.fog_mode = legacy->fog.enabled ? (uint16_t)legacy->fog.mode : 0;
     key.clamps = gl_clamps_fragment_color(ctx);
-    return gl_fixed_stage(call, IR_STAGE_FRAGMENT, &key, sizeof key, write_fragment_stage);
+    size_t key_bytes =
+        offsetof(fragment_key, units) + (sampled_units ? 1 + util_log2(sampled_units) : 0) * sizeof(unit_key);
+    return gl_fixed_stage(call, IR_STAGE_FRAGMENT, &key, key_bytes, write_fragment_stage);
 }

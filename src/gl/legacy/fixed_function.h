@@ -19,7 +19,7 @@ extern const char gl_power_function[];
 
 typedef void gl_shader_writer(gl_shader_text *text, const void *key);
 
-/* Finds or builds the stage. A sampler called "unitN" reads texture unit N, and an attribute called "genericN" reads
- * attribute N. NULL after an error. */
+/* Finds or builds the stage; the key may go on past `key_bytes`, with zeros. A sampler called "unitN" reads texture
+ * unit N, and an attribute called "genericN" reads attribute N. NULL after an error. */
 gl_executable *gl_fixed_stage(gl_call *call, ir_stage stage, const void *key, size_t key_bytes,
                               gl_shader_writer *write);

@@ -185,7 +185,7 @@ static void write_vertex_stage(gl_shader_text *text, const void *data) {
     if (key->clips)
         gl_write(text, "gl_ClipVertex = eye;\n");
     if (key->attenuates_points)
-        gl_write(text, "float away = length(eye.xyz);\n"
+        gl_write(text, "float away = abs(eye.z);\n"
                        "gl_PointSize = clamp(gl_Point.size * inversesqrt(gl_Point.distanceConstantAttenuation + away * "
                        "(gl_Point.distanceLinearAttenuation + away * gl_Point.distanceQuadraticAttenuation)), "
                        "gl_Point.sizeMin, gl_Point.sizeMax);\n");

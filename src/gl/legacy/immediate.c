@@ -7,7 +7,7 @@
 
 /* The fields of a vertex are attributes, or from FIRST_MATERIAL on, parts of the materials. */
 enum { FIRST_MATERIAL = GL_ATTRIBUTE_COUNT, MAX_FIELDS = FIRST_MATERIAL + 2 * GL_MATERIAL_PARTS };
-enum { BATCH_VERTICES = 8192 }; /* a longer batch would leave the workers idle and the cache cold */
+enum { BATCH_BYTES = 40 << 10 }; /* a longer batch would leave the workers idle and the cache cold */
 
 struct gl_immediate {
     uint64_t field_mask;
@@ -219,7 +219,7 @@ void gl_immediate_flush(gl_context *ctx) {
         return;
     ctx->gate &= ~GL_GATE_BATCH;
     engine_attribute attributes[GL_ATTRIBUTE_COUNT];
-    format_layout layout = format_array_layout(FORMAT_FLOAT, 32, 4);
+    format_layout layout = ctx->legacy.float_layouts[3];
     uint32_t mask = 0;
     for (uint32_t i = 0; i < b->field_count; i++) {
         uint32_t attribute = b->fields[i] < FIRST_MATERIAL ? b->fields[i] : 1u + b->fields[i] - FIRST_MATERIAL;
@@ -272,7 +272,8 @@ void gl_api_End(gl_call *call) {
     else
         gl_reject_memory(call);
     ctx->gate = (ctx->gate & ~GL_GATE_BEGIN) | GL_GATE_BATCH;
-    if (b->vertex_count >= BATCH_VERTICES || has_adjacency(b->open.topology) || counts_from_begin(ctx))
+    if ((size_t)b->vertex_count * b->field_count * sizeof(gl_vec4) >= BATCH_BYTES || has_adjacency(b->open.topology) ||
+        counts_from_begin(ctx))
         gl_immediate_flush(ctx);
 }
 

@@ -13,6 +13,11 @@ static inline float gl_dot3(gl_vec4 a, gl_vec4 b) {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 }
 
+static inline gl_vec4 gl_cross(gl_vec4 a, gl_vec4 b) {
+    return (gl_vec4){a[1], a[2], a[0]} * (gl_vec4){b[2], b[0], b[1]} -
+           (gl_vec4){a[2], a[0], a[1]} * (gl_vec4){b[1], b[2], b[0]};
+}
+
 static inline gl_vec4 gl_load_vec4(const float *values) {
     return (gl_vec4){values[0], values[1], values[2], values[3]};
 }

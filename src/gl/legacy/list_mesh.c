@@ -130,7 +130,7 @@ static void draw_mesh(gl_call *call, const mesh *m, const gl_run *runs) {
     uintptr_t offset = 0;
     UTIL_FOR_EACH_BIT(i, m->mask) {
         attributes[i] = (engine_attribute){m->buffer, (const void *)offset,
-                                           format_array_layout(FORMAT_FLOAT, 32, m->sizes[i]), m->stride_bytes};
+                                           call->ctx->legacy.float_layouts[m->sizes[i] - 1], m->stride_bytes};
         offset += m->sizes[i] * sizeof(float);
         if (i >= GL_ATTRIBUTE_TEX_COORD && m->sizes[i] == 4)
             gl_legacy_note_q(call->ctx);

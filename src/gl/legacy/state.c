@@ -15,6 +15,8 @@ bool gl_legacy_state_init(gl_context *ctx) {
     for (int i = 0; i < GL_LIMIT_PROGRAM_MATRICES; i++)
         legacy->program_matrices[i].top = gl_identity_matrix;
     gl_texture_stage_init(&legacy->spare_stage);
+    for (uint32_t i = 0; i < UTIL_COUNT(legacy->float_layouts); i++)
+        legacy->float_layouts[i] = format_array_layout(FORMAT_FLOAT, 32, i + 1);
     gl_lighting_init(&legacy->lighting);
     memset(legacy->stipple_rows, 0xff, sizeof legacy->stipple_rows);
     return !gl_is_compatibility(ctx) || gl_immediate_create(ctx);

@@ -174,6 +174,7 @@ typedef struct {
     int32_t assembly_error_position;
     char assembly_error[128];
 
+    format_layout float_layouts[4]; /* of one to four components, which is what immediate mode and lists hold */
     gl_primitive_class drawing;
     bool has_seen_q; /* some texture coordinate may have a q other than 1. Until then, fragments do not divide by it */
     bool runs_fixed_function;     /* in some stage, as of the last draw */

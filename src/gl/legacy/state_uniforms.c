@@ -26,17 +26,22 @@ static void fill_matrix(gl_context *ctx, uint32_t form, uint32_t element, float 
     memcpy(out, &matrix, sizeof matrix);
 }
 
+/* GL 4.6 compatibility §12.1.2: the inverse's transpose, of the upper left 3x3, which is its cofactors scaled. */
 static void fill_normal_matrix(gl_context *ctx, uint32_t unused, uint32_t element, float *out) {
-    gl_matrix inverse = gl_matrix_invert(&ctx->legacy.modelview.top);
-    for (int i = 0; i < 9; i++)
-        out[i] = inverse.columns[i % 3][i / 3];
+    const gl_vec4 *c = ctx->legacy.modelview.top.columns;
+    gl_vec4 cofactors[3] = {gl_cross(c[1], c[2]), gl_cross(c[2], c[0]), gl_cross(c[0], c[1])};
+    float determinant = gl_dot3(c[0], cofactors[0]);
+    for (size_t i = 0; i < 3; i++) {
+        gl_vec4 column = determinant != 0 ? cofactors[i] / determinant : gl_identity_matrix.columns[i];
+        memcpy(out + 3 * i, &column, 3 * sizeof *out);
+    }
 }
 
-/* GL 4.6 compatibility §12.1.2. */
 static void fill_normal_scale(gl_context *ctx, uint32_t unused, uint32_t element, float *out) {
-    gl_matrix inverse = gl_matrix_invert(&ctx->legacy.modelview.top);
-    gl_vec4 third_row = {inverse.columns[0][2], inverse.columns[1][2], inverse.columns[2][2]};
-    float length = sqrtf(gl_dot3(third_row, third_row));
+    float matrix[9];
+    fill_normal_matrix(ctx, 0, 0, matrix);
+    gl_vec4 last_column = {matrix[6], matrix[7], matrix[8]};
+    float length = sqrtf(gl_dot3(last_column, last_column));
     *out = length > 0 ? 1 / length : 1;
 }
 
@@ -92,9 +97,11 @@ static void fill_scene_color(gl_context *ctx, uint32_t side, uint32_t element, f
 static void fill_light_product(gl_context *ctx, uint32_t side, uint32_t element, float *out) {
     const gl_vec4 *colors = ctx->legacy.lighting.materials[side].colors;
     const gl_light *light = &ctx->legacy.lighting.lights[element];
-    out = put(out, light->ambient * colors[GL_MATERIAL_AMBIENT]);
-    out = put(out, light->diffuse * colors[GL_MATERIAL_DIFFUSE]);
-    put(out, light->specular * colors[GL_MATERIAL_SPECULAR]);
+    gl_vec4 lights[3] = {light->ambient, light->diffuse, light->specular};
+    for (int i = 0; i < 3; i++) {
+        lights[i][3] = 1; /* a product has its material's alpha */
+        out = put(out, lights[i] * colors[GL_MATERIAL_AMBIENT + i]);
+    }
 }
 
 static void fill_environment_color(gl_context *ctx, uint32_t unused, uint32_t element, float *out) {

@@ -85,7 +85,7 @@ static bool store(uint8_t *to, const ir_data_type *type, gl_uniform_shape shape,
 static void set_bindable(gl_call *call, gl_executable *executable, link_location at, uint32_t count,
                          gl_uniform_shape shape, const void *values) {
     const ir_data_type *type = executable->linked.resources[LINK_UNIFORM].items[at.resource].type;
-    uint8_t *tight = calloc(count, sizeof(uint32_t) * link_type_dwords(type));
+    void *tight = calloc(count, sizeof(uint32_t) * link_type_dwords(type));
     if (!tight) {
         gl_reject_memory(call);
         return;

@@ -115,6 +115,8 @@ static void emit_batch(kernel_fragment_batch *batch) {
 
 static void emit_kernel(ir_builder *b, const void *key, const void *shader) {
     kernel_fragment_batch batch = {.b = b, .key = key, .shader = shader, .job = ir_parameter(b, 0)};
+    if (kernel_packs_spans(batch.key->packing))
+        ir_expect_rows(b);
     batch.coverage = ir_new_var(b, IR_I32);
     ir_value count = KERNEL_JOB_FIELD(&batch, IR_I32, count);
     ir_value list_bytes = ir_shl(b, count, ir_u32(b, 2));

@@ -67,7 +67,7 @@ typedef struct {
 
     float w1, w2; /* of the vertices, over the origin's: they turn the weights into screen-linear ones */
     uint32_t id;
-    float radius; /* half a point's size or a line's width */
+    float radius; /* half a point's size or a line's width. A corner's is negative if t runs downward */
 } kernel_primitive;
 
 enum { KERNEL_DEPTH_ROWS = 2, KERNEL_SHADING_ROWS = 4, KERNEL_ALL_ROWS = 5, KERNEL_ROW_BYTES = 16 };
@@ -89,7 +89,7 @@ typedef struct {
     bool tests_early;   /* `tests` come before the shader */
     bool alpha_to_coverage, alpha_to_one;
     bool antialias; /* points and lines fade at their rims; with multisampling, points are round */
-    uint8_t unused;
+    bool broadcasts_color;
     kernel_depth_stencil tests; /* those that raster/ leaves to the kernel */
     kernel_color_target color[IR_MAX_DRAW_BUFFERS];
     ir_slot_set slots; /* what a vertex record holds */

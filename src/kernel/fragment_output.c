@@ -14,7 +14,7 @@ static ir_value color_output(const kernel_fragment_batch *batch, uint32_t index,
 }
 
 static uint32_t first_output(const kernel_fragment_batch *batch, uint32_t buffer) {
-    return IR_OUTPUT_COLOR + (batch->shader->info.broadcasts_color ? 0 : buffer * 4);
+    return IR_OUTPUT_COLOR + (batch->key->broadcasts_color ? 0 : buffer * 4);
 }
 
 ir_value kernel_emit_fetch(const kernel_fragment_batch *batch, uint32_t output) {

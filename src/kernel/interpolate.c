@@ -196,14 +196,27 @@ static void emit_frag_coord(const kernel_fragment_batch *batch, ir_value coord[4
     coord[3] = ir_fmul(b, coord[3], PRIMITIVE(batch, inverse_w));
 }
 
+/* A triangle that is drawn as its corners needs its weights for varyings. */
+static void emit_corner_coord(const kernel_fragment_batch *batch, location at, ir_value coord[2]) {
+    ir_builder *b = batch->b;
+    ir_value zero = ir_f32(b, 0);
+    ir_value middle = ir_f32(b, 0.5f);
+    ir_value radius = PRIMITIVE(batch, radius);
+    ir_value is_corner = ir_fne(b, radius, zero);
+    ir_value per_row = ir_select(b, is_corner, ir_fdiv(b, middle, radius), zero);
+    coord[0] = ir_ffma(b, ir_fabs(b, per_row), at.x, middle);
+    coord[1] = ir_ffma(b, per_row, at.y, middle);
+}
+
 static void emit_point_coord(const kernel_fragment_batch *batch, ir_value coord[2]) {
-    if (batch->key->primitive_size != 1) {
-        coord[0] = coord[1] = ir_f32(batch->b, 0);
-        return;
-    }
     location at = at_invocation(batch);
-    coord[0] = PLANE(batch, weight1, at);
-    coord[1] = PLANE(batch, weight2, at);
+    coord[0] = coord[1] = ir_f32(batch->b, 0);
+    if (batch->key->primitive_size == 1) {
+        coord[0] = PLANE(batch, weight1, at);
+        coord[1] = PLANE(batch, weight2, at);
+    } else if (batch->key->primitive_size == 3) {
+        emit_corner_coord(batch, at, coord);
+    }
 }
 
 static ir_value emit_primitive_id(const kernel_fragment_batch *batch) {

@@ -25,10 +25,14 @@ static const ir_usage *usage_of(const raster_pipeline_desc *desc) {
     return desc->fragment_shader ? &desc->fragment_shader->usage : &nothing;
 }
 
+static bool broadcasts_color(const raster_pipeline_desc *desc) {
+    return desc->state->broadcasts_color || (desc->fragment_shader && desc->fragment_shader->info.broadcasts_color);
+}
+
 static bool writes_color(const raster_pipeline_desc *desc, uint32_t buffer) {
     if (!desc->fragment_shader || !is_attached(&desc->framebuffer->color[buffer]))
         return false;
-    uint32_t first = IR_OUTPUT_COLOR + (desc->fragment_shader->info.broadcasts_color ? 0 : buffer * 4);
+    uint32_t first = IR_OUTPUT_COLOR + (broadcasts_color(desc) ? 0 : buffer * 4);
     return usage_of(desc)->outputs.words[0] >> first & 0xf;
 }
 
@@ -85,7 +89,7 @@ static void choose_multisampling(const raster_pipeline_desc *desc, kernel_fragme
         key->per_sample = usage_of(desc)->runs_per_sample || usage_of(desc)->reads_outputs ||
                           state->min_sample_shading * (float)key->samples > 1;
         key->alpha_to_coverage = state->alpha_to_coverage && has_alpha;
-        key->alpha_to_one = state->alpha_to_one;
+        key->alpha_to_one = state->alpha_to_one && has_alpha;
     }
     if (desc->primitive_size == 1)
         key->antialias = !state->point_sprites && (key->multisample || state->smooth_points);
@@ -170,6 +174,7 @@ static uint8_t record_rows(const raster_pipeline_desc *desc, const raster_pipeli
     if (!key->kernel.shader.shader_id)
         return KERNEL_DEPTH_ROWS;
     bool needs_last_row = usage->interpolates_linearly || usage->system_values >> IR_SYSTEM_PRIMITIVE_ID & 1;
+    needs_last_row |= desc->primitive_size == 3 && usage->system_values >> IR_SYSTEM_POINT_COORD & 1;
     return needs_last_row ? KERNEL_ALL_ROWS : KERNEL_SHADING_ROWS;
 }
 
@@ -194,6 +199,7 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
     kernel_fragment_key *kernel_key = &key->kernel;
     memset(key, 0, offsetof(raster_pipeline_key, kernel.shader.textures));
     kernel_key->primitive_size = (uint8_t)desc->primitive_size;
+    kernel_key->broadcasts_color = broadcasts_color(desc);
     choose_multisampling(desc, kernel_key);
     bool overwrites_all = choose_colors(desc, key);
     divide_tests(desc, key);

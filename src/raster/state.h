@@ -40,15 +40,13 @@ typedef struct {
 
     kernel_depth_stencil depth_stencil;
     uint8_t stencil_reference[2], stencil_read_mask[2], stencil_write_mask[2]; /* front, back */
+    bool broadcasts_color; /* colour 0 goes to every draw buffer, whatever the shader says */
     kernel_blend blend[IR_MAX_DRAW_BUFFERS];
     float blend_constant[4];
 
     /* Only the first `viewport_count` are read. IR_SLOT_VIEWPORT picks one; past the count, or unwritten, it is 0. */
     uint32_t viewport_count;
-    union {
-        raster_viewport viewports[RASTER_MAX_VIEWPORTS];
-        raster_viewport viewport;
-    };
+    raster_viewport viewports[RASTER_MAX_VIEWPORTS];
 } raster_state;
 
 /* How much of the state must be kept. */

@@ -132,7 +132,7 @@ static void store_records(raster_setup *setup, const raster_group *group, const 
         .nearness = along(line, simd_float(1), end_nearness),
         .weights = {weight_along(list, line, 0, end_nearness), weight_along(list, line, 1, end_nearness)},
         .is_back = simd_mask(list->back_faces),
-        .radius = simd_float(rectangle_width(setup) / 2),
+        .radius = simd_float(setup->key->kernel.antialias ? rectangle_width(setup) / 2 : 0),
         .corners = {list->corners[0], list->corners[1], list->corners[2]},
         .primitives = list->primitives,
     };

@@ -135,7 +135,11 @@ void raster_setup_corner(raster_setup *setup, const raster_source *source, const
     if (!group.alive)
         return;
 
+    simd_f32 radius = simd_to_float(point.half_size) * (1.0f / RASTER_SUBPIXELS);
     raster_record_lanes record = {
+        .x = point.x,
+        .y = point.y,
+        .radius = setup->state->point_coord_upper_left ? -radius : radius,
         .z = {simd_float(vertex->z + source->depth_offset)},
         .inverse_w = simd_float(vertex->inverse_w),
         .weights = {{simd_float(weights[0])}, {simd_float(weights[1])}},

@@ -1,6 +1,5 @@
 #include "engine/transfer_rows.h"
 
-#include "engine/texels.h"
 #include "format/table.h"
 #include "util/fp_mode.h"
 
@@ -29,6 +28,17 @@ engine_rows engine_rows_to_overwrite(engine_queue *queue, const engine_surface *
     else
         engine_expand_level(queue, surface->image, surface->level);
     return engine_surface_rows(surface, box);
+}
+
+void engine_read_lazily(engine_queue *queue, engine_conversion *conversion, const engine_surface *from,
+                        engine_box box) {
+    if (conversion->keep_other_bits || conversion->to.layout.compression || from->layout.compression)
+        engine_expand_level(queue, from->image, from->level);
+    conversion->from = engine_surface_rows(from, box);
+    if (engine_unexpanded_levels(from->image) >> from->level & 1) {
+        conversion->from_level = engine_image_level(from->image, from->level);
+        conversion->from_corner = (engine_box){box.x, box.y, from->first_slice + box.slice};
+    }
 }
 
 static engine_rows rows_of_pixels(const engine_pixels *pixels) {
@@ -122,10 +132,10 @@ void engine_read_image(engine_queue *queue, const engine_pixels *to, const engin
         return;
     bool resolves = !to->first_sample_only && !format_is_integer(&from->layout);
     engine_conversion conversion = {.to = rows_of_pixels(to),
-                                    .from = engine_rows_to_read(queue, from, box),
                                     .averaged_samples = resolves ? engine_image_describe(from->image)->samples : 1,
                                     .clamp = to->clamp,
                                     .keep_other_bits = to->keep_other_bits};
+    engine_read_lazily(queue, &conversion, from, box);
     engine_task *task = create_conversion_task(queue, conversion, box);
     if (!task)
         return;

@@ -1,8 +1,6 @@
 /* Blits and mip chains. What is neither scaled nor mirrored is a plain conversion; the rest is sampled as a texture. */
 #include "engine/transfer_rows.h"
 
-#include "engine/texels.h"
-
 #include <math.h>
 
 enum { RESAMPLE_NS = 2 };
@@ -107,9 +105,11 @@ static bool averages_samples(const engine_blit_desc *blit) {
 static void blit_unscaled(engine_queue *queue, const engine_blit_desc *blit, blit_axis x, blit_axis y) {
     engine_box to_box = {x.first, y.first, 0, x.count, y.count, 1};
     engine_box from_corner = {(uint32_t)x.origin, (uint32_t)y.origin};
-    engine_conversion conversion = {.from = engine_rows_to_read(queue, &blit->from, from_corner),
+    if (blit->to.image == blit->from.image) /* or preparing the target might drop the source's flags */
+        engine_expand_level(queue, blit->from.image, blit->from.level);
+    engine_conversion conversion = {.to = engine_rows_to_overwrite(queue, &blit->to, to_box),
                                     .planes = sample_count(&blit->to)};
-    conversion.to = engine_rows_to_overwrite(queue, &blit->to, to_box);
+    engine_read_lazily(queue, &conversion, &blit->from, from_corner);
     if (y.step < 0)
         conversion.from.row_bytes = -conversion.from.row_bytes;
     conversion.averaged_samples = averages_samples(blit) ? sample_count(&blit->from) : 1;

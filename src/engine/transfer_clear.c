@@ -1,7 +1,5 @@
 #include "engine/transfer_rows.h"
 
-#include "engine/texels.h"
-
 /* Every size of texel divides this. */
 enum { PATTERN_BYTES = 96, FILLED_BYTES_PER_NS = 16 };
 

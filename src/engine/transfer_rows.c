@@ -1,6 +1,7 @@
 #include "engine/transfer_rows.h"
 
 #include "format/compression.h"
+#include "raster/raster.h"
 
 #include <tmmintrin.h>
 
@@ -270,6 +271,48 @@ static void convert_band_of_blocks(const engine_conversion *conversion, engine_b
     }
 }
 
+/* Lazily cleared tiles */
+
+typedef uint8_t tile_row[RASTER_TILE_SIZE * MAX_TEXEL_BYTES];
+
+/* What a row of a cleared tile converts to. */
+static void convert_clear_value(const engine_conversion *conversion, tile_row converted) {
+    engine_conversion from_one_plane = *conversion;
+    from_one_plane.from.sample_bytes = 0;
+    convert_row(&from_one_plane, converted, (const uint8_t *)conversion->from_level->clear_words, 1);
+    size_t row_bytes = (size_t)RASTER_TILE_SIZE * conversion->key.to.size_bytes;
+    for (size_t filled = conversion->key.to.size_bytes; filled < row_bytes; filled *= 2)
+        memcpy(converted + filled, converted, filled);
+}
+
+static const uint8_t *tile_states_of_row(const engine_conversion *conversion, uint32_t row, uint32_t slice) {
+    const engine_level *level = conversion->from_level;
+    engine_box corner = conversion->from_corner;
+    uint32_t y = conversion->from.row_bytes < 0 ? corner.y - row : corner.y + row;
+    size_t tiles_down = (size_t)(corner.slice + slice) * level->tile_rows + y / RASTER_TILE_SIZE;
+    return level->tile_states + tiles_down * level->tile_columns;
+}
+
+static void convert_row_by_tiles(const engine_conversion *conversion, uint8_t *to, const uint8_t *from,
+                                 const uint8_t *states, const tile_row cleared) {
+    size_t to_bytes = conversion->key.to.size_bytes, from_bytes = conversion->key.from.size_bytes;
+    uint32_t x = conversion->from_corner.x, end = x + conversion->bands.width;
+    while (x < end) {
+        uint32_t column = x / RASTER_TILE_SIZE;
+        bool is_clear = states[column++] == RASTER_TILE_CLEAR;
+        while (!is_clear && column * RASTER_TILE_SIZE < end && states[column] != RASTER_TILE_CLEAR)
+            column++;
+        uint32_t width = UTIL_MIN(column * RASTER_TILE_SIZE, end) - x;
+        if (is_clear)
+            memcpy(to, cleared, width * to_bytes);
+        else
+            convert_row(conversion, to, from, width);
+        x += width;
+        to += width * to_bytes;
+        from += width * from_bytes;
+    }
+}
+
 bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {
     const engine_conversion *conversion = data;
     engine_band band = engine_band_of_job(&conversion->bands, index);
@@ -277,11 +320,18 @@ bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {
         convert_band_of_blocks(conversion, band);
         return true;
     }
+    tile_row cleared;
+    if (conversion->from_level)
+        convert_clear_value(conversion, cleared);
     for (uint32_t plane = 0; plane < conversion->planes; plane++) {
-        uint32_t from_plane = conversion->replicates ? 0 : plane;
-        for (uint32_t row = band.first_row; row < band.end_row; row++)
-            convert_row(conversion, engine_row_at(&conversion->to, row, band.slice, plane),
-                        engine_row_at(&conversion->from, row, band.slice, from_plane), conversion->bands.width);
+        for (uint32_t row = band.first_row; row < band.end_row; row++) {
+            uint8_t *to = engine_row_at(&conversion->to, row, band.slice, plane);
+            const uint8_t *from = engine_row_at(&conversion->from, row, band.slice, conversion->replicates ? 0 : plane);
+            if (conversion->from_level)
+                convert_row_by_tiles(conversion, to, from, tile_states_of_row(conversion, row, band.slice), cleared);
+            else
+                convert_row(conversion, to, from, conversion->bands.width);
+        }
     }
     return true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "engine/task.h"
+#include "engine/texels.h"
 #include "engine/transfer.h"
 #include "kernel/transfer.h"
 
@@ -55,6 +56,9 @@ typedef struct {
     uint32_t averaged_samples; /* that make one texel */
     bool replicates;           /* every plane comes from the first */
     bool clamp, keep_other_bits;
+    /* Unless NULL, the level that `from` lies in, at `from_corner`. Its lazily cleared tiles are read as they are. */
+    const engine_level *from_level;
+    engine_box from_corner;
 
     /* Set by engine_prepare_conversion. */
     engine_bands bands;
@@ -78,6 +82,9 @@ void engine_run_row_kernel(const jit_code *code, kernel_texel_run run, uint32_t 
 engine_rows engine_surface_rows(const engine_surface *surface, engine_box box);
 engine_rows engine_rows_to_read(engine_queue *queue, const engine_surface *surface, engine_box box);
 engine_rows engine_rows_to_overwrite(engine_queue *queue, const engine_surface *surface, engine_box box);
+
+/* Sets the conversion's source. Its target comes first, and like the two above it may queue work. */
+void engine_read_lazily(engine_queue *queue, engine_conversion *conversion, const engine_surface *from, engine_box box);
 
 /* Queues a conversion whose rows lie in these two images. */
 void engine_convert_between_images(engine_queue *queue, const engine_conversion *conversion, engine_image *to,

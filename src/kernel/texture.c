@@ -90,15 +90,6 @@ static uint32_t size_count(const kernel_lookup *lookup) {
     return lookup->axes + kernel_target_is_array(lookup->key->target);
 }
 
-static ir_value level_size(const kernel_lookup *lookup, ir_value level, uint32_t axis) {
-    ir_builder *b = lookup->b;
-    ir_value size = KERNEL_TEXTURE_FIELD(lookup, IR_I32, size[axis]);
-    if (axis == lookup->axes || level == ir_u32(b, 0))
-        return size;
-    ir_value halved = ir_ushr(b, size, level);
-    return ir_umax(b, halved, ir_u32(b, 1));
-}
-
 /* Gives `index` where it is below `count`, and elsewhere zero, with `*inside` cleared. */
 static ir_value keep_below(ir_builder *b, ir_value index, ir_value count, ir_value *inside) {
     ir_value is_below = ir_ult(b, index, count);
@@ -119,7 +110,8 @@ static void emit_fetch(kernel_lookup *lookup, ir_value results[4]) {
         ir_value coord = source(lookup, IR_SOURCE_COORD + axis), offset = source(lookup, IR_SOURCE_OFFSET + axis);
         if (axis < lookup->axes && offset != IR_NONE)
             coord = ir_iadd(b, coord, offset);
-        index[axis == lookup->axes ? 2 : axis] = keep_below(b, coord, level_size(lookup, level_index, axis), &inside);
+        index[axis == lookup->axes ? 2 : axis] =
+            keep_below(b, coord, kernel_emit_level_size(lookup, level_index, axis), &inside);
     }
     lookup->slice = index[2];
     kernel_lane_level level = kernel_emit_level(lookup, level_index, 0);
@@ -153,7 +145,7 @@ static void emit_operation(kernel_lookup *lookup, ir_value results[4]) {
         break;
     case IR_TEXTURE_SIZE:
         for (uint32_t axis = 0; axis < size_count(lookup); axis++)
-            results[axis] = level_size(lookup, given_level(lookup), axis);
+            results[axis] = kernel_emit_level_size(lookup, given_level(lookup), axis);
         break;
     case IR_TEXTURE_LEVELS:
         results[0] = KERNEL_TEXTURE_FIELD(lookup, IR_I32, level_count);

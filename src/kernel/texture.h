@@ -21,7 +21,7 @@ typedef struct {
     uint32_t samples;
     size_t sample_bytes; /* from one sample's plane to the next */
     uint32_t level_count;
-    kernel_level levels[KERNEL_MAX_LEVELS]; /* from the base level on */
+    kernel_level levels[KERNEL_MAX_LEVELS]; /* from the base level on, each half the size of the last */
     kernel_sampler sampler;
 } kernel_texture_binding;
 
@@ -41,12 +41,9 @@ typedef struct {
 
 enum { KERNEL_SUBTEXEL_BITS = 8, KERNEL_HUGE_STRIDE_BYTES = 32 };
 
-/* Lanes load the first four members as one vector, and the rest only if they need them.
- * Along an axis of one texel the stride is zero. */
+/* Lanes load it as one vector. Along an axis of one texel the stride is zero. */
 typedef struct {
-    uint32_t offset, row_stride;
-    uint32_t subtexels[3]; /* the size along each axis */
-    uint32_t slice_stride;
+    uint32_t offset, row_stride, slice_stride, unused;
 } kernel_texture_level;
 
 /* Read by generated code. */

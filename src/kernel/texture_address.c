@@ -7,18 +7,30 @@
 
 enum { SUBTEXELS = 1 << KERNEL_SUBTEXEL_BITS };
 
+ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uint32_t axis) {
+    ir_builder *b = lookup->b;
+    ir_value size = KERNEL_TEXTURE_FIELD(lookup, IR_I32, size[axis]);
+    if (axis == lookup->axes || level == ir_u32(b, 0))
+        return size;
+    ir_value halved = ir_ushr(b, size, level);
+    return ir_umax(b, halved, ir_u32(b, 1));
+}
+
+/* Sizes are worked out and not loaded, so that placing the filter need not wait for the load. */
 kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access) {
     ir_builder *b = lookup->b;
     ir_value offset = ir_imul(b, level, ir_u32(b, sizeof(kernel_texture_level)));
     ir_memory record = {lookup->texture, offset, offsetof(kernel_texture, levels), IR_ACCESS_TABLE | access};
-    ir_value first[4], rest[2] = {IR_NONE};
-    ir_load_vector(b, IR_I32, UTIL_COUNT(first), record, first);
-    record.displacement += sizeof first;
-    if (lookup->axes == 3 || lookup->slice != IR_NONE)
-        ir_load_vector(b, IR_I32, UTIL_COUNT(rest), record, rest);
+    ir_value members[4];
+    ir_load_vector(b, IR_I32, UTIL_COUNT(members), record, members);
     uint64_t constant;
-    bool is_uniform = ir_match_constant(b, level, &constant);
-    return (kernel_lane_level){first[0], first[1], {first[2], first[3], rest[0]}, rest[1], is_uniform};
+    kernel_lane_level result = {members[0], members[1], members[2],
+                                .is_uniform = ir_match_constant(b, level, &constant)};
+    for (uint32_t axis = 0; axis < lookup->axes; axis++) {
+        ir_value size = kernel_emit_level_size(lookup, level, axis);
+        result.subtexels[axis] = ir_shl(b, size, ir_u32(b, KERNEL_SUBTEXEL_BITS));
+    }
+    return result;
 }
 
 /* Loading */
@@ -49,7 +61,8 @@ static ir_memory texel_memory(const kernel_lookup *lookup, const kernel_lane_lev
     ir_value texels = KERNEL_TEXTURE_FIELD(lookup, IR_PTR, texels);
     if (level->is_uniform)
         texels = ir_pointer_add(b, texels, stride_in_bytes(lookup, level->offset));
-    return (ir_memory){texels, ir_iadd(b, stride_in_bytes(lookup, row_start), in_row), 0, IR_ACCESS_TABLE};
+    return (ir_memory){texels, ir_iadd(b, stride_in_bytes(lookup, row_start), in_row), 0, IR_ACCESS_TABLE,
+                       lookup->axes == 2 ? lookup->key->layout.size_bytes : 0};
 }
 
 /* A small texel comes with the bytes after it, which unpacking ignores: a whole word is the cheapest load. */

@@ -75,8 +75,6 @@ static void describe_levels(const kernel_texture_binding *binding, kernel_textur
         texture->levels[i] = (kernel_texture_level){
             .offset = (uint32_t)(level->offset_bytes >> unit_bits),
             .row_stride = level->height > 1 ? level->row_bytes >> unit_bits : 0,
-            .subtexels = {level->width << KERNEL_SUBTEXEL_BITS, level->height << KERNEL_SUBTEXEL_BITS,
-                          level->slices << KERNEL_SUBTEXEL_BITS},
             .slice_stride = level->slices > 1 ? (uint32_t)(level->slice_bytes >> unit_bits) : 0,
         };
     }

@@ -65,8 +65,9 @@ ir_value kernel_emit_nearest_level(const kernel_lookup *lookup, ir_value lod); /
 
 /* A kernel_texture_level, for each lane. */
 typedef struct {
-    ir_value offset, row_stride, subtexels[3], slice_stride;
-    bool is_uniform; /* then the offset goes into the pointer, and row starts leave it out */
+    ir_value offset, row_stride, slice_stride;
+    ir_value subtexels[3]; /* the size along each axis */
+    bool is_uniform;       /* then the offset goes into the pointer, and row starts leave it out */
 } kernel_lane_level;
 
 /* The texels that a filter mixes: bit n of an index picks the second one along axis n. */
@@ -81,6 +82,8 @@ typedef struct {
     ir_value outside[2]; /* where the border or another face stands in for them; IR_NONE if nowhere */
 } kernel_texel_pair;
 
+/* The axis after the last counts layers. */
+ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uint32_t axis);
 kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access);
 
 /* Where a row starts, in the units of strides. `y` and `slice` may be IR_NONE. */

@@ -162,7 +162,8 @@ static ir_value emit_step(const glsl_call *call, ir_value *x) {
 static ir_value emit_smoothstep(const glsl_call *call, ir_value *x) {
     ir_builder *b = call->b;
     ir_value width = ir_fsub(b, x[1], x[0]), zero = number(call, 0), one = number(call, 1);
-    ir_value t = ir_fmin(b, ir_fmax(b, ir_fdiv(b, ir_fsub(b, x[2], x[0]), width), zero), one);
+    ir_value per_width = ir_fdiv(b, one, width); /* the edges are usually constant or uniform, and then so is this */
+    ir_value t = ir_fmin(b, ir_fmax(b, ir_fmul(b, ir_fsub(b, x[2], x[0]), per_width), zero), one);
     ir_value minus_two = number(call, -2);
     ir_value slope = glsl_emit_multiply_add(call->l, t, minus_two, number(call, 3));
     return ir_fmul(b, ir_fmul(b, t, t), slope);

@@ -260,8 +260,10 @@ static void emit_query(const glsl_call *call) {
 
 const glsl_builtin_function glsl_texture_functions[] = {
     LOOKUP("texture", V130, 0, BOTH(MIPMAPPED | RECT)),
+    LOOKUP("texture", TEXTURE_CUBE_ARRAY, 0, BOTH(CUBES)),
     LOOKUP("textureProj", V130, PROJECT, BOTH(PLAIN | RECT)),
     LOOKUP("textureLod", V130, LOD, MIPMAPPED | SHADOW(PLAIN | ARRAY1)),
+    LOOKUP("textureLod", TEXTURE_CUBE_ARRAY, LOD, CUBES),
     LOOKUP("textureLod", TEXTURE_SHADOW_LOD, LOD, SHADOW(ARRAY2 | CUBE | CUBES)),
     LOOKUP("textureOffset", V130, OFFSET, BOTH(PLAIN | RECT | ARRAYS)),
     LOOKUP("textureProjOffset", V130, PROJECT | OFFSET, BOTH(PLAIN | RECT)),
@@ -270,6 +272,7 @@ const glsl_builtin_function glsl_texture_functions[] = {
     LOOKUP("textureProjLod", V130, PROJECT | LOD, BOTH(PLAIN)),
     LOOKUP("textureProjLodOffset", V130, PROJECT | LOD | OFFSET, BOTH(PLAIN)),
     LOOKUP("textureGrad", V130, GRAD, BOTH(PLAIN | RECT | ARRAYS | CUBE) | CUBES),
+    LOOKUP("textureGrad", TEXTURE_CUBE_ARRAY, GRAD, CUBES),
     LOOKUP("textureGradOffset", V130, GRAD | OFFSET, BOTH(PLAIN | RECT | ARRAYS)),
     LOOKUP("textureProjGrad", V130, PROJECT | GRAD, BOTH(PLAIN | RECT)),
     LOOKUP("textureProjGradOffset", V130, PROJECT | GRAD | OFFSET, BOTH(PLAIN | RECT)),

@@ -7,7 +7,8 @@
 
 enum { NO_REGISTER = -1 };
 
-/* In a longer loop, a vector that it does not change would lose its register and be loaded again for nothing. */
+/* In a longer loop, a vector that is not changed or needed soon would lose its register and be loaded again for
+ * nothing. */
 enum { SHORT_LOOP_INSTRS = 96 };
 
 typedef uint64_t register_set;
@@ -418,7 +419,8 @@ static void emit_moves_and_jump(allocator *a, const move *moves, uint32_t count,
 static void enter_loop(allocator *a, uint32_t end) {
     UTIL_FOR_EACH_BIT(physical, a->state.used) {
         const value_state *value = &a->values[a->state.holds[physical]];
-        bool would_stay = value->is_variable || value->file == JIT_SCALAR || end - a->at <= SHORT_LOOP_INSTRS;
+        uint32_t needed_until = value->is_variable ? value->next_use : end;
+        bool would_stay = value->file == JIT_SCALAR || needed_until - a->at <= SHORT_LOOP_INSTRS;
         bool is_used_in_loop = value->next_use < end && !value->constant && would_stay;
         if (value->is_variable && is_used_in_loop)
             a->state.dirty |= only(physical);

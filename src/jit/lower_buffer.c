@@ -148,6 +148,23 @@ static void run_atomics_in_buffer(lane_buffer *buffer, uint64_t request_bits, ui
     }
 }
 
+/* The commonest case by far, a histogram or a counter in a work group's own memory. */
+static void add_privately_in_buffer(lane_buffer *buffer, uint64_t request_bits, uint8_t *base) {
+    request r = {request_bits};
+    UTIL_FOR_EACH_BIT(lane, r.atomic.active) {
+        uint32_t *counter = (uint32_t *)(base + buffer->rows[1].narrow[lane]);
+        uint32_t old = *counter;
+        *counter = old + buffer->rows[0].narrow[lane];
+        buffer->rows[0].narrow[lane] = old;
+    }
+}
+
+static const void *choose_atomic_function(request r) {
+    bool adds_privately = r.atomic.op == IR_ATOMIC_ADD && r.atomic.size_bytes == 4 && r.atomic.offset_bytes == 4 &&
+                          r.atomic.access == (IR_ACCESS_EXCLUSIVE | IR_ACCESS_IN_BOUNDS);
+    return adds_privately ? (const void *)add_privately_in_buffer : (const void *)run_atomics_in_buffer;
+}
+
 void jit_lower_atomic(jit_lowering *l, ir_value at) {
     const ir_instr *instr = &l->instrs[at];
     ir_value offset = instr->sources[1];
@@ -162,7 +179,7 @@ void jit_lower_atomic(jit_lowering *l, ir_value at) {
     uint8_t offset_bytes = offset ? ir_type_bytes(l->instrs[offset].type) : 0;
     request r = {.atomic = {0, instr->memory.atomic_op, instr->memory.size_bytes, offset_bytes, instr->memory.access}};
     jit_reg request_bits = jit_scalar_op(l, IR_IOR, IR_I64, jit_active_bits(l, IR_NONE), r.bits);
-    call_with_buffer(l, (const void *)run_atomics_in_buffer, request_bits, base);
+    call_with_buffer(l, choose_atomic_function(r), request_bits, base);
     for (uint32_t part = 0; part < l->parts; part++) {
         jit_access access = jit_step_to_part(buffer_row(l, 0, instr->type), part);
         jit_vector old = {0};

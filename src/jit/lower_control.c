@@ -25,13 +25,20 @@ static bool may_run_with_no_lanes(const jit_lowering *l, ir_value at) {
     }
 }
 
+static uint32_t cost_when_masked(const jit_lowering *l, ir_value at) {
+    enum { BLEND_AND_SPILL_COST = 3 };
+    const ir_instr *instr = &l->instrs[at];
+    bool leaves_loop = instr->op == IR_SET && l->instrs[l->vars[instr->var].merges].op == IR_LOOP;
+    return leaves_loop ? BLEND_AND_SPILL_COST : ir_instr_cost(instr);
+}
+
 void jit_prepare_control(jit_lowering *l) {
     util_arena *arena = l->p->arena;
     l->depth_of = UTIL_NEW(arena, uint32_t, l->function->count);
     l->cost_before = UTIL_NEW(arena, uint32_t, l->schedule.count + 1);
     for (uint32_t position = 0; position < l->schedule.count; position++) {
         ir_value at = l->schedule.order[position];
-        uint32_t cost = may_run_with_no_lanes(l, at) ? ir_instr_cost(&l->instrs[at]) : MAX_UNGUARDED_COST + 1;
+        uint32_t cost = may_run_with_no_lanes(l, at) ? cost_when_masked(l, at) : MAX_UNGUARDED_COST + 1;
         l->cost_before[position + 1] = l->cost_before[position] + cost;
     }
     *UTIL_PUSH(arena, &l->constructs) = (jit_construct){0};
@@ -219,6 +226,12 @@ static void lower_leave(jit_lowering *l, ir_value at) {
     }
 }
 
+/* Most trips of a loop lose no lane. */
+static bool is_rare(const jit_lowering *l, ir_label label) {
+    const ir_instr *begin = &l->instrs[label], *last = &l->instrs[begin->otherwise - 1];
+    return begin->op == IR_IF && (begin->is_rare || (last->op == IR_LEAVE && l->instrs[last->begin].op == IR_LOOP));
+}
+
 static void lower_end(jit_lowering *l, ir_value at) {
     jit_construct construct = l->constructs.items[--l->constructs.count];
     if (l->instrs[construct.label].op == IR_LOOP) {
@@ -227,7 +240,7 @@ static void lower_end(jit_lowering *l, ir_value at) {
         jit_emit(l->p, JIT_REPEAT, 0, 0);
     }
     const ir_instr *begin = &l->instrs[construct.label];
-    jit_emit_label(l->p, construct.end, begin->is_rare && begin->otherwise == at);
+    jit_emit_label(l->p, construct.end, begin->otherwise == at && is_rare(l, construct.label));
     l->mask = construct.on_entry;
     if (!has_flag(l, construct.label, IR_LOSES_LANES))
         return;

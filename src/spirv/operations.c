@@ -241,7 +241,7 @@ static const char *bitcast(spirv_module *m, const spirv_type *to, const spirv_id
         [IR_KIND_UINT64] = "unpackUint2x32(",
     };
     const ir_data_type *from = &value->type->data;
-    const char *dwords[8];
+    const char *dwords[8] = {0};
     uint32_t per_source = 1 + ir_kind_is_64_bit(from->kind), per_result = 1 + ir_kind_is_64_bit(to->data.kind);
     if (!to_dwords[from->kind] || from->rows * per_source != to->data.rows * per_result)
         spirv_fail(m, "a bitcast is not between numbers of one size");

@@ -220,3 +220,27 @@ TEST(a_linked_shader_reports_only_what_live_code_uses) {
     assert_false(shader->usage.discards);
     ir_linked_shader_unref(shader);
 }
+
+TEST(what_bounds_prove_needless_is_dropped) {
+    ir_builder *b = begin();
+    ir_value byte = ir_iand(b, varying(b, IR_I32, 0), ir_u32(b, 255));
+    assert_int_equal(ir_ult(b, ir_imul(b, byte, ir_u32(b, 3)), ir_u32(b, 766)), ir_bool(b, true));
+    assert_int_not_equal(ir_ult(b, ir_imul(b, byte, ir_u32(b, 3)), ir_u32(b, 765)), ir_bool(b, true));
+
+    ir_value texel = ir_fmul(b, ir_convert_unsigned(b, IR_F32, byte), ir_f32(b, 1.0f / 255));
+    ir_value zero = ir_f32(b, 0);
+    assert_int_equal(ir_fmin(b, ir_fmax(b, texel, zero), ir_f32(b, 1)), texel);
+    assert_int_not_equal(ir_fmin(b, texel, ir_f32(b, 0.99f)), texel);
+    assert_int_equal(ir_fmul(b, texel, zero), zero);
+    assert_int_not_equal(ir_fmul(b, ir_fneg(b, texel), zero), zero);
+}
+
+TEST(a_branch_on_all_the_lanes_is_never_flattened) {
+    ir_builder *b = begin();
+    ir_var var = ir_new_var(b, IR_I32);
+    ir_begin_if(b, ir_any(b, varying(b, IR_BOOL, 0)));
+    ir_set(b, var, varying(b, IR_I32, 1));
+    ir_end_if(b);
+    output(b, ir_get(b, var));
+    assert_int_equal(count_ops(optimized(b), IR_IF), 1);
+}

@@ -214,7 +214,8 @@ static void emit_store(generator *g) {
         ir_store_narrow(g->b, 1 + kind, random_place(g, 1, 1 + kind), values[0]);
     } else if (kind == 6) {
         ir_memory at = random_place(g, 1, 4);
-        keep(g, ir_atomic(g->b, below(g, IR_ATOMIC_COMPARE_EXCHANGE + 1), at, values[0], values[1]));
+        keep(g, ir_atomic(g->b, below(g, 3) ? below(g, IR_ATOMIC_COMPARE_EXCHANGE + 1) : IR_ATOMIC_ADD, at, values[0],
+                          values[1]));
     } else if (kind == 7) {
         ir_store(g->b, random_place(g, 1, 8), values[0]);
     } else {

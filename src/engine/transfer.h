@@ -26,7 +26,8 @@ typedef struct {
 void engine_write_image(engine_queue *queue, const engine_surface *to, engine_box box, const engine_pixels *from);
 void engine_read_image(engine_queue *queue, const engine_pixels *to, const engine_surface *from, engine_box box);
 
-/* Between two pieces of the caller's memory, at once; it compresses or decompresses too. False if memory runs out. */
+/* Between two separate pieces of the caller's memory, at once; it compresses or decompresses too. False if memory runs
+ * out. */
 bool engine_convert_pixels(const engine_pixels *to, const engine_pixels *from, uint32_t width, uint32_t height,
                            uint32_t slices);
 

@@ -20,12 +20,15 @@ ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uin
 kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access) {
     ir_builder *b = lookup->b;
     ir_value offset = ir_imul(b, level, ir_u32(b, sizeof(kernel_texture_level)));
+    uint64_t constant;
+    bool is_uniform = ir_match_constant(b, level, &constant);
+    /* Sizes must be those of the record that is loaded, whatever a lane that is not active holds. */
+    if (!is_uniform && (access & IR_ACCESS_SAME_IN_QUAD))
+        level = ir_quad_swizzle(b, level, IR_QUAD(0, 0, 0, 0));
     ir_memory record = {lookup->texture, offset, offsetof(kernel_texture, levels), IR_ACCESS_TABLE | access};
     ir_value members[4];
     ir_load_vector(b, IR_I32, UTIL_COUNT(members), record, members);
-    uint64_t constant;
-    kernel_lane_level result = {members[0], members[1], members[2],
-                                .is_uniform = ir_match_constant(b, level, &constant)};
+    kernel_lane_level result = {members[0], members[1], members[2], .is_uniform = is_uniform};
     for (uint32_t axis = 0; axis < lookup->axes; axis++) {
         ir_value size = kernel_emit_level_size(lookup, level, axis);
         result.subtexels[axis] = ir_shl(b, size, ir_u32(b, KERNEL_SUBTEXEL_BITS));

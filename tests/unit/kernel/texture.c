@@ -505,3 +505,43 @@ TEST(texels_more_than_four_gibibytes_into_a_texture_are_reached) {
     jit_code_destroy(code);
     munmap(texels, total_bytes);
 }
+
+/* Red has stripes along s and green has them along t. A footprint eight texels long blurs just those that it crosses.
+ */
+TEST(anisotropic_filtering_blurs_only_along_the_longer_step) {
+    enum { SIZE = 16, LEVELS = 4, ROW_BYTES = SIZE * 2, LEVEL_BYTES = SIZE * ROW_BYTES };
+    uint8_t *texels = guarded_storage((size_t)LEVELS * LEVEL_BYTES);
+    memset(texels, 128, (size_t)LEVELS * LEVEL_BYTES);
+    sampling s = {{texels, format_find(GL_RG8)->layout, IR_TARGET_2D, {0, 1, 2, 3}, .level_count = LEVELS},
+                  IR_TEXTURE_SAMPLE_GRAD};
+    s.binding.sampler = (kernel_sampler){.mag_filter = KERNEL_FILTER_LINEAR,
+                                         .min_filter = KERNEL_FILTER_LINEAR,
+                                         .mip_filter = KERNEL_FILTER_LINEAR,
+                                         .max_anisotropy = 16,
+                                         .max_lod = LEVELS};
+    for (uint32_t i = 0; i < LEVELS; i++)
+        s.binding.levels[i] = (kernel_level){(size_t)i * LEVEL_BYTES, SIZE >> i, SIZE >> i, 1, ROW_BYTES};
+    for (size_t i = 0; i < (size_t)SIZE * SIZE; i++) {
+        texels[2 * i] = i / SIZE % 2 ? 0 : 255;
+        texels[2 * i + 1] = i % 2 ? 0 : 255;
+    }
+    kernel_describe_texture(&s.binding, &s.key, &s.texture);
+
+    /* Lane 0 is long in s, lane 1 is long in t, and lane 2 is a single texel. */
+    lane_data data = {0};
+    for (uint32_t lane = 0; lane < 3; lane++) {
+        data.in.f[0][lane] = data.in.f[1][lane] = 4.5f / SIZE;
+        data.in.f[IR_SOURCE_DDX][lane] = (lane == 0 ? 8.0f : 1.0f) / SIZE;
+        data.in.f[IR_SOURCE_DDY + 1][lane] = (lane == 1 ? 8.0f : 1.0f) / SIZE;
+    }
+    jit_code *code = lanes_compile(emit_case, &s);
+    lanes_run(code, &s.texture, &data);
+    for (uint32_t lane = 0; lane < 3; lane++) {
+        assert_true(fabsf(data.out.f[0][lane] - (lane == 1 ? 0.5f : 1)) < 0.01f);
+        assert_true(fabsf(data.out.f[1][lane] - (lane == 0 ? 0.5f : 1)) < 0.01f);
+    }
+    uint64_t seed = 1;
+    for (int round = 0; round < 50; round++)
+        run_on_wild_inputs(&s, code, &seed);
+    jit_code_destroy(code);
+}

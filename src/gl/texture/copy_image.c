@@ -16,11 +16,11 @@ typedef struct {
 
 static bool find_renderbuffer_image(gl_call *call, side *end) {
     const gl_renderbuffer *renderbuffer = gl_names_find(&call->ctx->shared->renderbuffers, end->name);
-    if (!renderbuffer)
+    if (!gl_names_is_used(&call->ctx->shared->renderbuffers, end->name))
         return gl_reject(call, GL_INVALID_VALUE, "there is no renderbuffer %u", end->name);
-    end->image = renderbuffer->image;
-    if (!end->image.format)
+    if (!renderbuffer || !renderbuffer->image.format)
         return gl_reject(call, GL_INVALID_OPERATION, "renderbuffer %u has no storage", end->name);
+    end->image = renderbuffer->image;
     return gl_validate_index(call, "level", end->region.level, 1);
 }
 
@@ -30,8 +30,10 @@ static bool find_texture_image(gl_call *call, side *end) {
     if (target == IR_TARGET_COUNT || target == IR_TARGET_BUFFER || ref.is_face || ref.is_proxy)
         return gl_reject_enum(call, "target to copy", end->target);
     const gl_texture *texture = gl_find_texture(call->ctx, end->name);
-    if (!texture)
+    if (!gl_names_is_used(&call->ctx->shared->textures, end->name))
         return gl_reject(call, GL_INVALID_VALUE, "there is no texture %u", end->name);
+    if (!texture)
+        return gl_reject(call, GL_INVALID_OPERATION, "texture %u has never been bound", end->name);
     if (texture->target != target)
         return gl_reject(call, GL_INVALID_ENUM, "texture %u is not a %s", end->name, gl_enum_name(end->target));
     gl_texture_levels levels = gl_inspect_levels(texture);

@@ -110,3 +110,37 @@ TEST(the_accumulation_buffer_averages_pictures_and_returns_them_under_the_colour
     EXPECT_RECT(0, 0, 8, 8, 0.25f, 0.75f, 1, 1);
     EXPECT_NO_ERROR();
 }
+
+static void draw_and_copy(uint64_t seed, uint32_t picture[64]) {
+    uint32_t pixels[6 * 5];
+    for (int i = 0; i < 6 * 5; i++)
+        pixels[i] = test_random(&seed);
+    glDisable(GL_SCISSOR_TEST);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor((int)(test_random(&seed) % 3), (int)(test_random(&seed) % 3), 7, 7);
+    glPixelZoom(1, test_random(&seed) % 2 ? 1 : -1);
+    for (int step = 0; step < 2; step++) {
+        float x = (float)(test_random(&seed) % 48) / 4 - 3, y = (float)(test_random(&seed) % 48) / 4 - 2;
+        glWindowPos2f(x, y);
+        if (step == 0)
+            glDrawPixels(6, 5, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+        else
+            glCopyPixels((int)(test_random(&seed) % 8) - 1, (int)(test_random(&seed) % 8) - 1, 3, 4, GL_COLOR);
+    }
+    glReadPixels(0, 0, 8, 8, GL_RGBA, GL_UNSIGNED_BYTE, picture);
+}
+
+TEST(pixels_land_alike_whether_they_are_stored_or_drawn_as_fragments) {
+    begin_cleared();
+    glDepthFunc(GL_ALWAYS);
+    for (uint64_t seed = 0; seed < 300; seed++) {
+        uint32_t stored[64], drawn[64];
+        glDisable(GL_DEPTH_TEST);
+        draw_and_copy(seed, stored);
+        glEnable(GL_DEPTH_TEST);
+        draw_and_copy(seed, drawn);
+        assert_memory_equal(stored, drawn, sizeof stored);
+    }
+    EXPECT_NO_ERROR();
+}

@@ -152,10 +152,8 @@ static bool clamps(const gl_context *ctx, const format_info *format) {
 static void read_from(gl_call *call, gl_read_source *source, GLint x, GLint y, gl_client_pixels pixels) {
     if (!gl_select_read_rect(call, source, x, y, (GLsizei)pixels.width, (GLsizei)pixels.height))
         return;
-    if (call->ctx->pixel.pack.invert) {
-        pixels.first = (uint8_t *)((uintptr_t)pixels.first + (pixels.height - 1) * pixels.row_bytes);
-        pixels.row_bytes = -pixels.row_bytes;
-    }
+    if (call->ctx->pixel.pack.invert)
+        gl_flip_pixels(&pixels);
     engine_box box = gl_read_source_box(source);
     int32_t left = source->skipped_x, bottom = source->skipped_y;
     gl_crop_pixels(&pixels, (util_rect){left, bottom, left + (int32_t)box.width, bottom + (int32_t)box.height});

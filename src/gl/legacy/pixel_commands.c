@@ -46,10 +46,11 @@ static GLenum holding_format(const gl_context *ctx, gl_rectangle_kind kind, bool
     }
 }
 
-/* Makes room for the pixels that can be seen. False if there are none, or no memory. */
-static bool allocate_visible(gl_call *call, gl_pixel_rectangle *rectangle, bool has_bytes) {
-    if (!call->ctx->legacy.raster.valid || !gl_trim_pixel_rectangle(call->ctx, rectangle))
-        return false;
+static bool trim(const gl_context *ctx, gl_pixel_rectangle *rectangle) {
+    return ctx->legacy.raster.valid && gl_trim_pixel_rectangle(ctx, rectangle);
+}
+
+static bool allocate_image(gl_call *call, gl_pixel_rectangle *rectangle, bool has_bytes) {
     GLenum format = holding_format(call->ctx, rectangle->kind, has_bytes);
     util_rect source = rectangle->source;
     rectangle->image = (gl_image){format_find(format), format, source.x1 - source.x0, source.y1 - source.y0, 1};
@@ -80,6 +81,23 @@ static bool locate(gl_call *call, const image_arguments *image, const void *poin
            gl_locate_pixels(call, &layout, &request, out);
 }
 
+/* False if it takes a draw. */
+static bool store_directly(gl_context *ctx, gl_pixel_rectangle *rectangle, gl_client_pixels pixels) {
+    util_rect place;
+    if (gl_needs_staging(ctx, &pixels.layout, GL_PLANE_MAIN, GL_UNPACKING) ||
+        !gl_pixel_rectangle_is_plain(ctx, rectangle, &place))
+        return false;
+    if (util_rect_is_empty(place))
+        return true;
+    gl_crop_pixels(&pixels, rectangle->source);
+    if (rectangle->zoom[1] < 0)
+        gl_flip_pixels(&pixels);
+    engine_pixels from = gl_engine_pixels(&pixels, GL_PLANE_MAIN);
+    engine_box box = {place.x0, place.y0, 0, pixels.width, pixels.height, 1};
+    engine_write_image(ctx->queue, &ctx->engine.framebuffer.color[0], box, &from);
+    return true;
+}
+
 static void draw_pixels(gl_call *call, const void *arguments, const void *pointer) {
     if (gl_is_integer_pixel_format(((const image_arguments *)arguments)->format)) {
         gl_reject(call, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
@@ -91,7 +109,7 @@ static void draw_pixels(gl_call *call, const void *arguments, const void *pointe
         return;
     gl_pixel_rectangle rectangle =
         zoomed_rectangle(call->ctx, pixels.layout.kind, (GLsizei)pixels.width, (GLsizei)pixels.height);
-    if (!allocate_visible(call, &rectangle, is_bytes(&pixels.layout.layouts[GL_PLANE_MAIN])))
+    if (!trim(call->ctx, &rectangle) || store_directly(call->ctx, &rectangle, pixels) || !allocate_image(call, &rectangle, is_bytes(&pixels.layout.layouts[GL_PLANE_MAIN])))
         return;
     gl_crop_pixels(&pixels, rectangle.source);
     gl_write_image(call, &rectangle.image, gl_image_box(&rectangle.image), &pixels);
@@ -113,17 +131,39 @@ static bool parse_copied_kind(gl_call *call, GLenum type, gl_pixel_kind *kind) {
     return true;
 }
 
-/* The pixels are copied aside first, since the two rectangles may overlap. */
+static util_rect within(util_rect outer, util_rect inner) {
+    return (util_rect){outer.x0 + inner.x0, outer.y0 + inner.y0, outer.x0 + inner.x1, outer.y0 + inner.y1};
+}
+
+/* False if it takes a draw. */
+static bool blit_directly(gl_context *ctx, gl_pixel_rectangle *rectangle, const gl_read_source *source) {
+    util_rect place;
+    if (gl_transfer_changes(&ctx->pixel.transfer, GL_VALUES_COLOR) || !gl_pixel_rectangle_is_plain(ctx, rectangle, &place))
+        return false;
+    if (util_rect_is_empty(place))
+        return true;
+    engine_blit_desc blit = {.to = ctx->engine.framebuffer.color[0],
+                             .from = gl_image_raw_surface(&source->images[GL_PLANE_MAIN], GL_PLANE_MAIN),
+                             .to_rect = place,
+                             .from_rect = within(source->rect, rectangle->source),
+                             .scissor = place};
+    if (blit.to.image == blit.from.image && !util_rect_is_empty(util_rect_intersect(place, blit.from_rect)))
+        return false;
+    if (rectangle->zoom[1] < 0)
+        blit.to_rect = (util_rect){place.x0, place.y1, place.x1, place.y0};
+    engine_blit(ctx->queue, &blit);
+    return true;
+}
+
 static void copy_pixels(gl_call *call, gl_read_source *source, gl_pixel_kind kind) {
     engine_box from = gl_read_source_box(source);
     gl_pixel_rectangle rectangle = zoomed_rectangle(call->ctx, kind, (GLsizei)from.width, (GLsizei)from.height);
     rectangle.origin[0] += rectangle.zoom[0] * source->skipped_x;
     rectangle.origin[1] += rectangle.zoom[1] * source->skipped_y;
     const format_info *format = source->images[GL_PLANE_MAIN].format;
-    if (!allocate_visible(call, &rectangle, format && is_bytes(&format->layout)))
+    if (!trim(call->ctx, &rectangle) || blit_directly(call->ctx, &rectangle, source) || !allocate_image(call, &rectangle, format && is_bytes(&format->layout)))
         return;
-    util_rect seen = rectangle.source, whole = source->rect;
-    source->rect = (util_rect){whole.x0 + seen.x0, whole.y0 + seen.y0, whole.x0 + seen.x1, whole.y0 + seen.y1};
+    source->rect = within(source->rect, rectangle.source);
     gl_copy_read_source(call, &rectangle.image, gl_image_box(&rectangle.image), source);
     gl_draw_pixel_rectangle(call, &rectangle);
     gl_image_release(&rectangle.image);
@@ -152,7 +192,7 @@ static void draw_bits(gl_call *call, const bitmap_arguments *bitmap, gl_client_p
     /* Whole positions come out of the transformations a rounding error short. */
     for (int axis = 0; axis < 2; axis++)
         rectangle.origin[axis] = floor(ctx->legacy.raster.window[axis] - bitmap->origin[axis] + 0x1p-10);
-    if (!allocate_visible(call, &rectangle, false))
+    if (!trim(ctx, &rectangle) || !allocate_image(call, &rectangle, false))
         return;
     gl_crop_pixels(&pixels, rectangle.source);
     gl_staging bits;

@@ -179,6 +179,50 @@ bool gl_trim_pixel_rectangle(const gl_context *ctx, gl_pixel_rectangle *rectangl
            trim_axis(ctx, rectangle, 1, &source->y0, &source->y1);
 }
 
+static bool shader_passes_color_on(const gl_context *ctx) {
+    const ir_usage *usage = &ctx->engine.stages[IR_STAGE_FRAGMENT].shader->usage;
+    bool is_fixed_function = !gl_stage_program(ctx, IR_STAGE_FRAGMENT) && !ctx->legacy.fragment_assembly;
+    bool reads_only_color = ir_slot_set_rank(&usage->inputs, IR_SLOT_COUNT) == 4 && !usage->textures;
+    return is_fixed_function && reads_only_color && !usage->discards;
+}
+
+static bool colors_are_simply_stored(const engine_state *engine) {
+    const engine_framebuffer *framebuffer = &engine->framebuffer;
+    for (uint32_t i = 1; i < IR_MAX_DRAW_BUFFERS; i++)
+        if (framebuffer->color[i].image)
+            return false;
+    const kernel_blend *blend = &engine->raster.blend[0];
+    const kernel_depth_stencil *tests = &engine->raster.depth_stencil;
+    return framebuffer->color[0].image && framebuffer->color[0].layout.encoding == FORMAT_UNORM &&
+           framebuffer->samples == 1 && !engine->rasterizer_discard && !tests->depth_test && !tests->stencil_test &&
+           !blend->blend && !blend->logic && blend->write_mask == 0xf;
+}
+
+static bool queries_are_watching(const gl_query_state *queries) {
+    for (uint32_t slot = 0; slot < GL_QUERY_SLOT_COUNT; slot++)
+        if (queries->active[slot][0])
+            return true;
+    return queries->condition;
+}
+
+bool gl_pixel_rectangle_is_plain(const gl_context *ctx, gl_pixel_rectangle *rectangle, util_rect *place) {
+    if (rectangle->kind != GL_RECTANGLE_COLOR || rectangle->zoom[0] != 1 || fabs(rectangle->zoom[1]) != 1 ||
+        !shader_passes_color_on(ctx) || !colors_are_simply_stored(&ctx->engine) || queries_are_watching(&ctx->query))
+        return false;
+    double x[2], y[2];
+    find_covered(ctx, rectangle, 0, x);
+    find_covered(ctx, rectangle, 1, y);
+    util_rect covered = {(int32_t)x[0], (int32_t)y[0], (int32_t)x[1], (int32_t)y[1]};
+    *place = util_rect_intersect(covered, ctx->engine.raster.viewports[0].scissor);
+    if (util_rect_is_empty(*place))
+        return true;
+    double left = ceil(rectangle->origin[0] - 0.5), start = ceil(rectangle->origin[1] - 0.5);
+    int32_t x0 = (int32_t)(place->x0 - left);
+    int32_t y0 = (int32_t)(rectangle->zoom[1] > 0 ? place->y0 - start : start - place->y1);
+    rectangle->source = (util_rect){x0, y0, x0 + (place->x1 - place->x0), y0 + (place->y1 - place->y0)};
+    return true;
+}
+
 typedef struct {
     gl_vec4 position, fog_and_pixel;
 } corner;
@@ -204,10 +248,11 @@ static void describe_attributes(gl_context *ctx, const corner *corners) {
     const gl_raster_position *raster = &ctx->legacy.raster;
     const gl_vec4 *firsts[TEX_COORD] = {&corners->position, &corners->fog_and_pixel, &raster->color,
                                         &raster->secondary_color};
+    format_layout layout = format_array_layout(FORMAT_FLOAT, 32, 4);
     for (uint32_t i = 0; i < ATTRIBUTE_COUNT; i++)
         ctx->engine.attributes[i] =
             (engine_attribute){.pointer = i < TEX_COORD ? firsts[i] : &raster->tex_coords[i - TEX_COORD],
-                               .layout = format_array_layout(FORMAT_FLOAT, 32, 4),
+                               .layout = layout,
                                .stride_bytes = i < COLOR ? sizeof(corner) : 0};
 }
 

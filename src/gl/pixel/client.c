@@ -145,6 +145,11 @@ void gl_crop_pixels(gl_client_pixels *pixels, util_rect rect) {
     pixels->height = rect.y1 - rect.y0;
 }
 
+void gl_flip_pixels(gl_client_pixels *pixels) {
+    pixels->first = (uint8_t *)((uintptr_t)pixels->first + (pixels->height - 1) * pixels->row_bytes);
+    pixels->row_bytes = -pixels->row_bytes;
+}
+
 void gl_rows_to_slices(gl_client_pixels *pixels) {
     if (!pixels->width)
         return;

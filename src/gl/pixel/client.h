@@ -46,6 +46,8 @@ uint64_t gl_compressed_bytes(const format_info *format, gl_extent size);
 /* Keeps only the pixels in `rect` of each slice. */
 void gl_crop_pixels(gl_client_pixels *pixels, util_rect rect);
 
+void gl_flip_pixels(gl_client_pixels *pixels); /* upside down */
+
 /* For a 1D array, whose layers are the application's rows. */
 void gl_rows_to_slices(gl_client_pixels *pixels);
 

@@ -50,30 +50,33 @@ void gl_staging_destroy(gl_staging *staging) {
     staging->data = NULL;
 }
 
-/* The byte that holds pixel `index` of a bitmap, and its bit there. */
-static uint8_t *find_bit(const gl_client_pixels *bitmap, size_t index, uint8_t *mask) {
-    size_t row = index / bitmap->width;
-    size_t bit = bitmap->first_bit + index % bitmap->width;
-    *mask = bitmap->lsb_first ? 1 << bit % 8 : 0x80 >> bit % 8;
+/* Rows are counted through all the slices. */
+static uint8_t *find_row(const gl_client_pixels *bitmap, size_t row) {
     ptrdiff_t y = (ptrdiff_t)(row % bitmap->height), slice = (ptrdiff_t)(row / bitmap->height);
-    return bitmap->first + slice * bitmap->slice_bytes + y * bitmap->row_bytes + bit / 8;
+    return bitmap->first + slice * bitmap->slice_bytes + y * bitmap->row_bytes;
+}
+
+static uint8_t mask_of_bit(const gl_client_pixels *bitmap, size_t bit) {
+    return bitmap->lsb_first ? 1 << bit % 8 : 0x80 >> bit % 8;
 }
 
 static void unpack_bitmap(const gl_client_pixels *bitmap, gl_staging *to) {
-    int32_t *indices = to->data;
-    for (size_t i = 0; i < gl_staging_count(to); i++) {
-        uint8_t mask;
-        const uint8_t *byte = find_bit(bitmap, i, &mask);
-        indices[i] = (*byte & mask) != 0;
+    int32_t *index = to->data;
+    for (size_t row = 0; row < (size_t)bitmap->height * bitmap->slices; row++) {
+        const uint8_t *bytes = find_row(bitmap, row);
+        for (size_t bit = bitmap->first_bit; bit < bitmap->first_bit + bitmap->width; bit++)
+            *index++ = (bytes[bit / 8] & mask_of_bit(bitmap, bit)) != 0;
     }
 }
 
 static void pack_bitmap(const gl_client_pixels *bitmap, const gl_staging *from) {
-    const int32_t *indices = from->data;
-    for (size_t i = 0; i < gl_staging_count(from); i++) {
-        uint8_t mask;
-        uint8_t *byte = find_bit(bitmap, i, &mask);
-        *byte = indices[i] & 1 ? *byte | mask : *byte & ~mask;
+    const int32_t *index = from->data;
+    for (size_t row = 0; row < (size_t)bitmap->height * bitmap->slices; row++) {
+        uint8_t *bytes = find_row(bitmap, row);
+        for (size_t bit = bitmap->first_bit; bit < bitmap->first_bit + bitmap->width; bit++) {
+            uint8_t mask = mask_of_bit(bitmap, bit);
+            bytes[bit / 8] = *index++ & 1 ? bytes[bit / 8] | mask : bytes[bit / 8] & ~mask;
+        }
     }
 }
 

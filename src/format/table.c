@@ -295,6 +295,8 @@ uint32_t format_component_bits(const format_info *format, format_component compo
     case FORMAT_BLUE:
         return base == GL_RED || base == GL_RG || base == GL_RGB || base == GL_RGBA ? layout->bits[component] : 0;
     case FORMAT_ALPHA:
+        if (layout->compression == FORMAT_COMPRESSION_DXT3) /* it decodes to 8 bits, but stores 4 */
+            return 4;
         return base == GL_RGBA || base == GL_ALPHA || base == GL_LUMINANCE_ALPHA ? layout->bits[layout->swizzle[3]] : 0;
     case FORMAT_LUMINANCE:
         return base == GL_LUMINANCE || base == GL_LUMINANCE_ALPHA ? layout->bits[0] : 0;

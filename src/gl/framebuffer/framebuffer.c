@@ -154,6 +154,11 @@ bool gl_framebuffer_update(gl_call *call) {
     described.stencil = gl_image_surface(&stencil, GL_PLANE_STENCIL);
     ctx->engine.framebuffer = described;
     ctx->engine_changes |= ENGINE_CHANGED_FRAMEBUFFER;
+
+    bool broadcasts = __builtin_popcount(gl_buffer_slots(ctx, framebuffer, framebuffer->draw_buffers[0])) > 1;
+    if (ctx->engine.raster.broadcasts_color != broadcasts)
+        ctx->engine_changes |= ENGINE_CHANGED_RASTER;
+    ctx->engine.raster.broadcasts_color = broadcasts;
     return true;
 }
 

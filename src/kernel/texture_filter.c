@@ -89,10 +89,12 @@ static mixture spread_bytes(const kernel_lookup *lookup, ir_value word, uint32_t
     uint32_t count = fixed_part_count(&lookup->key->layout);
     mixture texel = {{IR_NONE}};
     for (uint32_t part = 0; part < count; part++) {
-        uint32_t pattern = (part | (part + count) << 16) << shift | (NO_BYTE * 0x01000100u) >> shift;
-        bool stays_put = count == 2 && part * 8 == shift;
-        texel.parts[part] =
-            stays_put ? ir_iand(b, word, ir_u32(b, 0x00ff00ffu << shift)) : ir_shuffle_bytes(b, word, pattern);
+        uint32_t picked = (part | (part + count) << 16) << shift;
+        uint32_t cleared = (NO_BYTE * 0x01000100u) >> shift;
+        if (count == 2 && part * 8 == shift) /* the bytes are in place already */
+            texel.parts[part] = ir_iand(b, word, ir_u32(b, 0x00ff00ffu << shift));
+        else
+            texel.parts[part] = ir_shuffle_bytes(b, word, picked | cleared);
     }
     return texel;
 }
@@ -124,12 +126,12 @@ static ir_value mix_floats(ir_builder *b, ir_value first, ir_value second, ir_va
 }
 
 static mixture mix(const kernel_lookup *lookup, mixture first, mixture second, ir_value weight) {
+    bool is_fixed = uses_fixed_point(lookup);
     for (uint32_t part = 0; part < 4; part++) {
-        if (first.parts[part] == IR_NONE)
-            continue;
-        first.parts[part] = uses_fixed_point(lookup)
-                                ? mix_fixed(lookup->b, first.parts[part], second.parts[part], weight)
-                                : mix_floats(lookup->b, first.parts[part], second.parts[part], weight);
+        ir_value from = first.parts[part], to = second.parts[part];
+        if (from != IR_NONE)
+            first.parts[part] =
+                is_fixed ? mix_fixed(lookup->b, from, to, weight) : mix_floats(lookup->b, from, to, weight);
     }
     return first;
 }

@@ -102,12 +102,16 @@ static void emit_batch(kernel_fragment_batch *batch) {
         kernel_emit_depth_stencil(batch);
         ir_leave_if(b, ir_inot(b, ir_any(b, emit_is_alive(batch))), done);
     }
+    /* GL 4.6 §14.9.4: a shader that asks for early tests has its samples counted before it can discard them. */
+    bool counts_early = batch->shader && batch->shader->info.early_fragment_tests;
+    if (key->rejects && counts_early)
+        emit_count(batch);
     if (batch->shader)
         ir_inline(b, batch->shader->function, emit_intrinsic, batch);
     kernel_emit_output_coverage(batch);
     if (!key->tests_early)
         kernel_emit_depth_stencil(batch);
-    if (key->rejects)
+    if (key->rejects && !counts_early)
         emit_count(batch);
     kernel_emit_output_colors(batch);
     ir_end_block(b);

@@ -19,6 +19,7 @@ typedef struct {
     kernel_packing packing; /* KERNEL_SPANS stands for both widths */
     bool tests_depth;
     bool is_general; /* any number of samples and four edges, in place of one and three */
+    bool is_inside;  /* the shape covers the whole tile, so nothing but depth is tested */
 } method;
 
 typedef struct {
@@ -303,6 +304,8 @@ UTIL_INLINE simd_i32 cover_each_sample(coverer *c, const primitive_lanes *p, con
         SIMD_UNROLL
         for (int edge = 0; edge < RASTER_MAX_EDGES; edge++)
             sample_outside |= block->edges[edge] + p->edge_steps[edge][sample];
+        if (how.is_inside)
+            sample_outside = outside;
         ptrdiff_t at = block->pixel + (ptrdiff_t)sample * KERNEL_PLANE_PIXELS;
         coverage |= cover_samples(c, p, at, sample_outside > -1, z + p->depth_steps[sample], how) & 1 << sample;
     }
@@ -313,6 +316,8 @@ UTIL_INLINE simd_i32 cover_each_sample(coverer *c, const primitive_lanes *p, con
 UTIL_INLINE simd_i32 cover_block(coverer *c, const primitive_lanes *p, const local_shape *shape, block_lanes *block,
                                  simd_i32 *covered, method how) {
     simd_i32 outside = block->outside_rows | (block->x - shape->bounds.x0) | (shape->bounds.x1 - 1 - block->x);
+    if (how.is_inside)
+        outside = simd_int(0);
     simd_f32 z = block->z_of_row + block->dx * p->record->z_dx;
     simd_i32 fragments;
     if (how.is_general) {
@@ -320,7 +325,8 @@ UTIL_INLINE simd_i32 cover_block(coverer *c, const primitive_lanes *p, const loc
         *covered = coverage > 0;
         fragments = with_coverage(c, block->fragments, coverage);
     } else {
-        outside |= block->edges[0] | block->edges[1] | block->edges[2];
+        if (!how.is_inside)
+            outside |= block->edges[0] | block->edges[1] | block->edges[2];
         *covered = cover_samples(c, p, block->pixel, outside > -1, z, how);
         fragments = block->fragments - *covered;
     }
@@ -355,6 +361,21 @@ UTIL_INLINE void cover_row(coverer *c, const primitive_lanes *p, const local_sha
     }
 }
 
+/* Tests, for each edge, the corner of the tile that is nearest to it, one pixel farther out for the samples' sake. */
+UTIL_INLINE bool covers_tile(const local_shape *shape, method how) {
+    const util_rect *bounds = &shape->bounds;
+    if ((bounds->x1 - bounds->x0) + (bounds->y1 - bounds->y0) != 2 * RASTER_TILE_SIZE)
+        return false;
+    bool covers = true;
+    SIMD_UNROLL
+    for (int edge = 0; edge < 3 + how.is_general; edge++) {
+        int64_t x = shape->a[edge] > 0 ? -1 : RASTER_TILE_SIZE;
+        int64_t y = shape->b[edge] > 0 ? -1 : RASTER_TILE_SIZE;
+        covers &= shape->c[edge] + shape->a[edge] * x + shape->b[edge] * y >= 0;
+    }
+    return covers;
+}
+
 UTIL_INLINE void cover_shape(coverer *c, raster_entry entry, method how) {
     enum { WIDEST_WITHOUT_RANGES = 12 };
     primitive_lanes p;
@@ -364,6 +385,13 @@ UTIL_INLINE void cover_shape(coverer *c, raster_entry entry, method how) {
     p.record = &depth_plane; /* a copy, which stores to the tile cannot alias */
     local_shape shape = localize(c, entry, &p, how);
 
+    bool may_be_large = !how.queues || how.packing == KERNEL_SPANS;
+    if (may_be_large && covers_tile(&shape, how)) {
+        how.is_inside = true;
+        for (int32_t y = 0; y < RASTER_TILE_SIZE; y += 2)
+            cover_row(c, &p, &shape, 0, RASTER_TILE_SIZE, y, how);
+        return;
+    }
     int32_t first = shape.bounds.x0 & ~1;
     int32_t end = shape.bounds.x1;
     bool has_ranges = end - first > (how.is_general ? SPAN_WIDTH : WIDEST_WITHOUT_RANGES);

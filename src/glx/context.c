@@ -69,8 +69,9 @@ static bool read_profile(context_request *request) {
     }
 }
 
-/* Returns an X error, or minus one less than a GLX error. */
+/* GLX's errors and X's are both numbered from 0, so GLX's are kept negative. The macro is its own inverse. */
 #define GLX_ERROR(code) (-1 - (code))
+
 static int init_context(glx_context *context, GLXContext share, const int *attributes) {
     context_request request = {
         .desc.flush_on_release = true,
@@ -89,7 +90,11 @@ static int init_context(glx_context *context, GLXContext share, const int *attri
         return GLX_ERROR(GLXBadContext);
     context->config.screen = request.screen;
     request.desc.version = winsys_version(request.major, request.minor);
-    switch (winsys_context_init(&context->base, request.desc, (winsys_context *)share)) {
+    winsys_status status = winsys_context_init(&context->base, request.desc, (winsys_context *)share);
+    bool is_bad_version = status == WINSYS_NO_SUCH_VERSION || status == WINSYS_UNSUPPORTED_VERSION;
+    if (is_bad_version && request.desc.profile == GL_PROFILE_ES)
+        return GLX_ERROR(GLXBadProfileARB);
+    switch (status) {
     case WINSYS_OK:
         return Success;
     case WINSYS_UNSUPPORTED_VERSION:

@@ -168,6 +168,55 @@ TEST(glx_a_core_context_draws_to_a_pbuffer_and_a_pixmap) {
     close_display();
 }
 
+TEST(glx_front_back_stereo_and_auxiliary_buffers_are_all_distinct) {
+    Window window = begin_old_style((int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_STEREO, GLX_AUX_BUFFERS, 4, None});
+    const GLenum buffers[] = {GL_FRONT_LEFT, GL_FRONT_RIGHT, GL_BACK_LEFT, GL_BACK_RIGHT,
+                              GL_AUX0,       GL_AUX1,        GL_AUX2,      GL_AUX3};
+    for (int i = 0; i < 8; i++) {
+        glDrawBuffer(buffers[i]);
+        glClearColor((float)i / 8, 0, 0, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    for (int i = 0; i < 8; i++) {
+        glReadBuffer(buffers[i]);
+        EXPECT_RECT(0, 0, 50, 40, (float)i / 8, 0, 0, 1);
+    }
+    glDrawBuffer(GL_AUX2);
+    draw_orange_below_blue(3);
+    glReadBuffer(GL_AUX2);
+    glDrawBuffer(GL_BACK);
+    glBlitFramebuffer(0, 0, 25, 20, 0, 0, 50, 40, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glXSwapBuffers(x11, window);
+    expect_shown(window, 50, 40, 6);
+    glReadBuffer(GL_FRONT_RIGHT);
+    EXPECT_RECT(0, 0, 50, 6, 1, 0.2f, 0, 1);
+    EXPECT_NO_ERROR();
+    close_display();
+}
+
+TEST(glx_an_x_font_draws_what_the_server_draws) {
+    Window window = begin_old_style((int[]){GLX_RGBA, None});
+    Font font = XLoadFont(x11, "fixed");
+    glXUseXFont(font, 0, 128, 1000);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glWindowPos2i(5, 10);
+    glListBase(1000);
+    glCallLists(5, GL_UNSIGNED_BYTE, "g L_7");
+    glXWaitGL();
+    XImage *by_gl = XGetImage(x11, window, 0, 0, 50, 40, 0xffffff, ZPixmap);
+
+    GC graphics = XCreateGC(x11, window, GCFont | GCForeground, &(XGCValues){.font = font});
+    XFillRectangle(x11, window, graphics, 0, 0, 50, 40);
+    XSetForeground(x11, graphics, 0xffffff);
+    XDrawString(x11, window, graphics, 5, 40 - 10, "g L_7", 5);
+    XImage *by_x = XGetImage(x11, window, 0, 0, 50, 40, 0xffffff, ZPixmap);
+    assert_memory_equal(by_gl->data, by_x->data, 40 * by_x->bytes_per_line);
+    XDestroyImage(by_gl);
+    XDestroyImage(by_x);
+    XFreeGC(x11, graphics);
+    close_display();
+}
+
 TEST(egl_shows_an_x11_window_and_follows_its_size) {
     open_display();
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, x11, NULL);

@@ -20,6 +20,7 @@ static void leave_share_group(gl_share_group *group) {
                           &group->samplers, &group->renderbuffers, &group->buffers,  &group->syncs};
     for (size_t i = 0; i < UTIL_COUNT(tables); i++)
         gl_names_destroy(tables[i]);
+    gl_named_strings_destroy(&group->named_strings);
     free(group);
 }
 

@@ -6,6 +6,7 @@
 #include "gl/draw.h"
 #include "gl/feedback.h"
 #include "gl/fixed_state.h"
+#include "gl/named_string.h"
 #include "gl/query.h"
 #include "gl/state_table.h"
 #include "gl/vertex_array.h"
@@ -49,6 +50,7 @@ typedef struct {
     _Atomic uint32_t locked_buffers; /* how many; while there are none, draws need not look for them */
     gl_names buffers, textures, samplers, renderbuffers, lists, syncs, assemblies;
     gl_names programs; /* and shaders */
+    gl_named_strings named_strings;
 } gl_share_group;
 
 struct gl_context {

@@ -110,6 +110,7 @@
     X(ARB_shader_viewport_layer_array, DESKTOP) \
     X(ARB_shading_language_100, COMPATIBILITY) \
     X(ARB_shading_language_420pack, DESKTOP) \
+    X(ARB_shading_language_include, DESKTOP) \
     X(ARB_shading_language_packing, DESKTOP) \
     X(ARB_shadow, COMPATIBILITY) \
     X(ARB_spirv_extensions, DESKTOP) \

@@ -49,7 +49,8 @@ glsl_name *glsl_intern(glsl_compiler *c, const char *text) {
 
 static void add_to_log(glsl_compiler *c, glsl_position at, const char *severity, const char *message) {
     glsl_location where = glsl_text_locate(&c->text, at);
-    c->log = util_arena_format(c->scratch, "%s%d:%d(%u): %s: %s\n%s", c->log ? c->log : "", where.string, where.line,
+    const char *string = where.path ? where.path : util_arena_format(c->scratch, "%d", where.string);
+    c->log = util_arena_format(c->scratch, "%s%s:%d(%u): %s: %s\n%s", c->log ? c->log : "", string, where.line,
                                where.column, severity, message, glsl_text_excerpt(c->scratch, &c->text, at));
 }
 

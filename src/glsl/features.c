@@ -65,6 +65,7 @@ const glsl_extension glsl_extensions[] = {
      110,
      0,
      {GLSL_PACK_420, GLSL_ANY_QUALIFIER_ORDER, GLSL_BINDING, GLSL_VECTOR_LENGTH, GLSL_LAYOUT}},
+    {"GL_ARB_shading_language_include", 110, 0, {GLSL_INCLUDE}},
     {"GL_ARB_shading_language_packing", 110, 0, {GLSL_PACK_8, GLSL_PACK_UNORM_16, GLSL_PACK_16}},
     {"GL_ARB_tessellation_shader", 110, 0, {GLSL_TESSELLATION, GLSL_LAYOUT}},
     {"GL_ARB_texture_cube_map_array", 110, 0, {GLSL_TEXTURE_CUBE_ARRAY}},

@@ -38,6 +38,7 @@
     X(GPU_SHADER4, 0, 0, 0, 0) \
     X(GEOMETRY_SHADER4, 0, 0, 0, 0) \
     X(BINDABLE_UNIFORM, 0, 0, 0, 0) \
+    X(INCLUDE, 0, 0, 0, 0) \
     X(DERIVATIVES, 110, 0, 300, 0) \
     X(FRAG_DEPTH, 110, 0, 300, 0) \
     X(FRAG_DEPTH_EXT, 0, 0, 0, 0) \

@@ -15,7 +15,15 @@ typedef struct {
     bool (*has_extension)(const void *context, const char *name); /* such as "GL_ARB_texture_rectangle" */
     int32_t (*limit)(const void *context, const char *name);      /* such as "gl_MaxDrawBuffers" */
     const void *context;                                          /* used only during glsl_compile */
+
+    /* For `#include`. Paths are normalised; the function returns NULL where there is no string. */
+    const char *(*find_named_string)(const void *context, const char *path, size_t *length);
+    char *const *search_paths;
+    uint32_t search_path_count;
 } glsl_options;
+
+/* Removes ".", ".." and a final slash from an absolute path, in place, so the root becomes "". False if it is none. */
+bool glsl_normalize_path(char *path);
 
 typedef struct {
     uint32_t count;

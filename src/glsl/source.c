@@ -46,6 +46,13 @@ static void append_string(cleaner *c, const char *at, const char *end) {
     }
 }
 
+static void finish_text(cleaner *c) {
+    c->bytes[c->length++] = '\n';
+    c->bytes[c->length] = '\0';
+    c->text->bytes = c->bytes;
+    c->text->length = c->length;
+}
+
 bool glsl_text_create(util_arena *arena, const glsl_source *source, glsl_text *text) {
     size_t total = 0;
     for (uint32_t i = 0; i < source->count; i++) {
@@ -62,11 +69,31 @@ bool glsl_text_create(util_arena *arena, const glsl_source *source, glsl_text *t
         if (source->lengths[i])
             append_string(&c, source->strings[i], source->strings[i] + source->lengths[i]);
     }
-    c.bytes[c.length++] = '\n';
-    c.bytes[c.length] = '\0';
-    text->bytes = c.bytes;
-    text->length = c.length;
+    finish_text(&c);
     return true;
+}
+
+bool glsl_text_append(util_arena *arena, glsl_text *text, const char *path, const char *string, size_t length) {
+    cleaner c = {arena, text, (char *)text->bytes, text->length + 1};
+    size_t needed = c.length + length + sizeof "\n";
+    if (needed > GLSL_MAX_SOURCE_BYTES)
+        return false;
+    if (needed > text->capacity) {
+        text->capacity = (uint32_t)(2 * needed);
+        c.bytes = memcpy(util_arena_alloc(arena, text->capacity), text->bytes, c.length);
+    }
+    *UTIL_PUSH(arena, &text->line_starts) = c.length;
+    *UTIL_PUSH(arena, &text->strings) = (glsl_line_mark){c.length, 1, 0, path};
+    append_string(&c, string, string + length);
+    finish_text(&c);
+    return true;
+}
+
+void glsl_text_mark(util_arena *arena, glsl_text *text, glsl_line_mark mark) {
+    glsl_line_mark *place = UTIL_PUSH(arena, &text->directives);
+    for (; place > text->directives.items && place[-1].position > mark.position; place--)
+        place[0] = place[-1];
+    *place = mark;
 }
 
 /* How many of the items, which are sorted and each begin with a position, lie at or before `position`. */
@@ -99,7 +126,7 @@ glsl_location glsl_text_locate(const glsl_text *text, glsl_position position) {
     uint32_t line = physical_line(text, position);
     uint32_t lines_since_mark = line - physical_line(text, mark->position);
     return (glsl_location){mark->string, (int32_t)((uint32_t)mark->line + lines_since_mark),
-                           position - text->line_starts.items[line] + 1};
+                           position - text->line_starts.items[line] + 1, mark->path};
 }
 
 const char *glsl_text_excerpt(util_arena *arena, const glsl_text *text, glsl_position position) {

@@ -12,13 +12,14 @@ typedef uint32_t glsl_position; /* bytes into the text */
 typedef struct {
     glsl_position position;
     int32_t line, string;
+    const char *path; /* of an included string, or NULL */
 } glsl_line_mark;
 
 typedef UTIL_VECTOR(glsl_line_mark) glsl_line_marks;
 
 typedef struct {
     const char *bytes;
-    uint32_t length;
+    uint32_t length, capacity;
     UTIL_VECTOR(glsl_position) line_starts;
     glsl_line_marks strings, directives;
 } glsl_text;
@@ -26,10 +27,17 @@ typedef struct {
 typedef struct {
     int32_t string, line;
     uint32_t column;
+    const char *path;
 } glsl_location;
 
 /* False if the source is longer than GLSL_MAX_SOURCE_BYTES. */
 bool glsl_text_create(util_arena *arena, const glsl_source *source, glsl_text *text);
+
+/* Adds an included string after the text's NUL, and ends it likewise. The bytes may move. False if it grows too long. */
+bool glsl_text_append(util_arena *arena, glsl_text *text, const char *path, const char *string, size_t length);
+
+/* Notes a `#line`. They are not met in order, since included strings lie after the text that includes them. */
+void glsl_text_mark(util_arena *arena, glsl_text *text, glsl_line_mark mark);
 
 glsl_location glsl_text_locate(const glsl_text *text, glsl_position position);
 

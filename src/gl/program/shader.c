@@ -179,7 +179,11 @@ void gl_api_ShaderSource(gl_call *call, GLuint name, GLsizei count, const GLchar
     shader->string_count = (uint32_t)count;
 }
 
-static glsl_status compile(const gl_context *ctx, gl_shader *shader) {
+static const char *find_named_string(const void *ctx, const char *path, size_t *length) {
+    return gl_named_strings_find(&((const gl_context *)ctx)->shared->named_strings, path, length);
+}
+
+static glsl_status compile(const gl_context *ctx, gl_shader *shader, char *const *paths, uint32_t path_count) {
     const char **strings = calloc(shader->string_count + 1, sizeof *strings);
     if (!strings)
         return GLSL_NO_MEMORY;
@@ -188,14 +192,19 @@ static glsl_status compile(const gl_context *ctx, gl_shader *shader) {
         strings[i] = strings[i - 1] + shader->lengths[i - 1];
     glsl_source source = {shader->string_count, strings, shader->lengths};
     glsl_options options = gl_compiler_options(ctx);
+    options.find_named_string = find_named_string;
+    options.search_paths = paths;
+    options.search_path_count = path_count;
     glsl_unit *unit = NULL;
+    pthread_rwlock_rdlock(&ctx->shared->named_strings.lock);
     glsl_status status = glsl_compile(shader->stage, &source, &options, &unit, &shader->base.log);
+    pthread_rwlock_unlock(&ctx->shared->named_strings.lock);
     shader->unit = status == GLSL_OK ? unit : NULL;
     free(strings);
     return status;
 }
 
-void gl_api_CompileShader(gl_call *call, GLuint name) {
+static void compile_named(gl_call *call, GLuint name, char *const *paths, uint32_t path_count) {
     gl_shader *shader = gl_find_shader(call, name);
     if (!shader)
         return;
@@ -207,11 +216,36 @@ void gl_api_CompileShader(gl_call *call, GLuint name) {
         glsl_unit_destroy(shader->unit);
     shader->unit = NULL;
     gl_set_log(&shader->base.log, shader->source ? NULL : "error: the shader has no source\n");
-    if (shader->source && compile(call->ctx, shader) == GLSL_NO_MEMORY)
+    if (shader->source && compile(call->ctx, shader, paths, path_count) == GLSL_NO_MEMORY)
         gl_reject_memory(call);
     else if (!shader->unit && shader->base.log)
         gl_debug_send(call->ctx, &(gl_debug_message){GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR,
                                                      GL_DEBUG_SEVERITY_HIGH, name, shader->base.log});
+}
+
+void gl_api_CompileShader(gl_call *call, GLuint name) {
+    compile_named(call, name, NULL, 0);
+}
+
+void gl_api_CompileShaderIncludeARB(gl_call *call, GLuint name, GLsizei count, const GLchar *const *given, const GLint *lengths) {
+    if (!gl_validate_not_negative(call, "count", count))
+        return;
+    char **paths = (char **)calloc((size_t)count + 1, sizeof *paths);
+    if (!paths) {
+        gl_reject_memory(call);
+        return;
+    }
+    GLsizei copied = 0;
+    for (; copied < count; copied++) {
+        paths[copied] = gl_copy_search_path(call, lengths ? lengths[copied] : -1, given ? given[copied] : NULL);
+        if (!paths[copied])
+            break;
+    }
+    if (copied == count)
+        compile_named(call, name, paths, count);
+    for (GLsizei i = 0; i < copied; i++)
+        free(paths[i]);
+    free((void *)paths);
 }
 
 void gl_api_GetShaderiv(gl_call *call, GLuint name, GLenum pname, GLint *value) {

@@ -110,14 +110,40 @@ static void set_line(glsl_preprocessor *pp, const glsl_token *name) {
     glsl_compiler *c = pp->c;
     glsl_tokens line = read_line(pp);
     const glsl_token *cursor = glsl_expand_tokens(pp, line.items, line.count).items;
-    glsl_line_mark mark = {cursor_position(pp), .string = glsl_text_locate(&c->text, name->position).string};
+    glsl_location here = glsl_text_locate(&c->text, name->position);
+    glsl_line_mark mark = {cursor_position(pp), .string = here.string, .path = here.path};
     /* Before GLSL 3.30 the number is that of the directive's own line. */
     bool names_next_line = c->language.es || c->language.version >= 330;
     mark.line = (int32_t)((uint64_t)glsl_evaluate_condition(c, &cursor) + !names_next_line);
-    if (cursor->kind != GLSL_TOKEN_NEWLINE)
+    if (cursor->kind == GLSL_TOKEN_STRAY && cursor->text[0] == '"' && glsl_has(c, GLSL_INCLUDE)) {
+        bool is_quoted;
+        pp->cursor = c->text.bytes + cursor->position;
+        mark.path = glsl_read_path(pp, &is_quoted);
+        cursor = read_line(pp).items;
+    } else if (cursor->kind != GLSL_TOKEN_NEWLINE) {
         mark.string = (int32_t)glsl_evaluate_condition(c, &cursor);
+        mark.path = NULL;
+    }
     glsl_expect_line_end(c, cursor);
-    *UTIL_PUSH(c->scratch, &c->text.directives) = mark;
+    glsl_text_mark(c->scratch, &c->text, mark);
+}
+
+static void obey_include(glsl_preprocessor *pp, const glsl_token *name) {
+    glsl_require(pp->c, name->position, GLSL_INCLUDE, "`#include`");
+    bool is_quoted;
+    const char *path = glsl_read_path(pp, &is_quoted);
+    glsl_expect_line_end(pp->c, read_line(pp).items);
+    glsl_enter_include(pp, name->position, path, is_quoted);
+}
+
+/* At the end of the text, or of an included string. Returns whether there is more to read. */
+static bool leave_string(glsl_preprocessor *pp) {
+    const glsl_inclusion *inclusion = pp->inclusions.count ? &pp->inclusions.items[--pp->inclusions.count] : NULL;
+    if (pp->conditionals.count > (inclusion ? inclusion->outer_conditionals : 0))
+        glsl_error(pp->c, pp->conditionals.items[pp->conditionals.count - 1].position, "`#endif` is missing");
+    if (inclusion)
+        pp->cursor = pp->c->text.bytes + inclusion->resume_at;
+    return inclusion != NULL;
 }
 
 static void obey_pragma(glsl_preprocessor *pp, const glsl_token *line) {
@@ -159,6 +185,8 @@ static void obey_directive(glsl_preprocessor *pp) {
         glsl_set_extension(pp, read_line(pp).items);
     } else if (glsl_token_is_name(&name, "line")) {
         set_line(pp, &name);
+    } else if (glsl_token_is_name(&name, "include")) {
+        obey_include(pp, &name);
     } else if (glsl_token_is_name(&name, "pragma")) {
         obey_pragma(pp, read_line(pp).items);
     } else if (glsl_token_is_name(&name, "error")) {
@@ -176,9 +204,9 @@ glsl_token glsl_read_text(glsl_preprocessor *pp) {
         } else if (token.kind == GLSL_TOKEN_HASH && pp->at_line_start) {
             obey_directive(pp);
         } else if (token.kind == GLSL_TOKEN_END) {
-            if (pp->conditionals.count)
-                glsl_error(pp->c, pp->conditionals.items[pp->conditionals.count - 1].position, "`#endif` is missing");
-            token.position = pp->c->text.length - 1;
+            if (leave_string(pp))
+                continue;
+            token.position = cursor_position(pp) - 1;
             return token;
         } else {
             pp->at_line_start = false;

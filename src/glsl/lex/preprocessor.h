@@ -35,6 +35,13 @@ typedef struct {
     bool taken, had_else;
 } glsl_conditional;
 
+/* An included string that is being read. */
+typedef struct {
+    const char *path;
+    glsl_position resume_at;
+    uint32_t outer_conditionals;
+} glsl_inclusion;
+
 typedef struct {
     glsl_compiler *c;
     const char *cursor;
@@ -42,6 +49,7 @@ typedef struct {
     bool version_known, seen_code;
     UTIL_VECTOR(glsl_token_run) runs;
     UTIL_VECTOR(glsl_conditional) conditionals;
+    UTIL_VECTOR(glsl_inclusion) inclusions;
     uint32_t depth, expanded_tokens;
 } glsl_preprocessor;
 
@@ -66,6 +74,11 @@ glsl_tokens glsl_expand_tokens(glsl_preprocessor *pp, const glsl_token *tokens, 
 
 /* Evaluates the expression at `*cursor`, whose macros are already expanded, and moves past it. */
 int64_t glsl_evaluate_condition(glsl_compiler *c, const glsl_token **cursor);
+
+/* Reads "path" or <path> at the cursor. */
+const char *glsl_read_path(glsl_preprocessor *pp, bool *is_quoted);
+/* Finds the string and moves the cursor into it, to come back at its end. */
+void glsl_enter_include(glsl_preprocessor *pp, glsl_position at, const char *name, bool is_quoted);
 
 /* `#version` and `#extension`. */
 void glsl_set_default_version(glsl_preprocessor *pp);

@@ -1,0 +1,20 @@
+import os
+import subprocess
+import sys
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+class SupportPage(unittest.TestCase):
+    def test_the_page_says_what_the_driver_says(self):
+        command = [
+            Path(os.environ["SMALTI_BUILD"]) / "bin/smalti",
+            "run",
+            sys.executable,
+            "-Bm",
+            "harness.support_table",
+        ]
+        generated = subprocess.run(command, cwd=ROOT, check=True, stdout=subprocess.PIPE, text=True).stdout
+        self.assertEqual((ROOT / "docs/support.md").read_text(), generated)

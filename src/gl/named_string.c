@@ -35,10 +35,14 @@ void gl_named_strings_destroy(gl_named_strings *strings) {
     tdestroy(strings->root, destroy_string);
 }
 
-/* NULL if it is no path, or if memory runs out. Only a search path may end with a slash. */
+/* NULL if it is no path, or if memory runs out. The root, "/", will do only as a search path. */
 static char *copy_path(GLint length, const GLchar *given, bool is_search_path) {
     char *path = given ? strndup(given, length < 0 ? strlen(given) : (size_t)length) : NULL;
-    if (path && path[0] && (is_search_path || path[strlen(path) - 1] != '/') && glsl_normalize_path(path))
+    if (!path)
+        return NULL;
+    size_t size = strlen(path);
+    bool ends_well = size && (path[size - 1] != '/' || (size == 1 && is_search_path));
+    if (ends_well && glsl_normalize_path(path))
         return path;
     free(path);
     return NULL;
@@ -68,7 +72,8 @@ static named_string *store(gl_named_strings *strings, named_string *string) {
     return left_over;
 }
 
-void gl_api_NamedStringARB(gl_call *call, GLenum type, GLint path_length, const GLchar *given, GLint text_length, const GLchar *text) {
+void gl_api_NamedStringARB(gl_call *call, GLenum type, GLint path_length, const GLchar *given, GLint text_length,
+                           const GLchar *text) {
     if (type != GL_SHADER_INCLUDE_ARB) {
         gl_reject(call, GL_INVALID_VALUE, "type %s is not GL_SHADER_INCLUDE_ARB", gl_enum_name(type));
         return;
@@ -81,7 +86,7 @@ void gl_api_NamedStringARB(gl_call *call, GLenum type, GLint path_length, const 
     if (!path)
         return;
     size_t length = text_length < 0 ? strlen(text) : (size_t)text_length;
-    named_string *string = calloc(1, sizeof *string + length + 1);
+    named_string *string = malloc(sizeof *string + length + 1);
     if (!string) {
         free(path);
         gl_reject_memory(call);
@@ -89,7 +94,7 @@ void gl_api_NamedStringARB(gl_call *call, GLenum type, GLint path_length, const 
     }
     string->path = path;
     string->length = length;
-    memcpy(string->text, text, length);
+    *(char *)mempcpy(string->text, text, length) = '\0';
     named_string *left_over = store(&call->ctx->shared->named_strings, string);
     if (left_over == string)
         gl_reject_memory(call);
@@ -135,7 +140,8 @@ GLboolean gl_api_IsNamedStringARB(gl_call *call, GLint length, const GLchar *giv
     return exists;
 }
 
-void gl_api_GetNamedStringARB(gl_call *call, GLint path_length, const GLchar *path, GLsizei capacity, GLint *length, GLchar *text) {
+void gl_api_GetNamedStringARB(gl_call *call, GLint path_length, const GLchar *path, GLsizei capacity, GLint *length,
+                              GLchar *text) {
     const named_string *string = find_and_lock(call, path_length, path);
     if (!string)
         return;

@@ -24,8 +24,10 @@ static void expect_log(const char *source, const char *expected) {
 
 TEST(includes_are_found_beside_their_includer_and_then_on_the_search_path) {
     render_begin(RENDER_CORE, 4, 4);
-    name_string("/lib/color/all", "#ifndef ALL\n#define ALL\n#include \"red\"\n#include <green>\r\n#include \"../color/all\"\n#endif");
-    name_string("/lib/color/red", "\xef\xbb\xbf" "const float red = 0.25; // no final newline");
+    name_string("/lib/color/all",
+                "#ifndef ALL\n#define ALL\n#include \"red\"\n#include <green>\r\n#include \"../color/all\"\n#endif");
+    name_string("/lib/color/red", "\xef\xbb\xbf"
+                                  "const float red = 0.25; // no final newline");
     name_string("/lib/red", "#error hidden");
     name_string("/lib/color/green", "#error hidden");
     name_string("/lib/green", "#error replaced");
@@ -33,7 +35,8 @@ TEST(includes_are_found_beside_their_includer_and_then_on_the_search_path) {
     GLuint program = glCreateProgram();
     glAttachShader(program, render_shader(GL_VERTEX_SHADER, render_quad_vertex_shader));
     glAttachShader(program, compile(PREAMBLE "#include \"color/all\"\nout vec4 color;\n"
-                                             "void main() { color = vec4(red, GREEN, __LINE__ == 5, 1); }", "/lib/"));
+                                             "void main() { color = vec4(red, GREEN, __LINE__ == 5, 1); }",
+                                    "/lib"));
     glBindAttribLocation(program, 0, "position");
     render_link(program);
     glUseProgram(program);

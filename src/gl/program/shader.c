@@ -227,8 +227,10 @@ void gl_api_CompileShader(gl_call *call, GLuint name) {
     compile_named(call, name, NULL, 0);
 }
 
-void gl_api_CompileShaderIncludeARB(gl_call *call, GLuint name, GLsizei count, const GLchar *const *given, const GLint *lengths) {
-    if (!gl_validate_not_negative(call, "count", count))
+void gl_api_CompileShaderIncludeARB(gl_call *call, GLuint name, GLsizei count, const GLchar *const *given,
+                                    const GLint *lengths) {
+    if (!gl_validate_not_negative(call, "count", count) ||
+        !gl_find_object(call, &call->ctx->shared->programs, "shader", name))
         return;
     char **paths = (char **)calloc((size_t)count + 1, sizeof *paths);
     if (!paths) {

@@ -16,8 +16,9 @@ static void specify_flat_level(GLenum target, int level, int size, uint32_t colo
 }
 
 static void draw_level(int level) {
-    GLuint program = RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
-                                    .fragment = GLSL(330, uniform sampler2D image; uniform float level; in vec2 uv;
+    GLuint program =
+        RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+                       .fragment = GLSL(330, uniform sampler2D image; uniform float level; in vec2 uv;
                                                      out vec4 color;
                                                      void main() { color = textureLod(image, uv, level); }));
     glUniform1f(glGetUniformLocation(program, "level"), (float)level);
@@ -88,9 +89,10 @@ TEST(pixel_storage_picks_out_a_box_and_touches_nothing_else) {
             size[axis] = 1 + (int)(test_random(&seed) % 5);
             skip[axis] = (int)(test_random(&seed) % 3);
         }
-        const GLenum names[][2] = {{GL_UNPACK_SKIP_PIXELS, GL_PACK_SKIP_PIXELS}, {GL_UNPACK_SKIP_ROWS, GL_PACK_SKIP_ROWS},
-                                   {GL_UNPACK_SKIP_IMAGES, GL_PACK_SKIP_IMAGES}, {GL_UNPACK_ROW_LENGTH, GL_PACK_ROW_LENGTH},
-                                   {GL_UNPACK_IMAGE_HEIGHT, GL_PACK_IMAGE_HEIGHT}, {GL_UNPACK_ALIGNMENT, GL_PACK_ALIGNMENT}};
+        const GLenum names[][2] = {
+            {GL_UNPACK_SKIP_PIXELS, GL_PACK_SKIP_PIXELS},   {GL_UNPACK_SKIP_ROWS, GL_PACK_SKIP_ROWS},
+            {GL_UNPACK_SKIP_IMAGES, GL_PACK_SKIP_IMAGES},   {GL_UNPACK_ROW_LENGTH, GL_PACK_ROW_LENGTH},
+            {GL_UNPACK_IMAGE_HEIGHT, GL_PACK_IMAGE_HEIGHT}, {GL_UNPACK_ALIGNMENT, GL_PACK_ALIGNMENT}};
         const int values[] = {skip[0], skip[1], skip[2], 7, 8, alignment};
         for (int i = 0; i < 12; i++)
             glPixelStorei(names[i / 2][i % 2], values[i / 2]);
@@ -209,4 +211,61 @@ TEST(a_context_sees_a_level_that_a_sharing_one_replaced) {
     glBindTexture(GL_TEXTURE_2D, texture);
     render_quad();
     EXPECT_PIXEL(0, 0, 0, 1, 0, 1);
+}
+
+/* Memory is committed only where it is touched, so this costs a few pages. */
+TEST(the_far_corner_of_the_largest_texture_can_be_written_and_sampled) {
+    render_begin(RENDER_CORE, 2, 2);
+    new_texture(GL_TEXTURE_2D);
+    glTexStorage2D(GL_TEXTURE_2D, 2, GL_RGBA32F, 16384, 16384);
+    if (glGetError() == GL_OUT_OF_MEMORY)
+        skip();
+    glTexSubImage2D(GL_TEXTURE_2D, 0, 16383, 16383, 1, 1, GL_RGBA, GL_FLOAT, (float[]){1, 0, 0, 0});
+    glTexSubImage2D(GL_TEXTURE_2D, 1, 8191, 8191, 1, 1, GL_RGBA, GL_FLOAT, (float[]){0, 0.5f, 0, 1});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+    RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+                   .fragment = GLSL(330, uniform sampler2D image; out vec4 color; void main() { color = texelFetch(image, ivec2(16383), 0) + textureLod(image, vec2(1), 1.0);
+                   }));
+    render_quad();
+    EXPECT_PIXEL(0, 0, 1, 0.5f, 0, 1);
+}
+
+TEST(es_takes_only_the_pixel_types_that_suit_a_format) {
+    render_begin(RENDER_ES, 2, 2);
+    new_texture(GL_TEXTURE_2D);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_FLOAT, NULL);
+    EXPECT_ERROR(GL_INVALID_OPERATION);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 1, 1, 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
+    EXPECT_ERROR(GL_INVALID_OPERATION);
+    glCopyTexImage2D(GL_TEXTURE_2D, 0, GL_RGB565, 0, 0, 1, 1, 0);
+    EXPECT_ERROR(GL_INVALID_OPERATION);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB, 1, 1, 0, GL_RGB, GL_UNSIGNED_SHORT_5_6_5, NULL);
+    GLint green_bits;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, 0, GL_TEXTURE_GREEN_SIZE, &green_bits);
+    assert_int_equal(green_bits, 6);
+    EXPECT_NO_ERROR();
+}
+
+TEST(textures_share_an_egl_image_until_one_is_specified_again) {
+    render_begin(RENDER_CORE, 2, 2);
+    PFNGLEGLIMAGETARGETTEXTURE2DOESPROC take_image =
+        (PFNGLEGLIMAGETARGETTEXTURE2DOESPROC)eglGetProcAddress("glEGLImageTargetTexture2DOES");
+    GLuint source = new_texture(GL_TEXTURE_2D);
+    specify_flat_level(GL_TEXTURE_2D, 0, 1, 0xff0000ff);
+    EGLImage image = eglCreateImage(render_display(), eglGetCurrentContext(), EGL_GL_TEXTURE_2D,
+                                    (EGLClientBuffer)(uintptr_t)source, NULL);
+    GLuint sibling = new_texture(GL_TEXTURE_2D);
+    take_image(GL_TEXTURE_2D, image);
+    assert_true(eglDestroyImage(render_display(), image));
+    take_image(GL_TEXTURE_2D, image);
+    EXPECT_ERROR(GL_INVALID_VALUE);
+
+    glTextureSubImage2D(source, 0, 0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, &(uint32_t){0xff00ff00});
+    glBindTexture(GL_TEXTURE_2D, source);
+    specify_flat_level(GL_TEXTURE_2D, 0, 1, 0xffff0000);
+    glBindTexture(GL_TEXTURE_2D, sibling);
+    draw_level(0);
+    EXPECT_PIXEL(0, 0, 0, 1, 0, 1);
+    EXPECT_NO_ERROR();
 }

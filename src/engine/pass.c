@@ -195,7 +195,7 @@ static void submit_full_geometry(engine_queue *queue) {
 
 /* A program that makes a buffer or texture for each draw must not be able to pile them up. */
 static bool holds_much_fresh_memory(const engine_task *task) {
-    return task->fresh_bytes > MAX_FRESH_BYTES && task->use_count > ENGINE_INLINE_USES;
+    return task->fresh_bytes > (task->use_count > ENGINE_INLINE_USES ? MAX_FRESH_BYTES : 16 * (size_t)MAX_FRESH_BYTES);
 }
 
 static bool is_full(const engine_task *geometry, const geometry_work *work) {

@@ -2,7 +2,10 @@
  *
  * A queue belongs to one context, and one thread records into it at a time. Commands take effect in the order recorded:
  * the engine finds the hazards, keeps alive whatever a command uses, and copies what it is given by pointer before
- * returning. Buffers and images may be shared between queues. */
+ * returning. Buffers and images may be shared between queues.
+ *
+ * To follow a draw: draw.c cuts it into pieces, snapshot.c copies its state, pass.c gathers the pieces into tasks,
+ * pool.c runs those, piece.c takes one piece through the stages, and binner.c hands the result to raster/. */
 #pragma once
 
 #include "util/base.h"

@@ -2,6 +2,8 @@
 #include "engine/groups.h"
 #include "engine/stages.h"
 
+enum { OUTPUT_BYTES_AT_ONCE = 8 << 10 };
+
 typedef struct {
     const engine_stage_code *stage;
     const kernel_group_outputs *layout;
@@ -105,7 +107,7 @@ static void gather_group(gathering *g, uint8_t *outputs, bool last_provokes) {
 static bool begin_gathering(engine_piece_run *run, gathering *g) {
     const ir_stage_info *info = &g->stage->info;
     uint32_t group_count = run->piece->primitive_count;
-    UTIL_FOR_EACH_BIT(word, 0xf) {
+    for (uint32_t word = 0; word < IR_SLOT_COUNT / 64; word++) {
         UTIL_FOR_EACH_BIT(bit, g->stage->per_primitive_slots.words[word] & g->stage->record_slots.words[word]) {
             g->per_primitive_offsets[g->per_primitive_count++] =
                 ir_slot_set_rank(&g->stage->record_slots, word * 64 + bit) * 4;
@@ -124,7 +126,7 @@ bool engine_run_mesh_stage(engine_piece_run *run) {
     const engine_stage_code *stage = run->state->pipeline->stages[IR_STAGE_MESH];
     uint32_t total = run->piece->primitive_count;
     size_t size = stage->group_outputs.size_bytes;
-    uint32_t step = util_align_up(util_div_up(8 << 10, size), stage->group_shape.groups_per_wave);
+    uint32_t step = util_align_up(util_div_up(OUTPUT_BYTES_AT_ONCE, size), stage->group_shape.groups_per_wave);
     gathering g = {stage, &stage->group_outputs};
     kernel_group *groups = engine_worker_scratch(run->worker, engine_group_room(total) * sizeof *groups);
     uint8_t *outputs = engine_worker_area(run->worker, ENGINE_AREA_GROUP_OUTPUTS, (step + 2) * size);

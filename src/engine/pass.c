@@ -13,7 +13,11 @@ enum {
     JOBS_PER_THREAD = 16,
 };
 
-enum { MAX_FRESH_BYTES = 4 << 20, PATIENCE_NS = 1000000, PIECES_BETWEEN_LOOKS = 8 };
+enum {
+    MAX_FRESH_BYTES = 4 << 20,
+    PATIENCE_NS = 1000000, /* how long a pass may be open before idle threads start on it */
+    PIECES_BETWEEN_LOOKS = 8,
+};
 
 /* Consecutive pieces, for one thread. */
 struct engine_geometry_job {
@@ -184,8 +188,7 @@ void engine_pass_end(engine_queue *queue) {
     engine_queue_push(pass->tiles, 0, pass->geometry_ns + pixels / 2);
 }
 
-/* Recording runs at most two geometry tasks ahead, so the pass's size is about known, and the thread helps meanwhile.
- */
+/* Recording stays within two geometry tasks of the threads, so the pass's size is about known. It helps meanwhile. */
 static void submit_full_geometry(engine_queue *queue) {
     uint64_t previous = queue->geometry_ticket;
     engine_pass_submit_geometry(queue);

@@ -6,6 +6,8 @@
 /* What a piece's vertices may take of a worker's memory at worst; shared vertices make it several times less. */
 enum { PIECE_BYTES = 2 << 20 };
 
+enum { SPINS_BEFORE_YIELDING = 2000 };
+
 static const engine_feedback_layout *capture_layout(const engine_draw_state *state, ir_stage stage) {
     return state->capture && stage == state->pipeline->last_stage ? &state->capture->feedback->layout : NULL;
 }
@@ -97,7 +99,7 @@ void engine_pad_primitives(const engine_primitives *primitives) {
 /* Jobs start in order, so the piece before is running already and the wait is short. */
 static void wait_for_turn(const engine_piece_run *run) {
     for (uint32_t spins = 0; atomic_load_explicit(run->turn, memory_order_acquire) != run->piece->turn; spins++) {
-        if (spins < 2000)
+        if (spins < SPINS_BEFORE_YIELDING)
             __builtin_ia32_pause();
         else
             sched_yield();

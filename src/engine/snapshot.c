@@ -1,7 +1,6 @@
 #include "engine/snapshot.h"
 
-#include "kernel/evaluation.h"
-#include "kernel/geometry.h"
+#include "engine/pipeline.h"
 
 enum { BINDINGS = ENGINE_CHANGED_CONSTANTS | ENGINE_CHANGED_BLOCKS | ENGINE_CHANGED_TEXTURES };
 
@@ -36,7 +35,9 @@ static uint32_t with_implied_changes(const engine_snapshot *snapshot, uint32_t c
     if (changes & ENGINE_CHANGED_SHADERS)
         changes |= BINDINGS | ENGINE_CHANGED_ATTRIBUTES;
     if (changes & ENGINE_CHANGED_GEOMETRY_TASK)
-        changes |= ENGINE_CHANGED_BUFFER_STORAGE | ENGINE_CHANGED_TEXTURES | ENGINE_CHANGED_FEEDBACK;
+        changes |= ENGINE_CHANGED_TEXTURES | ENGINE_CHANGED_FEEDBACK;
+    if (changes & ENGINE_CHANGED_FEEDBACK) /* what was captured may be read through a binding that stayed */
+        changes |= ENGINE_CHANGED_BUFFER_STORAGE;
     if (changes & ENGINE_CHANGED_BUFFER_STORAGE)
         changes |= ENGINE_CHANGED_ATTRIBUTES | ENGINE_CHANGED_BLOCKS;
     if (changes & ENGINE_CHANGED_BUFFER_STORAGE && snapshot->has_buffer_textures)
@@ -54,29 +55,39 @@ static const void *share_or_copy(update *u, const void *previous, const void *by
     return engine_copy_if_changed(u->pass->tiles, u->changes & ENGINE_CHANGED_SHADERS ? NULL : previous, bytes, size);
 }
 
-static void update_stages(update *u) {
+static void find_stages(update *u) {
     engine_snapshot *snapshot = u->snapshot;
-    if (u->changes & ENGINE_CHANGED_SHADERS) {
-        snapshot->stages = 0;
-        for (uint32_t stage = 0; stage <= IR_STAGE_FRAGMENT; stage++)
-            snapshot->stages |= (uint32_t)(u->state->stages[stage].shader != NULL) << stage;
-        snapshot->stages &= ~(1u << IR_STAGE_TASK); /* it runs as a dispatch */
-        snapshot->state.raster.resources = &no_resources;
-        memset(&snapshot->keys[IR_STAGE_FRAGMENT], 0, offsetof(kernel_shader_key, textures));
-        u->needs_raster_pipeline = u->needs_pipeline = true;
-    }
-    UTIL_FOR_EACH_BIT(stage, snapshot->stages) {
-        bool is_fragment = stage == IR_STAGE_FRAGMENT;
-        u->binder.user = is_fragment ? u->pass->tiles : u->pass->geometry;
-        u->binder.key_has_changed = false;
-        engine_bind_stage(&u->binder, &u->state->stages[stage], u->changes, &snapshot->resources[stage],
-                          &snapshot->keys[stage]);
-        *(is_fragment ? &u->needs_raster_pipeline : &u->needs_pipeline) |= u->binder.key_has_changed;
-        const kernel_resources **copy = is_fragment ? &snapshot->state.raster.resources : &snapshot->state.resources[stage];
-        *copy = share_or_copy(u, *copy, &snapshot->resources[stage], sizeof **copy);
+    snapshot->stages = 0;
+    for (uint32_t stage = 0; stage <= IR_STAGE_FRAGMENT; stage++)
+        if (u->state->stages[stage].shader && stage != IR_STAGE_TASK) /* which runs as a dispatch */
+            snapshot->stages |= 1u << stage;
+    snapshot->state.raster.resources = &no_resources;
+    memset(&snapshot->keys[IR_STAGE_FRAGMENT], 0, offsetof(kernel_shader_key, textures));
+    u->needs_raster_pipeline = u->needs_pipeline = true;
+}
+
+/* Returns whether the stage's key changed. */
+static bool update_stage(update *u, ir_stage stage, engine_task *user, const kernel_resources **copy) {
+    kernel_resources *resources = &u->snapshot->resources[stage];
+    u->binder.user = user;
+    u->binder.key_has_changed = false;
+    engine_bind_stage(&u->binder, &u->state->stages[stage], u->changes, resources, &u->snapshot->keys[stage]);
+    *copy = share_or_copy(u, *copy, resources, sizeof *resources);
+    return u->binder.key_has_changed;
+}
+
+static void update_stages(update *u) {
+    engine_draw_state *state = &u->snapshot->state;
+    if (u->changes & ENGINE_CHANGED_SHADERS)
+        find_stages(u);
+    UTIL_FOR_EACH_BIT(stage, u->snapshot->stages) {
+        if (stage == IR_STAGE_FRAGMENT)
+            u->needs_raster_pipeline |= update_stage(u, stage, u->pass->tiles, &state->raster.resources);
+        else
+            u->needs_pipeline |= update_stage(u, stage, u->pass->geometry, &state->resources[stage]);
     }
     if (u->changes & ENGINE_CHANGED_TEXTURES)
-        snapshot->has_buffer_textures = u->binder.has_buffer_textures;
+        u->snapshot->has_buffer_textures = u->binder.has_buffer_textures;
     u->binder.user = u->pass->geometry;
 }
 
@@ -128,7 +139,7 @@ static void use_elements(update *u) {
 }
 
 static ir_stage last_stage(const engine_snapshot *snapshot) {
-    return util_log2(snapshot->stages & ~(1u << IR_STAGE_FRAGMENT));
+    return engine_last_geometry_stage(snapshot->stages);
 }
 
 /* GL 4.6 §10.1.17: only separate triangles, quads and polygons have edge flags. */
@@ -192,81 +203,16 @@ static void update_raster_pipeline(update *u) {
     state->raster.pipeline = pipeline;
 }
 
-static kernel *get_kernel(const update *u, ir_stage stage, const kernel_stage_desc *desc) {
-    switch (stage) {
-    case IR_STAGE_VERTEX:
-        return kernel_get_vertex(desc, &u->snapshot->vertex_key);
-    case IR_STAGE_TESS_EVALUATION:
-        return kernel_get_evaluation(desc);
-    case IR_STAGE_GEOMETRY:
-        return kernel_get_geometry(desc);
-    default:
-        return kernel_get_group(desc);
-    }
-}
-
-static const engine_stage_code *compile_stage(update *u, ir_stage stage, const kernel_output_layout *output) {
-    const ir_linked_shader *shader = u->state->stages[stage].shader;
-    kernel_stage_desc desc = {shader, &u->snapshot->keys[stage], *output};
-    desc.output.key.record_bytes = kernel_record_bytes(&output->key.record_slots);
-    engine_stage_code *code = engine_task_allocate(u->pass->tiles, sizeof *code);
-    if (!code)
-        return NULL;
-    code->code = engine_task_keep_kernel(u->pass->tiles, get_kernel(u, stage, &desc));
-    code->info = shader->info;
-    code->record_bytes = desc.output.key.record_bytes;
-    code->has_side_effects = shader->usage.has_side_effects;
-    code->uses_streams = shader->usage.streams > 1;
-    if (stage == IR_STAGE_MESH || stage == IR_STAGE_TESS_CONTROL) {
-        code->record_slots = output->key.record_slots;
-        code->per_primitive_slots = shader->usage.per_primitive_outputs;
-        code->group_shape = kernel_shape_group(shader);
-        code->group_outputs = kernel_lay_out_group(shader, &output->key.record_slots);
-    }
-    return code;
-}
-
-static uint32_t amplification_of(const ir_stage_info *last) {
-    if (last->stage == IR_STAGE_MESH)
-        return UTIL_MAX(last->max_primitives, 1);
-    return last->stage == IR_STAGE_GEOMETRY ? UTIL_MAX(last->max_vertices, 1) * UTIL_MAX(last->invocations, 1) : 1;
-}
-
-/* After a geometry or mesh shader, the fragment shader has only the id that this wrote. */
-static bool wants_ids(const update *u, ir_stage last) {
-    uint32_t read = 0;
-    UTIL_FOR_EACH_BIT(stage, u->snapshot->stages) {
-        if (stage != IR_STAGE_FRAGMENT || last < IR_STAGE_GEOMETRY)
-            read |= u->state->stages[stage].shader->usage.system_values;
-    }
-    return read >> IR_SYSTEM_PRIMITIVE_ID & 1;
-}
-
-/* From the last stage back, since each writes just what the next reads. */
 static void update_pipeline(update *u) {
     engine_snapshot *snapshot = u->snapshot;
-    const raster_pipeline *raster = snapshot->state.raster.pipeline;
-    ir_stage last = last_stage(snapshot);
-    engine_pipeline pipeline = {
-        .last_stage = last,
-        .amplification = amplification_of(&u->state->stages[last].shader->info),
-        .mixes_instances = u->traits->mixes_instances,
-        .wants_ids = wants_ids(u, last),
-    };
-    kernel_output_layout output = {.key.has_positions = raster != NULL};
-    if (raster)
-        output.key.record_slots = *raster_pipeline_slots(raster);
-    if (u->state->feedback) {
-        output.capture = &u->state->feedback->layout;
-        output.key.capture_hash = u->state->feedback->layout_hash;
-    }
-    for (int stage = (int)last; stage >= IR_STAGE_VERTEX; stage--) {
-        if (!(snapshot->stages >> stage & 1))
-            continue;
-        pipeline.stages[stage] = compile_stage(u, stage, &output);
-        output = (kernel_output_layout){.key.record_slots = u->state->stages[stage].shader->usage.inputs};
-    }
-    snapshot->state.pipeline = copy_into_pass(u, &pipeline, sizeof pipeline);
+    snapshot->state.pipeline = engine_compile_pipeline(&(engine_pipeline_desc){
+        .memory = u->pass->tiles,
+        .state = u->state,
+        .stages = snapshot->stages,
+        .keys = snapshot->keys,
+        .vertex_key = &snapshot->vertex_key,
+        .raster = snapshot->state.raster.pipeline,
+    });
 }
 
 static void update_snapshot(update *u) {

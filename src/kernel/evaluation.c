@@ -73,8 +73,7 @@ static void handle_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_va
         emit_system_value(b, stage, intrinsic, results);
         break;
     default:
-        if (!kernel_emit_resource(b, &stage->resources, intrinsic, results))
-            kernel_emit_nothing(b, intrinsic, results);
+        kernel_emit_other(b, &stage->resources, intrinsic, results);
     }
 }
 

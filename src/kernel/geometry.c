@@ -100,8 +100,7 @@ static void handle_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_va
         ir_set(b, stage->continues, ir_u32(b, 0));
         break;
     default:
-        if (!kernel_emit_resource(b, &stage->resources, intrinsic, results))
-            kernel_emit_nothing(b, intrinsic, results);
+        kernel_emit_other(b, &stage->resources, intrinsic, results);
     }
 }
 

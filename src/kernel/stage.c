@@ -29,6 +29,12 @@ ir_value kernel_emit_load_lanes(ir_builder *b, ir_value base, size_t field, ir_v
     return ir_load(b, IR_I32, (ir_memory){array, offset, 0, IR_ACCESS_TABLE | IR_ACCESS_STEPS_WITH_LANE});
 }
 
+void kernel_emit_other(ir_builder *b, const kernel_resource_access *resources, const ir_intrinsic *intrinsic,
+                       ir_value *results) {
+    if (!kernel_emit_resource(b, resources, intrinsic, results))
+        kernel_emit_nothing(b, intrinsic, results);
+}
+
 void kernel_emit_nothing(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results) {
     for (uint32_t i = 0; i < intrinsic->result_count; i++)
         results[i] = ir_constant(b, intrinsic->type, 0);

@@ -44,6 +44,10 @@ static inline uint32_t kernel_record_bytes(const ir_slot_set *slots) {
 ir_value kernel_emit_record_input(ir_builder *b, const ir_slot_set *slots, ir_value records, ir_value offset,
                                   const ir_intrinsic *load);
 
+/* For an intrinsic that is not the stage's own. */
+void kernel_emit_other(ir_builder *b, const kernel_resource_access *resources, const ir_intrinsic *intrinsic,
+                       ir_value *results);
+
 /* Gives zeros, for what a stage has no meaning for. */
 void kernel_emit_nothing(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results);
 

@@ -98,8 +98,7 @@ static void handle_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_va
         results[0] = emit_system_value(b, stage, intrinsic->index);
         break;
     default:
-        if (!kernel_emit_resource(b, &stage->resources, intrinsic, results))
-            kernel_emit_nothing(b, intrinsic, results);
+        kernel_emit_other(b, &stage->resources, intrinsic, results);
     }
 }
 

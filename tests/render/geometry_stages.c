@@ -131,6 +131,26 @@ TEST(a_draw_sees_what_feedback_wrote_just_before_with_no_barrier) {
         assert_true(values[i] == STEPS);
 }
 
+TEST(a_draw_sees_what_feedback_wrote_to_an_array_that_stayed_bound) {
+    enum { COUNT = 2048, STEPS = 30 };
+    static float zeros[COUNT * (STEPS + 1)];
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.vertex = copy_shader, .feedback = {"value"});
+    GLuint buffer = render_buffer(GL_ARRAY_BUFFER, sizeof zeros, zeros);
+    read_floats_from(buffer);
+    glEnable(GL_RASTERIZER_DISCARD);
+    for (int step = 0; step < STEPS; step++) {
+        GLsizeiptr size = COUNT * sizeof(float);
+        glBindBufferRange(GL_TRANSFORM_FEEDBACK_BUFFER, 0, buffer, (step + 1) * size, size);
+        glBeginTransformFeedback(GL_POINTS);
+        glDrawArrays(GL_POINTS, step * COUNT, COUNT);
+        glEndTransformFeedback();
+    }
+    const float *values = glMapBuffer(GL_ARRAY_BUFFER, GL_READ_ONLY);
+    for (int i = 0; i < COUNT * (STEPS + 1); i++)
+        assert_int_equal((int)values[i], i / COUNT);
+}
+
 TEST(each_draw_sees_the_buffer_as_it_was_whether_writes_rename_or_queue) {
     static const float zeros[1 << 18];
     for (size_t size = 16; size <= sizeof zeros; size *= 256) {

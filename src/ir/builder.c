@@ -202,7 +202,7 @@ ir_var ir_declare_var(ir_builder *b, ir_var_info info) {
 }
 
 ir_var ir_new_var(ir_builder *b, ir_type type) {
-    ir_var var = ir_declare_var(b, (ir_var_info){IR_VAR_PLAIN, type, 1});
+    ir_var var = ir_declare_var(b, (ir_var_info){IR_VAR_PLAIN, type, .length = 1});
     ir_set(b, var, ir_constant(b, type, 0));
     return var;
 }
@@ -216,7 +216,7 @@ void ir_set(ir_builder *b, ir_var var, ir_value value) {
 }
 
 ir_var ir_new_array(ir_builder *b, ir_type type, uint32_t count) {
-    ir_var array = ir_declare_var(b, (ir_var_info){IR_VAR_ARRAY, type, count});
+    ir_var array = ir_declare_var(b, (ir_var_info){IR_VAR_ARRAY, type, .length = count});
     ir_append(b, &(ir_instr){.op = IR_CLEAR, .var = array});
     return array;
 }

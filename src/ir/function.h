@@ -61,7 +61,8 @@ typedef enum {
 typedef struct {
     uint8_t kind; /* ir_var_kind */
     uint8_t type;
-    uint32_t length; /* 1 unless an array */
+    bool stays_in_memory; /* an array that is not to be promoted, whatever its indices */
+    uint32_t length;      /* 1 unless an array */
 } ir_var_info;
 
 struct ir_function {

@@ -10,13 +10,16 @@ typedef struct {
     uint32_t count;
     uint32_t read_later_count; /* the first so many may be read after the construct */
     uint32_t cost;
+    uint32_t leave_count;
     bool is_harmless; /* may run for lanes that do not enter it: it has no effects, loops or LEAVEs */
 } ir_construct_summary;
 
 #define IR_IN_MEMORY UINT32_MAX
 
 typedef struct {
-    uint32_t *first_cell; /* by variable; IR_IN_MEMORY for an array that stays one */
+    uint32_t *first_cell; /* by variable; IR_IN_MEMORY for what stays or becomes an array */
+    bool *is_demoted;     /* by variable: promoting it would take too many SETs */
+    bool demotes;         /* any, so that a counter that was known may no longer be */
     uint8_t *cell_types;
     uint32_t *steps; /* by cell: the constant that each trip adds to a carried i32, or zero */
     uint32_t cell_count;

@@ -57,14 +57,30 @@ static bool is_undefined(const promoter *p, ir_value value) {
 }
 
 static ir_var declare_for_cell(promoter *p, ir_var_kind kind, uint32_t cell) {
-    return ir_declare_var(p->b, (ir_var_info){kind, p->summary.cell_types[cell], 1});
+    return ir_declare_var(p->b, (ir_var_info){kind, p->summary.cell_types[cell], .length = 1});
 }
 
 static void copy_array_access(promoter *p, ir_value at) {
     const ir_instr *instr = &p->copier.from->instrs[at];
     if (!p->arrays[instr->var])
         p->arrays[instr->var] = ir_declare_var(p->b, p->copier.from->vars[instr->var]);
-    ir_copy_var_access(&p->copier, at, p->arrays[instr->var]);
+    ir_var array = p->arrays[instr->var];
+    if (instr->op == IR_GET)
+        p->copier.values[at] = ir_get_element(p->b, array, ir_u32(p->b, 0));
+    else if (instr->op == IR_SET)
+        ir_set_element(p->b, array, ir_u32(p->b, 0), p->copier.values[instr->sources[0]]);
+    else
+        ir_copy_var_access(&p->copier, at, array);
+}
+
+static void declare_demoted_variables(promoter *p) {
+    const ir_function *from = p->copier.from;
+    for (ir_var var = 1; var < from->var_count; var++) {
+        if (!p->summary.is_demoted[var])
+            continue;
+        p->arrays[var] = ir_new_array(p->b, from->vars[var].type, from->vars[var].length);
+        p->b->function.vars[p->arrays[var]].stays_in_memory = true;
+    }
 }
 
 static void promote_access(promoter *p, ir_value at) {
@@ -167,7 +183,7 @@ static bool asks_about_all_lanes(const promoter *p, ir_value condition) {
 static treatment choose_treatment(const promoter *p, const frame *f) {
     const ir_function *from = p->copier.from;
     if (from->instrs[f->from].op == IR_LOOP)
-        return ir_is_worth_unrolling(from, f->from) ? UNROLLED : KEPT;
+        return !p->summary.demotes && ir_is_worth_unrolling(from, f->from) ? UNROLLED : KEPT;
     if (ir_instr_of(p->b, f->condition)->op == IR_CONSTANT)
         return DECIDED;
     if (from->instrs[f->from].is_rare || asks_about_all_lanes(p, f->condition))
@@ -319,6 +335,7 @@ ir_function *ir_promote(util_arena *arena, const ir_function *function) {
     };
     p.current = UTIL_NEW(arena, ir_value, p.summary.cell_count);
     ir_copy_everywhere_instrs(&p.copier);
+    declare_demoted_variables(&p);
     for (ir_value at = 1; at < function->count;) {
         at = step(&p, at);
         if (!p.is_reachable)

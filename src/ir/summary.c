@@ -4,6 +4,10 @@
 
 enum { MAX_PROMOTED_LENGTH = 1024 };
 
+/* Every way out of a construct sets every one of its results, so with many of both, or deep nests, the code would grow
+ * as the square of the source. Past this many SETs for each instruction, the dearest variables go through memory. */
+enum { MAX_SETS_PER_INSTR = 4, MAX_SETS_PER_CELL = 32 };
+
 typedef struct {
     ir_value first, last;
     ir_label listed_for;
@@ -32,7 +36,8 @@ static uint8_t *classify_arrays(util_arena *arena, const ir_function *function) 
         if (instr->op != IR_GET_ELEMENT && instr->op != IR_SET_ELEMENT)
             continue;
         bool is_constant = function->instrs[instr->sources[0]].op == IR_CONSTANT;
-        bool is_short = function->vars[instr->var].length <= MAX_PROMOTED_LENGTH;
+        bool is_short =
+            function->vars[instr->var].length <= MAX_PROMOTED_LENGTH && !function->vars[instr->var].stays_in_memory;
         array_use use = is_constant && is_short ? ARRAY_CONSTANT_INDICES : ARRAY_IN_MEMORY;
         uses[instr->var] = UTIL_MAX(uses[instr->var], use);
     }
@@ -50,6 +55,7 @@ static void number_cells(summarizer *s) {
     summary->first_cell = UTIL_NEW(s->arena, uint32_t, function->var_count);
     for (ir_var var = 0; var < function->var_count; var++) {
         bool in_memory = function->vars[var].kind == IR_VAR_ARRAY && array_uses[var] != ARRAY_CONSTANT_INDICES;
+        in_memory |= summary->is_demoted[var];
         summary->first_cell[var] = in_memory ? IR_IN_MEMORY : summary->cell_count;
         summary->cell_count += in_memory ? 0 : function->vars[var].length;
     }
@@ -73,7 +79,8 @@ static uint32_t cells_touched(const summarizer *s, const ir_instr *instr, uint32
 static void note_step(summarizer *s, const ir_instr *set) {
     const ir_instr *instrs = s->function->instrs;
     const ir_instr *sum = &instrs[set->sources[0]];
-    if (s->function->vars[set->var].kind != IR_VAR_CARRIED || sum->op != IR_IADD || sum->type != IR_I32)
+    if (s->function->vars[set->var].kind != IR_VAR_CARRIED || s->summary.is_demoted[set->var] || sum->op != IR_IADD ||
+        sum->type != IR_I32)
         return;
     const ir_instr *counter = &instrs[sum->sources[0]], *step = &instrs[sum->sources[1]];
     if (counter->op == IR_GET && counter->var == set->var && step->op == IR_CONSTANT)
@@ -139,6 +146,8 @@ static void note_instr(summarizer *s, const ir_instr *instr) {
     ir_construct_summary *summary = s->open.items[s->open.count - 1].summary;
     uint32_t first = 0;
     uint32_t count = cells_touched(s, instr, &first);
+    if (instr->op == IR_LEAVE)
+        s->summary.constructs[instr->begin]->leave_count++;
     if (count == 0) {
         summary->cost += instr->op == IR_ELSE ? 0 : ir_instr_cost(instr);
         summary->is_harmless &= is_harmless(instr);
@@ -147,8 +156,8 @@ static void note_instr(summarizer *s, const ir_instr *instr) {
         *UTIL_PUSH(s->arena, &s->written) = first + i;
 }
 
-ir_summary ir_summarize(util_arena *arena, const ir_function *function) {
-    summarizer s = {.arena = arena, .function = function};
+static ir_summary summarize(util_arena *arena, const ir_function *function, bool *is_demoted) {
+    summarizer s = {.arena = arena, .function = function, .summary.is_demoted = is_demoted};
     number_cells(&s);
     find_uses(&s);
     s.summary.constructs = UTIL_NEW(arena, ir_construct_summary *, function->count);
@@ -166,4 +175,38 @@ ir_summary ir_summarize(util_arena *arena, const ir_function *function) {
             note_instr(&s, instr);
     }
     return s.summary;
+}
+
+static uint64_t count_sets(const ir_function *function, const ir_summary *summary, uint64_t *by_cell) {
+    uint64_t total = 0;
+    for (ir_label label = 1; label < function->count; label++) {
+        const ir_construct_summary *construct = summary->constructs[label];
+        for (uint32_t i = 0; construct && i < construct->read_later_count; i++) {
+            by_cell[construct->cells[i]] += construct->leave_count + 1;
+            total += construct->leave_count + 1;
+        }
+    }
+    return total;
+}
+
+static bool demote_costly_variables(util_arena *arena, const ir_function *function, const ir_summary *summary) {
+    enum { ALWAYS_AFFORDABLE = 8192 };
+    uint64_t *sets = UTIL_NEW(arena, uint64_t, summary->cell_count);
+    if (count_sets(function, summary, sets) <= (uint64_t)MAX_SETS_PER_INSTR * function->count + ALWAYS_AFFORDABLE)
+        return false;
+    for (ir_var var = 0; var < function->var_count; var++) {
+        for (uint32_t i = 0; summary->first_cell[var] != IR_IN_MEMORY && i < function->vars[var].length; i++)
+            summary->is_demoted[var] |= sets[summary->first_cell[var] + i] > MAX_SETS_PER_CELL;
+    }
+    return true;
+}
+
+ir_summary ir_summarize(util_arena *arena, const ir_function *function) {
+    bool *is_demoted = UTIL_NEW(arena, bool, function->var_count);
+    ir_summary summary = summarize(arena, function, is_demoted);
+    if (demote_costly_variables(arena, function, &summary)) {
+        summary = summarize(arena, function, is_demoted);
+        summary.demotes = true;
+    }
+    return summary;
 }

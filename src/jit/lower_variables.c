@@ -25,6 +25,7 @@ static void create_registers(jit_lowering *l, ir_var var) {
 static void note_array_use(jit_lowering *l, ir_value at, ir_label parent) {
     jit_var *array = &l->vars[l->instrs[at].var];
     const ir_instr *region = &l->instrs[parent];
+    array->outlives_its_region |= l->instrs[at].op == IR_CLEAR && array->end_of_region;
     if (l->instrs[at].op == IR_CLEAR && !array->end_of_region)
         array->end_of_region = !parent ? l->function->count : at < region->otherwise ? region->otherwise : region->end;
     array->outlives_its_region |= at > array->end_of_region;

@@ -85,15 +85,37 @@ static void assign(spirv_module *m, const spirv_instr *instr, const char *expres
     spirv_write(m, &m->body, "%s = %s;\n", spirv_define_variable(m, instr), expression);
 }
 
-static void translate_access_chain(spirv_module *m, const spirv_instr *instr) {
-    const spirv_id *base = pointer_at(m, instr, 2);
-    const spirv_type *type = base->type->element;
-    const char *text = base->text;
+/* `vertex` stands in for the first index, unless it is NULL. */
+static const char *follow_chain(spirv_module *m, const spirv_instr *instr, const char *text, const char *vertex) {
+    const spirv_type *type = pointer_at(m, instr, 2)->type->element;
     for (uint32_t i = 3; i < instr->count; i++) {
         const spirv_id *index = spirv_value_at(m, instr, i);
-        text = type->members ? select_member(m, &type, text, index->bits) : select_element(m, &type, text, index->text);
+        const char *element = i == 3 && vertex ? vertex : index->text;
+        text = type->members ? select_member(m, &type, text, index->bits) : select_element(m, &type, text, element);
     }
-    define_as(m, instr, text)->pointer_kind = base->pointer_kind;
+    return text;
+}
+
+static bool is_output_by_vertex(spirv_module *m, uint32_t id) {
+    const spirv_id *variable = spirv_find(m, id);
+    const spirv_type *array = variable->type->element;
+    if (m->request->stage != IR_STAGE_TESS_CONTROL || variable->type->storage != SpvStorageClassOutput ||
+        spirv_definition(m, id)->op != SpvOpVariable || array->data.kind != IR_KIND_ARRAY)
+        return false;
+    return !strstr(variable->text, "gl_TessLevel") && !spirv_is_decorated(m, id, SPIRV_WHOLE, SpvDecorationPatch) &&
+           !spirv_is_decorated(m, array->element->id, 0, SpvDecorationPatch);
+}
+
+/* A control shader may write only its own vertex, and GLSL wants that spelled out. */
+static void translate_access_chain(spirv_module *m, const spirv_instr *instr) {
+    const spirv_id *base = pointer_at(m, instr, 2);
+    const char *text = follow_chain(m, instr, base->text, NULL);
+    const char *to_store = base->text_to_store ? follow_chain(m, instr, base->text_to_store, NULL) : NULL;
+    if (is_output_by_vertex(m, instr->operands[2]))
+        to_store = follow_chain(m, instr, base->text, "gl_InvocationID");
+    spirv_id *result = define_as(m, instr, text);
+    result->pointer_kind = base->pointer_kind;
+    result->text_to_store = to_store;
 }
 
 static void translate_load(spirv_module *m, const spirv_instr *instr) {
@@ -110,7 +132,7 @@ static void translate_load(spirv_module *m, const spirv_instr *instr) {
 static void translate_store(spirv_module *m, const spirv_id *to, const char *from) {
     if (to->pointer_kind == SPIRV_SIGNED_BUILTIN && spirv_is_basic(to->type->element))
         from = spirv_format(m, "int(%s)", from);
-    spirv_copy(m, &m->body, to->type->element, to->text, from);
+    spirv_copy(m, &m->body, to->type->element, to->text_to_store ? to->text_to_store : to->text, from);
 }
 
 const char *spirv_atomic(spirv_module *m, const spirv_instr *instr) {

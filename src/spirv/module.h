@@ -39,9 +39,10 @@ typedef enum { SPIRV_ORDINARY, SPIRV_SIGNED_BUILTIN, SPIRV_TEXEL } spirv_pointer
 typedef struct {
     uint32_t at; /* one more than the index of the instruction that defines it */
     const spirv_decoration *decorations;
-    const spirv_type *type; /* that it is, or that it has */
-    const char *text;       /* the expression for a value, or for what a pointer points to */
-    const char *product;    /* if it is one that may be fused with a sum */
+    const spirv_type *type;    /* that it is, or that it has */
+    const char *text;          /* the expression for a value, or for what a pointer points to */
+    const char *text_to_store; /* of a pointer, where that differs */
+    const char *product;       /* if it is one that may be fused with a sum */
     uint8_t pointer_kind;
     bool is_known, is_in_interface;
     bool is_declared; /* as a GLSL variable or function */

@@ -212,3 +212,88 @@ TEST(a_damaged_spirv_module_compiles_or_says_why_not) {
         glDeleteShader(shader);
     }
 }
+
+static const struct {
+    GLenum type;
+    const char *stage, *source;
+} five_stages[] = {
+    {GL_VERTEX_SHADER, "vert",
+     GLSL(460 core, layout(location = 0) in vec4 position; layout(location = 0) out Shade { vec3 color; } shade;
+          void main() {
+              gl_Position = position;
+              shade.color = vec3(0.25 + gl_InstanceID + gl_DrawID, 0, 0);
+          })},
+    {GL_TESS_CONTROL_SHADER, "tesc",
+     GLSL(460 core, layout(vertices = 3) out; layout(location = 0) in Shade { vec3 color; } shades[];
+          layout(location = 0) out vec3 colors[]; layout(location = 1) patch out float green; void main() {
+              gl_out[gl_InvocationID].gl_Position = gl_in[gl_InvocationID].gl_Position;
+              colors[gl_InvocationID] = shades[gl_InvocationID].color;
+              barrier();
+              green = 0.5;
+              gl_TessLevelOuter = float[](2, 2, 2, 2);
+              gl_TessLevelInner[0] = 2;
+          })},
+    {GL_TESS_EVALUATION_SHADER, "tese",
+     GLSL(460 core, layout(triangles) in; layout(location = 0) in vec3 colors[];
+          layout(location = 1) patch in float green; layout(location = 0) out vec3 color; void main() {
+              gl_Position = mat3x4(gl_in[0].gl_Position, gl_in[1].gl_Position, gl_in[2].gl_Position) * gl_TessCoord;
+              color = colors[1] + vec3(0, green, 0);
+          })},
+    {GL_GEOMETRY_SHADER, "geom",
+     GLSL(460 core, layout(triangles) in; layout(triangle_strip, max_vertices = 3) out;
+          layout(location = 0) in vec3 colors[]; layout(location = 0) flat out vec3 color; void main() {
+              for (int i = 0; i < 3; i++) {
+                  gl_Position = gl_in[i].gl_Position;
+                  gl_ClipDistance[0] = 1;
+                  gl_PrimitiveID = gl_PrimitiveIDIn + 1;
+                  color = colors[i];
+                  EmitVertex();
+              }
+          })},
+    {GL_FRAGMENT_SHADER, "frag",
+     GLSL(460 core, layout(origin_upper_left) in vec4 gl_FragCoord; layout(location = 0) flat in vec3 color;
+          layout(location = 0) out vec4 result; layout(location = 0) uniform float weight;
+          layout(binding = 0) uniform sampler2D plain; layout(binding = 1) uniform sampler2DShadow shadow;
+          layout(binding = 2) uniform samplerCubeArrayShadow cubes; layout(binding = 3) uniform usampler2DMS samples;
+          layout(binding = 4) uniform samplerBuffer texels; layout(binding = 5) uniform sampler1DShadow line;
+          layout(binding = 0, r32ui) uniform uimage2DArray counts;
+          layout(binding = 0) uniform atomic_uint counter;
+
+          vec4 look_up(sampler2D picture, vec3 p) {
+              return textureProjLodOffset(picture, p, 1, ivec2(1)) + textureGrad(picture, p.xy, p.yz, p.zx) +
+                     textureGatherOffset(picture, p.xy, ivec2(p), 2) + texelFetch(picture, ivec2(p), 1) +
+                     texture(picture, p.xy, 0.5) + textureQueryLod(picture, p.xy).xyxy +
+                     vec4(textureSize(picture, 0), textureQueryLevels(picture), fwidth(p.x));
+          }
+
+          void main() {
+              vec4 p = gl_FragCoord;
+              vec4 sum = look_up(plain, p.xyz) + textureProj(shadow, p) + textureGather(shadow, p.xy, p.z) +
+                         texture(cubes, p, 0.5) + texelFetch(samples, ivec2(p), textureSamples(samples)) +
+                         texelFetch(texels, 3) + texture(line, p.xyz) + imageLoad(counts, ivec3(p)) +
+                         imageAtomicCompSwap(counts, imageSize(counts), 1u, 2u) + atomicCounterDecrement(counter);
+              imageStore(counts, ivec3(p), uvec4(7));
+              gl_SampleMask[0] = gl_SampleMaskIn[0];
+              result = weight > 0 ? sum : vec4(color.rg, gl_PrimitiveID, p.y < 2);
+          })},
+};
+
+TEST(spirv_serves_every_graphics_stage_and_kind_of_image) {
+    for (int optimizes = 0; optimizes < 2; optimizes++) {
+        render_begin(RENDER_CORE, 4, 4);
+        GLuint program = glCreateProgram();
+        for (size_t i = 0; i < sizeof five_stages / sizeof five_stages[0]; i++) {
+            GLuint shader = load(five_stages[i].type, assemble(five_stages[i].stage, five_stages[i].source, optimizes));
+            glAttachShader(program, specialized(shader, 0, NULL, NULL));
+        }
+        render_link(program);
+        glUseProgram(program);
+        render_buffer(GL_ARRAY_BUFFER, 6 * sizeof(float), (float[]){-1, -1, 3, -1, -1, 3});
+        glVertexAttribPointer(0, 2, GL_FLOAT, GL_FALSE, 0, NULL);
+        glEnableVertexAttribArray(0);
+        glDrawArrays(GL_PATCHES, 0, 3);
+        EXPECT_NO_ERROR();
+        EXPECT_RECT(0, 0, 4, 2, 0.25f, 0.5f, 1, 0);
+        EXPECT_RECT(0, 2, 4, 2, 0.25f, 0.5f, 1, 1);
+    }
+}

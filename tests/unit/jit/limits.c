@@ -108,3 +108,27 @@ TEST(atomics_take_effect_lowest_lane_first) {
     ir_value old = ir_atomic(b, IR_ATOMIC_ADD, (ir_memory){ir_parameter(b, 1), offset, 256}, x, IR_NONE);
     finish(h, old, (4 + 5 + 6 + 7 + 12 + 13 + 14) * 211);
 }
+
+TEST(many_results_and_many_ways_out_do_not_multiply) {
+    enum { COUNT = 300 };
+    ir_value x;
+    harness *h = begin_with_lane_numbers(&x);
+    h->is_inlined = true;
+    ir_builder *b = h->b;
+    ir_var vars[COUNT];
+    for (uint32_t i = 0; i < COUNT; i++)
+        vars[i] = ir_new_var(b, IR_I32);
+    ir_label loop = ir_begin_loop(b);
+    for (uint32_t i = 0; i < COUNT; i++) {
+        ir_value sum = ir_iadd(b, ir_get(b, vars[i]), ir_u32(b, 10 * i));
+        ir_set(b, vars[i], sum);
+        ir_leave_if(b, ir_ugt(b, sum, x), loop);
+    }
+    ir_end_loop(b);
+    ir_value total = ir_u32(b, 0);
+    for (uint32_t i = 0; i < COUNT; i++)
+        total = ir_iadd(b, total, ir_get(b, vars[i]));
+    ir_store(b, (ir_memory){ir_parameter(b, 1), .displacement = 256}, total);
+    assert_in_range(ir_optimize(&h->arena, ir_builder_finish(b))->count, COUNT, 20 * COUNT);
+    finish(h, total, 10 * (299 * 300 / 2 + 159 * 160 / 2));
+}

@@ -149,3 +149,75 @@ TEST(images_show_a_lazy_clear_and_ignore_texels_outside) {
         for (int x = 0; x < SIZE; x++)
             assert_int_equal(texels[y][x], 50000 + 100 * y + x);
 }
+
+/* Only the pages that are touched are ever committed. */
+TEST(shaders_reach_past_two_gibibytes_in_storage_and_vertex_arrays) {
+    const size_t size = (size_t)3 << 30, far = size - 16;
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.vertex =
+                       GLSL(450, layout(location = 0) in uint given; layout(std430) buffer Out { uvec4 values[]; };
+                                  void main() { values[gl_VertexID] += uvec4(1, given, values.length(), 0); }));
+    GLuint buffer = render_buffer(GL_ARRAY_BUFFER, size, NULL);
+    EXPECT_NO_ERROR();
+    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)far, 16, (uint32_t[]){10, 20, 0, 7});
+    glVertexAttribIPointer(0, 1, GL_UNSIGNED_INT, 16, (const void *)12);
+    glEnableVertexAttribArray(0);
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
+    glEnable(GL_RASTERIZER_DISCARD);
+    glDrawArrays(GL_POINTS, (GLint)(far / 16), 50);
+    assert_memory_equal(read_storage() + far / 4, ((uint32_t[]){11, 27, size / 16, 7}), 16);
+}
+
+/* Mesh (x, y) of a grid covers cell (x, y) with two triangles, and culls both if x + y is odd. */
+TEST(a_grid_of_meshes_draws_triangles_and_culls_those_it_marks) {
+    enum { SIDE = 40 };
+    FOR_EACH_GROUP_SIZE(size) {
+        if (size > 128)
+            break;
+        render_begin(RENDER_CORE, SIDE, SIDE);
+        RENDER_PROGRAM(.mesh = with_size(0, "#extension GL_EXT_mesh_shader : require", size,
+                                         SOURCE(layout(triangles, max_vertices = 9, max_primitives = 5) out;
+                                                out vec2 cell[]; void main() {
+                                                    SetMeshOutputsEXT(4, 2);
+                                                    uvec2 id = gl_WorkGroupID.xy;
+                                                    for (uint i = gl_LocalInvocationIndex; i < 4; i += SIZE) {
+                                                        vec2 corner =
+                                                            vec2(id + uvec2(i % 2, i / 2)) / gl_NumWorkGroups.xy;
+                                                        gl_MeshVerticesEXT[i].gl_Position = vec4(2 * corner - 1, 0, 1);
+                                                        cell[i] = id / 51.0;
+                                                        gl_PrimitiveTriangleIndicesEXT[i] = i + uvec3(0, 1, 2);
+                                                        gl_MeshPrimitivesEXT[i].gl_CullPrimitiveEXT =
+                                                            (id.x + id.y) % 2 == 1;
+                                                    }
+                                                })),
+                       .fragment = GLSL(450, in vec2 cell; out vec4 color; void main() { color = vec4(cell, 1, 1); }));
+        glClear(GL_COLOR_BUFFER_BIT);
+        ((void (*)(GLuint, GLuint, GLuint))eglGetProcAddress("glDrawMeshTasksEXT"))(SIDE, SIDE, 1);
+        EXPECT_NO_ERROR();
+        for (int cell = 0; cell < SIDE * SIDE; cell++) {
+            int x = cell % SIDE, y = cell / SIDE;
+            float drawn = (x + y) % 2 == 0;
+            EXPECT_PIXEL(x, y, drawn * (float)x / 51, drawn * (float)y / 51, drawn, drawn);
+        }
+    }
+}
+
+TEST(subgroups_are_runs_of_32_invocations_in_groups_of_any_size) {
+    enum { GROUPS = 3 };
+    FOR_EACH_GROUP_SIZE(size) {
+        render_begin(RENDER_CORE, 4, 4);
+        RENDER_PROGRAM(.compute = with_size(0, "#extension GL_KHR_shader_subgroup_arithmetic : require", size,
+                                            SOURCE(
+                                                layout(std430) buffer Out { uint values[]; }; void main() {
+                                                    values[gl_GlobalInvocationID.x] =
+                                                        100 * gl_SubgroupID + subgroupAdd(1u);
+                                                })));
+        bind_storage(sizeof(uint32_t) * GROUPS * size);
+        glDispatchCompute(GROUPS, 1, 1);
+        const uint32_t *values = read_storage();
+        for (int i = 0; i < GROUPS * size; i++) {
+            int subgroup = i % size / 32;
+            assert_int_equal(values[i], 100 * subgroup + (subgroup < size / 32 ? 32 : size % 32));
+        }
+    }
+}

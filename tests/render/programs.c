@@ -282,3 +282,17 @@ TEST(an_attribute_of_four_doubles_takes_one_location) {
     render_quad();
     EXPECT_PIXEL(1, 1, 0.2f, 0.4f, 0.6f, 0.8f);
 }
+
+TEST(a_uniform_too_large_to_list_is_refused_quickly) {
+    render_begin(RENDER_CORE, 4, 4);
+    char source[2048], *end = source + sprintf(source, "#version 330\nstruct s0 { float a; };");
+    for (int depth = 1; depth <= 40; depth++)
+        end += sprintf(end, "struct s%d { s%d a, b; };", depth, depth - 1);
+    end += sprintf(end, "uniform s40 u; out vec4 color; void main() { color = vec4(u");
+    for (int depth = 0; depth <= 40; depth++)
+        end += sprintf(end, ".a");
+    sprintf(end, "); }");
+    GLuint program = glCreateShaderProgramv(GL_FRAGMENT_SHADER, 1, (const char *[]){source});
+    assert_int_equal(program_value(program, GL_LINK_STATUS), GL_FALSE);
+    assert_true(program_value(program, GL_INFO_LOG_LENGTH) > 0);
+}

@@ -1,23 +1,11 @@
-/* Variants: a linked shader, rewritten for the state that the compatibility profile applies around any shader. */
-#include "gl/legacy/assembly.h"
+#include "gl/legacy/variant.h"
+
+#include "gl/legacy/legacy.h"
 
 #include <stdlib.h>
 
-/* Compared as bytes. What would not change the shader is zero, and all zeros is the shader as it was linked. */
-typedef struct {
-    bool clamps_colors;
-    /* The last stage before the rasteriser. */
-    bool drops_back_colors, drops_clip_vertex, passes_edge_flag;
-    uint8_t clip_planes;
-    /* The fragment stage. */
-    bool two_sided, stipples;
-    uint8_t flat_colors, sprite_units;
-    bool tests_alpha, clamps_alpha, rounds_alpha;
-    uint8_t alpha_compare; /* kernel_compare */
-} variant_key;
-
 struct gl_variant {
-    variant_key key;
+    gl_variant_key key;
     ir_linked_shader *shader;
     gl_variant *next;
 };
@@ -32,15 +20,11 @@ typedef union {
 } variant_state;
 
 typedef struct {
-    const variant_key *key;
+    const gl_variant_key *key;
     const ir_linked_shader *original;
     uint32_t clipped_slot;
     ir_var clipped[4]; /* the vertex that the planes are tested against */
 } rewriter;
-
-static bool writes_clip_vertex(const ir_linked_shader *shader) {
-    return gl_has_slots(&shader->usage.outputs, LINK_SLOT_CLIP_VERTEX, 4);
-}
 
 void gl_fill_variant_state(gl_context *ctx, const link_program *program, ir_stage stage, void *to) {
     const gl_legacy_state *legacy = &ctx->legacy;
@@ -53,7 +37,7 @@ void gl_fill_variant_state(gl_context *ctx, const link_program *program, ir_stag
     }
     /* With no gl_ClipVertex the position is clipped. GLSL 1.30 §7.1 takes the planes as they are; before that it is
      * undefined, and programs expect what the fixed-function stage does. */
-    bool in_eye_space = writes_clip_vertex(program->stages[stage]->shader) || program->version >= 130;
+    bool in_eye_space = gl_writes_clip_vertex(program->stages[stage]->shader) || program->version >= 130;
     for (int i = 0; i < GL_LIMIT_CLIP_DISTANCES; i++) {
         gl_vec4 plane = legacy->transform.clip_planes[i];
         if (ctx->transform.clip_distances[i])
@@ -124,7 +108,7 @@ static void rewrite_vertex(ir_builder *b, const ir_intrinsic *intrinsic, ir_valu
 }
 
 static void emit_vertex_variant(ir_builder *b, rewriter *r) {
-    r->clipped_slot = writes_clip_vertex(r->original) ? LINK_SLOT_CLIP_VERTEX : IR_SLOT_POSITION;
+    r->clipped_slot = gl_writes_clip_vertex(r->original) ? LINK_SLOT_CLIP_VERTEX : IR_SLOT_POSITION;
     for (int i = 0; i < 4; i++)
         r->clipped[i] = ir_new_var(b, IR_F32);
     ir_inline(b, r->original->function, rewrite_vertex, r);
@@ -137,16 +121,23 @@ static void emit_vertex_variant(ir_builder *b, rewriter *r) {
     }
 }
 
-static ir_value emit_color_input(ir_builder *b, const variant_key *key, ir_intrinsic load) {
+static ir_value emit_faces_as(ir_builder *b, uint8_t faces) {
+    ir_value is_front;
+    if (faces == GL_BOTH_FACES)
+        return ir_bool(b, true);
+    emit_system_value(b, IR_SYSTEM_FRONT_FACING, IR_BOOL, 1, &is_front);
+    return faces == RASTER_FRONT ? is_front : ir_inot(b, is_front);
+}
+
+static ir_value emit_color_input(ir_builder *b, const gl_variant_key *key, ir_intrinsic load) {
     if (key->flat_colors >> (load.index - LINK_SLOT_COLOR) / 4 & 1)
         load.mode = IR_INTERPOLATE_FLAT;
-    ir_value front = emit_load(b, load), facing;
+    ir_value front = emit_load(b, load);
     if (!key->two_sided)
         return front;
     load.index += LINK_SLOT_BACK_COLOR - LINK_SLOT_COLOR;
     ir_value back = emit_load(b, load);
-    emit_system_value(b, IR_SYSTEM_FRONT_FACING, IR_BOOL, 1, &facing);
-    return ir_select(b, facing, front, back);
+    return ir_select(b, emit_faces_as(b, RASTER_FRONT), front, back);
 }
 
 static ir_value emit_sprite_coordinate(ir_builder *b, uint32_t component) {
@@ -158,7 +149,7 @@ static ir_value emit_sprite_coordinate(ir_builder *b, uint32_t component) {
 }
 
 /* GL 4.6 compatibility §17.3.4: with a fixed-point buffer, both sides are compared as fixed-point numbers. */
-static ir_value emit_comparable_alpha(ir_builder *b, const variant_key *key, ir_value alpha) {
+static ir_value emit_comparable_alpha(ir_builder *b, const gl_variant_key *key, ir_value alpha) {
     if (key->clamps_alpha)
         alpha = emit_saturate(b, alpha);
     return key->rounds_alpha ? ir_fround(b, ir_fmul(b, alpha, ir_f32(b, 255))) : alpha;
@@ -184,7 +175,9 @@ static void rewrite_fragment(ir_builder *b, const ir_intrinsic *intrinsic, ir_va
         return;
     }
     if (is_load && unit < GL_LIMIT_TEXTURE_COORDS && (r->key->sprite_units >> unit & 1)) {
-        *results = emit_sprite_coordinate(b, (slot - LINK_SLOT_TEX_COORD) % 4);
+        ir_value replaced = emit_sprite_coordinate(b, (slot - LINK_SLOT_TEX_COORD) % 4);
+ir_value given = emit_load(b, *intrinsic);
+*results = ir_select(b, emit_faces_as(b, r->key->sprite_faces), replaced, given);
         return;
     }
     ir_intrinsic copy = *intrinsic;
@@ -209,18 +202,20 @@ static void emit_stipple(ir_builder *b, const rewriter *r) {
     ir_value row = emit_load_state(b, r, IR_I32, offsetof(variant_state, stipple_rows), row_offset);
     ir_value shifted = ir_ushr(b, row, x);
     ir_value bit = ir_iand(b, shifted, ir_u32(b, 1));
-    emit_discard_unless(b, ir_ine(b, bit, ir_u32(b, 0)));
+    ir_value is_set = ir_ine(b, bit, ir_u32(b, 0));
+ir_value is_exempt = ir_inot(b, emit_faces_as(b, r->key->stipple_faces));
+emit_discard_unless(b, ir_ior(b, is_set, is_exempt));
 }
 
 static void emit_fragment_variant(ir_builder *b, rewriter *r) {
-    if (r->key->stipples)
+    if (r->key->stipple_faces)
         emit_stipple(b, r);
     ir_inline(b, r->original->function, rewrite_fragment, r);
     if (r->key->tests_alpha && r->key->alpha_compare == KERNEL_NEVER)
         emit_discard_unless(b, ir_bool(b, false));
 }
 
-static ir_linked_shader *rewrite(util_arena *scratch, const ir_linked_shader *original, const variant_key *key) {
+static ir_linked_shader *rewrite(util_arena *scratch, const ir_linked_shader *original, const gl_variant_key *key) {
     if (setjmp(scratch->on_exhausted))
         return NULL;
     rewriter r = {key, original};
@@ -230,15 +225,15 @@ static ir_linked_shader *rewrite(util_arena *scratch, const ir_linked_shader *or
     else
         emit_vertex_variant(b, &r);
     ir_linked_shader *shader = ir_linked_shader_create(&original->info, ir_builder_finish(b));
-    bool has_state = key->clip_planes || key->tests_alpha || key->stipples;
+    bool has_state = key->clip_planes || key->tests_alpha || key->stipple_faces;
     if (shader)
         shader->usage.constant_bytes = original->usage.constant_bytes + (has_state ? sizeof(variant_state) : 0);
     return shader;
 }
 
-/* Replaces `*shader`. Contexts share the list, which only grows, so it needs no lock. */
-static bool find_variant(gl_call *call, gl_executable *executable, const variant_key *key, ir_linked_shader **shader) {
-    static const variant_key unchanged;
+/* Contexts share the list, which only grows, so it needs no lock. */
+bool gl_find_variant(gl_call *call, gl_executable *executable, const gl_variant_key *key, ir_linked_shader **shader) {
+    static const gl_variant_key unchanged;
     if (memcmp(key, &unchanged, sizeof *key) == 0)
         return true;
     _Atomic(gl_variant *) *list = &executable->stages[(*shader)->info.stage].variants;
@@ -269,113 +264,4 @@ void gl_variants_destroy(gl_variant *variants) {
         free(variants);
         variants = next;
     }
-}
-
-static bool fills_polygons(const gl_context *ctx, int side) {
-    return ctx->polygon.mode[side] == GL_FILL;
-}
-
-static variant_key vertex_key(gl_context *ctx, const gl_executable *executable, const ir_linked_shader *shader,
-                              bool two_sided) {
-    const ir_slot_set *outputs = &shader->usage.outputs;
-    bool may_capture =
-        executable->linked.feedback || executable->chosen || !executable->linked.stages[IR_STAGE_FRAGMENT];
-    if (executable->is_fixed_function)
-        may_capture = gl_feedback_is_capturing(ctx);
-    variant_key key = {
-        .clamps_colors = gl_has_slots(outputs, LINK_SLOT_COLOR, 16) && gl_clamps_vertex_color(ctx),
-        .drops_back_colors = !two_sided && !may_capture && gl_has_slots(outputs, LINK_SLOT_BACK_COLOR, 8),
-        .drops_clip_vertex = !may_capture && writes_clip_vertex(shader),
-        .passes_edge_flag =
-            shader->info.stage == IR_STAGE_VERTEX && !(fills_polygons(ctx, 0) && fills_polygons(ctx, 1)),
-    };
-    for (int i = 0; i < GL_LIMIT_CLIP_DISTANCES; i++)
-        key.clip_planes |= ctx->transform.clip_distances[i] << i;
-    if (key.clip_planes && gl_has_slots(outputs, IR_SLOT_CLIP_DISTANCE, IR_MAX_CLIP_DISTANCES))
-        key.clip_planes = 0;
-    return key;
-}
-
-/* Unsigned normalised buffers clamp for themselves. */
-static bool has_unclamped_buffer(const engine_framebuffer *framebuffer) {
-    for (int i = 0; i < IR_MAX_DRAW_BUFFERS; i++) {
-        uint8_t encoding = framebuffer->color[i].layout.encoding;
-        if (framebuffer->color[i].image && (encoding == FORMAT_FLOAT || encoding == FORMAT_SNORM))
-            return true;
-    }
-    return false;
-}
-
-static void add_alpha_test(gl_context *ctx, variant_key *key) {
-    const engine_surface *first = &ctx->engine.framebuffer.color[0];
-    const gl_alpha_test *test = &ctx->legacy.alpha_test;
-    if (!test->enabled || test->func == GL_ALWAYS || (first->image && format_is_integer(&first->layout)))
-        return;
-    key->tests_alpha = true;
-    key->alpha_compare = (uint8_t)(test->func - GL_NEVER);
-    key->clamps_alpha = gl_clamps_fragment_color(ctx);
-    key->rounds_alpha = first->image && first->layout.encoding == FORMAT_UNORM && first->layout.bits[0] <= 8;
-}
-
-static variant_key fragment_key(gl_context *ctx, const link_stage *stage, gl_primitive_class drawing, bool two_sided) {
-    const gl_legacy_state *legacy = &ctx->legacy;
-    const ir_slot_set *inputs = &stage->shader->usage.inputs;
-    bool reads_color = gl_has_slots(inputs, LINK_SLOT_COLOR, 8);
-    variant_key key = {
-        .clamps_colors = has_unclamped_buffer(&ctx->engine.framebuffer) && gl_clamps_fragment_color(ctx),
-        .two_sided = two_sided && reads_color,
-        .flat_colors = reads_color && legacy->lighting.shade_model == GL_FLAT ? stage->unqualified_colors : 0,
-        .stipples = legacy->polygon_stipple && drawing == GL_DRAWING_POLYGONS &&
-                    (fills_polygons(ctx, 0) || fills_polygons(ctx, 1)),
-    };
-    bool draws_points =
-        drawing == GL_DRAWING_POINTS ||
-        (drawing == GL_DRAWING_POLYGONS && ctx->polygon.mode[0] == GL_POINT && ctx->polygon.mode[1] == GL_POINT);
-    for (uint32_t unit = 0; draws_points && ctx->point.sprite && unit < GL_LIMIT_TEXTURE_COORDS; unit++)
-        key.sprite_units |= (legacy->coord_replace[unit] && gl_has_slots(inputs, LINK_SLOT_TEX_COORD + 4 * unit, 4))
-                            << unit;
-    add_alpha_test(ctx, &key);
-    return key;
-}
-
-static bool supply_stage(gl_executable *executable, ir_stage stage, gl_executable *executables[IR_STAGE_COUNT],
-                         ir_linked_shader *shaders[IR_STAGE_COUNT]) {
-    executables[stage] = executable;
-    shaders[stage] = executable ? executable->linked.stages[stage]->shader : NULL;
-    return executable != NULL;
-}
-
-bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE_COUNT],
-                              ir_linked_shader *shaders[IR_STAGE_COUNT]) {
-    gl_context *ctx = call->ctx;
-    gl_legacy_state *legacy = &ctx->legacy;
-    bool fixed_vertex = !shaders[IR_STAGE_VERTEX] && !shaders[IR_STAGE_MESH];
-    bool fixed_fragment = !shaders[IR_STAGE_FRAGMENT];
-    legacy->runs_fixed_function = fixed_vertex || fixed_fragment;
-    if (fixed_fragment && !supply_stage(legacy->fragment_assembly ? gl_assembly_stage(call, IR_STAGE_FRAGMENT)
-                                                                  : gl_fixed_fragment_stage(call),
-                                        IR_STAGE_FRAGMENT, executables, shaders))
-        return false;
-    static const ir_slot_set everything = {{UINT64_MAX, UINT64_MAX, UINT64_MAX, UINT64_MAX}};
-    const ir_slot_set *wanted =
-        legacy->intercept || gl_feedback_is_capturing(ctx) ? &everything : &shaders[IR_STAGE_FRAGMENT]->usage.inputs;
-    if (fixed_vertex && !supply_stage(legacy->vertex_assembly ? gl_assembly_stage(call, IR_STAGE_VERTEX)
-                                                              : gl_fixed_vertex_stage(call, wanted),
-                                      IR_STAGE_VERTEX, executables, shaders))
-        return false;
-
-    ir_stage last = IR_STAGE_MESH;
-    while (!shaders[last])
-        last--;
-    gl_primitive_class drawing =
-        last == IR_STAGE_VERTEX ? legacy->drawing : gl_primitive_class_of(shaders[last]->info.output_topology);
-    bool two_sided = ((fixed_vertex && !legacy->vertex_assembly) || legacy->program_two_side) &&
-                     drawing == GL_DRAWING_POLYGONS &&
-                     gl_has_slots(&shaders[last]->usage.outputs, LINK_SLOT_BACK_COLOR, 8);
-    variant_key before =
-        last == IR_STAGE_MESH ? (variant_key){0} : vertex_key(ctx, executables[last], shaders[last], two_sided);
-    variant_key after =
-        fragment_key(ctx, executables[IR_STAGE_FRAGMENT]->linked.stages[IR_STAGE_FRAGMENT], drawing, two_sided);
-    return find_variant(call, executables[last], &before, &shaders[last]) &&
-           find_variant(call, executables[IR_STAGE_FRAGMENT], &after, &shaders[IR_STAGE_FRAGMENT]);
 }

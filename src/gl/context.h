@@ -49,7 +49,8 @@ typedef struct {
     _Atomic uint32_t stamp;          /* see gl_shared_changed */
     _Atomic uint32_t locked_buffers; /* how many; while there are none, draws need not look for them */
     gl_names buffers, textures, samplers, renderbuffers, lists, syncs, assemblies;
-    gl_names programs; /* and shaders */
+    _Atomic GLuint highest_list; /* that was ever generated or compiled */
+    gl_names programs;           /* and shaders */
     gl_named_strings named_strings;
 } gl_share_group;
 

@@ -244,3 +244,71 @@ TEST(an_evaluated_curve_is_fed_back_at_its_bezier_points) {
     assert_int_equal(glRenderMode(GL_RENDER), 3);
     assert_memory_equal(values, ((const float[]){GL_POINT_TOKEN, 16, 24}), sizeof values);
 }
+
+TEST(deleting_every_possible_list_frees_those_that_exist) {
+    begin();
+    GLuint generated = glGenLists(3);
+    glNewList(1000, GL_COMPILE);
+    glEndList();
+    assert_true(glIsList(generated + 2) && glIsList(1000));
+    glDeleteLists(0, INT32_MAX);
+    assert_false(glIsList(generated + 2) || glIsList(1000));
+}
+
+TEST(a_texture_coordinate_with_a_q_is_divided_by_it) {
+    begin();
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 2, 1, 0, GL_RGBA, GL_FLOAT, (const float[]){1, 0, 0, 1, 0, 1, 0, 1});
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    glEnable(GL_TEXTURE_2D);
+    glTexCoord2f(0.75f, 0.5f);
+    glRectf(-1, -1, 0, 1);
+    glFlush();
+    glTexCoord4f(0.75f, 1.5f, 0, 3);
+    glRectf(0, -1, 1, 1);
+    EXPECT_PIXEL(4, 4, 0, 1, 0, 1);
+    EXPECT_PIXEL(SIZE - 4, 4, 1, 0, 0, 1);
+}
+
+TEST(stipple_applies_to_polygons_and_not_to_lines) {
+    begin();
+    GLubyte pattern[128];
+    for (int i = 0; i < 128; i++)
+        pattern[i] = i % 4 < 2 ? 0xff : 0;
+    glPolygonStipple(pattern);
+    glEnable(GL_POLYGON_STIPPLE);
+    glOrtho(0, SIZE, 0, SIZE, -1, 1);
+    glRectf(0, 4, SIZE, SIZE);
+    glBegin(GL_LINES);
+    glVertex2f(-1, 0.5f);
+    glVertex2f(SIZE + 1, 0.5f);
+    glEnd();
+    EXPECT_RECT(0, 4, SIZE / 2, SIZE - 4, 1, 1, 1, 1);
+    EXPECT_RECT(SIZE / 2, 4, SIZE / 2, SIZE - 4, 0, 0, 0, 0);
+    EXPECT_RECT(0, 0, SIZE, 1, 1, 1, 1, 1);
+}
+
+TEST(a_list_takes_values_that_it_does_not_set_from_when_it_is_called) {
+    begin();
+    glNewList(1, GL_COMPILE);
+    glBegin(GL_QUADS);
+    for (int column = 0; column < 8; column++) {
+        float left = (float)column / 4 - 1;
+        if (column == 4) {
+            glEnd();
+            glColor3f(0, 0, 1);
+            glBegin(GL_QUADS);
+        }
+        glVertex2f(left, -1);
+        glVertex2f(left + 0.25f, -1);
+        glVertex2f(left + 0.25f, 1);
+        glVertex2f(left, 1);
+    }
+    glEnd();
+    glEndList();
+    glColor3f(1, 0, 0);
+    glCallList(1);
+    EXPECT_RECT(0, 0, SIZE / 2, SIZE, 1, 0, 0, 1);
+    EXPECT_RECT(SIZE / 2, 0, SIZE / 2, SIZE, 0, 0, 1, 1);
+    glRectf(-1, -1, 1, 1);
+    EXPECT_PIXEL(0, 0, 0, 0, 1, 1);
+}

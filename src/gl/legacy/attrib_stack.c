@@ -17,6 +17,7 @@ typedef struct {
 enum { SHADERS = GL_DIRTY_LEGACY_SHADERS, SHADERS_AND_VALUES = SHADERS | GL_DIRTY_LEGACY_VALUES };
 
 static const region regions[] = {
+    REGION(GL_ACCUM_BUFFER_BIT, framebuffer.accumulation_clear, 0),
     REGION(GL_COLOR_BUFFER_BIT, color.buffers, GL_DIRTY_BLEND),
     REGION(GL_COLOR_BUFFER_BIT, color.blend_color, GL_DIRTY_BLEND),
     REGION(GL_COLOR_BUFFER_BIT, color.clear, 0),

@@ -83,6 +83,13 @@ void gl_api_NewList(gl_call *call, GLuint name, GLenum mode) {
     ctx->gate |= GL_GATE_LIST;
 }
 
+/* Programs delete ranges far wider than the names in use. */
+static void note_name(gl_share_group *shared, GLuint name) {
+    GLuint highest = shared->highest_list;
+    while (name > highest && !atomic_compare_exchange_weak(&shared->highest_list, &highest, name))
+        continue;
+}
+
 void gl_api_EndList(gl_call *call) {
     gl_context *ctx = call->ctx;
     if (!ctx->legacy.list_name) {
@@ -97,6 +104,7 @@ void gl_api_EndList(gl_call *call) {
         list->commands = trimmed;
     ctx->legacy.list_name = ctx->legacy.list_mode = 0;
     ctx->gate &= ~GL_GATE_LIST;
+    note_name(ctx->shared, list->object.name);
     gl_names_remove(&ctx->shared->lists, list->object.name);
     if (!gl_names_insert(&ctx->shared->lists, list))
         gl_reject_memory(call);
@@ -105,13 +113,17 @@ void gl_api_EndList(gl_call *call) {
 GLuint gl_api_GenLists(gl_call *call, GLsizei range) {
     if (!gl_validate_not_negative(call, "range", range) || !range)
         return 0;
-    return gl_names_reserve(&call->ctx->shared->lists, (uint32_t)range);
+    GLuint first = gl_names_reserve(&call->ctx->shared->lists, (uint32_t)range);
+    if (first)
+        note_name(call->ctx->shared, first + (GLuint)range - 1);
+    return first;
 }
 
 void gl_api_DeleteLists(gl_call *call, GLuint first, GLsizei range) {
     if (!gl_validate_not_negative(call, "range", range))
         return;
-    for (uint64_t name = UTIL_MAX(first, 1); name < (uint64_t)first + range && name <= UINT32_MAX; name++)
+    uint64_t highest = call->ctx->shared->highest_list;
+    for (uint64_t name = UTIL_MAX(first, 1); name < (uint64_t)first + range && name <= highest; name++)
         gl_names_remove(&call->ctx->shared->lists, (GLuint)name);
 }
 

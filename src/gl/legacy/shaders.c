@@ -7,7 +7,7 @@ static uint8_t faces_in_mode(const gl_context *ctx, GLenum mode) {
 }
 
 static gl_variant_key vertex_key(gl_context *ctx, const gl_executable *executable, const ir_linked_shader *shader,
-                              bool two_sided) {
+                                 bool two_sided) {
     const ir_slot_set *outputs = &shader->usage.outputs;
     bool may_capture =
         executable->linked.feedback || executable->chosen || !executable->linked.stages[IR_STAGE_FRAGMENT];
@@ -17,8 +17,7 @@ static gl_variant_key vertex_key(gl_context *ctx, const gl_executable *executabl
         .clamps_colors = gl_has_slots(outputs, LINK_SLOT_COLOR, 16) && gl_clamps_vertex_color(ctx),
         .drops_back_colors = !two_sided && !may_capture && gl_has_slots(outputs, LINK_SLOT_BACK_COLOR, 8),
         .drops_clip_vertex = !may_capture && gl_writes_clip_vertex(shader),
-        .passes_edge_flag =
-            shader->info.stage == IR_STAGE_VERTEX && faces_in_mode(ctx, GL_FILL) != GL_BOTH_FACES,
+        .passes_edge_flag = shader->info.stage == IR_STAGE_VERTEX && faces_in_mode(ctx, GL_FILL) != GL_BOTH_FACES,
     };
     for (int i = 0; i < GL_LIMIT_CLIP_DISTANCES; i++)
         key.clip_planes |= ctx->transform.clip_distances[i] << i;
@@ -48,7 +47,8 @@ static void add_alpha_test(gl_context *ctx, gl_variant_key *key) {
     key->rounds_alpha = first->image && first->layout.encoding == FORMAT_UNORM && first->layout.bits[0] <= 8;
 }
 
-static gl_variant_key fragment_key(gl_context *ctx, const link_stage *stage, gl_primitive_class drawing, bool two_sided) {
+static gl_variant_key fragment_key(gl_context *ctx, const link_stage *stage, gl_primitive_class drawing,
+                                   bool two_sided) {
     const gl_legacy_state *legacy = &ctx->legacy;
     const ir_slot_set *inputs = &stage->shader->usage.inputs;
     bool reads_color = gl_has_slots(inputs, LINK_SLOT_COLOR, 8);
@@ -58,12 +58,14 @@ static gl_variant_key fragment_key(gl_context *ctx, const link_stage *stage, gl_
         .flat_colors = reads_color && legacy->lighting.shade_model == GL_FLAT ? stage->unqualified_colors : 0,
         .stipple_faces = legacy->polygon_stipple && drawing == GL_DRAWING_POLYGONS ? faces_in_mode(ctx, GL_FILL) : 0,
     };
-    uint8_t point_faces = drawing == GL_DRAWING_POLYGONS ? faces_in_mode(ctx, GL_POINT) : drawing == GL_DRAWING_POINTS ? GL_BOTH_FACES : 0;
+    uint8_t point_faces = drawing == GL_DRAWING_POLYGONS ? faces_in_mode(ctx, GL_POINT)
+                          : drawing == GL_DRAWING_POINTS ? GL_BOTH_FACES
+                                                         : 0;
     for (uint32_t unit = 0; point_faces && ctx->point.sprite && unit < GL_LIMIT_TEXTURE_COORDS; unit++)
         key.sprite_units |= (legacy->coord_replace[unit] && gl_has_slots(inputs, LINK_SLOT_TEX_COORD + 4 * unit, 4))
                             << unit;
     key.sprite_faces = key.sprite_units ? point_faces : 0;
-add_alpha_test(ctx, &key);
+    add_alpha_test(ctx, &key);
     return key;
 }
 
@@ -75,7 +77,8 @@ static bool supply_stage(gl_executable *executable, ir_stage stage, gl_executabl
 }
 
 static gl_executable *missing_fragment_stage(gl_call *call) {
-    return call->ctx->legacy.fragment_assembly ? gl_assembly_stage(call, IR_STAGE_FRAGMENT) : gl_fixed_fragment_stage(call);
+    return call->ctx->legacy.fragment_assembly ? gl_assembly_stage(call, IR_STAGE_FRAGMENT)
+                                               : gl_fixed_fragment_stage(call);
 }
 
 static gl_executable *missing_vertex_stage(gl_call *call, const ir_linked_shader *fragment) {
@@ -87,7 +90,8 @@ static gl_executable *missing_vertex_stage(gl_call *call, const ir_linked_shader
     return gl_fixed_vertex_stage(call, is_captured ? &everything : &fragment->usage.inputs);
 }
 
-static bool choose_variants(gl_call *call, gl_executable *executables[IR_STAGE_COUNT], ir_linked_shader *shaders[IR_STAGE_COUNT]) {
+static bool choose_variants(gl_call *call, gl_executable *executables[IR_STAGE_COUNT],
+                            ir_linked_shader *shaders[IR_STAGE_COUNT]) {
     gl_context *ctx = call->ctx;
     const gl_legacy_state *legacy = &ctx->legacy;
     ir_stage last = IR_STAGE_MESH;
@@ -115,7 +119,8 @@ bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE
     call->ctx->legacy.runs_fixed_function = lacks_vertex || lacks_fragment;
     if (lacks_fragment && !supply_stage(missing_fragment_stage(call), IR_STAGE_FRAGMENT, executables, shaders))
         return false;
-    if (lacks_vertex && !supply_stage(missing_vertex_stage(call, shaders[IR_STAGE_FRAGMENT]), IR_STAGE_VERTEX, executables, shaders))
+    if (lacks_vertex &&
+        !supply_stage(missing_vertex_stage(call, shaders[IR_STAGE_FRAGMENT]), IR_STAGE_VERTEX, executables, shaders))
         return false;
     return choose_variants(call, executables, shaders);
 }

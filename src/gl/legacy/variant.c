@@ -176,8 +176,8 @@ static void rewrite_fragment(ir_builder *b, const ir_intrinsic *intrinsic, ir_va
     }
     if (is_load && unit < GL_LIMIT_TEXTURE_COORDS && (r->key->sprite_units >> unit & 1)) {
         ir_value replaced = emit_sprite_coordinate(b, (slot - LINK_SLOT_TEX_COORD) % 4);
-ir_value given = emit_load(b, *intrinsic);
-*results = ir_select(b, emit_faces_as(b, r->key->sprite_faces), replaced, given);
+        ir_value given = emit_load(b, *intrinsic);
+        *results = ir_select(b, emit_faces_as(b, r->key->sprite_faces), replaced, given);
         return;
     }
     ir_intrinsic copy = *intrinsic;
@@ -203,8 +203,8 @@ static void emit_stipple(ir_builder *b, const rewriter *r) {
     ir_value shifted = ir_ushr(b, row, x);
     ir_value bit = ir_iand(b, shifted, ir_u32(b, 1));
     ir_value is_set = ir_ine(b, bit, ir_u32(b, 0));
-ir_value is_exempt = ir_inot(b, emit_faces_as(b, r->key->stipple_faces));
-emit_discard_unless(b, ir_ior(b, is_set, is_exempt));
+    ir_value is_exempt = ir_inot(b, emit_faces_as(b, r->key->stipple_faces));
+    emit_discard_unless(b, ir_ior(b, is_set, is_exempt));
 }
 
 static void emit_fragment_variant(ir_builder *b, rewriter *r) {

@@ -14,7 +14,7 @@ typedef struct {
     uint8_t clip_planes;
     /* The fragment stage. */
     bool two_sided;
-uint8_t stipple_faces, sprite_faces; /* raster_face bits: a polygon's sides may be drawn in different modes */
+    uint8_t stipple_faces, sprite_faces; /* raster_face bits: a polygon's sides may be drawn in different modes */
     uint8_t flat_colors, sprite_units;
     bool tests_alpha, clamps_alpha, rounds_alpha;
     uint8_t alpha_compare; /* kernel_compare */

@@ -230,6 +230,13 @@ static void prepare_to_write(engine_queue *queue, engine_buffer_range range, uin
         engine_wait_for_resource(queue, &range.buffer->storage->resource, ENGINE_WRITES);
 }
 
+void engine_invalidate_buffer(engine_queue *queue, engine_buffer *buffer) {
+    if (buffer->map_count)
+        return;
+    prepare_to_write(queue, (engine_buffer_range){buffer, 0, buffer->size_bytes}, ENGINE_MAP_DISCARD_BUFFER);
+    buffer->written_bytes = 0;
+}
+
 void *engine_map_buffer(engine_queue *queue, engine_buffer_range range, uint32_t flags) {
     engine_buffer *buffer = range.buffer;
     range = engine_trim_range(range);

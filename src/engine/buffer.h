@@ -21,6 +21,9 @@ void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void
 void engine_fill_buffer(engine_queue *queue, engine_buffer_range to, const void *pattern, size_t pattern_bytes);
 void engine_copy_buffer(engine_queue *queue, engine_buffer_range to, engine_buffer_range from);
 
+/* Declares the contents undefined, after which filling the buffer from its start between draws never waits. */
+void engine_invalidate_buffer(engine_queue *queue, engine_buffer *buffer);
+
 /* Waits for what writes the range, and copies its first bytes. Returns false if it has too few. */
 bool engine_read_buffer(engine_queue *queue, engine_buffer_range from, void *data, size_t size_bytes);
 

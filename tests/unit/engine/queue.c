@@ -56,6 +56,22 @@ TEST(buffer_commands_take_effect_in_order) {
     check_random_commands(1, 5);
 }
 
+TEST(work_before_an_invalidation_still_reads_the_old_bytes) {
+    engine_queue *queue = engine_queue_create();
+    engine_buffer_range from = {engine_buffer_create(4, "old"), 0, 4}, to = {engine_buffer_create(4, NULL), 0, 4};
+    engine_copy_buffer(queue, to, from);
+    engine_invalidate_buffer(queue, from.buffer);
+    engine_write_buffer(queue, from, "new");
+    char text[4];
+    assert_true(engine_read_buffer(queue, to, text, sizeof text));
+    assert_string_equal(text, "old");
+    assert_true(engine_read_buffer(queue, from, text, sizeof text));
+    assert_string_equal(text, "new");
+    engine_buffer_unref(from.buffer);
+    engine_buffer_unref(to.buffer);
+    engine_queue_destroy(queue);
+}
+
 TEST(hazards_are_kept_between_queues_too) {
     check_random_commands(2, 6);
 }

@@ -106,9 +106,22 @@ static extent measure_matrix_vector(const ir_data_type *matrix, ir_layout layout
     return pad(measure_vector(matrix->kind, by_row ? matrix->columns : matrix->rows, layout), layout);
 }
 
+static uint32_t stride_of(const ir_data_type *type, extent element) {
+    return type->stride_bytes ? type->stride_bytes : element.size;
+}
+
+/* What a larger stride leaves after the last element is no part of the whole. */
+static extent repeat(const ir_data_type *type, extent element, uint32_t count) {
+    uint32_t stride = stride_of(type, element);
+    uint64_t size = count ? (uint64_t)stride * (count - 1) + UTIL_MIN(element.size, stride) : 0;
+    return (extent){saturate(size), element.alignment};
+}
+
 static uint32_t place(const ir_data_type *record, uint32_t member, ir_layout layout, uint32_t alignment,
                       uint32_t previous_end) {
     const ir_qualifiers *given = &record->members[member].qualifiers;
+    if (record->members[member].is_placed)
+        return (uint32_t)given->offset;
     if (record->kind != IR_KIND_BLOCK || layout == IR_LAYOUT_TIGHT)
         return saturate(util_align_up(previous_end, alignment));
     uint32_t start = given->offset > 0 ? (uint32_t)given->offset : previous_end;
@@ -120,17 +133,16 @@ static extent measure_members(const ir_data_type *record, uint32_t count, ir_lay
     extent total = {0, 4};
     for (uint32_t i = 0; i < count; i++) {
         extent member = measure(record->members[i].type, layout, ir_member_is_row_major(record, i, row_major));
-        total.size = saturate((uint64_t)place(record, i, layout, member.alignment, total.size) + member.size);
+        uint32_t end = saturate((uint64_t)place(record, i, layout, member.alignment, total.size) + member.size);
+        total.size = record->members[i].is_placed ? UTIL_MAX(total.size, end) : end;
         total.alignment = UTIL_MAX(total.alignment, member.alignment);
     }
     return total;
 }
 
 static extent measure(const ir_data_type *type, ir_layout layout, bool row_major) {
-    if (type->kind == IR_KIND_ARRAY) {
-        extent element = pad(measure(type->element, layout, row_major), layout);
-        return (extent){saturate((uint64_t)element.size * type->length), element.alignment};
-    }
+    if (type->kind == IR_KIND_ARRAY)
+        return repeat(type, pad(measure(type->element, layout, row_major), layout), type->length);
     if (ir_data_type_is_record(type))
         return pad(measure_members(type, type->length, layout, row_major), layout);
     if (ir_kind_is_opaque(type->kind) || type->kind == IR_KIND_VOID)
@@ -139,7 +151,7 @@ static extent measure(const ir_data_type *type, ir_layout layout, bool row_major
         return measure_vector(type->kind, type->rows, layout);
     extent vector = measure_matrix_vector(type, layout, row_major);
     uint32_t vectors = row_major && layout != IR_LAYOUT_TIGHT ? type->rows : type->columns;
-    return (extent){vector.size * vectors, vector.alignment};
+    return repeat(type, vector, vectors);
 }
 
 uint32_t ir_layout_size(const ir_data_type *type, ir_layout layout, bool row_major) {
@@ -151,11 +163,11 @@ uint32_t ir_layout_alignment(const ir_data_type *type, ir_layout layout, bool ro
 }
 
 uint32_t ir_layout_array_stride(const ir_data_type *array, ir_layout layout, bool row_major) {
-    return pad(measure(array->element, layout, row_major), layout).size;
+    return stride_of(array, pad(measure(array->element, layout, row_major), layout));
 }
 
 uint32_t ir_layout_matrix_stride(const ir_data_type *matrix, ir_layout layout, bool row_major) {
-    return measure_matrix_vector(matrix, layout, row_major).size;
+    return stride_of(matrix, measure_matrix_vector(matrix, layout, row_major));
 }
 
 uint32_t ir_layout_place_member(const ir_data_type *record, uint32_t member, ir_layout layout, bool row_major,

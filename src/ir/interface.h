@@ -49,6 +49,7 @@ typedef struct {
     const char *name;
     const ir_data_type *type;
     ir_qualifiers qualifiers;
+    bool is_placed; /* its offset and matrix order are as its qualifiers say, whatever the layout */
 } ir_member;
 
 struct ir_data_type {
@@ -61,6 +62,7 @@ struct ir_data_type {
     uint32_t length; /* elements (0 if unsized) or members */
     const ir_data_type *element;
     const ir_member *members;
+    uint32_t stride_bytes; /* of an array or matrix, if that is not left to the layout */
 };
 
 typedef enum {
@@ -107,7 +109,8 @@ uint32_t ir_data_type_element_count(const ir_data_type *type);
 
 /* A block's members say their own matrix order; a structure's take that of what holds it. */
 static inline bool ir_member_is_row_major(const ir_data_type *record, uint32_t member, bool inherited) {
-    return record->kind == IR_KIND_BLOCK ? record->members[member].qualifiers.row_major : inherited;
+    bool has_own = record->kind == IR_KIND_BLOCK || record->members[member].is_placed;
+    return has_own ? record->members[member].qualifiers.row_major : inherited;
 }
 
 /* By structure and by the names of records and members; qualifiers do not count. */

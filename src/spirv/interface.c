@@ -2,6 +2,7 @@
 #include "spirv/module.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 /* A tessellation mode may be given to either stage in a module, but in GLSL only to the stage that it concerns. */
 void spirv_declare_mode(spirv_module *m, const spirv_instr *instr) {
@@ -86,68 +87,18 @@ static void declare_varying(spirv_module *m, uint32_t id, const spirv_type *type
                 storage, (uint32_t)location, spirv_text_of(&members), name, dimensions);
 }
 
-static bool holds_rows(spirv_module *m, const spirv_type *record, uint32_t member) {
-    const spirv_type *inner = innermost(record->members[member]);
-    for (uint32_t i = 0; inner->members && i < inner->data.length; i++) {
-        if (holds_rows(m, inner, i))
-            return true;
-    }
-    return spirv_is_decorated(m, record->id, member, SpvDecorationRowMajor);
-}
-
-/* Whether everything within the member lies where `layout` would put it. */
-static bool follows_layout(spirv_module *m, const spirv_type *record, uint32_t member, ir_layout layout,
-                           bool row_major) {
-    const spirv_type *type = record->members[member];
-    for (; type->data.kind == IR_KIND_ARRAY; type = type->element) {
-        int64_t stride = spirv_decoration_of(m, type->id, SPIRV_WHOLE, SpvDecorationArrayStride);
-        if (stride != ir_layout_array_stride(&type->data, layout, row_major))
-            return false;
-    }
-    if (type->data.columns > 1)
-        return spirv_is_decorated(m, record->id, member, SpvDecorationRowMajor) == row_major &&
-               spirv_decoration_of(m, record->id, member, SpvDecorationMatrixStride) ==
-                   ir_layout_matrix_stride(&type->data, layout, row_major);
-    for (uint32_t i = 0, end = 0; type->members && i < type->data.length; i++) {
-        uint32_t offset = ir_layout_place_member(&type->data, i, layout, row_major, end);
-        if (spirv_decoration_of(m, type->id, i, SpvDecorationOffset) != offset ||
-            !follows_layout(m, type, i, layout, row_major))
-            return false;
-        end = offset + ir_layout_size(&type->members[i]->data, layout, row_major);
-    }
-    return true;
-}
-
-static bool block_follows_layout(spirv_module *m, const spirv_type *block, ir_layout layout) {
-    for (uint32_t i = 0; i < block->data.length; i++) {
-        bool row_major = holds_rows(m, block, i);
-        int64_t offset = spirv_decoration_of(m, block->id, i, SpvDecorationOffset);
-        if (offset % ir_layout_alignment(&block->members[i]->data, layout, row_major) ||
-            !follows_layout(m, block, i, layout, row_major))
-            return false;
-    }
-    return true;
-}
-
 static void declare_buffer(spirv_module *m, uint32_t id, const spirv_type *type, SpvStorageClass storage) {
     const spirv_type *block = innermost(type);
     if (!block->members)
         spirv_fail(m, "buffer variable %%%u is not a block", id);
     bool is_storage = storage == SpvStorageClassStorageBuffer ||
                       spirv_is_decorated(m, block->id, SPIRV_WHOLE, SpvDecorationBufferBlock);
-    bool is_std430 = is_storage && block_follows_layout(m, block, IR_LAYOUT_STD430);
-    if (!is_std430 && !block_follows_layout(m, block, IR_LAYOUT_STD140))
-        spirv_fail(m, "the strides and nested offsets of block %%%u are not those of std140%s", id,
-                   is_storage ? " or std430" : "");
     spirv_text members = {0};
-    for (uint32_t i = 0; i < block->data.length; i++) {
-        const char *member = spirv_declaration(m, block->members[i], block->data.members[i].name);
-        spirv_write(m, &members, " layout(%s%s) %s;", number_as_layout(m, block->id, i, SpvDecorationOffset, "offset"),
-                    holds_rows(m, block, i) ? ", row_major" : "", member);
-    }
+    for (uint32_t i = 0; i < block->data.length; i++)
+        spirv_write(m, &members, " %s;", spirv_declaration(m, block->members[i], block->data.members[i].name));
     int64_t binding = UTIL_MAX(spirv_decoration_of(m, id, SPIRV_WHOLE, SpvDecorationBinding), 0);
     spirv_write(m, &m->globals, "layout(%s, binding = %" PRId64 ") %s %s {%s } %s%s;\n",
-                is_std430 ? "std430" : "std140", binding, is_storage ? "buffer" : "uniform",
+                is_storage ? "std430" : "std140", binding, is_storage ? "buffer" : "uniform",
                 unique_name(m, is_storage ? "Storage" : "Uniforms", binding), spirv_text_of(&members),
                 spirv_find(m, id)->text, type->dimensions);
 }
@@ -237,4 +188,8 @@ void spirv_declare_global(spirv_module *m, const spirv_instr *instr) {
     }
     if (initial)
         spirv_copy(m, &m->initializers, type, variable->text, initial);
+}
+
+const spirv_type *spirv_type_of_global(spirv_module *m, const char *name) {
+    return spirv_find(m, (uint32_t)strtoul(name + 1, NULL, 10))->type->element;
 }

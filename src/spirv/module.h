@@ -1,5 +1,5 @@
 /* spirv/module.h: a module in the middle of being translated. Every read of it is checked, and a fault in it jumps
- * back to spirv_translate. */
+ * back to spirv_compile. */
 #pragma once
 
 #include "spirv/spirv.h"
@@ -57,6 +57,8 @@ typedef struct {
     spirv_status status;
     const char *fault;
     const spirv_request *request;
+    glsl_unit *unit;
+    char *log;
 
     UTIL_VECTOR(spirv_instr) instrs;
     spirv_id **ids;
@@ -99,6 +101,10 @@ const char *spirv_construct(spirv_module *m, const spirv_type *type, const spirv
 /* interface.c */
 void spirv_declare_mode(spirv_module *m, const spirv_instr *instr);
 void spirv_declare_global(spirv_module *m, const spirv_instr *instr);
+const spirv_type *spirv_type_of_global(spirv_module *m, const char *name); /* a block's instance name */
+
+/* layout.c */
+void spirv_lay_out_buffers(spirv_module *m);
 
 /* builtins.c */
 bool spirv_declare_builtin(spirv_module *m, uint32_t id, const spirv_type *type, bool is_output, const char *layout);

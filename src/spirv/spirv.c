@@ -1,6 +1,8 @@
 /* spirv/spirv.c: the order of a translation: the entry point, what is global, then the functions that it reaches. */
 #include "spirv/module.h"
 
+#include <stdlib.h>
+
 static void enable_extension(spirv_module *m, SpvCapability capability) {
     static const struct {
         SpvCapability capability;
@@ -130,25 +132,38 @@ static const char *translate(spirv_module *m) {
     spirv_need_function(m, m->entry_point);
     for (uint32_t i = 0; i < m->functions.count; i++)
         spirv_translate_function(m, m->functions.items[i], &prototypes, &definitions);
-    m->status = SPIRV_OK;
     return spirv_format(m, "#version 460 core\n%s%s%s", spirv_text_of(&m->globals), spirv_text_of(&prototypes),
                         spirv_text_of(&definitions));
 }
 
-static const char *try_to_translate(spirv_module *m) {
+static spirv_status compile(spirv_module *m) {
     if (setjmp(m->arena.on_exhausted))
-        return NULL;
+        return SPIRV_NO_MEMORY;
     if (setjmp(m->on_fault)) {
-        m->status = m->status == SPIRV_OK ? SPIRV_REJECTED : m->status;
-        return util_arena_format(&m->arena, "error: %s\n", m->fault);
+        m->log = strdup(util_arena_format(&m->arena, "error: %s\n", m->fault));
+        return m->log ? m->status : SPIRV_NO_MEMORY;
     }
-    return translate(m);
+    const char *text = translate(m);
+    size_t length = strlen(text);
+    glsl_unit *unit = NULL;
+    glsl_status status =
+        glsl_compile(m->request->stage, &(glsl_source){1, &text, &length}, &m->request->options, &unit, &m->log);
+    if (status != GLSL_OK)
+        return status == GLSL_REJECTED ? SPIRV_REJECTED : SPIRV_NO_MEMORY;
+    free(m->log); /* any warning is about text that the application never saw */
+    m->log = NULL;
+    m->unit = unit;
+    spirv_lay_out_buffers(m);
+    return SPIRV_OK;
 }
 
-spirv_status spirv_translate(const spirv_request *request, char **text) {
+spirv_status spirv_compile(const spirv_request *request, glsl_unit **unit, char **log) {
     spirv_module m = {.request = request, .status = SPIRV_REJECTED};
-    const char *result = try_to_translate(&m);
-    *text = result ? strdup(result) : NULL;
+    spirv_status status = compile(&m);
+    if (status != SPIRV_OK && m.unit)
+        glsl_unit_destroy(m.unit);
+    *unit = status == SPIRV_OK ? m.unit : NULL;
+    *log = m.log;
     util_arena_free(&m.arena);
-    return *text ? m.status : SPIRV_NO_MEMORY;
+    return status;
 }

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "ir/shader.h"
+#include "glsl/glsl.h"
 
 typedef enum {
     SPIRV_OK,
@@ -22,10 +22,11 @@ typedef struct {
     const char *entry_point;
     uint32_t constant_count;
     const uint32_t *constant_ids, *constant_values;
+    glsl_options options;
 } spirv_request;
 
 /* Whether the bytes begin as a module does. */
 bool spirv_is_module(const void *bytes, size_t size_bytes);
 
-/* `*text` is the GLSL, or else what is wrong, for the caller to free. It is NULL when memory runs out. */
-spirv_status spirv_translate(const spirv_request *request, char **text);
+/* As glsl_compile does: the caller owns `*unit` on SPIRV_OK, and `*log` is NULL or text for the caller to free. */
+spirv_status spirv_compile(const spirv_request *request, glsl_unit **unit, char **log);

@@ -56,19 +56,6 @@ void gl_api_ShaderBinary(gl_call *call, GLsizei count, const GLuint *names, GLen
     }
 }
 
-static bool compile_translation(const gl_context *ctx, gl_shader *shader, const char *text) {
-    glsl_options options = gl_compiler_options(ctx);
-    options.max_version = 460;
-    size_t length = strlen(text);
-    glsl_unit *unit = NULL;
-    glsl_status status =
-        glsl_compile(shader->stage, &(glsl_source){1, &text, &length}, &options, &unit, &shader->base.log);
-    shader->unit = status == GLSL_OK ? unit : NULL;
-    if (status == GLSL_OK) /* any warning is about text that the application never saw */
-        gl_set_log(&shader->base.log, NULL);
-    return status != GLSL_NO_MEMORY;
-}
-
 static bool validate_specialize_shader(gl_call *call, const gl_shader *shader, const spirv_request *request) {
     if (!shader->binary)
         return gl_reject(call, GL_INVALID_OPERATION, "shader %u holds no SPIR-V module", shader->base.object.name);
@@ -87,14 +74,13 @@ void gl_api_SpecializeShader(gl_call *call, GLuint name, const GLchar *entry_poi
     spirv_request request = {shader->binary, shader->binary_bytes, shader->stage, entry_point, count, ids, values};
     if (!validate_specialize_shader(call, shader, &request))
         return;
-    char *text;
-    spirv_status status = spirv_translate(&request, &text);
-    gl_set_log(&shader->base.log, status == SPIRV_OK ? NULL : text);
+    request.options = gl_compiler_options(call->ctx);
+    gl_set_log(&shader->base.log, NULL);
+    spirv_status status = spirv_compile(&request, &shader->unit, &shader->base.log);
     if (status == SPIRV_NO_SUCH_ENTRY_POINT || status == SPIRV_NO_SUCH_CONSTANT)
-        gl_reject(call, GL_INVALID_VALUE, "%.*s", (int)strcspn(text, "\n"), text);
-    else if (status == SPIRV_NO_MEMORY || (status == SPIRV_OK && !compile_translation(call->ctx, shader, text)))
+        gl_reject(call, GL_INVALID_VALUE, "%.*s", (int)strcspn(shader->base.log, "\n"), shader->base.log);
+    else if (status == SPIRV_NO_MEMORY)
         gl_reject_memory(call);
-    free(text);
 }
 
 void gl_api_SpecializeShaderARB(gl_call *call, GLuint name, const GLchar *entry_point, GLuint count, const GLuint *ids,

@@ -108,6 +108,7 @@ struct glsl_statement {
     bool continues;  /* a loop has a `continue` of its own */
     bool tests_last; /* do-while */
     glsl_position position;
+    uint32_t line;
     glsl_expression *expression;
     glsl_variable *variable;
     glsl_statement *before, *body, *after; /* an if's `after` is its else */

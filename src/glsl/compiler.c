@@ -80,17 +80,3 @@ void glsl_refuse_feature(glsl_compiler *c, glsl_position at, glsl_feature featur
     glsl_error(c, at, "GLSL %s%u.%02u does not have %s%s%s", language->es ? "ES " : "", language->version / 100,
                language->version % 100, what, *remedy ? "; use " : "", remedy);
 }
-
-const char *glsl_stage_name(ir_stage stage) {
-    static const char *const names[IR_STAGE_COUNT] = {
-        [IR_STAGE_VERTEX] = "vertex",
-        [IR_STAGE_TESS_CONTROL] = "tessellation control",
-        [IR_STAGE_TESS_EVALUATION] = "tessellation evaluation",
-        [IR_STAGE_GEOMETRY] = "geometry",
-        [IR_STAGE_TASK] = "task",
-        [IR_STAGE_MESH] = "mesh",
-        [IR_STAGE_FRAGMENT] = "fragment",
-        [IR_STAGE_COMPUTE] = "compute",
-    };
-    return names[stage];
-}

@@ -59,6 +59,4 @@ static inline void glsl_require(glsl_compiler *c, glsl_position at, glsl_feature
         glsl_refuse_feature(c, at, feature, what);
 }
 
-const char *glsl_stage_name(ir_stage stage);
-
 #define GLSL_STAGE(name) (1u << IR_STAGE_##name)

@@ -9,7 +9,6 @@
     X(ALWAYS, 110, 0, 100, 0) \
     X(NEVER, 0, 0, 0, 0) \
     X(DESKTOP, 110, 0, 0, 0) \
-    X(ES, 0, 0, 100, 0) \
     X(ES100, 0, 0, 100, 100) \
     X(ES300, 0, 0, 300, 0) \
     X(COMPATIBILITY, 110, 130, 0, 0) \
@@ -23,8 +22,6 @@
     X(V130_DESKTOP, 130, 0, 0, 0) \
     X(V140, 140, 0, 300, 0) \
     X(V150, 150, 0, 300, 0) \
-    X(V400, 400, 0, 320, 0) \
-    X(V420, 420, 0, 310, 0) \
     X(V460, 460, 0, 0, 0) \
     X(CONVERSIONS, 120, 0, 0, 0) \
     X(UNSIGNED_CONVERSIONS, 400, 0, 0, 0) \
@@ -123,6 +120,7 @@
     X(DERIVATIVE_CONTROL, 450, 0, 0, 0) \
     X(INTEGER_MIX, 450, 0, 310, 0) \
     X(HELPER_INVOCATION, 450, 0, 310, 0) \
+    X(FLOAT_EXCHANGE, 450, 0, 310, 0) \
     X(GROUP_VOTE_ARB, 0, 0, 0, 0) \
     X(BALLOT_ARB, 0, 0, 0, 0) \
     X(STENCIL_EXPORT_ARB, 0, 0, 0, 0) \

@@ -7,7 +7,7 @@ void glsl_link_error(glsl_linker *linker, const char *format, ...) {
     va_start(arguments, format);
     const char *message = util_arena_vformat(linker->arena, format, arguments);
     va_end(arguments);
-    linker->log = util_arena_format(linker->arena, "error: %s shader: %s\n", glsl_stage_name(linker->stage), message);
+    linker->log = util_arena_format(linker->arena, "error: %s shader: %s\n", ir_stage_name(linker->stage), message);
     longjmp(linker->on_error, 1);
 }
 
@@ -166,8 +166,12 @@ static const glsl_type *size_members(glsl_linker *linker, const glsl_variable *v
     ir_member *members = util_arena_copy(linker->arena, type->members, type->length * sizeof(ir_member));
     uint32_t fixed_count =
         type->length - (variable->storage == GLSL_STORAGE_BUFFER); /* the last is sized by the buffer */
-    for (uint32_t i = 0; i < fixed_count; i++)
-        members[i].type = size_array(linker, members[i].name, members[i].type, variable->usage.member_lengths[i]);
+    for (uint32_t i = 0; i < fixed_count; i++) {
+        uint32_t used = variable->usage.member_lengths[i];
+        if (variable->storage == GLSL_STORAGE_BUFFER && glsl_is_unsized(members[i].type) && used == 0)
+            glsl_link_error(linker, "the array `%s` needs a size, since it is not last in its buffer", members[i].name);
+        members[i].type = size_array(linker, members[i].name, members[i].type, used);
+    }
     return glsl_record_type(linker->arena, IR_KIND_BLOCK, type->name, members, type->length);
 }
 

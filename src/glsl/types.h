@@ -8,7 +8,7 @@ typedef ir_data_type glsl_type;
 
 enum {
     GLSL_MAX_TYPE_DEPTH = 32,        /* of arrays and structures within each other */
-    GLSL_MAX_TYPE_MEMBERS = 1 << 16, /* with those of nested structures */
+    GLSL_MAX_TYPE_MEMBERS = 1 << 13, /* with those of nested structures */
     GLSL_MAX_TYPE_COMPONENTS = 1 << 29,
 };
 

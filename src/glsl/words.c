@@ -15,31 +15,16 @@ typedef struct {
 #define KEYWORD_AS_ROW(name, text, feature, ...) {text, GLSL_##feature, __VA_ARGS__},
 static const spelling keywords[GLSL_KEYWORD_COUNT] = {{""}, GLSL_KEYWORD_LIST(KEYWORD_AS_ROW)};
 
+/* clang-format off */
 /* GLSL 4.60 §3.6: words kept for the future, by the first desktop and ES versions that keep them. */
 static const struct {
     uint16_t from, from_es;
     const char *words[42];
 } reserved[] = {
-    {110, 100, {"asm",           "class",
-                "union",         "enum",
-                "typedef",       "template",
-                "this",          "goto",
-                "inline",        "noinline",
-                "public",        "static",
-                "extern",        "external",
-                "interface",     "long",
-                "short",         "double",
-                "half",          "fixed",
-                "input",         "output",
-                "hvec2",         "hvec3",
-                "hvec4",         "dvec2",
-                "dvec3",         "dvec4",
-                "fvec2",         "fvec3",
-                "fvec4",         "sampler3DRect",
-                "sizeof",        "cast",
-                "namespace",     "using",
-                "sampler1D",     "sampler1DShadow",
-                "sampler2DRect", "sampler2DRectShadow"}},
+    {110, 100, {"asm", "class", "union", "enum", "typedef", "template", "this", "goto", "inline", "noinline", "public",
+     "static", "extern", "external", "interface", "long", "short", "double", "half", "fixed", "input", "output",
+     "hvec2", "hvec3", "hvec4", "dvec2", "dvec3", "dvec4", "fvec2", "fvec3", "fvec4", "sampler3DRect", "sizeof", "cast",
+     "namespace", "using", "sampler1D", "sampler1DShadow", "sampler2DRect", "sampler2DRectShadow"}},
     {130, 100, {"superp"}},
     {130, 0, {"image1DShadow", "image2DShadow", "image1DArrayShadow", "image2DArrayShadow"}},
     {130, 300, {"common", "partition", "active", "filter", "samplerBuffer", "isamplerBuffer", "usamplerBuffer"}},
@@ -47,6 +32,7 @@ static const struct {
     {0, 300, {"atomic_uint"}},
     {0, 100, {"sampler3D", "sampler2DShadow"}},
 };
+/* clang-format on */
 
 static const struct {
     const char *text;

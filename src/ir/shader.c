@@ -154,3 +154,17 @@ void ir_linked_shader_unref(ir_linked_shader *shader) {
     util_arena_free(&shader->memory);
     free(shader);
 }
+
+const char *ir_stage_name(ir_stage stage) {
+    static const char *const names[IR_STAGE_COUNT] = {
+        [IR_STAGE_VERTEX] = "vertex",
+        [IR_STAGE_TESS_CONTROL] = "tessellation control",
+        [IR_STAGE_TESS_EVALUATION] = "tessellation evaluation",
+        [IR_STAGE_GEOMETRY] = "geometry",
+        [IR_STAGE_TASK] = "task",
+        [IR_STAGE_MESH] = "mesh",
+        [IR_STAGE_FRAGMENT] = "fragment",
+        [IR_STAGE_COMPUTE] = "compute",
+    };
+    return names[stage];
+}

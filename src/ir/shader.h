@@ -16,6 +16,8 @@ typedef enum {
     IR_STAGE_COUNT,
 } ir_stage;
 
+const char *ir_stage_name(ir_stage stage); /* for messages */
+
 typedef enum {
     IR_POINTS,
     IR_LINES,

@@ -233,18 +233,16 @@ static ir_value emit_ldexp(const glsl_call *call, ir_value *x) {
     return result;
 }
 
-#define OF_FLOAT(name, feature, cost, emit) \
-    { name, GLSL_##feature, F32, T, {T}, cost, .unary = (emit) }
-#define OF_REAL(name, feature, emit) \
-    { name, GLSL_##feature, REAL, T, {T}, 1, .unary = (emit) }
+/* clang-format off */
+#define OF_FLOAT(name, feature, cost, emit) {name, GLSL_##feature, F32, T, {T}, cost, .unary = (emit)}
+#define OF_REAL(name, feature, emit) {name, GLSL_##feature, REAL, T, {T}, 1, .unary = (emit)}
 #define BOUND(name, emit) \
     {name, GLSL_INTEGER_BOUNDS, INTEGER, T, {T, T}, 1, .each = (emit)}, \
-        {name, GLSL_INTEGER_BOUNDS, INTEGER, T, {T, SCALAR}, 1, .each = (emit)}, \
-        {name, GLSL_ALWAYS, REAL, T, {T, T}, 1, .each = (emit)}, { \
-        name, GLSL_ALWAYS, REAL, T, {T, SCALAR}, 1, .each = (emit) \
-    }
+    {name, GLSL_INTEGER_BOUNDS, INTEGER, T, {T, SCALAR}, 1, .each = (emit)}, \
+    {name, GLSL_ALWAYS, REAL, T, {T, T}, 1, .each = (emit)}, \
+    {name, GLSL_ALWAYS, REAL, T, {T, SCALAR}, 1, .each = (emit)}
 #define BITCAST(name, feature, to, from) \
-    { name, GLSL_##feature, ONCE, GLSL_SIZED(to), {GLSL_SIZED(from)}, 0, .each = emit_bitcast }
+    {name, GLSL_##feature, ONCE, GLSL_SIZED(to), {GLSL_SIZED(from)}, 0, .each = emit_bitcast}
 
 const glsl_builtin_function glsl_common_functions[] = {
     OF_FLOAT("radians", ALWAYS, 1, emit_radians),
@@ -320,3 +318,4 @@ const glsl_builtin_function glsl_common_functions[] = {
     {"ldexp", GLSL_DOUBLES, GLSL_KIND(DOUBLE), T, {T, INTS}, 18, .each = emit_ldexp},
     {0},
 };
+/* clang-format on */

@@ -102,7 +102,10 @@ static ir_value minor_of(const glsl_call *call, uint32_t columns, uint32_t rows)
         return column[__builtin_ctz(rows)];
     UTIL_FOR_EACH_BIT(row, rows) {
         ir_value product = ir_fmul(call->b, column[row], minor_of(call, other_columns, rows & ~(1u << row)));
-        sum = sum == IR_NONE ? product : subtracts ? ir_fsub(call->b, sum, product) : ir_fadd(call->b, sum, product);
+        if (sum == IR_NONE)
+            sum = product;
+        else
+            sum = subtracts ? ir_fsub(call->b, sum, product) : ir_fadd(call->b, sum, product);
         subtracts = !subtracts;
     }
     return sum;
@@ -125,6 +128,7 @@ static void emit_inverse(const glsl_call *call) {
     }
 }
 
+/* clang-format off */
 const glsl_builtin_function glsl_geometric_functions[] = {
     {"length", GLSL_ALWAYS, REAL, SCALAR, {T}, 2, .whole = emit_length},
     {"distance", GLSL_ALWAYS, REAL, SCALAR, {T, T}, 3, .whole = emit_distance},
@@ -143,3 +147,4 @@ const glsl_builtin_function glsl_geometric_functions[] = {
     {"inverse", GLSL_V140, REAL, SQUARE, {SQUARE}, 10, .whole = emit_inverse},
     {0},
 };
+/* clang-format on */

@@ -103,16 +103,15 @@ static ir_value emit_find_msb(const glsl_call *call, ir_value *x) {
     return ir_find_umsb(b, call->kind == IR_KIND_INT ? ir_ixor(b, x[0], ir_sshr(b, x[0], ir_u32(b, 31))) : x[0]);
 }
 
+/* clang-format off */
 #define COMPARISON(name, kinds, op) \
-    { name, GLSL_ALWAYS, kinds, BOOLS, {VEC, VEC}, 1, .mode = GLSL_TOKEN_##op, .each = emit_operator }
+    {name, GLSL_ALWAYS, kinds, BOOLS, {VEC, VEC}, 1, .mode = GLSL_TOKEN_##op, .each = emit_operator}
 #define PACKING(name, feature, vector, how) \
-    {"pack" name, GLSL_##feature, ONCE, UINT, {vector}, 6, .mode = (how), .whole = emit_pack}, { \
-        "unpack" name, GLSL_##feature, ONCE, vector, {UINT}, 16, .mode = (how), .whole = emit_unpack \
-    }
+    {"pack" name, GLSL_##feature, ONCE, UINT, {vector}, 6, .mode = (how), .whole = emit_pack}, \
+    {"unpack" name, GLSL_##feature, ONCE, vector, {UINT}, 16, .mode = (how), .whole = emit_unpack}
 #define HALVES(name, feature, wide, half) \
-    {"pack" name, GLSL_##feature, ONCE, GLSL_FIXED(wide, 1), {GLSL_FIXED(half, 2)}, 2, .whole = emit_join}, { \
-        "unpack" name, GLSL_##feature, ONCE, GLSL_FIXED(half, 2), {GLSL_FIXED(wide, 1)}, 4, .whole = emit_split \
-    }
+    {"pack" name, GLSL_##feature, ONCE, GLSL_FIXED(wide, 1), {GLSL_FIXED(half, 2)}, 2, .whole = emit_join}, \
+    {"unpack" name, GLSL_##feature, ONCE, GLSL_FIXED(half, 2), {GLSL_FIXED(wide, 1)}, 4, .whole = emit_split}
 
 const glsl_builtin_function glsl_integer_functions[] = {
     PACKING("Unorm2x16", PACK_UNORM_16, VEC2, UNORM),
@@ -135,26 +134,11 @@ const glsl_builtin_function glsl_integer_functions[] = {
     {"not", GLSL_ALWAYS, GLSL_KIND(BOOL), T, {VEC}, 1, .unary = ir_inot},
 
     {"uaddCarry", GLSL_INTEGER_FUNCTIONS, GLSL_KIND(UINT), T, {T, T, OUT | T}, GLSL_COSTLY, .each = emit_add_carry},
-    {"usubBorrow",
-     GLSL_INTEGER_FUNCTIONS,
-     GLSL_KIND(UINT),
-     T,
-     {T, T, OUT | T},
-     GLSL_COSTLY,
+    {"usubBorrow", GLSL_INTEGER_FUNCTIONS, GLSL_KIND(UINT), T, {T, T, OUT | T}, GLSL_COSTLY,
      .each = emit_subtract_borrow},
-    {"umulExtended",
-     GLSL_INTEGER_FUNCTIONS,
-     GLSL_KIND(UINT),
-     NONE,
-     {T, T, OUT | T, OUT | T},
-     GLSL_COSTLY,
+    {"umulExtended", GLSL_INTEGER_FUNCTIONS, GLSL_KIND(UINT), NONE, {T, T, OUT | T, OUT | T}, GLSL_COSTLY,
      .each = emit_multiply_extended},
-    {"imulExtended",
-     GLSL_INTEGER_FUNCTIONS,
-     GLSL_KIND(INT),
-     NONE,
-     {T, T, OUT | T, OUT | T},
-     GLSL_COSTLY,
+    {"imulExtended", GLSL_INTEGER_FUNCTIONS, GLSL_KIND(INT), NONE, {T, T, OUT | T, OUT | T}, GLSL_COSTLY,
      .each = emit_multiply_extended},
     {"bitfieldExtract", GLSL_INTEGER_FUNCTIONS, I32, T, {T, INT, INT}, 4, .each = emit_extract},
     {"bitfieldInsert", GLSL_INTEGER_FUNCTIONS, I32, T, {T, T, INT, INT}, 6, .each = emit_insert},
@@ -164,3 +148,4 @@ const glsl_builtin_function glsl_integer_functions[] = {
     {"findMSB", GLSL_INTEGER_FUNCTIONS, I32, INTS, {T}, 8, .each = emit_find_msb},
     {0},
 };
+/* clang-format on */

@@ -74,7 +74,7 @@ static bool describe_image(const glsl_builtin_function *row, const glsl_call_sit
     for (uint32_t i = 0; i <= (row->mode == IR_ATOMIC_COMPARE_EXCHANGE); i++)
         glsl_add_parameter(signature, signature->result, false);
     return image->sampled_kind != IR_KIND_FLOAT ||
-           (row->mode == IR_ATOMIC_EXCHANGE && site->language->has[GLSL_HELPER_INVOCATION]);
+           (row->mode == IR_ATOMIC_EXCHANGE && site->language->has[GLSL_FLOAT_EXCHANGE]);
 }
 
 static void emit_image(const glsl_call *call) {
@@ -90,8 +90,10 @@ static void emit_image(const glsl_call *call) {
     if (call->mode == IMAGE_STORE) {
         image.mode = IR_IMAGE_STORE;
         memcpy(&image.sources[IR_SOURCE_VALUE], call->in[call->count - 1], 4 * sizeof(ir_value));
-    } else if (call->mode >= READ) {
-        image.mode = call->mode == READ ? IR_IMAGE_LOAD : call->mode == IMAGE_SIZE ? IR_IMAGE_SIZE : IR_IMAGE_SAMPLES;
+    } else if (call->mode == READ) {
+        image.mode = IR_IMAGE_LOAD;
+    } else if (call->mode == IMAGE_SIZE || call->mode == IMAGE_SAMPLES) {
+        image.mode = call->mode == IMAGE_SIZE ? IR_IMAGE_SIZE : IR_IMAGE_SAMPLES;
     } else {
         image.mode = IR_IMAGE_ATOMIC;
         image.type = IR_I32;
@@ -108,31 +110,22 @@ static void emit_image(const glsl_call *call) {
 void glsl_emit_nothing(const glsl_call *call) {
 }
 
+/* clang-format off */
 #define COUNTER(name, feature, operation, ...) \
-    { \
-        "atomicCounter" name, GLSL_##feature, ONCE, UINT, {GLSL_SHAPE_COUNTER, __VA_ARGS__}, GLSL_COSTLY, \
-            .mode = (operation), .whole = emit_counter \
-    }
+    {"atomicCounter" name, GLSL_##feature, ONCE, UINT, {GLSL_SHAPE_COUNTER, __VA_ARGS__}, GLSL_COSTLY, \
+     .mode = (operation), .whole = emit_counter}
 #define COUNTER_OPERATION(name, operation, ...) \
-    COUNTER(name, V460, operation, __VA_ARGS__), COUNTER(name "ARB", ATOMIC_COUNTER_OPS_ARB, operation, __VA_ARGS__)
+    COUNTER(name, V460, operation, __VA_ARGS__), \
+    COUNTER(name "ARB", ATOMIC_COUNTER_OPS_ARB, operation, __VA_ARGS__)
 #define IMAGE(name, feature, operation) \
-    { \
-        "image" name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .mode = (operation), .describe = describe_image, \
-                                            .whole = emit_image \
-    }
+    {"image" name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .mode = (operation), .describe = describe_image, \
+     .whole = emit_image}
 #define ATOMIC(name, operation, ...) \
-    {"atomic" name, \
-     GLSL_BUFFER_ATOMICS, \
-     I32, \
-     SCALAR, \
-     {SCALAR, __VA_ARGS__}, \
-     GLSL_COSTLY, \
-     .check = GLSL_CHECK_MEMORY, \
-     .mode = IR_ATOMIC_##operation, \
-     .whole = emit_atomic}, \
-        IMAGE("Atomic" name, IMAGE_ATOMICS, IR_ATOMIC_##operation)
+    {"atomic" name, GLSL_BUFFER_ATOMICS, I32, SCALAR, {SCALAR, __VA_ARGS__}, GLSL_COSTLY, .check = GLSL_CHECK_MEMORY, \
+     .mode = IR_ATOMIC_##operation, .whole = emit_atomic}, \
+    IMAGE("Atomic" name, IMAGE_ATOMICS, IR_ATOMIC_##operation)
 #define BARRIER(name, feature, stages) \
-    { name, GLSL_##feature, ONCE, NONE, {NONE}, GLSL_COSTLY, stages, .whole = glsl_emit_nothing }
+    {name, GLSL_##feature, ONCE, NONE, {NONE}, GLSL_COSTLY, stages, .whole = glsl_emit_nothing}
 
 enum { GROUPED = GLSL_STAGE(COMPUTE) | GLSL_STAGE(TASK) | GLSL_STAGE(MESH) };
 
@@ -173,3 +166,4 @@ const glsl_builtin_function glsl_memory_functions[] = {
     BARRIER("groupMemoryBarrier", COMPUTE, GROUPED),
     {0},
 };
+/* clang-format on */

@@ -78,25 +78,23 @@ enum {
     COOPERATING = GLSL_STAGE(TESS_CONTROL) | GLSL_STAGE(COMPUTE) | GLSL_STAGE(TASK) | GLSL_STAGE(MESH),
 };
 
+/* clang-format off */
 #define DERIVATIVE(name, emit) \
     {name, GLSL_DERIVATIVES, F32, T, {T}, 3, FRAGMENT, .unary = (emit)}, \
-        {name "Fine", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, 3, FRAGMENT, .unary = (emit)}, { \
-        name "Coarse", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, 3, FRAGMENT, .unary = (emit) \
-    }
+    {name "Fine", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, 3, FRAGMENT, .unary = (emit)}, \
+    {name "Coarse", GLSL_DERIVATIVE_CONTROL, F32, T, {T}, 3, FRAGMENT, .unary = (emit)}
 #define ON_STREAM(name, feature, stream, op) \
-    { \
-        name, GLSL_##feature, ONCE, NONE, {stream}, GLSL_COSTLY, GEOMETRY, .mode = IR_INTRINSIC_##op, \
-                                                                           .whole = emit_on_stream \
-    }
+    {name, GLSL_##feature, ONCE, NONE, {stream}, GLSL_COSTLY, GEOMETRY, .mode = IR_INTRINSIC_##op, \
+     .whole = emit_on_stream}
 #define INTERPOLATION(name, where) \
-    { \
-        "interpolateAt" name, GLSL_SAMPLE_QUALIFIER, F32, T, {T, where}, GLSL_COSTLY, FRAGMENT, \
-            GLSL_CHECK_INTERPOLANT, .whole = emit_interpolation \
-    }
+    {"interpolateAt" name, GLSL_SAMPLE_QUALIFIER, F32, T, {T, where}, GLSL_COSTLY, FRAGMENT, GLSL_CHECK_INTERPOLANT, \
+     .whole = emit_interpolation}
 #define MESH_CONTROL(name, feature, stage, emit, ...) \
-    { name, GLSL_##feature, ONCE, NONE, {__VA_ARGS__}, GLSL_COSTLY, GLSL_STAGE(stage), .whole = (emit) }
-#define NOISE(rows) \
-    { "noise" #rows, GLSL_DESKTOP, F32, GLSL_FIXED(FLOAT, rows), {T}, GLSL_COSTLY, .whole = emit_noise }
+    {name, GLSL_##feature, ONCE, NONE, {__VA_ARGS__}, GLSL_COSTLY, GLSL_STAGE(stage), .whole = (emit)}
+#define INTERLOCK(name, order) \
+    {name "InvocationInterlockARB", GLSL_INTERLOCK, ONCE, NONE, {NONE}, GLSL_COSTLY, FRAGMENT, GLSL_CHECK_BARRIER, \
+     order, .whole = emit_interlock}
+#define NOISE(rows) {"noise" #rows, GLSL_DESKTOP, F32, GLSL_FIXED(FLOAT, rows), {T}, GLSL_COSTLY, .whole = emit_noise}
 
 const glsl_builtin_function glsl_stage_functions[] = {
     DERIVATIVE("dFdx", ir_ddx),
@@ -106,25 +104,8 @@ const glsl_builtin_function glsl_stage_functions[] = {
     INTERPOLATION("Sample", INT),
     INTERPOLATION("Offset", VEC2),
 
-    {"beginInvocationInterlockARB",
-     GLSL_INTERLOCK,
-     ONCE,
-     NONE,
-     {NONE},
-     GLSL_COSTLY,
-     FRAGMENT,
-     GLSL_CHECK_BARRIER,
-     .whole = emit_interlock},
-    {"endInvocationInterlockARB",
-     GLSL_INTERLOCK,
-     ONCE,
-     NONE,
-     {NONE},
-     GLSL_COSTLY,
-     FRAGMENT,
-     GLSL_CHECK_BARRIER,
-     .mode = 1,
-     .whole = emit_interlock},
+    INTERLOCK("begin", 0),
+    INTERLOCK("end", 1),
 
     ON_STREAM("EmitVertex", ALWAYS, NONE, EMIT_VERTEX),
     ON_STREAM("EndPrimitive", ALWAYS, NONE, END_PRIMITIVE),
@@ -142,3 +123,4 @@ const glsl_builtin_function glsl_stage_functions[] = {
     NOISE(4),
     {0},
 };
+/* clang-format on */

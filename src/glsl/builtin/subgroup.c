@@ -70,10 +70,10 @@ static void emit_ballot_query(const glsl_call *call) {
     }
     if (call->mode == OWN_BIT || call->mode == GIVEN_BIT)
         *call->result = has_bit(b, bits, call->mode == OWN_BIT ? lane : *call->in[1]);
+    else if (call->mode == LOWEST || call->mode == HIGHEST)
+        *call->result = call->mode == LOWEST ? ir_find_lsb(b, bits) : ir_find_umsb(b, bits);
     else
-        *call->result = (call->mode == LOWEST    ? ir_find_lsb
-                         : call->mode == HIGHEST ? ir_find_umsb
-                                                 : ir_bit_count)(b, bits);
+        *call->result = ir_bit_count(b, bits);
 }
 
 /* The mode is the operator that gives the source lane from the lane's own index and the argument, if there is one. */
@@ -99,8 +99,10 @@ enum { REDUCE = 0, INCLUSIVE = 1 << 8, EXCLUSIVE = 2 << 8, OPERATOR_MASK = 0xff 
 static ir_value identity(const glsl_call *call) {
     uint32_t op = call->mode & OPERATOR_MASK;
     uint64_t ones = ir_kind_is_64_bit(call->kind) ? UINT64_MAX : UINT32_MAX;
+    if (op == GLSL_TOKEN_AMPERSAND)
+        return glsl_emit_number(call->b, call->kind, -1);
     if (op != GLSL_TOKEN_LESS && op != GLSL_TOKEN_GREATER)
-        return glsl_emit_number(call->b, call->kind, op == GLSL_TOKEN_STAR ? 1 : op == GLSL_TOKEN_AMPERSAND ? -1 : 0);
+        return glsl_emit_number(call->b, call->kind, op == GLSL_TOKEN_STAR);
     if (glsl_kind_is_float(call->kind))
         return glsl_emit_number(call->b, call->kind, op == GLSL_TOKEN_LESS ? INFINITY : -INFINITY);
     uint64_t greatest = glsl_kind_is_signed(call->kind) ? ones >> 1 : ones;
@@ -142,20 +144,21 @@ static ir_value emit_arithmetic(const glsl_call *call, ir_value *x) {
     return read_lane(call, sum, last);
 }
 
+/* clang-format off */
 #define WHOLE(name, feature, kinds, result, how, emit, ...) \
-    { name, GLSL_##feature, kinds, result, {__VA_ARGS__}, GLSL_COSTLY, .mode = (how), .whole = (emit) }
+    {name, GLSL_##feature, kinds, result, {__VA_ARGS__}, GLSL_COSTLY, .mode = (how), .whole = (emit)}
 #define EACH(name, feature, kinds, how, emit, ...) \
-    { name, GLSL_##feature, kinds, T, {__VA_ARGS__}, GLSL_COSTLY, .mode = (how), .each = (emit) }
+    {name, GLSL_##feature, kinds, T, {__VA_ARGS__}, GLSL_COSTLY, .mode = (how), .each = (emit)}
 #define VOTES(any, all, all_equal, feature, kinds, compared) \
     EACH(any, feature, ONCE, GLSL_TOKEN_OR, emit_vote, BOOL), \
-        EACH(all, feature, ONCE, GLSL_TOKEN_AND, emit_vote, BOOL), \
-        WHOLE(all_equal, feature, kinds, BOOL, 0, emit_all_equal, compared)
+    EACH(all, feature, ONCE, GLSL_TOKEN_AND, emit_vote, BOOL), \
+    WHOLE(all_equal, feature, kinds, BOOL, 0, emit_all_equal, compared)
 #define ARITHMETIC(name, kinds, op) \
     EACH("subgroup" name, SUBGROUP_ARITHMETIC, kinds, REDUCE | GLSL_TOKEN_##op, emit_arithmetic, T), \
-        EACH("subgroupInclusive" name, SUBGROUP_ARITHMETIC, kinds, INCLUSIVE | GLSL_TOKEN_##op, emit_arithmetic, T), \
-        EACH("subgroupExclusive" name, SUBGROUP_ARITHMETIC, kinds, EXCLUSIVE | GLSL_TOKEN_##op, emit_arithmetic, T), \
-        EACH("subgroupClustered" name, SUBGROUP_CLUSTERED, kinds, REDUCE | GLSL_TOKEN_##op, emit_arithmetic, T, \
-             CONSTANT | UINT)
+    EACH("subgroupInclusive" name, SUBGROUP_ARITHMETIC, kinds, INCLUSIVE | GLSL_TOKEN_##op, emit_arithmetic, T), \
+    EACH("subgroupExclusive" name, SUBGROUP_ARITHMETIC, kinds, EXCLUSIVE | GLSL_TOKEN_##op, emit_arithmetic, T), \
+    EACH("subgroupClustered" name, SUBGROUP_CLUSTERED, kinds, REDUCE | GLSL_TOKEN_##op, emit_arithmetic, T, \
+     CONSTANT | UINT)
 #define BALLOT_QUERY(name, result, query, ...) \
     WHOLE("subgroup" name, SUBGROUP_BALLOT, ONCE, result, query, emit_ballot_query, __VA_ARGS__)
 #define BARRIER(name) WHOLE("subgroup" name, SUBGROUP_BASIC, ONCE, NONE, 0, glsl_emit_nothing, NONE)
@@ -204,3 +207,4 @@ const glsl_builtin_function glsl_subgroup_functions[] = {
     ARITHMETIC("Xor", INTEGER | GLSL_KIND(BOOL), CARET),
     {0},
 };
+/* clang-format on */

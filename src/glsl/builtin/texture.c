@@ -39,7 +39,9 @@ static bool is_among(ir_texture_target target, uint32_t targets) {
 }
 
 uint32_t glsl_target_dimensions(ir_texture_target target) {
-    return is_among(target, D1 | ARRAY1 | BUFFER) ? 1 : is_among(target, D3 | CUBE | CUBES) ? 3 : 2;
+    if (is_among(target, D1 | ARRAY1 | BUFFER))
+        return 1;
+    return is_among(target, D3 | CUBE | CUBES) ? 3 : 2;
 }
 
 bool glsl_target_is_array(ir_texture_target target) {
@@ -81,7 +83,9 @@ static uint32_t coordinate_size(uint32_t mode, const glsl_type *sampler, const g
     uint32_t size = address_components(sampler);
     if (sampler->shadow && !has_separate_reference(mode, sampler))
         size = UTIL_MAX(size, 2) + 1;
-    return mode & PROJECT ? (given->rows == 4 ? 4 : size + 1) : size;
+    if (!(mode & PROJECT))
+        return size;
+    return given->rows == 4 ? 4 : size + 1;
 }
 
 static bool takes_bias(uint32_t mode, const glsl_call_site *site) {
@@ -94,7 +98,7 @@ static bool takes_bias(uint32_t mode, const glsl_call_site *site) {
 static bool describe_lookup(const glsl_builtin_function *row, const glsl_call_site *site, glsl_signature *signature) {
     if (!takes_sampler(row, site) || site->count < 2)
         return false;
-    const glsl_type *sampler = site->types[0], *last = site->types[site->count - 1];
+    const glsl_type *sampler = site->types[0];
     const bool *has = site->language->has;
     uint32_t mode = row->mode, dimensions = glsl_target_dimensions(sampler->target);
     ir_kind address_kind = mode & FETCH ? IR_KIND_INT : IR_KIND_FLOAT;
@@ -108,8 +112,8 @@ static bool describe_lookup(const glsl_builtin_function *row, const glsl_call_si
         glsl_add_parameter(signature, GLSL_VECTOR(IR_KIND_FLOAT, dimensions), false);
     if (mode & OFFSET)
         glsl_add_parameter(signature, GLSL_VECTOR(IR_KIND_INT, dimensions), !(mode & GATHER && has[GLSL_GPU_SHADER5]));
-    if (mode & OFFSETS && signature->count < site->count) {
-        const glsl_type *given = site->types[signature->count];
+    if (mode & OFFSETS) {
+        const glsl_type *given = signature->count < site->count ? site->types[signature->count] : GLSL_VOID;
         if (!glsl_is_array(given) || given->length != 4 || given->element != GLSL_VECTOR(IR_KIND_INT, 2))
             return false;
         glsl_add_parameter(signature, given, true);
@@ -120,7 +124,7 @@ static bool describe_lookup(const glsl_builtin_function *row, const glsl_call_si
         glsl_add_parameter(signature, GLSL_INT, true);
     signature->result =
         sampler->shadow && !(mode & (OLD | GATHER)) ? GLSL_FLOAT : GLSL_VECTOR(sampler->sampled_kind, 4);
-    return !(mode & OFFSETS) || glsl_is_array(last) || site->count == 4;
+    return true;
 }
 
 static bool describe_query(const glsl_builtin_function *row, const glsl_call_site *site, glsl_signature *signature) {
@@ -178,15 +182,21 @@ static void gather_apart(const glsl_call *call, ir_intrinsic *texture, const ir_
     }
 }
 
+static ir_texture_op lookup_op(uint32_t mode) {
+    if (mode & FETCH)
+        return IR_TEXTURE_FETCH;
+    if (mode & GATHER)
+        return IR_TEXTURE_GATHER;
+    if (mode & GRAD)
+        return IR_TEXTURE_SAMPLE_GRAD;
+    return mode & LOD ? IR_TEXTURE_SAMPLE_LOD : IR_TEXTURE_SAMPLE;
+}
+
 static void emit_lookup(const glsl_call *call) {
     const glsl_type *sampler = call->place->type;
     uint32_t mode = call->mode, next = 2 + has_separate_reference(mode, sampler);
     size_t vector_bytes = glsl_target_dimensions(sampler->target) * sizeof(ir_value);
-    ir_intrinsic texture = begin(call, mode & FETCH    ? IR_TEXTURE_FETCH
-                                       : mode & GATHER ? IR_TEXTURE_GATHER
-                                       : mode & GRAD   ? IR_TEXTURE_SAMPLE_GRAD
-                                       : mode & LOD    ? IR_TEXTURE_SAMPLE_LOD
-                                                       : IR_TEXTURE_SAMPLE);
+    ir_intrinsic texture = begin(call, lookup_op(mode));
     set_coordinates(call, &texture);
     if (has_level_or_sample(mode, sampler))
         texture.sources[IR_SOURCE_LOD] = *call->in[next++];
@@ -222,41 +232,43 @@ static void emit_query(const glsl_call *call) {
     ir_emit_intrinsic(call->b, &texture, call->result);
 }
 
+/* clang-format off */
 #define LOOKUP(name, feature, parts, samplers) \
-    { \
-        name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .mode = (parts), .targets = (samplers), \
-                                    .describe = describe_lookup, .whole = emit_lookup \
-    }
+    {name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .mode = (parts), .targets = (samplers), \
+     .describe = describe_lookup, .whole = emit_lookup}
 #define QUERY(name, feature, op, flags, samplers, in_stages) \
-    { \
-        name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .stages = (in_stages), \
-                                    .mode = IR_TEXTURE_##op << QUERY_SHIFT | (flags), .targets = (samplers), \
-                                    .describe = describe_query, .whole = emit_query \
-    }
+    {name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .stages = (in_stages), \
+     .mode = IR_TEXTURE_##op << QUERY_SHIFT | (flags), .targets = (samplers), .describe = describe_query, \
+     .whole = emit_query}
 
 /* The families of names that came before GLSL 1.30, and what ARB_shader_texture_lod and EXT_gpu_shader4 add to them. */
 #define OLD_PLAIN(name, feature, parts, samplers) \
-    LOOKUP(name, feature, OLD | (parts), samplers), LOOKUP(name "Grad", GPU_SHADER4, OLD | GRAD | (parts), samplers), \
-        LOOKUP(name "GradARB", TEXTURE_LOD_ARB, OLD | GRAD | (parts), samplers)
+    LOOKUP(name, feature, OLD | (parts), samplers), \
+    LOOKUP(name "Grad", GPU_SHADER4, OLD | GRAD | (parts), samplers), \
+    LOOKUP(name "GradARB", TEXTURE_LOD_ARB, OLD | GRAD | (parts), samplers)
 #define OLD_LOD(name, feature, parts, samplers) LOOKUP(name "Lod", feature, OLD | LOD | VERTEX_LOD | (parts), samplers)
 #define OLD_OFFSET(name, parts, samplers) \
     LOOKUP(name "Offset", GPU_SHADER4, OLD | OFFSET | (parts), samplers), \
-        LOOKUP(name "GradOffset", GPU_SHADER4, OLD | GRAD | OFFSET | (parts), samplers)
+    LOOKUP(name "GradOffset", GPU_SHADER4, OLD | GRAD | OFFSET | (parts), samplers)
 #define OLD_WHOLE(name, feature, parts, samplers) \
-    OLD_PLAIN(name, feature, parts, samplers), OLD_LOD(name, feature, parts, samplers), \
-        OLD_OFFSET(name, parts, samplers), \
-        LOOKUP(name "LodOffset", GPU_SHADER4, OLD | LOD | OFFSET | (parts), samplers)
+    OLD_PLAIN(name, feature, parts, samplers), \
+    OLD_LOD(name, feature, parts, samplers), \
+    OLD_OFFSET(name, parts, samplers), \
+    LOOKUP(name "LodOffset", GPU_SHADER4, OLD | LOD | OFFSET | (parts), samplers)
 #define OLD_PROJECTIVE(name, feature, samplers) \
-    OLD_WHOLE(name, feature, 0, samplers), OLD_WHOLE(name "Proj", feature, PROJECT, samplers)
+    OLD_WHOLE(name, feature, 0, samplers), \
+    OLD_WHOLE(name "Proj", feature, PROJECT, samplers)
 #define OLD_RECTANGLE(name, parts, samplers) \
-    OLD_PLAIN(name, OLD_TEXTURE_RECTANGLE, parts, samplers), OLD_OFFSET(name, parts, samplers)
+    OLD_PLAIN(name, OLD_TEXTURE_RECTANGLE, parts, samplers), \
+    OLD_OFFSET(name, parts, samplers)
 #define OLD_SIZE(target, samplers) QUERY("textureSize" target, GPU_SHADER4, SIZE, OLD, BOTH(samplers), 0)
 #define OLD_FETCH(target, samplers) \
-    OLD_SIZE(target, samplers), LOOKUP("texelFetch" target, GPU_SHADER4, OLD | FETCH, samplers), \
-        LOOKUP("texelFetch" target "Offset", GPU_SHADER4, OLD | FETCH | OFFSET, (samplers) & ~BUFFER)
+    OLD_SIZE(target, samplers), \
+    LOOKUP("texelFetch" target, GPU_SHADER4, OLD | FETCH, samplers), \
+    LOOKUP("texelFetch" target "Offset", GPU_SHADER4, OLD | FETCH | OFFSET, (samplers) & ~BUFFER)
 #define ES_LOD(name, parts, samplers) \
     LOOKUP(name "LodEXT", TEXTURE_LOD_EXT, OLD | LOD | (parts), samplers), \
-        LOOKUP(name "GradEXT", TEXTURE_LOD_EXT, OLD | GRAD | (parts), samplers)
+    LOOKUP(name "GradEXT", TEXTURE_LOD_EXT, OLD | GRAD | (parts), samplers)
 
 const glsl_builtin_function glsl_texture_functions[] = {
     LOOKUP("texture", V130, 0, BOTH(MIPMAPPED | RECT)),
@@ -321,3 +333,4 @@ const glsl_builtin_function glsl_texture_functions[] = {
     LOOKUP("shadow2DProjEXT", SHADOW_SAMPLERS_EXT, PROJECT, SHADOW(D2)),
     {0},
 };
+/* clang-format on */

@@ -30,18 +30,18 @@ enum {
     ALL = UINT8_MAX,
 };
 
+/* clang-format off */
 #define SYSTEM(name, type, stages, feature, value) \
-    { name, type, GLSL_STORAGE_SYSTEM, stages, GLSL_##feature, .system = (value) }
+    {name, type, GLSL_STORAGE_SYSTEM, stages, GLSL_##feature, .system = (value)}
 #define CONTROL_OUTPUT(name, type, stages, feature, flags, control) \
-    { name, type, OUT, stages, GLSL_##feature, GLSL_BUILTIN_CONTROL | (flags), IR_CONTROL_##control }
+    {name, type, OUT, stages, GLSL_##feature, GLSL_BUILTIN_CONTROL | (flags), IR_CONTROL_##control}
 #define MESH_BLOCK(name, feature, flags, block) \
-    { name, NULL, OUT, MESH, GLSL_##feature, GLSL_BUILTIN_BLOCK | GLSL_BUILTIN_ARRAYED | (flags), .text = (block) }
-#define STATE(name, type) \
-    { name, type, UNIFORM, ALL, GLSL_COMPATIBILITY }
+    {name, NULL, OUT, MESH, GLSL_##feature, GLSL_BUILTIN_BLOCK | GLSL_BUILTIN_ARRAYED | (flags), .text = (block)}
+#define STATE(name, type) {name, type, UNIFORM, ALL, GLSL_COMPATIBILITY}
 #define STATE_ARRAY(name, type, size) \
-    { name, type, UNIFORM, ALL, GLSL_COMPATIBILITY, GLSL_BUILTIN_ARRAY, .limit = (size) }
+    {name, type, UNIFORM, ALL, GLSL_COMPATIBILITY, GLSL_BUILTIN_ARRAY, .limit = (size)}
 #define CONSTANT(name, feature, least) \
-    { name, INT, GLSL_STORAGE_GLOBAL, ALL, GLSL_##feature, GLSL_BUILTIN_CONSTANT, .length = (least) }
+    {name, INT, GLSL_STORAGE_GLOBAL, ALL, GLSL_##feature, GLSL_BUILTIN_CONSTANT, .length = (least)}
 
 static const glsl_builtin_member_row depth_range[] = {{FLOAT, "near"}, {FLOAT, "far"}, {FLOAT, "diff"}, {0}};
 static const glsl_builtin_member_row point[] = {{FLOAT, "size"},
@@ -210,7 +210,7 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     CONTROL_OUTPUT("gl_PrimitiveLineIndicesEXT", UVEC2, MESH, MESH_EXT, GLSL_BUILTIN_UNSIZED, PRIMITIVE_INDEX),
     CONTROL_OUTPUT("gl_PrimitiveTriangleIndicesEXT", UVEC3, MESH, MESH_EXT, GLSL_BUILTIN_UNSIZED, PRIMITIVE_INDEX),
     CONTROL_OUTPUT("gl_CullPrimitiveEXT", BOOL, MESH, MESH_EXT, GLSL_BUILTIN_PER_PRIMITIVE | GLSL_BUILTIN_MEMBER_ONLY,
-                   CULL_PRIMITIVE),
+     CULL_PRIMITIVE),
     MESH_BLOCK("gl_MeshVerticesNV", MESH_NV, 0, "gl_MeshPerVertexNV"),
     MESH_BLOCK("gl_MeshVerticesEXT", MESH_EXT, 0, "gl_MeshPerVertexEXT"),
     MESH_BLOCK("gl_MeshPrimitivesNV", MESH_NV, GLSL_BUILTIN_PER_PRIMITIVE, "gl_MeshPerPrimitiveNV"),
@@ -287,8 +287,8 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     {"gl_BackLightProduct", NULL, UNIFORM, ALL, GLSL_COMPATIBILITY, GLSL_BUILTIN_STRUCT | GLSL_BUILTIN_ARRAY,
      .limit = "gl_MaxLights", .text = "gl_LightProducts", light_products},
 
-    /* Constants, with the least values that the specifications allow. */
-    CONSTANT("gl_MaxVertexAttribs", ALWAYS, 16),
+    /* Constants,
+    with the least values that the specifications allow. */ CONSTANT("gl_MaxVertexAttribs", ALWAYS, 16),
     CONSTANT("gl_MaxVertexTextureImageUnits", ALWAYS, 16),
     CONSTANT("gl_MaxCombinedTextureImageUnits", ALWAYS, 48),
     CONSTANT("gl_MaxTextureImageUnits", ALWAYS, 16),
@@ -372,8 +372,8 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     {"gl_MaxComputeWorkGroupSize", IVEC3, GLSL_STORAGE_GLOBAL, ALL, GLSL_COMPUTE, GLSL_BUILTIN_CONSTANT,
      .length = 1024},
 
-    /* Limits that the compiler checks, which a shader cannot name. */
-    CONSTANT("gl_MaxComputeWorkGroupInvocations", NEVER, 1024),
+    /* Limits that the compiler checks,
+    which a shader cannot name. */ CONSTANT("gl_MaxComputeWorkGroupInvocations", NEVER, 1024),
     CONSTANT("gl_MaxComputeSharedMemorySize", NEVER, 32768),
     CONSTANT("gl_MaxUniformBufferBindings", NEVER, 36),
     CONSTANT("gl_MaxShaderStorageBufferBindings", NEVER, 8),
@@ -383,6 +383,7 @@ const glsl_builtin_variable glsl_builtin_variables[] = {
     CONSTANT("gl_MaxMeshOutputPrimitives", NEVER, 512),
     {0},
 };
+/* clang-format on */
 
 uint32_t glsl_vertex_count(ir_stage stage, const glsl_layout *layout, const glsl_variable *variable) {
     if (variable->storage == GLSL_STORAGE_INPUT)

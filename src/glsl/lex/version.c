@@ -65,7 +65,7 @@ void glsl_set_version(glsl_preprocessor *pp, const glsl_token *line) {
     glsl_expect_line_end(c, rest);
 
     const char *dialect = language->es ? "GLSL ES" : "GLSL";
-    uint32_t newest = language->es ? c->options->max_es_version : c->options->es ? 0 : c->options->max_version;
+    uint32_t newest = language->es ? c->options->max_es_version : c->options->max_version;
     if (!is_listed(language->es ? es_versions : desktop_versions, language->version))
         glsl_error(c, line->position, "%s has no version %u", dialect, language->version);
     if (newest == 0)

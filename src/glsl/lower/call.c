@@ -77,16 +77,20 @@ const ir_value *glsl_lower_subroutine_call(glsl_lowering *l, const glsl_expressi
     return glsl_load(l, &result);
 }
 
-static void emit_each_component(glsl_call *call) {
+static ir_value emit_component(const glsl_call *call, ir_value *x) {
     const glsl_builtin_function *row = call->expression->builtin;
+    if (row->unary)
+        return row->unary(call->b, x[0]);
+    return row->binary ? row->binary(call->b, x[0], x[1]) : row->each(call, x);
+}
+
+static void emit_each_component(glsl_call *call) {
     for (uint32_t c = 0; c < call->size; c++) {
         ir_value x[GLSL_MAX_BUILTIN_PARAMETERS] = {0};
         for (uint32_t i = 0; i < call->count; i++)
             if (call->in[i])
                 x[i] = call->in[i][call->expression->operands[i]->type->rows == 1 ? 0 : c];
-        ir_value result = row->unary    ? row->unary(call->b, x[0])
-                          : row->binary ? row->binary(call->b, x[0], x[1])
-                                        : row->each(call, x);
+        ir_value result = emit_component(call, x);
         if (call->expression->type != GLSL_VOID)
             call->result[c] = result;
         for (uint32_t i = 0; i < call->count; i++)

@@ -88,9 +88,9 @@ static const ir_value *lower_unary(glsl_lowering *l, const glsl_expression *e) {
     const ir_value *x = glsl_lower_value(l, e->operands[0]);
     if (e->op == GLSL_TOKEN_PLUS)
         return x;
-    ir_value (*apply)(ir_builder *, ir_value) = e->op != GLSL_TOKEN_MINUS           ? ir_inot
-                                                : glsl_kind_is_float(e->type->kind) ? ir_fneg
-                                                                                    : ir_ineg;
+    ir_value (*apply)(ir_builder *, ir_value) = ir_inot;
+    if (e->op == GLSL_TOKEN_MINUS)
+        apply = glsl_kind_is_float(e->type->kind) ? ir_fneg : ir_ineg;
     ir_value *result = glsl_new_values(l, glsl_components(e->type));
     for (uint32_t i = 0; i < glsl_components(e->type); i++)
         result[i] = apply(l->b, x[i]);
@@ -230,9 +230,11 @@ static void construct_from_one(glsl_lowering *l, const glsl_type *type, operand 
             bool scalar = glsl_is_scalar(source.type);
             bool given =
                 scalar ? type->columns == 1 || row == column : column < source.type->columns && row < source.type->rows;
-            *result++ = given ? glsl_emit_convert(l->b, type->kind, source.type->kind,
-                                                  component(source, column * source.type->rows + row))
-                              : glsl_emit_number(l->b, type->kind, row == column);
+            uint32_t from = column * source.type->rows + row;
+            if (given)
+                *result++ = glsl_emit_convert(l->b, type->kind, source.type->kind, component(source, from));
+            else
+                *result++ = glsl_emit_number(l->b, type->kind, row == column);
         }
     }
 }

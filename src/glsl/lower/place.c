@@ -59,7 +59,9 @@ void glsl_place_member(glsl_place *place, uint32_t member) {
 static uint32_t component_stride(const glsl_place *place) {
     if (!glsl_place_counts_bytes(place))
         return 1;
-    return place->row_stride ? place->row_stride : ir_kind_is_64_bit(place->type->kind) ? 8 : 4;
+    if (place->row_stride)
+        return place->row_stride;
+    return ir_kind_is_64_bit(place->type->kind) ? 8 : 4;
 }
 
 uint32_t glsl_place_component_offset(const glsl_place *place, uint32_t i) {

@@ -42,7 +42,7 @@ static void qualify_varying_block(glsl_parser *p, block *b) {
     glsl_require(p->c, b->name.position, GLSL_IO_BLOCKS, "input and output blocks");
     if (p->c->stage == (input ? IR_STAGE_VERTEX : IR_STAGE_FRAGMENT) || q->words & GLSL_QUALIFIER(VARYING) ||
         carries_task != b->qualifiers.per_task)
-        glsl_error(p->c, q->position, "a %s shader cannot have this block", glsl_stage_name(p->c->stage));
+        glsl_error(p->c, q->position, "a %s shader cannot have this block", ir_stage_name(p->c->stage));
     uint64_t words = glsl_varying_words(p, b->storage) & ~(GLSL_INTERPOLATION_WORDS | GLSL_PRECISION_WORDS);
     uint32_t slots = carries_task ? GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) : glsl_varying_slots(p, b->storage);
     glsl_allow_only(p, q, words, slots & ~GLSL_SLOT(COMPONENT), "this block");

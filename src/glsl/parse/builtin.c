@@ -245,6 +245,7 @@ void glsl_redeclare_builtin_block(glsl_parser *p, const glsl_qualifier *q, const
         glsl_size_vertex_array(p, array, instance->position);
     }
 
+    int32_t next_offset = glsl_layout_get(&q->layout, GLSL_SLOT_XFB_OFFSET, 0);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < members.count; i++) {
         glsl_member_declaration *declared = &members.items[i];
@@ -253,9 +254,13 @@ void glsl_redeclare_builtin_block(glsl_parser *p, const glsl_qualifier *q, const
         glsl_allow_only(p, &declared->qualifier, glsl_varying_words(p, storage), glsl_varying_slots(p, storage),
                         member->name);
         glsl_qualifier merged = {q->words | declared->qualifier.words, declared->qualifier.position, q->layout};
-        merged.layout.set &= ~GLSL_SLOT(XFB_OFFSET) | (i == 0 ? ~0u : 0);
+        /* The block's xfb_offset is that of its first member, and the rest follow. */
+        if (glsl_layout_has(&q->layout, GLSL_SLOT_XFB_OFFSET))
+            merged.layout.values[GLSL_SLOT_XFB_OFFSET] = next_offset;
         glsl_layout_merge(&merged.layout, &declared->qualifier.layout);
         adopt_qualifiers(p, member, &merged);
+        next_offset =
+            (int32_t)UTIL_MIN(member->qualifiers.xfb_offset + INT64_C(4) * glsl_components(member->type), INT32_MAX);
         member->redeclared = true;
         kept |= member_bit(member->builtin);
     }

@@ -98,7 +98,10 @@ static bool is_better(const search *s, const candidate *a, const candidate *b) {
     return better_somewhere;
 }
 
+/* NULL if there is none, or no single best. */
 static const candidate *best_inexact(const search *s) {
+    if (s->inexact.count == 0)
+        return NULL;
     const candidate *best = s->inexact.items, *end = best + s->inexact.count;
     for (const candidate *other = best + 1; other < end; other++)
         if (is_better(s, other, best) || (other->builtin && !is_better(s, best, other) && best->function))
@@ -117,7 +120,7 @@ static _Noreturn void refuse_call(const search *s, const glsl_token *name, const
         glsl_error(c, name->position, "the function `%s` is not declared", name->name->text);
     if (!symbol && !glsl_names_builtin_function(s->p, name->name)) {
         glsl_require(c, name->position, word->functions->feature, glsl_describe_token(c, name));
-        glsl_error(c, name->position, "a %s shader cannot call `%s`", glsl_stage_name(c->stage), name->name->text);
+        glsl_error(c, name->position, "a %s shader cannot call `%s`", ir_stage_name(c->stage), name->name->text);
     }
     const char *types = "";
     for (uint32_t i = 0; i < UTIL_MIN(s->arguments.count, 32); i++)
@@ -222,7 +225,7 @@ glsl_expression *glsl_make_call(glsl_parser *p, const glsl_token *name, glsl_arg
     bool hides_builtins = symbol && !p->c->language.es && !glsl_has(p->c, GLSL_V130);
     if (!found && !hides_builtins && name->name->word)
         found = consider_builtins(&s, name->name->word);
-    const candidate *callee = found ? &s.exact : s.inexact.count ? best_inexact(&s) : NULL;
+    const candidate *callee = found ? &s.exact : best_inexact(&s);
     if (!callee)
         refuse_call(&s, name, symbol);
 

@@ -41,9 +41,11 @@ void glsl_check_name(glsl_parser *p, const glsl_token *name) {
 
 glsl_symbol *glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symbol_kind kind) {
     glsl_check_name(p, name);
-    const glsl_symbol *earlier = kind == GLSL_SYMBOL_FUNCTION   ? glsl_lookup_function(p, name->name)
-                                 : kind == GLSL_SYMBOL_VARIABLE ? glsl_lookup_variable(p, name->name)
-                                                                : name->name->symbol;
+    const glsl_symbol *earlier = name->name->symbol;
+    if (kind == GLSL_SYMBOL_FUNCTION)
+        earlier = glsl_lookup_function(p, name->name);
+    else if (kind == GLSL_SYMBOL_VARIABLE)
+        earlier = glsl_lookup_variable(p, name->name);
     if (earlier && earlier->scope == p->scope)
         glsl_error(p->c, name->position, "`%s` is already declared in this scope", name->name->text);
     return glsl_push_symbol(p, name->name, kind);

@@ -139,7 +139,7 @@ static void declare_interface_layout(glsl_parser *p, const glsl_qualifier *q, gl
     glsl_layout layout = q->layout;
     glsl_allow_only(p, q, GLSL_STORAGE_WORDS, rule.slots, direction == GLSL_IN ? "the inputs" : "the outputs");
     if (glsl_layout_has(&layout, GLSL_SLOT_PRIMITIVE) && !(rule.primitives >> layout.values[GLSL_SLOT_PRIMITIVE] & 1))
-        glsl_error(p->c, q->position, "a %s shader cannot %s `%s`", glsl_stage_name(p->c->stage),
+        glsl_error(p->c, q->position, "a %s shader cannot %s `%s`", ir_stage_name(p->c->stage),
                    direction == GLSL_IN ? "take" : "make",
                    glsl_layout_word_for(GLSL_SLOT_PRIMITIVE, layout.values[GLSL_SLOT_PRIMITIVE])->name);
     check_ranges(p, q);
@@ -166,7 +166,11 @@ void glsl_declare_stage_layout(glsl_parser *p, const glsl_qualifier *q) {
     bool uniform = storage == GLSL_QUALIFIER(UNIFORM);
     if (!uniform && storage != GLSL_QUALIFIER(BUFFER))
         glsl_error(p->c, q->position, "these qualifiers declare nothing");
-    glsl_allow_only(p, q, storage, GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR), "the blocks as a whole");
+    /* Programs write the defaults of atomic counters without the type, which changes nothing. */
+    uint32_t ignored = uniform && glsl_has(p->c, GLSL_ATOMIC_COUNTERS) && glsl_layout_has(&q->layout, GLSL_SLOT_OFFSET)
+                           ? GLSL_SLOT(BINDING) | GLSL_SLOT(OFFSET)
+                           : 0;
+    glsl_allow_only(p, q, storage, GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | ignored, "the blocks as a whole");
     if (uniform && glsl_layout_get(&q->layout, GLSL_SLOT_PACKING, 0) == GLSL_PACKING_STD430)
         glsl_error(p->c, q->position, "std430 is only for buffer blocks");
     glsl_layout_merge(uniform ? &p->uniform_defaults : &p->buffer_defaults, &q->layout);

@@ -9,6 +9,7 @@ glsl_statement *glsl_add_statement(glsl_parser *p, glsl_statement_list *list, gl
     glsl_statement *statement = UTIL_NEW(p->arena, glsl_statement, 1);
     statement->kind = kind;
     statement->position = p->token.position;
+    statement->line = (uint32_t)glsl_text_locate(&p->c->text, p->token.position).line;
     *(list->last ? &list->last->next : &list->first) = statement;
     return list->last = statement;
 }

@@ -37,7 +37,7 @@ static glsl_storage global_storage(glsl_parser *p, const glsl_qualifier *q, uint
         return GLSL_STORAGE_SHARED;
     if (words == GLSL_QUALIFIER(TASK_PAYLOAD) && in_stages(p, GLSL_STAGE(TASK) | GLSL_STAGE(MESH)))
         return GLSL_STORAGE_PAYLOAD;
-    glsl_error(p->c, q->position, "a %s shader has no global variables that are `%s`%s", glsl_stage_name(p->c->stage),
+    glsl_error(p->c, q->position, "a %s shader has no global variables that are `%s`%s", ir_stage_name(p->c->stage),
                glsl_keyword_spelling(63 - __builtin_clzll(words)),
                util_is_pow2(words) ? "" : " with another storage qualifier");
 }
@@ -133,7 +133,7 @@ void glsl_check_varying(glsl_parser *p, const glsl_qualifier *q, glsl_storage st
     const char *subject = storage == GLSL_STORAGE_INPUT ? "an input" : "an output";
     glsl_allow_only(p, q, glsl_varying_words(p, storage), glsl_varying_slots(p, storage), subject);
     if (!may_hold(p, q, storage, type))
-        glsl_error(p->c, q->position, "%s of this %s shader cannot be %s", subject, glsl_stage_name(c->stage),
+        glsl_error(p->c, q->position, "%s of this %s shader cannot be %s", subject, ir_stage_name(c->stage),
                    glsl_spell(p, type));
     bool is_interpolated = storage == GLSL_STORAGE_INPUT
                                ? c->stage == IR_STAGE_FRAGMENT

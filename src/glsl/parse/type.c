@@ -7,7 +7,9 @@ static const glsl_type *named_type(glsl_parser *p) {
     if (!glsl_at(p, GLSL_TOKEN_NAME))
         return NULL;
     glsl_name *name = p->token.name;
-    return name->symbol ? name->symbol->type : name->word ? NULL : glsl_builtin_structure(p, name);
+    if (name->symbol)
+        return name->symbol->type;
+    return name->word ? NULL : glsl_builtin_structure(p, name);
 }
 
 bool glsl_at_type(glsl_parser *p) {

@@ -66,6 +66,14 @@ TEST(anything_can_be_indexed_at_run_time) {
         id % 2 ? 4 + id / 2 % 2 : 3);
 }
 
+TEST(a_constant_table_is_the_same_wherever_it_is_declared) {
+    EXPECT_RESULTS(
+        "const int g[] = {1, 2, 3}; const mat2 m = mat2(0, 0, 7, 0); int at(int t[3], int i) { return t[i]; }",
+        "int plain[] = {10, 20, 30}, i = id % 3; switch (id % 2) { case 0: const int c[] = {100, 200, 300};\n"
+        "default: result = c[i] + plain[i] + g[i] + at(g, i) + at(plain, i) + int(m[id % 2].x); }",
+        122 * (id % 3 + 1) + id % 2 * 7);
+}
+
 TEST(an_index_out_of_range_stays_within_its_own_variable) {
     EXPECT_RESULTS("uniform int before = 1, u[2] = {5, 5}, after = 2; const int k[] = {7, 7};",
                    "int i = (id - 32) * 77777, a[2] = {0, 0}, b = before + after; a[i] = 9; result = u[i] + k[i] + b;",

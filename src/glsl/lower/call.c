@@ -5,8 +5,8 @@
 enum { STEPS_PER_PLACE = 8 }; /* what its memory counts for against the limit */
 
 static bool never_changes(const glsl_place *place) {
-    return place->kind == GLSL_PLACE_CONSTANT || place->kind == GLSL_PLACE_UNIFORM ||
-           place->kind == GLSL_PLACE_UNIFORM_BLOCK;
+    return (place->kind == GLSL_PLACE_CONSTANT && place->table.address != IR_NONE) ||
+           place->kind == GLSL_PLACE_UNIFORM || place->kind == GLSL_PLACE_UNIFORM_BLOCK;
 }
 
 static void bind_parameter(glsl_lowering *l, const glsl_variable *variable, bool copies_in, const glsl_place *source,

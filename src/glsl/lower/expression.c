@@ -31,9 +31,9 @@ static const ir_value *single(glsl_lowering *l, ir_value value) {
 }
 
 static void lower_variable(glsl_lowering *l, const glsl_variable *variable, glsl_place *place) {
-    if (variable->constant) {
-        *place = (glsl_place){variable->type, GLSL_PLACE_CONSTANT,
-                              .table = {variable->constant, glsl_components(variable->type)}};
+    /* A constant array has a place of its own, so that one copy in memory serves every access. */
+    if (variable->constant && (!l->frame || !glsl_contains(variable->type, GLSL_KIND(ARRAY)))) {
+        glsl_place_constant(l, variable->type, variable->constant, false, place);
     } else if (variable->storage == GLSL_STORAGE_LOCAL) {
         *place = l->frame->locals[variable->index];
     } else if (variable->storage == GLSL_STORAGE_SYSTEM) {

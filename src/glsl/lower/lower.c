@@ -31,20 +31,26 @@ ir_value *glsl_new_values(glsl_lowering *l, uint32_t count) {
     return util_arena_alloc_uninitialized(l->arena, count * sizeof(ir_value));
 }
 
-static bool fold(glsl_lowering *l, const glsl_expression *e, uint64_t **bits, util_arena *arena) {
+const uint64_t *glsl_match_constants(const ir_builder *b, util_arena *arena, const ir_value *values, uint32_t count) {
+    uint64_t *bits = UTIL_NEW(arena, uint64_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        if (!ir_match_constant(b, values[i], &bits[i]))
+            return NULL;
+    return bits;
+}
+
+static bool fold(glsl_lowering *l, const glsl_expression *e, const uint64_t **bits, util_arena *arena) {
     if (setjmp(l->on_error))
         return false;
-    const ir_value *values = glsl_lower_value(l, e);
-    *bits = UTIL_NEW(arena, uint64_t, glsl_components(e->type));
-    for (uint32_t i = 0; i < glsl_components(e->type); i++)
-        if (!ir_match_constant(l->b, values[i], &(*bits)[i]))
-            glsl_give_up(l, "this expression is not constant");
+    *bits = glsl_match_constants(l->b, arena, glsl_lower_value(l, e), glsl_components(e->type));
+    if (!*bits)
+        glsl_give_up(l, "this expression is not constant");
     return true;
 }
 
 const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, const char **problem) {
     glsl_lowering l = {b, ir_builder_arena(b), .fuses = true};
-    uint64_t *bits = NULL;
+    const uint64_t *bits = NULL;
     bool folded = fold(&l, e, &bits, arena);
     *problem = l.problem;
     return folded ? bits : NULL;
@@ -94,8 +100,7 @@ static void place_global(glsl_lowering *l, const glsl_global *global, glsl_place
     } else if (global->interface_index != IR_UNSET && !is_private_output(l, variable)) {
         *place = place_in_interface(l, global);
     } else if (variable->initial_value && !variable->usage.assigned) {
-        *place = (glsl_place){variable->type, GLSL_PLACE_CONSTANT,
-                              .table = {variable->initial_value, glsl_components(variable->type)}};
+        glsl_place_constant(l, variable->type, variable->initial_value, variable->usage.indexed_dynamically, place);
     } else if ((variable->usage.named || variable->initializer) && variable->storage != GLSL_STORAGE_SYSTEM) {
         glsl_place_allocate(l, variable->type, variable->usage.indexed_dynamically, place);
         if (is_private_output(l, variable) && variable->usage.assigned)

@@ -50,6 +50,9 @@ _Noreturn void glsl_give_up(glsl_lowering *l, const char *format, ...) UTIL_PRIN
 void glsl_charge(glsl_lowering *l, uint32_t steps);
 void glsl_descend(glsl_lowering *l); /* the caller lowers `depth` again */
 ir_value *glsl_new_values(glsl_lowering *l, uint32_t count);
+/* NULL unless every one is a constant. */
+const uint64_t *glsl_match_constants(const ir_builder *b, util_arena *arena, const ir_value *values, uint32_t count);
+
 void glsl_store_outputs(glsl_lowering *l);
 
 /* expression.c */

@@ -30,6 +30,15 @@ void glsl_place_allocate(glsl_lowering *l, const glsl_type *type, bool indexed_d
             place->arrays[wide] = ir_new_array(l->b, array_type(wide), count);
 }
 
+void glsl_place_constant(glsl_lowering *l, const glsl_type *type, const uint64_t *bits, bool indexed_dynamically,
+                         glsl_place *place) {
+    *place = (glsl_place){type, GLSL_PLACE_CONSTANT, .table = {bits}};
+    if (!indexed_dynamically || !glsl_contains(type, GLSL_KIND(ARRAY)))
+        return;
+    glsl_charge(l, glsl_components(type));
+    place->table.address = ir_constant_data(l->b, bits, glsl_components(type) * sizeof(uint64_t));
+}
+
 /* How many of a variable's opaque values or blocks come with each value of `type`. */
 static uint32_t slots_in(const glsl_type *type) {
     glsl_contents contents = glsl_contents_of(type);
@@ -133,7 +142,9 @@ static ir_value unswizzle(ir_builder *b, const glsl_place *place, ir_value index
 }
 
 static bool has_addresses(const glsl_place *place) {
-    return place->kind == GLSL_PLACE_CONSTANT || place->kind == GLSL_PLACE_ARRAYS || place->kind >= GLSL_PLACE_CONTROL;
+    if (place->kind == GLSL_PLACE_CONSTANT)
+        return place->table.address != IR_NONE;
+    return place->kind == GLSL_PLACE_ARRAYS || place->kind >= GLSL_PLACE_CONTROL;
 }
 
 void glsl_place_index(glsl_lowering *l, glsl_place *place, ir_value index) {
@@ -278,14 +289,7 @@ const ir_value *glsl_load(glsl_lowering *l, const glsl_place *place) {
     if (place->kind == GLSL_PLACE_VALUES && !place->choices && !place->swizzled)
         return place->values + place->offset.constant;
     ir_value *values = glsl_new_values(l, glsl_components(place->type));
-    if (place->kind != GLSL_PLACE_CONSTANT || place->offset.dynamic == IR_NONE) {
-        load_into(l, place, values);
-        return values;
-    }
-    glsl_place in_memory = *place;
-    glsl_charge(l, place->table.count / 16);
-    in_memory.table.address = ir_constant_data(l->b, place->table.bits, place->table.count * sizeof(uint64_t));
-    load_into(l, &in_memory, values);
+    load_into(l, place, values);
     return values;
 }
 

@@ -41,10 +41,9 @@ typedef struct {
     bool components[];
 } glsl_written;
 
-/* A constant, and its copy in memory once it is indexed at run time. */
+/* A constant, and its copy in memory if it is indexed at run time. */
 typedef struct {
     const uint64_t *bits;
-    uint32_t count;
     ir_value address;
 } glsl_table;
 
@@ -77,6 +76,9 @@ typedef struct {
 
 /* New variables that hold zero. */
 void glsl_place_allocate(glsl_lowering *l, const glsl_type *type, bool indexed_dynamically, glsl_place *place);
+
+void glsl_place_constant(glsl_lowering *l, const glsl_type *type, const uint64_t *bits, bool indexed_dynamically,
+                         glsl_place *place);
 
 void glsl_place_member(glsl_place *place, uint32_t member);
 void glsl_place_element(glsl_place *place, uint32_t index);

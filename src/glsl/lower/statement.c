@@ -3,12 +3,19 @@
 
 static bool lower_list(glsl_lowering *l, const glsl_statement *first, const glsl_statement *end);
 
-/* A local that is never assigned after its declaration is just a name for its values. */
+/* A local that is never assigned after its declaration is just a name for its values, or a table of constants. */
 void glsl_bind_local(glsl_lowering *l, const glsl_variable *variable, const ir_value *values, glsl_place *place) {
     const glsl_type *type = variable->type;
     bool needs_addresses = variable->usage.indexed_dynamically && glsl_contains(type, GLSL_KIND(ARRAY));
     if (values && !variable->usage.assigned && !needs_addresses) {
         *place = (glsl_place){type, GLSL_PLACE_VALUES, .values = values};
+        return;
+    }
+    const uint64_t *bits = values && !variable->usage.assigned
+                               ? glsl_match_constants(l->b, l->arena, values, glsl_components(type))
+                               : NULL;
+    if (bits) {
+        glsl_place_constant(l, type, bits, true, place);
         return;
     }
     if (glsl_is_unsized(type))
@@ -23,7 +30,7 @@ static bool lower_declaration(glsl_lowering *l, const glsl_statement *s) {
     glsl_place *place = &l->frame->locals[s->variable->index];
     if (!place->pinned)
         glsl_bind_local(l, s->variable, values, place);
-    else if (values)
+    else if (values && !s->variable->constant)
         glsl_store(l, place, values);
     return false;
 }
@@ -104,7 +111,8 @@ static bool lower_switch(glsl_lowering *l, const glsl_statement *s) {
     ir_value selector = *glsl_lower_value(l, s->expression), entered = ir_bool(b, false);
     for (const glsl_statement *inner = s->body; inner; inner = inner->next) {
         if (inner->kind == GLSL_STATEMENT_DECLARATION) {
-            glsl_bind_local(l, inner->variable, NULL, &l->frame->locals[inner->variable->index]);
+            const ir_value *values = inner->variable->constant ? glsl_lower_value(l, inner->expression) : NULL;
+            glsl_bind_local(l, inner->variable, values, &l->frame->locals[inner->variable->index]);
             l->frame->locals[inner->variable->index].pinned = true;
         }
     }

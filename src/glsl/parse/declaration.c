@@ -52,7 +52,10 @@ static void initialize(glsl_parser *p, glsl_variable *variable, glsl_expression 
                        glsl_statement_list *statements) {
     if (value && value->is_constant && variable->read_only && variable->storage != GLSL_STORAGE_UNIFORM) {
         variable->constant = variable->initial_value = glsl_constant_value(p, value);
-    } else if (variable->storage == GLSL_STORAGE_LOCAL) {
+        if (variable->storage != GLSL_STORAGE_LOCAL || !glsl_contains(variable->type, GLSL_KIND(ARRAY)))
+            return;
+    }
+    if (variable->storage == GLSL_STORAGE_LOCAL) {
         glsl_statement *statement = glsl_add_statement(p, statements, GLSL_STATEMENT_DECLARATION);
         statement->variable = variable;
         statement->expression = value;

@@ -35,15 +35,10 @@ static engine_buffer_range range_of(const gl_buffer *buffer, GLintptr offset, GL
 }
 
 /* Streaming programs do this for every draw. Keeping the engine's buffer leaves every binding of it valid. */
-static bool refill_storage(gl_context *ctx, gl_buffer *buffer, const void *data) {
-    void *bytes =
-        engine_map_buffer(ctx->queue, range_of(buffer, 0, buffer->size), ENGINE_MAP_WRITE | ENGINE_MAP_DISCARD_BUFFER);
-    if (!bytes)
-        return false;
+static void refill_storage(gl_context *ctx, gl_buffer *buffer, const void *data) {
+    engine_invalidate_buffer(ctx->queue, buffer->storage);
     if (data)
-        memcpy(bytes, data, buffer->size);
-    engine_unmap_buffer(buffer->storage);
-    return true;
+        engine_write_buffer(ctx->queue, range_of(buffer, 0, buffer->size), data);
 }
 
 static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size, const void *data) {
@@ -62,9 +57,11 @@ static bool allocate(gl_call *call, gl_buffer *buffer, GLsizeiptr size, const vo
     if (buffer->immutable)
         return gl_reject(call, GL_INVALID_OPERATION, "buffer %u has immutable storage", buffer->object.name);
     gl_buffer_unmap(call->ctx, buffer);
-    bool done = size && size == buffer->size ? refill_storage(call->ctx, buffer, data)
-                                             : replace_storage(call->ctx, buffer, size, data);
-    return done || gl_reject(call, GL_OUT_OF_MEMORY, "there is no memory for %td bytes", size);
+    if (size && size == buffer->size)
+        refill_storage(call->ctx, buffer, data);
+    else if (!replace_storage(call->ctx, buffer, size, data))
+        return gl_reject(call, GL_OUT_OF_MEMORY, "there is no memory for %td bytes", size);
+    return true;
 }
 
 static bool is_usage(GLenum usage) {

@@ -106,10 +106,14 @@ TEST(queued_draws_keep_the_bytes_of_a_buffer_that_is_filled_again) {
     glDrawArrays(GL_POINTS, 0, 1);
     glBufferData(GL_ARRAY_BUFFER, sizeof counting, counting, GL_STREAM_DRAW);
     glDrawArrays(GL_POINTS, 3, 1);
+    glBufferData(GL_ARRAY_BUFFER, sizeof counting, counting, GL_STREAM_DRAW);
+    *(float *)glMapBufferRange(GL_ARRAY_BUFFER, 4, sizeof(float), GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT) = 9;
+    glUnmapBuffer(GL_ARRAY_BUFFER);
+    glDrawArrays(GL_POINTS, 1, 2);
     glBufferSubData(GL_ARRAY_BUFFER, 0, sizeof(float), (float[]){4});
     glDrawArrays(GL_POINTS, 0, 1);
     glDeleteBuffers(1, &buffer);
-    EXPECT_CAPTURED(1, 1, 2, 3, 4);
+    EXPECT_CAPTURED(1, 1, 2, 3, 9, 2, 4);
 }
 
 TEST(an_array_with_nothing_behind_it_reads_zeros) {

@@ -146,7 +146,7 @@ static void number_in_stage(link_linker *linker, link_unit *unit, ir_mode mode, 
         variable->bindings.index = first + count;
         for (uint32_t element = variable->bindings.first; element < variable->bindings.end; element++) {
             if (count == limit)
-                link_fail(linker, "the %s shader uses more than %u %s blocks", link_stage_name(unit->stage), limit,
+                link_fail(linker, "the %s shader uses more than %u %s blocks", ir_stage_name(unit->stage), limit,
                           is_storage ? "storage" : "uniform");
             table[first + count++] = (link_block){b->first.interface, b->first.resource + element};
         }

@@ -99,7 +99,7 @@ static void capture_by_name(feedback *state, const char *name, uint32_t buffer) 
         varying = find_candidate(state, name, link_split_subscript(name, &element));
     if (!varying || (!is_whole && (!varying->leaf.is_array || element >= varying->leaf.array_size)))
         link_fail(linker, "`%s` is to be captured, but the %s shader has no such output", name,
-                  link_stage_name(state->unit->stage));
+                  ir_stage_name(state->unit->stage));
     link_resource *resource = link_add_resource(linker, LINK_FEEDBACK_VARYING, name);
     resource->type = ir_data_type_copy(&linker->program->memory, varying->leaf.type);
     resource->array_size = is_whole ? varying->leaf.array_size : 1;

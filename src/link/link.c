@@ -2,20 +2,6 @@
 
 #define STAGE_BIT(name) (1u << IR_STAGE_##name)
 
-const char *link_stage_name(ir_stage stage) {
-    static const char *const names[IR_STAGE_COUNT] = {
-        [IR_STAGE_VERTEX] = "vertex",
-        [IR_STAGE_TESS_CONTROL] = "tessellation control",
-        [IR_STAGE_TESS_EVALUATION] = "tessellation evaluation",
-        [IR_STAGE_GEOMETRY] = "geometry",
-        [IR_STAGE_TASK] = "task",
-        [IR_STAGE_MESH] = "mesh",
-        [IR_STAGE_FRAGMENT] = "fragment",
-        [IR_STAGE_COMPUTE] = "compute",
-    };
-    return names[stage];
-}
-
 void link_fail(link_linker *linker, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -87,7 +73,7 @@ static void check_stages(link_linker *linker) {
     if (linker->request->separable)
         return;
     if ((mask & after_vertex) && !(mask & STAGE_BIT(VERTEX)))
-        link_fail(linker, "the %s shader needs a vertex shader", link_stage_name(linker->units[0].stage));
+        link_fail(linker, "the %s shader needs a vertex shader", ir_stage_name(linker->units[0].stage));
     if ((mask & STAGE_BIT(TESS_CONTROL)) && !(mask & STAGE_BIT(TESS_EVALUATION)))
         link_fail(linker, "the tessellation control shader needs a tessellation evaluation shader");
     if ((mask & STAGE_BIT(TASK)) && !(mask & STAGE_BIT(MESH)))
@@ -110,7 +96,7 @@ static void check_position_is_written(link_linker *linker, link_unit *unit) {
 
 static void check_limit(link_linker *linker, const link_unit *unit, const char *what, uint64_t amount, uint32_t limit) {
     if (amount > limit)
-        link_fail(linker, "the %s shader has %llu %s; the limit is %u", link_stage_name(unit->stage),
+        link_fail(linker, "the %s shader has %llu %s; the limit is %u", ir_stage_name(unit->stage),
                   (unsigned long long)amount, what, limit);
 }
 

@@ -173,8 +173,6 @@ uint32_t link_find_resource(const link_resources *resources, const char *name, u
 bool link_capture(engine_feedback_layout *layout, uint32_t buffer, uint32_t offset_dwords, const uint8_t *slots,
                   uint32_t count);
 
-const char *link_stage_name(ir_stage stage);
-
 static inline uint32_t link_type_dwords(const ir_data_type *basic) {
     if (ir_kind_is_opaque(basic->kind))
         return 1;

@@ -242,7 +242,7 @@ static void place_the_rest(link_linker *linker, link_unit *unit, ir_mode mode, u
             first++;
         if (first + count > limit)
             link_fail(linker, "there is no room for `%s` in the %u locations of %s shader %s", variable->declared->name,
-                      limit, link_stage_name(unit->stage), mode == IR_MODE_INPUT ? "inputs" : "outputs");
+                      limit, ir_stage_name(unit->stage), mode == IR_MODE_INPUT ? "inputs" : "outputs");
         variable->location = (int32_t)first;
         taken |= link_place_at_location(linker, variable, 0, limit);
     }

@@ -32,6 +32,22 @@ static void list_compatible(link_linker *linker, const ir_shader *shader, const 
     uniform->compatible = indices;
 }
 
+static void list_uniform(link_walk *walk, const link_leaf *leaf) {
+    link_linker *linker = walk->linker;
+    const link_unit *unit = walk->data;
+    const char *name = leaf->is_array ? util_arena_format(linker->scratch, "%s[0]", leaf->name) : leaf->name;
+    link_resource uniform = link_new_resource(linker, name);
+    uniform.stages = 1u << unit->stage;
+    uniform.is_array = leaf->is_array;
+    uniform.array_size = leaf->array_size;
+    uniform.location = leaf->location;
+    uniform.location_stride = 1;
+    list_compatible(linker, unit->shader, leaf->type->name, &uniform);
+    if (!uniform.compatible_count)
+        link_fail(linker, "no function suits subroutine uniform `%s`", leaf->name);
+    *UTIL_PUSH(&linker->program->memory, &unit->linked->subroutine_uniforms) = uniform;
+}
+
 static uint32_t first_free(const bool *taken, uint32_t count) {
     uint32_t end = 0, run = 0;
     for (; run < count && end < LINK_MAX_SUBROUTINE_LOCATIONS; end++)
@@ -53,18 +69,8 @@ static void place_uniform(link_linker *linker, link_unit *unit, link_variable *v
     variable->constant_offset = stage->subroutine_offset + 4 * first;
     stage->subroutine_location_count = UTIL_MAX(stage->subroutine_location_count, first + count);
 
-    bool is_array = declared->type->kind == IR_KIND_ARRAY;
-    link_resource uniform =
-        link_new_resource(linker, util_arena_format(linker->scratch, "%s%s", declared->name, is_array ? "[0]" : ""));
-    uniform.stages = 1u << unit->stage;
-    uniform.is_array = is_array;
-    uniform.array_size = count;
-    uniform.location = (int32_t)first;
-    uniform.location_stride = 1;
-    list_compatible(linker, unit->shader, ir_data_type_innermost(declared->type)->name, &uniform);
-    if (!uniform.compatible_count)
-        link_fail(linker, "no function suits subroutine uniform `%s`", declared->name);
-    *UTIL_PUSH(&linker->program->memory, &stage->subroutine_uniforms) = uniform;
+    link_walk walk = {linker, IR_LAYOUT_TIGHT, .next_location = (int32_t)first, .visit = list_uniform, .data = unit};
+    link_walk_type(&walk, declared->name, declared->type, &declared->qualifiers);
 }
 
 void link_place_subroutines(link_linker *linker, link_unit *unit) {

@@ -107,8 +107,8 @@ static void check_limits(link_linker *linker, const link_unit *unit, const unifo
             link_fail(linker, "uniform `%s` has too many elements", u->declared->name);
     }
     if (bytes / 4 > LINK_MAX_UNIFORM_COMPONENTS)
-        link_fail(linker, "the %s shader has %llu components of uniforms; the limit is %d",
-                  link_stage_name(unit->stage), (unsigned long long)bytes / 4, LINK_MAX_UNIFORM_COMPONENTS);
+        link_fail(linker, "the %s shader has %llu components of uniforms; the limit is %d", ir_stage_name(unit->stage),
+                  (unsigned long long)bytes / 4, LINK_MAX_UNIFORM_COMPONENTS);
 }
 
 /* Those of earlier stages first, with shared ones between the stages that share them. */
@@ -154,7 +154,7 @@ static void number_range(link_linker *linker, const link_unit *unit, link_range 
     range->index = *count;
     *count += range->end - range->first;
     if (*count > limit)
-        link_fail(linker, "the %s shader uses more than %u %s", link_stage_name(unit->stage), limit, what);
+        link_fail(linker, "the %s shader uses more than %u %s", ir_stage_name(unit->stage), limit, what);
 }
 
 static void place_in_stage(link_linker *linker, link_unit *unit, const uniform_list *uniforms) {

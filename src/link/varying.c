@@ -60,12 +60,12 @@ static const char *compare_members(const link_linker *linker, const ir_data_type
     return NULL;
 }
 
-/* GL 4.6 §7.4.1: structures match by their members, whatever they are called. */
+/* GL 4.6 §7.4.1: structures and blocks match by their members, whatever they are called. */
 static bool types_match(const ir_data_type *out, const ir_data_type *in) {
     if (out->kind == IR_KIND_ARRAY && in->kind == IR_KIND_ARRAY)
         return out->length == in->length && types_match(out->element, in->element);
     ir_data_type renamed = *in;
-    if (in->kind == IR_KIND_STRUCT)
+    if (ir_data_type_is_record(in))
         renamed.name = out->name;
     return ir_data_type_equal(out, &renamed);
 }
@@ -73,7 +73,7 @@ static bool types_match(const ir_data_type *out, const ir_data_type *in) {
 static void check_match(link_linker *linker, const link_unit *producer, const ir_variable *output,
                         const ir_variable *input) {
     const char *name = link_variable_name(input);
-    const char *writer = link_stage_name(producer->stage), *reader = link_stage_name(producer[1].stage);
+    const char *writer = ir_stage_name(producer->stage), *reader = ir_stage_name(producer[1].stage);
     if (!types_match(output->type, input->type) && is_block(input))
         link_fail(linker, "block `%s` is not declared alike in the %s and %s shaders", name, writer, reader);
     if (!types_match(output->type, input->type))
@@ -116,7 +116,7 @@ static void place_in_free_slots(link_linker *linker, link_unit *unit, link_varia
         run = ir_slot_set_has(&unit->taken_outputs, slot) ? 0 : run + 1;
     if (run < dwords || ir_slot_set_rank(&unit->taken_outputs, IR_SLOT_COUNT) + dwords > LINK_MAX_VARYING_COMPONENTS)
         link_fail(linker, "with `%s`, the %s shader has more than %d components of varyings",
-                  link_variable_name(variable->declared), link_stage_name(unit->stage), LINK_MAX_VARYING_COMPONENTS);
+                  link_variable_name(variable->declared), ir_stage_name(unit->stage), LINK_MAX_VARYING_COMPONENTS);
     link_place_in_row(linker, variable, slot - dwords);
     take_slots(unit, variable);
 }
@@ -138,7 +138,7 @@ static void connect_input(link_linker *linker, link_unit *producer, link_variabl
     bool must_be_written = !linker->es && linker->version <= 120;
     if (declared->statically_used && (!output || (must_be_written && !output->declared->assigned)))
         link_fail(linker, "the %s shader reads `%s`, which the %s shader does not write",
-                  link_stage_name(producer[1].stage), link_variable_name(declared), link_stage_name(producer->stage));
+                  ir_stage_name(producer[1].stage), link_variable_name(declared), ir_stage_name(producer->stage));
     if (!output || !input->used)
         return;
     if (output->declared->qualifiers.stream > 0)
@@ -157,7 +157,7 @@ static void check_per_vertex_block(link_linker *linker, const link_unit *produce
         return;
     if (written != read || (linker->request->separable && !written))
         link_fail(linker, "the %s and %s shaders must both redeclare gl_PerVertex, with the same members",
-                  link_stage_name(producer->stage), link_stage_name(producer[1].stage));
+                  ir_stage_name(producer->stage), ir_stage_name(producer[1].stage));
 }
 
 static void connect_stages(link_linker *linker, link_unit *producer) {

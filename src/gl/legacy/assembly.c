@@ -415,7 +415,7 @@ static void write_stage(gl_shader_text *text, const void *key) {
 gl_executable *gl_assembly_stage(gl_call *call, ir_stage stage) {
     assembly *program = bound_program(call, stage == IR_STAGE_VERTEX ? GL_VERTEX_PROGRAM_ARB : GL_FRAGMENT_PROGRAM_ARB);
     if (program && !program->glsl)
-        gl_reject(call, GL_INVALID_OPERATION, "%s programs are enabled, but none is loaded", link_stage_name(stage));
+        gl_reject(call, GL_INVALID_OPERATION, "%s programs are enabled, but none is loaded", ir_stage_name(stage));
     if (!program || !program->glsl)
         return NULL;
     stage_key key = {program->serial, program->glsl};

@@ -89,7 +89,7 @@ static gl_executable *build(gl_call *call, ir_stage stage, const void *key, gl_s
     else if (status == GLSL_NO_MEMORY)
         gl_reject_memory(call);
     else
-        gl_reject(call, GL_INVALID_OPERATION, "the fixed-function %s stage did not build: %s", link_stage_name(stage),
+        gl_reject(call, GL_INVALID_OPERATION, "the fixed-function %s stage did not build: %s", ir_stage_name(stage),
                   log);
     util_arena_free(&text.arena);
     free(log);

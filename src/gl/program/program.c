@@ -71,7 +71,7 @@ static bool validate_attach(gl_call *call, const gl_program *program, const gl_s
             return gl_reject(call, GL_INVALID_OPERATION, "shader %u is already attached", gl_object_name(shader));
         if (gl_is_es(call->ctx) && program->shaders[i]->stage == shader->stage)
             return gl_reject(call, GL_INVALID_OPERATION, "a %s shader is already attached",
-                             link_stage_name(shader->stage));
+                             ir_stage_name(shader->stage));
     }
     return true;
 }

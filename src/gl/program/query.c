@@ -151,7 +151,7 @@ void gl_api_GetProgramiv(gl_call *call, GLuint name, GLenum pname, GLint *values
     if (stage == IR_STAGE_COUNT)
         gl_reject_enum(call, "program parameter", pname);
     else if (!linked->stages[stage])
-        gl_reject(call, GL_INVALID_OPERATION, "program %u has no linked %s shader", name, link_stage_name(stage));
+        gl_reject(call, GL_INVALID_OPERATION, "program %u has no linked %s shader", name, ir_stage_name(stage));
     else
         get_stage_parameter(&linked->stages[stage]->shader->info, pname, values);
 }

@@ -27,7 +27,7 @@ static const gl_executable *find_running(gl_call *call, GLenum type, ir_stage *s
     if (!gl_find_stage(call->ctx, type, stage))
         gl_reject_enum(call, "shader type", type);
     else if (!gl_stage_program(call->ctx, *stage))
-        gl_reject(call, GL_INVALID_OPERATION, "no %s shader is in use", link_stage_name(*stage));
+        gl_reject(call, GL_INVALID_OPERATION, "no %s shader is in use", ir_stage_name(*stage));
     else
         return gl_stage_program(call->ctx, *stage)->executable;
     return NULL;

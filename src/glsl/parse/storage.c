@@ -71,7 +71,7 @@ uint64_t glsl_varying_words(const glsl_parser *p, glsl_storage storage) {
     if (p->c->stage == (input ? IR_STAGE_TESS_EVALUATION : IR_STAGE_TESS_CONTROL))
         words |= GLSL_QUALIFIER(PATCH);
     if (p->c->stage == (input ? IR_STAGE_FRAGMENT : IR_STAGE_MESH))
-        words |= GLSL_PER_PRIMITIVE_WORDS | GLSL_QUALIFIER(PER_VIEW);
+        words |= GLSL_PER_PRIMITIVE_WORDS;
     if (p->c->stage == (input ? IR_STAGE_MESH : IR_STAGE_TASK))
         words |= GLSL_QUALIFIER(TASK);
     return words;

@@ -72,6 +72,20 @@ TEST(the_forms_that_old_and_new_programs_use_are_accepted) {
                   "taskPayloadSharedEXT uint p; void go() { EmitMeshTasksEXT(p, 1, 1); } void main() { go(); p = 2; }");
 }
 
+TEST(a_mesh_shader_may_redeclare_its_blocks) {
+#define MESH_HEAD \
+    "#version 450\n#extension GL_NV_mesh_shader : require\nlayout(local_size_x = 2) in;\n" \
+    "layout(lines, max_vertices = 4, max_primitives = 2) out;\n"
+    ACCEPTS(MESH,
+            MESH_HEAD "out gl_MeshPerVertexNV { vec4 gl_Position; float gl_ClipDistance[2]; } gl_MeshVerticesNV[];\n"
+                      "perprimitiveNV out gl_MeshPerPrimitiveNV { int gl_Layer; } gl_MeshPrimitivesNV[];\n"
+                      "taskNV in Task { uint base; } task; perprimitiveNV out vec3 normal[]; void main() {\n"
+                      "uint i = task.base; gl_MeshVerticesNV[i].gl_ClipDistance[i] = normal[i].x;\n"
+                      "gl_MeshPrimitivesNV[i].gl_Layer = gl_PrimitiveIndicesNV.length(); }");
+    REFUSES(MESH, MESH_HEAD "void main() { gl_MeshPrimitivesNV[2].gl_Layer = 0; }", "is outside");
+    REFUSES(MESH, MESH_HEAD "perviewNV out vec4 v[][1];", "`perviewNV` does not apply");
+}
+
 static shader_outcome build_pair(const char *first, const char *second) {
     const glsl_source sources[] = {{1, &first, (size_t[]){strlen(first)}}, {1, &second, (size_t[]){strlen(second)}}};
     return build_units(IR_STAGE_VERTEX, sources, 2);

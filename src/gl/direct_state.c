@@ -281,8 +281,21 @@ void gl_api_DisableClientStateiEXT(gl_call *call, GLenum name, GLuint unit) {
     switch_unit(call, name, unit, gl_api_DisableClientState);
 }
 
+/* Unlike glGetIntegerv, this also gives the arrays' pointers, which are offsets. */
+static void get_as_integer(gl_call *call, GLenum name, GLint *out) {
+    bool is_pointer = (name >= GL_VERTEX_ARRAY_POINTER && name <= GL_EDGE_FLAG_ARRAY_POINTER) ||
+                      name == GL_FOG_COORD_ARRAY_POINTER || name == GL_SECONDARY_COLOR_ARRAY_POINTER;
+    if (!is_pointer) {
+        gl_api_GetIntegerv(call, name, out);
+        return;
+    }
+    void *pointer = NULL;
+    gl_api_GetPointerv(call, name, &pointer);
+    *out = (GLint)(uintptr_t)pointer;
+}
+
 void gl_api_GetVertexArrayIntegervEXT(gl_call *call, GLuint array, GLenum name, GLint *out) {
-    WITH(array_named(call, array), gl_api_GetIntegerv(call, name, out));
+    WITH(array_named(call, array), get_as_integer(call, name, out));
 }
 
 void gl_api_GetVertexArrayPointervEXT(gl_call *call, GLuint array, GLenum name, void **out) {

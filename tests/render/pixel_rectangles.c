@@ -144,3 +144,18 @@ TEST(pixels_land_alike_whether_they_are_stored_or_drawn_as_fragments) {
     }
     EXPECT_NO_ERROR();
 }
+
+TEST(listed_pixels_go_on_top_of_the_vertices_given_before_the_list_was_called) {
+    begin_cleared();
+    glWindowPos2i(0, 0);
+    glNewList(1, GL_COMPILE);
+    glDrawPixels(2, 1, GL_RGB, GL_UNSIGNED_BYTE, red_then_green);
+    glEndList();
+    glRectf(-1, -1, 1, 1);
+    glCallList(1);
+    EXPECT_PIXEL(0, 0, 1, 0, 0, 1);
+    glBegin(GL_POINTS);
+    glCallList(1);
+    glEnd();
+    EXPECT_ERROR(GL_INVALID_OPERATION);
+}

@@ -54,6 +54,8 @@ static verdict judge_attachments(const gl_context *ctx, const gl_framebuffer *fr
         if (!is_attached(attachment))
             continue;
         gl_image image = gl_attachment_image(attachment);
+        if (image.format && image.format->name == GL_RGB9_E5 && !gl_is_es(ctx))
+            return incomplete(GL_FRAMEBUFFER_UNSUPPORTED, slot, "has a shared exponent, which cannot be rendered to");
         const char *fault = find_attachment_fault(ctx, slot, &image);
         if (fault)
             return incomplete(GL_FRAMEBUFFER_INCOMPLETE_ATTACHMENT, slot, fault);

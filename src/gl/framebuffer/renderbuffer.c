@@ -71,13 +71,8 @@ void gl_api_BindRenderbufferEXT(gl_call *call, GLenum target, GLuint renderbuffe
     gl_api_BindRenderbuffer(call, target, renderbuffer);
 }
 
-/* EXT_texture_shared_exponent lets a renderbuffer have its format, though no complete framebuffer can. */
-static const format_info *choose_format(const gl_context *ctx, GLenum name) {
-    return name == GL_RGB9_E5 && gl_is_compatibility(ctx) ? format_find(name) : gl_choose_renderable_format(ctx, name);
-}
-
 static bool validate_storage(gl_call *call, GLsizei samples, GLenum internal_format, GLsizei width, GLsizei height) {
-    if (!choose_format(call->ctx, internal_format))
+    if (!gl_choose_renderable_format(call->ctx, internal_format))
         return gl_reject_enum(call, "renderable format", internal_format);
     if (width < 0 || height < 0 || width > RASTER_MAX_SIZE || height > RASTER_MAX_SIZE)
         return gl_reject(call, GL_INVALID_VALUE, "size %d x %d is not between 0 and %d", width, height,
@@ -89,7 +84,7 @@ static void set_storage(gl_call *call, gl_renderbuffer *renderbuffer, GLsizei sa
                         GLsizei width, GLsizei height) {
     if (!renderbuffer || !validate_storage(call, samples, internal_format, width, height))
         return;
-    gl_image image = {.format = choose_format(call->ctx, internal_format),
+    gl_image image = {.format = gl_choose_renderable_format(call->ctx, internal_format),
                       .internal_format = internal_format,
                       .width = width,
                       .height = height,

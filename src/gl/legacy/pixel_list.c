@@ -1,6 +1,6 @@
 #include "gl/legacy/pixel_list.h"
 
-#include "gl/context.h"
+#include "gl/dispatch.h"
 
 typedef struct {
     void (*run)(gl_call *call, const void *arguments, const void *pixels);
@@ -10,6 +10,8 @@ typedef struct {
 } saved_command;
 
 static void replay(gl_call *call, const void *arguments, const void *data) {
+    if (!gl_admit(call, GL_GATE_BEGIN | GL_GATE_BATCH))
+        return;
     const saved_command *saved = arguments;
     gl_context *ctx = call->ctx;
     gl_pixel_store store = ctx->pixel.unpack;

@@ -115,7 +115,9 @@ const format_info *gl_choose_renderable_format(const gl_context *ctx, GLenum nam
     if (name <= UTIL_COUNT(formats_by_count) || gl_is_generic_compressed_format(name))
         return NULL;
     const format_info *format = gl_is_es(ctx) ? gl_find_sized_format(ctx, name) : gl_choose_format(ctx, name);
-    return format && gl_can_render(ctx, format) ? format : NULL;
+    /* EXT_texture_shared_exponent lets them have its format, though a framebuffer need not support it. */
+    bool is_tolerated = name == GL_RGB9_E5 && !gl_is_es(ctx);
+    return format && (gl_can_render(ctx, format) || is_tolerated) ? format : NULL;
 }
 
 static bool es_type_suits(const format_info *format, GLenum type) {

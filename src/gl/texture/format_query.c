@@ -17,8 +17,10 @@ static const format_info *find_format(const resource *r) {
     format_layout layout;
     if (r->target == IR_TARGET_BUFFER)
         return gl_find_buffer_format(r->ctx, r->internal_format, &layout);
-    if (gl_targets[r->target].is_multisample)
-        return gl_choose_renderable_format(r->ctx, r->internal_format);
+    if (gl_targets[r->target].is_multisample) {
+        const format_info *format = gl_choose_renderable_format(r->ctx, r->internal_format);
+        return format && gl_can_render(r->ctx, format) ? format : NULL;
+    }
     const format_info *format = gl_choose_format(r->ctx, r->internal_format);
     return format && gl_target_takes_format(r->target, format) ? format : NULL;
 }
@@ -128,8 +130,8 @@ static int64_t find_size(const resource *r, GLenum name) {
 
 static GLenum find_view_class(const format_info *format) {
     static const GLenum by_bytes[] = {
-        [1] = GL_VIEW_CLASS_8_BITS,  [2] = GL_VIEW_CLASS_16_BITS, [3] = GL_VIEW_CLASS_24_BITS,
-        [4] = GL_VIEW_CLASS_32_BITS, [6] = GL_VIEW_CLASS_48_BITS, [8] = GL_VIEW_CLASS_64_BITS,
+        [1] = GL_VIEW_CLASS_8_BITS,   [2] = GL_VIEW_CLASS_16_BITS,  [3] = GL_VIEW_CLASS_24_BITS,
+        [4] = GL_VIEW_CLASS_32_BITS,  [6] = GL_VIEW_CLASS_48_BITS,  [8] = GL_VIEW_CLASS_64_BITS,
         [12] = GL_VIEW_CLASS_96_BITS, [16] = GL_VIEW_CLASS_128_BITS};
     static const GLenum by_compression[FORMAT_COMPRESSION_COUNT] = {
         [FORMAT_COMPRESSION_RGTC1] = GL_VIEW_CLASS_RGTC1_RED,
@@ -266,7 +268,8 @@ static void query(gl_call *call, GLenum target, GLenum internal_format, GLenum n
         return;
     gl_state_value value = {.type = GL_STATE_INT64};
     if (name == GL_SAMPLES) {
-        for (int samples = GL_LIMIT_SAMPLES; samples > 1 && r.format && gl_targets[r.target].is_multisample; samples /= 2)
+        for (int samples = GL_LIMIT_SAMPLES; samples > 1 && r.format && gl_targets[r.target].is_multisample;
+             samples /= 2)
             value.i64[value.count++] = samples;
     } else {
         bool is_supported = r.format;

@@ -175,8 +175,9 @@ void gl_api_EnableVertexAttribArray(gl_call *call, GLuint index) {
     enable_generic(call, gl_find_bound_vertex_array(call), index, true);
 }
 
+/* Programs tidy up with this after unbinding their array. The core profile forbids that, but other drivers allow it. */
 void gl_api_DisableVertexAttribArray(gl_call *call, GLuint index) {
-    enable_generic(call, gl_find_bound_vertex_array(call), index, false);
+    enable_generic(call, call->ctx->vertex.bound, index, false);
 }
 
 void gl_api_EnableVertexArrayAttrib(gl_call *call, GLuint name, GLuint index) {

@@ -138,8 +138,10 @@ static glsl_expression *pass_argument(glsl_parser *p, const candidate *callee, u
     if (callee->builtin && parameter->constant && !argument->is_constant)
         glsl_error(p->c, argument->position, "this argument of `%s` must be a constant expression",
                    callee->builtin->name);
+    /* The core versions let a call drop `restrict`, and ARB_shader_image_load_store does not. */
+    uint8_t may_drop = p->c->language.es || p->c->language.version >= 420 ? IR_RESTRICT : 0;
     if (glsl_contains(argument->type, GLSL_KIND(IMAGE)) &&
-        glsl_memory_qualifiers_of(argument) & ~parameter->memory & ~IR_RESTRICT)
+        glsl_memory_qualifiers_of(argument) & ~parameter->memory & ~may_drop)
         glsl_error(p->c, argument->position, "the image has a memory qualifier that this call would drop");
     return parameter->in ? glsl_coerce(p, argument, parameter->type, "this argument") : argument;
 }

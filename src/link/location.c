@@ -186,6 +186,17 @@ static void note_unqualified_color(link_unit *unit, const link_variable *input) 
         unit->linked->unqualified_colors |= 2;
 }
 
+static void check_distance_count(link_linker *linker, link_unit *unit) {
+    uint32_t count = 0;
+    LINK_FOR_EACH_VARIABLE(output, unit, IR_MODE_OUTPUT) {
+        if (output->slots && (output->slots[0] == IR_SLOT_CLIP_DISTANCE || output->slots[0] == IR_SLOT_CULL_DISTANCE))
+            count += link_variable_dwords(output);
+    }
+    if (count > IR_MAX_CLIP_DISTANCES)
+        link_fail(linker, "the %s shader has %u clip and cull distances; the limit is %d", ir_stage_name(unit->stage),
+                  count, IR_MAX_CLIP_DISTANCES);
+}
+
 void link_place_built_ins(link_linker *linker, link_unit *unit) {
     bool is_fragment = unit->stage == IR_STAGE_FRAGMENT;
     LINK_FOR_EACH_VARIABLE(input, unit, IR_MODE_INPUT) {
@@ -199,6 +210,8 @@ void link_place_built_ins(link_linker *linker, link_unit *unit) {
         if (link_is_built_in(output->declared->name))
             place_built_in(linker, output, is_fragment ? built_in_fragment_outputs : built_in_varyings);
     }
+    if (!is_fragment)
+        check_distance_count(linker, unit);
 }
 
 /* The shader's own location comes before the application's. An array may be bound as "a" or as "a[0]". */

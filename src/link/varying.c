@@ -110,13 +110,28 @@ static void take_slots(link_unit *unit, const link_variable *variable) {
         ir_slot_set_add(&unit->taken_outputs, variable->slots[i]);
 }
 
+/* A control shader has per-patch outputs too, so it also takes the compatibility profile's slots if it can. */
+static uint32_t first_generic_slot(const link_linker *linker, link_unit *unit) {
+    if (unit->stage != IR_STAGE_TESS_CONTROL || linker->request->separable)
+        return IR_SLOT_GENERIC;
+    LINK_FOR_EACH_VARIABLE(output, unit, IR_MODE_OUTPUT) {
+        if (!is_generic(output) && output->slots && output->slots[0] >= IR_SLOT_RESERVED)
+            return IR_SLOT_GENERIC;
+    }
+    return IR_SLOT_RESERVED;
+}
+
 static void place_in_free_slots(link_linker *linker, link_unit *unit, link_variable *variable) {
-    uint32_t dwords = link_variable_dwords(variable), run = 0, slot = IR_SLOT_GENERIC;
+    uint32_t first = first_generic_slot(linker, unit);
+    uint32_t dwords = link_variable_dwords(variable), run = 0, slot = first;
     for (; slot < IR_SLOT_COUNT && run < dwords; slot++)
         run = ir_slot_set_has(&unit->taken_outputs, slot) ? 0 : run + 1;
-    if (run < dwords || ir_slot_set_rank(&unit->taken_outputs, IR_SLOT_COUNT) + dwords > LINK_MAX_VARYING_COMPONENTS)
+    /* Per-patch varyings come on top of the limit, and have the slots that are left. */
+    bool has_patches = unit->stage == IR_STAGE_TESS_CONTROL || unit->stage == IR_STAGE_TESS_EVALUATION;
+    int limit = has_patches ? IR_SLOT_COUNT - (int)first : LINK_MAX_VARYING_COMPONENTS;
+    if (run < dwords || ir_slot_set_rank(&unit->taken_outputs, IR_SLOT_COUNT) + dwords > (uint32_t)limit)
         link_fail(linker, "with `%s`, the %s shader has more than %d components of varyings",
-                  link_variable_name(variable->declared), ir_stage_name(unit->stage), LINK_MAX_VARYING_COMPONENTS);
+                  link_variable_name(variable->declared), ir_stage_name(unit->stage), limit);
     link_place_in_row(linker, variable, slot - dwords);
     take_slots(unit, variable);
 }

@@ -26,9 +26,16 @@ static void fill_matrix(gl_context *ctx, uint32_t form, uint32_t element, float 
     memcpy(out, &matrix, sizeof matrix);
 }
 
-/* GL 4.6 compatibility §12.1.2: the inverse's transpose, of the upper left 3x3, which is its cofactors scaled. */
+/* GL 4.6 compatibility §12.1.2: the upper left 3x3 of the inverse's transpose. An affine matrix's is its cofactors,
+ * scaled. */
 static void fill_normal_matrix(gl_context *ctx, uint32_t unused, uint32_t element, float *out) {
     const gl_vec4 *c = ctx->legacy.modelview.top.columns;
+    if (c[0][3] != 0 || c[1][3] != 0 || c[2][3] != 0) {
+        gl_matrix inverse = gl_matrix_invert(&ctx->legacy.modelview.top);
+        for (int i = 0; i < 9; i++)
+            out[i] = inverse.columns[i % 3][i / 3];
+        return;
+    }
     gl_vec4 cofactors[3] = {gl_cross(c[1], c[2]), gl_cross(c[2], c[0]), gl_cross(c[0], c[1])};
     float determinant = gl_dot3(c[0], cofactors[0]);
     for (size_t i = 0; i < 3; i++) {

@@ -86,6 +86,8 @@ class Runner:
         if not (PIGLIT / test.command[0]).exists() or (test.needs_x11 and not self.display):
             return Outcome(test, "skip")
         status, output, seconds = self._execute(test, list(test.command))
+        if status == -signal.SIGABRT and self.display and not test.uses_window:
+            return self.run_alone(test._replace(uses_window=True))  # how piglit says that it needs one after all
         if status < 0:
             output += f"\n{signal.strsignal(-status)}"
         return Outcome(test, verdict(status, output), seconds, output)

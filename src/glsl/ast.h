@@ -21,6 +21,8 @@ typedef enum {
     GLSL_STORAGE_SYSTEM,
 } glsl_storage;
 
+enum { GLSL_ANY_INDEX = INT32_MAX }; /* as a used length: indexed at run time while it had no size */
+
 /* How a variable is used anywhere in the source, dead code included. */
 typedef struct {
     bool named, assigned, indexed_dynamically;

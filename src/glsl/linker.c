@@ -155,7 +155,7 @@ static uint32_t add_global(glsl_linker *linker, name_index *index, const glsl_li
 static const glsl_type *size_array(glsl_linker *linker, const char *name, const glsl_type *type, uint32_t used) {
     if (!glsl_is_array(type))
         return type;
-    if (type->length && used > type->length)
+    if (type->length && used > type->length && used != GLSL_ANY_INDEX)
         glsl_link_error(linker, "`%s` has %u elements but is indexed at %u", name, type->length, used - 1);
     return type->length ? type : glsl_array_type(linker->arena, type->element, UTIL_MAX(used, 1));
 }
@@ -168,7 +168,8 @@ static const glsl_type *size_members(glsl_linker *linker, const glsl_variable *v
         type->length - (variable->storage == GLSL_STORAGE_BUFFER); /* the last is sized by the buffer */
     for (uint32_t i = 0; i < fixed_count; i++) {
         uint32_t used = variable->usage.member_lengths[i];
-        if (variable->storage == GLSL_STORAGE_BUFFER && glsl_is_unsized(members[i].type) && used == 0)
+        if (variable->storage == GLSL_STORAGE_BUFFER && glsl_is_unsized(members[i].type) &&
+            (used == 0 || used == GLSL_ANY_INDEX))
             glsl_link_error(linker, "the array `%s` needs a size, since it is not last in its buffer", members[i].name);
         members[i].type = size_array(linker, members[i].name, members[i].type, used);
     }

@@ -40,11 +40,6 @@ static bool is_block_member(const glsl_expression *e) {
     return e->kind == GLSL_EXPRESSION_MEMBER && e->operands[0]->type->kind == IR_KIND_BLOCK;
 }
 
-static bool is_sized_at_run_time(const glsl_expression *e) {
-    return glsl_is_unsized(e->type) && is_block_member(e) && e->member + 1 == e->operands[0]->type->length &&
-           glsl_root_variable(e)->storage == GLSL_STORAGE_BUFFER;
-}
-
 /* Where the highest index into the array `e` is kept, if it is one that can be sized by its use. */
 static uint32_t *used_length_of(const glsl_expression *e) {
     if (is_vertex_array(e))
@@ -95,13 +90,15 @@ static void note_dynamic_index(glsl_parser *p, const glsl_expression *base, cons
     if (!glsl_is_array(base->type))
         return;
     bool is_sized_by_layout = root->builtin && root->builtin->flags & GLSL_BUILTIN_CONTROL;
-    if (glsl_is_unsized(base->type) && !is_sized_at_run_time(base) && !is_sized_by_layout)
+    /* The last array in a buffer takes its size from the buffer, and linking checks that any other has one. */
+    bool is_in_buffer = is_block_member(base) && root->storage == GLSL_STORAGE_BUFFER;
+    if (glsl_is_unsized(base->type) && !is_in_buffer && !is_sized_by_layout)
         glsl_error(p->c, index->position, "an array with no declared size takes only constant indices");
     if (needs_constant_index(p, base, root))
         glsl_error(p->c, index->position, "in this version, %s takes only constant indices", glsl_spell(p, base->type));
     uint32_t *used = used_length_of(base);
     if (used)
-        *used = base->type->length;
+        *used = glsl_is_unsized(base->type) ? GLSL_ANY_INDEX : base->type->length;
 }
 
 glsl_expression *glsl_make_index(glsl_parser *p, glsl_expression *base, glsl_expression *index) {

@@ -52,6 +52,8 @@ TEST(declarations_are_checked_against_their_stage) {
     REFUSES(VERTEX, "void main() { gl_Position.xx = vec2(1.0); }", "repeats a component");
     REFUSES(VERTEX, "float a[]; void f() { a[3] = 1.0; } float a[2];", "already indexed at 3");
     REFUSES(GEOMETRY, "#version 330\nin vec2 v[2]; layout(triangles) in;", "the layout makes it 3");
+    REFUSES(VERTEX, "#version 430\nbuffer B { int a[], b[]; }; void main() { a[b[gl_VertexID]] = 1; }",
+            "`a` needs a size");
     REFUSES(FRAGMENT, "#version 300 es\nout vec4 color;", "no default precision");
     REFUSES(COMPUTE, "#version 430\nreadonly buffer B { int i; }; void main() { atomicAdd(i, 1); }", "read-only");
     REFUSES(VERTEX, "#version 330\nvoid main() { switch (1) { case 1: case 2 - 1: break; } }",

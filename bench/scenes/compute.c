@@ -1,5 +1,7 @@
-/* A matrix product, tiled through shared memory. The picture shows a sample of the result. */
+/* Work groups: a matrix product tiled through shared memory, whose picture is a sample of the result; and meshes. */
 #include "common/scene.h"
+
+#include <EGL/egl.h>
 
 SHADER_FILE(shaders, "bench/scenes/compute.glsl");
 
@@ -32,3 +34,17 @@ static void draw(int frame) {
 }
 
 SCENE(product, "matrix-product", 64, 64, .core_version = 43, .set_up = set_up, .draw = draw)
+
+/* A quad from each of 57,600 mesh work groups that have a single invocation. */
+static void set_up_tiles(void) {
+    program_create(shaders, "tiles.mesh tiles.frag");
+}
+
+static void draw_tiles(int frame) {
+    void (*draw_mesh_tasks)(GLuint, GLuint, GLuint) = (void *)eglGetProcAddress("glDrawMeshTasksEXT");
+    glClear(GL_COLOR_BUFFER_BIT);
+    draw_mesh_tasks(320, 180, 1);
+}
+
+SCENE(tiles, "mesh-groups-of-one", 1280, 720, .core_version = 45, .extension = "GL_EXT_mesh_shader",
+      .set_up = set_up_tiles, .draw = draw_tiles)

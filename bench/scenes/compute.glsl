@@ -36,3 +36,29 @@ void main() {
     uvec2 cell = uvec2(gl_FragCoord.xy) * 8u + uvec2(gl_FragCoord.yx) % 8u;
     color = vec4(0.5 + product[cell.y * size + cell.x] / 40.0);
 }
+
+--- tiles.mesh
+#version 450
+#extension GL_EXT_mesh_shader : require
+layout(local_size_x = 1) in;
+layout(triangles, max_vertices = 4, max_primitives = 2) out;
+
+void main() {
+    vec2 cell = vec2(gl_WorkGroupID.xy);
+    float size = 0.6 + 0.35 * sin(cell.x * 0.05) * cos(cell.y * 0.07);
+    SetMeshOutputsEXT(4, 2);
+    for (int i = 0; i < 4; i++) {
+        vec2 corner = (cell + size * vec2(i & 1, i >> 1)) / vec2(gl_NumWorkGroups.xy);
+        gl_MeshVerticesEXT[i].gl_Position = vec4(corner * 2.0 - 1.0, size, 1.0);
+    }
+    gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+    gl_PrimitiveTriangleIndicesEXT[1] = uvec3(2, 1, 3);
+}
+
+--- tiles.frag
+#version 450
+out vec4 color;
+
+void main() {
+    color = vec4(gl_FragCoord.xy / vec2(1280.0, 720.0), gl_FragCoord.z, 1.0);
+}

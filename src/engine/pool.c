@@ -130,7 +130,8 @@ static void run_jobs(engine_work *work, engine_worker *worker, uint64_t deadline
         uint32_t index = atomic_fetch_add_explicit(&work->next_job, 1, memory_order_relaxed);
         if (index >= work->job_count)
             break;
-        if (!work->job(worker, work->data, index))
+        bool succeeded = work->job(worker, work->data, index);
+        if (jit_take_dropped_run() || !succeeded)
             work->out_of_memory = true;
         if (is_timed)
             remaining_ns = (engine_time_ns() - began_ns) / count * (work->job_count - 1 - index);
@@ -286,7 +287,8 @@ bool engine_pool_wake(void) {
     return has_threads;
 }
 
-/* A child has none of the threads, so no work may be left half done. It starts threads of its own when it needs them. */
+/* A child has none of the threads, so no work may be left half done. It starts threads of its own when it needs them.
+ */
 static void drain_for_fork(void) {
     pthread_mutex_lock(&pool.lock);
     wait_locked(&(engine_tickets){.last_of_any = UINT64_MAX}, ENGINE_FOREVER);

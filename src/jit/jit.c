@@ -51,10 +51,20 @@ bool jit_resume(const jit_code *code, void *frame) {
     return code->resume(code, NULL, NULL, (uint8_t *)frame + code->frame_bias);
 }
 
+static _Thread_local bool has_dropped_run;
+
+bool jit_take_dropped_run(void) {
+    bool has_dropped = has_dropped_run;
+    has_dropped_run = false;
+    return has_dropped;
+}
+
 void jit_run_with_heap_frame(const jit_code *code, const void *first, void *second) {
     void *frame = aligned_alloc(JIT_FRAME_ALIGNMENT, code->frame_bytes);
     if (frame)
         jit_start(code, first, second, frame);
+    else
+        has_dropped_run = true;
     free(frame);
 }
 

@@ -29,4 +29,7 @@ size_t jit_code_frame_bytes(const jit_code *code);
 bool jit_start(const jit_code *code, const void *first, void *second, void *frame);
 bool jit_resume(const jit_code *code, void *frame);
 
+/* True, once, if a jit_run on this thread did nothing because there was no memory for its frame. */
+bool jit_take_dropped_run(void);
+
 const char *jit_instruction_set(void); /* "AVX2", or "interpreter" */

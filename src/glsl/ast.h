@@ -39,8 +39,10 @@ typedef struct {
     uint32_t index; /* among its function's locals, or the unit's globals */
     glsl_position position;
     bool read_only, per_vertex, bindable, redeclared;
-    bool fetched;          /* an `inout` output, which starts as what the framebuffer holds */
-    uint32_t vertex_count; /* of a per-vertex variable; 0 until it is known */
+    bool per_view;                /* an array over a mesh's one view, which the interface shows as its element */
+    const bool *per_view_members; /* the same for each member of a block, or NULL */
+    bool fetched;                 /* an `inout` output, which starts as what the framebuffer holds */
+    uint32_t vertex_count;        /* of a per-vertex variable; 0 until it is known */
     glsl_usage usage;
     const uint64_t *constant;           /* the bits of each component, for a constant */
     const uint64_t *initial_value;      /* the same, for a global with a constant initializer */

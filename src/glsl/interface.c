@@ -146,11 +146,24 @@ static bool mode_of(const glsl_variable *variable, ir_mode *mode) {
     }
 }
 
+/* An array of one view has the dwords of its element, so the code's addresses hold for this type too. */
+static const glsl_type *without_views(util_arena *arena, const glsl_variable *variable, const glsl_type *type) {
+    if (!variable->per_view_members)
+        return variable->per_view ? type->element : type;
+    if (glsl_is_array(type))
+        return glsl_array_type(arena, without_views(arena, variable, type->element), type->length);
+    ir_member *members = util_arena_copy(arena, type->members, type->length * sizeof(ir_member));
+    for (uint32_t i = 0; i < type->length; i++)
+        if (variable->per_view_members[i])
+            members[i].type = members[i].type->element;
+    return glsl_record_type(arena, IR_KIND_BLOCK, type->name, members, type->length);
+}
+
 static ir_variable describe_variable(glsl_linker *linker, const glsl_global *global, ir_mode mode) {
     const glsl_variable *variable = &global->variable;
     ir_variable result = {
         .name = variable->name,
-        .type = variable->type,
+        .type = without_views(linker->arena, variable, variable->type),
         .mode = mode,
         .qualifiers = variable->qualifiers,
         .packed = variable->packing == GLSL_PACKING_PACKED,

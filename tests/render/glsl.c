@@ -117,3 +117,19 @@ TEST(a_discarded_fragment_does_not_wait_for_a_loop_to_end) {
     EXPECT_RECT(0, 0, 3, 8, 0, 0, 1, 1);
     EXPECT_RECT(3, 0, 5, 8, 0, 1, 0, 1);
 }
+
+TEST(the_one_view_of_a_mesh_output_reaches_the_fragment_shader) {
+    render_begin(RENDER_CORE, 8, 8);
+    RENDER_PROGRAM(.mesh = "#version 450\n#extension GL_NV_mesh_shader : require\nlayout(local_size_x = 3) in;\n"
+                           "layout(triangles, max_vertices = 3, max_primitives = 1) out; perviewNV out float red[][];\n"
+                           "out Rest { perviewNV float green[]; float blue; } rest[];\n"
+                           "void main() { uint i = gl_LocalInvocationID.x, view = gl_MeshViewIndicesNV[0];\n"
+                           "gl_MeshVerticesNV[i].gl_Position = vec4(vec2(i % 2, i / 2) * 4 - 1, 0, 1);\n"
+                           "red[i][view] = 0.25; rest[i].green[view] = 0.5; rest[i].blue = 0.75;\n"
+                           "gl_PrimitiveIndicesNV[i] = i; gl_PrimitiveCountNV = gl_MeshViewCountNV; }",
+                   .fragment =
+                       "#version 450\n#extension GL_NV_mesh_shader : require\nperviewNV in float red; out vec4 color;\n"
+                       "in Rest { float green, blue; }; void main() { color = vec4(red, green, blue, 1); }");
+    ((PFNGLDRAWMESHTASKSNVPROC)eglGetProcAddress("glDrawMeshTasksNV"))(0, 1);
+    EXPECT_RECT(0, 0, 8, 8, 0.25f, 0.5f, 0.75f, 1);
+}

@@ -75,7 +75,7 @@ static glsl_place place_in_interface(glsl_lowering *l, const glsl_global *global
         [IR_MODE_STORAGE_BLOCK] = GLSL_PLACE_STORAGE,
     };
     const ir_variable *variable = &l->linker->shader->variables[global->interface_index];
-    glsl_place place = {variable->type, kinds[variable->mode], variable->layout,
+    glsl_place place = {global->variable.type, kinds[variable->mode], variable->layout,
                         .variable = (uint32_t)global->interface_index};
     place.interpolates = l->linker->stage == IR_STAGE_FRAGMENT && variable->mode == IR_MODE_INPUT;
     if (place.interpolates)

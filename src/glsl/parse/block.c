@@ -94,11 +94,17 @@ static ir_qualifiers qualify_varying_member(glsl_parser *p, const block *b, cons
     return result;
 }
 
+static bool is_per_view(const glsl_parser *p, const block *b, uint32_t index) {
+    return glsl_is_per_view(p, b->qualifier) || glsl_is_per_view(p, &b->members.items[index].qualifier);
+}
+
 static ir_member make_member(glsl_parser *p, const block *b, uint32_t index) {
     const glsl_member_declaration *member = &b->members.items[index];
     const glsl_type *type = member->type;
     glsl_position position = member->name.position;
     glsl_check_name(p, &member->name);
+    if (is_per_view(p, b, index))
+        type = glsl_size_view_array(p, &member->qualifier, type);
     if (member->qualifier.words & GLSL_STORAGE_WORDS & ~b->qualifier->words)
         glsl_error(p->c, position, "a member's storage qualifier must be that of its block");
     if (glsl_contains(type, GLSL_OPAQUE_KINDS))
@@ -173,6 +179,12 @@ static void declare_instance(glsl_parser *p, const block *b, const glsl_token *i
     variable->packing = b->packing;
     variable->read_only |= b->storage == GLSL_STORAGE_PAYLOAD && p->c->stage == IR_STAGE_MESH;
     variable->usage.member_lengths = UTIL_NEW(p->arena, uint32_t, b->members.count);
+    bool *per_view = UTIL_NEW(p->arena, bool, b->members.count);
+    for (uint32_t i = 0; i < b->members.count; i++) {
+        per_view[i] = is_per_view(p, b, i);
+        if (per_view[i])
+            variable->per_view_members = per_view;
+    }
     *UTIL_PUSH(p->c->scratch, &p->blocks) = variable;
     if (is_buffer_backed(b))
         glsl_check_binding(p, b->qualifier, type,

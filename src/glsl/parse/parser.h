@@ -209,6 +209,8 @@ void glsl_qualify_variable(glsl_parser *p, const glsl_qualifier *q, glsl_variabl
 /* stage.c */
 void glsl_declare_stage_layout(glsl_parser *p, const glsl_qualifier *q);
 void glsl_declare_xfb_stride(glsl_parser *p, glsl_position position, int32_t buffer, int32_t stride);
+bool glsl_is_per_view(const glsl_parser *p, const glsl_qualifier *q);
+const glsl_type *glsl_size_view_array(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type);
 void glsl_split_vertex_array(glsl_parser *p, glsl_variable *variable);
 void glsl_size_vertex_array(glsl_parser *p, glsl_variable *variable, glsl_position position);
 

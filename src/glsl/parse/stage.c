@@ -89,6 +89,16 @@ void glsl_split_vertex_array(glsl_parser *p, glsl_variable *variable) {
         *first_size = variable->vertex_count;
 }
 
+bool glsl_is_per_view(const glsl_parser *p, const glsl_qualifier *q) {
+    return q->words & GLSL_QUALIFIER(PER_VIEW) && p->c->stage == IR_STAGE_MESH;
+}
+
+const glsl_type *glsl_size_view_array(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type) {
+    if (!glsl_is_array(type) || type->length > 1)
+        glsl_error(p->c, q->position, "a `perviewNV` output is an array of gl_MaxMeshViewCountNV elements, which is 1");
+    return glsl_array_type(p->arena, type->element, 1);
+}
+
 void glsl_declare_xfb_stride(glsl_parser *p, glsl_position position, int32_t buffer, int32_t stride) {
     if (buffer >= (int32_t)UTIL_COUNT(p->unit->xfb_strides))
         glsl_error(p->c, position, "there are only %zu feedback buffers", UTIL_COUNT(p->unit->xfb_strides));

@@ -71,7 +71,7 @@ uint64_t glsl_varying_words(const glsl_parser *p, glsl_storage storage) {
     if (p->c->stage == (input ? IR_STAGE_TESS_EVALUATION : IR_STAGE_TESS_CONTROL))
         words |= GLSL_QUALIFIER(PATCH);
     if (p->c->stage == (input ? IR_STAGE_FRAGMENT : IR_STAGE_MESH))
-        words |= GLSL_PER_PRIMITIVE_WORDS;
+        words |= GLSL_PER_PRIMITIVE_WORDS | GLSL_QUALIFIER(PER_VIEW);
     if (p->c->stage == (input ? IR_STAGE_MESH : IR_STAGE_TASK))
         words |= GLSL_QUALIFIER(TASK);
     return words;
@@ -232,6 +232,9 @@ static void qualify_uniform(glsl_parser *p, const glsl_qualifier *q, glsl_variab
 
 static void qualify_varying(glsl_parser *p, const glsl_qualifier *q, glsl_variable *variable) {
     glsl_split_vertex_array(p, variable);
+    variable->per_view = glsl_is_per_view(p, q);
+    if (variable->per_view)
+        variable->type = glsl_size_view_array(p, q, variable->type);
     glsl_check_varying(p, q, variable->storage, variable->type);
     variable->fetched = q->words & GLSL_QUALIFIER(INOUT);
     if (glsl_layout_has(&q->layout, GLSL_SLOT_NONCOHERENT) ? !variable->fetched

@@ -85,7 +85,7 @@ TEST(a_mesh_shader_may_redeclare_its_blocks) {
                       "uint i = task.base; gl_MeshVerticesNV[i].gl_ClipDistance[i] = normal[i].x;\n"
                       "gl_MeshPrimitivesNV[i].gl_Layer = gl_PrimitiveIndicesNV.length(); }");
     REFUSES(MESH, MESH_HEAD "void main() { gl_MeshPrimitivesNV[2].gl_Layer = 0; }", "is outside");
-    REFUSES(MESH, MESH_HEAD "perviewNV out vec4 v[][1];", "`perviewNV` does not apply");
+    REFUSES(MESH, MESH_HEAD "perviewNV out vec4 v[][2];", "gl_MaxMeshViewCountNV");
 }
 
 static shader_outcome build_pair(const char *first, const char *second) {

@@ -1,4 +1,5 @@
-/* engine/arrays.h: a draw's vertex arrays. Those in the caller's memory are copied once, as far as the draw reads them. */
+/* engine/arrays.h: a draw's vertex arrays. Those in the caller's memory are copied once, as far as the draw reads them.
+ */
 #pragma once
 
 #include "engine/bindings.h"

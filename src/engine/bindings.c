@@ -69,7 +69,8 @@ static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, ke
     engine_access access = usage->has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
     bool is_huge = false;
     if (usage->uniform_blocks)
-        bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &resources->uniform_blocks, &is_huge);
+        bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &resources->uniform_blocks,
+                    &is_huge);
     if (usage->storage_blocks)
         bind_blocks(binder, stage->storage_blocks, usage->storage_blocks, access, &resources->storage_blocks, &is_huge);
     UTIL_FOR_EACH_BIT(i, resources->uniform_blocks ? usage->uniform_blocks : 0) {
@@ -211,7 +212,8 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
         memset(key->textures, 0, key->texture_count * sizeof *key->textures);
     }
     if (changes & ENGINE_CHANGED_CONSTANTS && usage->constant_bytes)
-        resources->constants = engine_copy_if_changed(binder->memory, resources->constants, stage->constants, usage->constant_bytes);
+        resources->constants =
+            engine_copy_if_changed(binder->memory, resources->constants, stage->constants, usage->constant_bytes);
     if (changes & ENGINE_CHANGED_BLOCKS)
         bind_all_blocks(binder, stage, resources, key);
     if (changes & ENGINE_CHANGED_TEXTURES && usage->textures)

@@ -25,5 +25,6 @@ typedef struct {
 } engine_binner;
 
 /* `next_draw` is that of the primitives to come, or NULL; it tells whether these are worth holding back. */
-bool engine_bin(engine_binner *binner, const raster_draw *draw, const raster_batch *batch, const raster_draw *next_draw);
+bool engine_bin(engine_binner *binner, const raster_draw *draw, const raster_batch *batch,
+                const raster_draw *next_draw);
 bool engine_flush_binner(engine_binner *binner);

@@ -36,7 +36,8 @@ static engine_level lay_out_level(const engine_image_desc *desc, uint32_t index)
     size_t columns = util_div_up(util_align_up(level.width, 8), block.width);
     size_t rows = util_div_up(util_align_up(level.height, 2), block.height);
     size_t row_bytes = columns * desc->layout.size_bytes;
-    level.row_bytes = avoid_cache_aliasing(util_align_up(row_bytes, row_bytes > 256 ? CACHE_LINE_BYTES : ROW_ALIGNMENT));
+    level.row_bytes =
+        avoid_cache_aliasing(util_align_up(row_bytes, row_bytes > 256 ? CACHE_LINE_BYTES : ROW_ALIGNMENT));
     level.slice_bytes = avoid_cache_aliasing(rows * level.row_bytes);
     level.sample_bytes = avoid_cache_aliasing(util_align_up(level.slice_bytes * level.slices, CACHE_LINE_BYTES));
     level.tile_columns = util_div_up(level.width, RASTER_TILE_SIZE);

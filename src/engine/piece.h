@@ -77,7 +77,7 @@ struct engine_piece {
     };
     uint32_t primitive_count; /* or of patches or meshes */
     uint32_t first_instance, instance_count;
-    uint32_t turn; /* if the draw captures: its place among the pieces of its task that do */
+    uint32_t turn;      /* if the draw captures: its place among the pieces of its task that do */
     engine_piece *next; /* in its job */
 };
 

@@ -26,8 +26,8 @@ static bool validate_map(gl_call *call, const gl_buffer *buffer, GLintptr offset
     if (flags & GL_MAP_FLUSH_EXPLICIT_BIT && !(flags & GL_MAP_WRITE_BIT))
         return gl_reject(call, GL_INVALID_OPERATION, "GL_MAP_FLUSH_EXPLICIT_BIT needs GL_MAP_WRITE_BIT");
     if (flags & STORAGE_BITS & ~buffer->storage_flags)
-        return gl_reject(call, GL_INVALID_OPERATION, "the storage of buffer %u was not made with access bits 0x%X", name,
-                         flags & STORAGE_BITS & ~buffer->storage_flags);
+        return gl_reject(call, GL_INVALID_OPERATION, "the storage of buffer %u was not made with access bits 0x%X",
+                         name, flags & STORAGE_BITS & ~buffer->storage_flags);
     return true;
 }
 
@@ -65,8 +65,10 @@ void *gl_api_MapNamedBufferRange(gl_call *call, GLuint name, GLintptr offset, GL
     return map_range(call, gl_find_buffer(call, name), offset, length, flags);
 }
 
-static const GLenum access_names[] = {
-    [0] = GL_READ_WRITE, [GL_MAP_READ_BIT] = GL_READ_ONLY, [GL_MAP_WRITE_BIT] = GL_WRITE_ONLY, [ACCESS_BITS] = GL_READ_WRITE};
+static const GLenum access_names[] = {[0] = GL_READ_WRITE,
+                                      [GL_MAP_READ_BIT] = GL_READ_ONLY,
+                                      [GL_MAP_WRITE_BIT] = GL_WRITE_ONLY,
+                                      [ACCESS_BITS] = GL_READ_WRITE};
 
 static void *map_whole(gl_call *call, gl_buffer *buffer, GLenum access) {
     for (GLbitfield flags = 1; flags <= ACCESS_BITS; flags++)
@@ -98,7 +100,8 @@ void gl_buffer_unmap(gl_context *ctx, gl_buffer *buffer) {
 }
 
 static bool validate_mapped(gl_call *call, const gl_buffer *buffer) {
-    return buffer && (buffer->mapped || gl_reject(call, GL_INVALID_OPERATION, "buffer %u is not mapped", buffer->object.name));
+    return buffer &&
+           (buffer->mapped || gl_reject(call, GL_INVALID_OPERATION, "buffer %u is not mapped", buffer->object.name));
 }
 
 static GLboolean unmap(gl_call *call, gl_buffer *buffer) {
@@ -117,11 +120,12 @@ GLboolean gl_api_UnmapNamedBuffer(gl_call *call, GLuint name) {
 }
 
 static void validate_flush(gl_call *call, const gl_buffer *buffer, GLintptr offset, GLsizeiptr length) {
-    if (!buffer || !gl_validate_not_negative(call, "offset", offset) || !gl_validate_not_negative(call, "length", length) ||
-        !validate_mapped(call, buffer))
+    if (!buffer || !gl_validate_not_negative(call, "offset", offset) ||
+        !gl_validate_not_negative(call, "length", length) || !validate_mapped(call, buffer))
         return;
     if (!(buffer->map_flags & GL_MAP_FLUSH_EXPLICIT_BIT))
-        gl_reject(call, GL_INVALID_OPERATION, "buffer %u was mapped without GL_MAP_FLUSH_EXPLICIT_BIT", buffer->object.name);
+        gl_reject(call, GL_INVALID_OPERATION, "buffer %u was mapped without GL_MAP_FLUSH_EXPLICIT_BIT",
+                  buffer->object.name);
     else if (length > buffer->map_length - offset)
         gl_reject(call, GL_INVALID_VALUE, "offset %td, length %td is outside the %td bytes that are mapped", offset,
                   length, buffer->map_length);

@@ -21,7 +21,8 @@ bool gl_reject(gl_call *call, GLenum error, const char *format, ...) {
 
     if (ctx->debug.prints_errors)
         fprintf(stderr, "smalti: %s in %s\n", gl_enum_name(error), text);
-    gl_debug_send(ctx, &(gl_debug_message){GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DEBUG_SEVERITY_HIGH, error, text});
+    gl_debug_send(ctx,
+                  &(gl_debug_message){GL_DEBUG_SOURCE_API, GL_DEBUG_TYPE_ERROR, GL_DEBUG_SEVERITY_HIGH, error, text});
     return false;
 }
 
@@ -59,7 +60,8 @@ static int compare_with_enum(const void *value, const void *entry) {
 const char *gl_enum_name(GLenum value) {
     if (value == GL_NONE)
         return "GL_NONE";
-    const gl_enum_entry *entry = bsearch(&value, gl_enum_entries, gl_enum_entry_count, sizeof *entry, compare_with_enum);
+    const gl_enum_entry *entry =
+        bsearch(&value, gl_enum_entries, gl_enum_entry_count, sizeof *entry, compare_with_enum);
     if (entry)
         return gl_enum_text + entry->text_offset;
 

@@ -185,13 +185,15 @@ void gl_api_PatchParameterfv(gl_call *call, GLenum name, const GLfloat *values) 
 }
 
 /* A hint for hardware that tessellates once for each tile. */
-void gl_api_PrimitiveBoundingBox(gl_call *call, GLfloat min_x, GLfloat min_y, GLfloat min_z, GLfloat min_w, GLfloat max_x, GLfloat max_y, GLfloat max_z, GLfloat max_w) {
+void gl_api_PrimitiveBoundingBox(gl_call *call, GLfloat min_x, GLfloat min_y, GLfloat min_z, GLfloat min_w,
+                                 GLfloat max_x, GLfloat max_y, GLfloat max_z, GLfloat max_w) {
     const float box[] = {min_x, min_y, min_z, min_w, max_x, max_y, max_z, max_w};
     memcpy(call->ctx->draw.bounding_box, box, sizeof box);
 }
 
 const gl_state_row gl_draw_state_rows[] = {
-    {GL_PRIMITIVE_BOUNDING_BOX, GL_IN_ALL, GL_FIELD(FLOAT, 8, draw.bounding_box), GL_INITIALLY(-1, -1, -1, 1, 1, 1, 1, 1)},
+    {GL_PRIMITIVE_BOUNDING_BOX, GL_IN_ALL, GL_FIELD(FLOAT, 8, draw.bounding_box),
+     GL_INITIALLY(-1, -1, -1, 1, 1, 1, 1, 1)},
     {GL_MAX_PATCH_VERTICES, GL_IN_ALL, GL_STATE_CONSTANT(INT, GL_LIMIT_PATCH_VERTICES)},
     {GL_PATCH_VERTICES, GL_IN_ALL, GL_FIELD(INT, 1, draw.patch_vertices), GL_INITIALLY(3)},
     {GL_PATCH_DEFAULT_OUTER_LEVEL, GL_IN_DESKTOP, GL_FIELD(FLOAT, 4, engine.default_levels[0]),

@@ -15,5 +15,6 @@ typedef struct {
 const char *gl_named_strings_find(const gl_named_strings *strings, const char *path, size_t *length);
 void gl_named_strings_destroy(gl_named_strings *strings);
 
-/* A normalised copy of a search path, for the caller to free; NULL after an error. A negative length means a NUL ends it. */
+/* A normalised copy of a search path, for the caller to free; NULL after an error. A negative length means a NUL ends
+ * it. */
 char *gl_copy_search_path(gl_call *call, GLint length, const GLchar *path);

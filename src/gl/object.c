@@ -32,7 +32,8 @@ static char reserved_mark;
 static void *look_up(gl_names *names, GLuint name) {
     void *found = atomic_load_explicit(&names->root, memory_order_acquire);
     for (int shift = ROOT_SHIFT; found && shift >= 0; shift -= NODE_BITS)
-        found = atomic_load_explicit(&((gl_name_node *)found)->slots[(name >> shift) % NODE_SIZE], memory_order_acquire);
+        found =
+            atomic_load_explicit(&((gl_name_node *)found)->slots[(name >> shift) % NODE_SIZE], memory_order_acquire);
     return found;
 }
 
@@ -202,7 +203,8 @@ void *gl_find_object(gl_call *call, gl_names *names, const char *kind, GLuint na
     if (found && found != &reserved_mark)
         return found;
     if (found)
-        gl_reject(call, GL_INVALID_OPERATION, "%s %u has been generated, but does not exist until it is bound", kind, name);
+        gl_reject(call, GL_INVALID_OPERATION, "%s %u has been generated, but does not exist until it is bound", kind,
+                  name);
     else
         gl_reject(call, GL_INVALID_OPERATION, "there is no %s %u", kind, name);
     return NULL;

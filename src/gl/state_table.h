@@ -57,7 +57,7 @@ struct gl_state_row {
     uint8_t apis; /* gl_api_set */
     uint8_t type, count;
     bool is_switch;
-    bool needs_index; /* a second row may give the name another meaning without one */
+    bool needs_index;      /* a second row may give the name another meaning without one */
     uint32_t offset_bytes; /* in gl_context; 0 for a constant or a computed row */
     uint32_t dirties;
     uint32_t argument; /* for the getter's own use */
@@ -86,8 +86,11 @@ struct gl_state_row {
     { 0 }
 
 #define GL_STATE_PARTS(X) \
-    X(context) X(string) X(debug) X(viewport) X(rasterization) X(fragment) X(buffer) X(vertex_array) X(client_array) \
-    X(draw) X(feedback) X(query) X(texture) X(framebuffer) X(pixel) X(program) X(legacy)
+    X(context) \
+    X(string) \
+    X(debug) \
+    X(viewport) X(rasterization) X(fragment) X(buffer) X(vertex_array) X(client_array) X(draw) X(feedback) X(query) \
+        X(texture) X(framebuffer) X(pixel) X(program) X(legacy)
 #define GL_DECLARE_STATE_ROWS(part) extern const gl_state_row gl_##part##_state_rows[];
 GL_STATE_PARTS(GL_DECLARE_STATE_ROWS)
 

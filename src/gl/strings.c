@@ -99,7 +99,8 @@ const GLubyte *gl_api_GetString(gl_call *call, GLenum name) {
 }
 
 /* GL 4.6 §22.2. The empty string stands for 1.10 with no #version line. */
-static const char *const glsl_versions[] = {"", "100", "110", "120", "130", "140", "150", "300 es", "310 es", "320 es", "330", "400", "410", "420", "430", "440", "450", "460"};
+static const char *const glsl_versions[] = {"",       "100", "110", "120", "130", "140", "150", "300 es", "310 es",
+                                            "320 es", "330", "400", "410", "420", "430", "440", "450",    "460"};
 
 static const char *const spirv_extensions[] = {
     "SPV_KHR_shader_atomic_counter_ops",

@@ -113,7 +113,8 @@ void gl_api_GetVertexArrayIndexediv(gl_call *call, GLuint array_name, GLuint ind
     int64_t value;
     if (!array || !validate_index(call, index))
         return;
-    if (gl_attribute_property(array, index, name, &value) || read_binding_property(&array->bindings[index], name, &value))
+    if (gl_attribute_property(array, index, name, &value) ||
+        read_binding_property(&array->bindings[index], name, &value))
         gl_state_convert_integer(value, GL_STATE_INT, out);
     else
         gl_reject_enum(call, "attribute parameter", name);

@@ -33,7 +33,8 @@ typedef struct {
 /* False if the source is longer than GLSL_MAX_SOURCE_BYTES. */
 bool glsl_text_create(util_arena *arena, const glsl_source *source, glsl_text *text);
 
-/* Adds an included string after the text's NUL, and ends it likewise. The bytes may move. False if it grows too long. */
+/* Adds an included string after the text's NUL, and ends it likewise. The bytes may move. False if it grows too long.
+ */
 bool glsl_text_append(util_arena *arena, glsl_text *text, const char *path, const char *string, size_t length);
 
 /* Notes a `#line`. They are not met in order, since included strings lie after the text that includes them. */

@@ -53,18 +53,24 @@ bool ir_match_constant(const ir_builder *b, ir_value value, uint64_t *bits);
     X(fabs) \
     X(fsqrt) \
     X(ffloor) \
-    X(fceil) X(ftrunc) X(fround)                                                     /* ties to even */ \
-        X(ineg) X(iabs) X(inot) X(bit_count) X(bit_reverse) X(find_lsb) X(find_umsb) /* -1 for zero */ \
-        X(f32_to_half) X(half_to_f32)                 /* in the low 16 bits of an i32 */ \
+    X(fceil) \
+    X(ftrunc) \
+    X(fround) /* ties to even */ \
+    X(ineg) \
+    X(iabs) X(inot) X(bit_count) X(bit_reverse) X(find_lsb) X(find_umsb) /* -1 for zero */ \
+        X(f32_to_half) X(half_to_f32)                                    /* in the low 16 bits of an i32 */ \
         X(f32_to_i32_rounded) X(f32_to_i32_truncated) /* one instruction; INT32_MIN for NaN or out of range */
 #define IR_BINARY_BUILDERS(X) \
     X(fadd) \
     X(fsub) \
     X(fmul) \
     X(fdiv) \
-    X(fmin) X(fmax) X(feq) X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) X(umul_high) X(smul_high) \
-        X(udiv) X(sdiv) X(urem) X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) X(ixor) X(shl) X(ushr) X(sshr) \
-            X(ieq) X(ine) X(ult) X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
+    X(fmin) \
+    X(fmax) \
+    X(feq) \
+    X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) X(umul_high) X(smul_high) X(udiv) X(sdiv) X(urem) \
+        X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) X(ixor) X(shl) X(ushr) X(sshr) X(ieq) X(ine) X(ult) \
+            X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
                 X(pointer_add) /* a pointer and an unsigned i32 or an i64 of bytes */ /* An i32 as two 16-bit halves, \
                                                                                          for fixed-point filtering and \
                                                                                          blending. */ \

@@ -67,14 +67,16 @@ static void use_texture(const arguments *a, void *pixels) {
     switch (test_random(&seed) % 12) {
     case 0:
         glTexSubImage2D(a->face, a->level, at[0], at[1], size[0], size[1], a->format, a->type, pixels);
-        glTextureSubImage3D(a->texture, a->level, at[0], at[1], at[2], size[0], size[1], size[2], a->format, a->type, pixels);
+        glTextureSubImage3D(a->texture, a->level, at[0], at[1], at[2], size[0], size[1], size[2], a->format, a->type,
+                            pixels);
         break;
     case 1:
         glGetnTexImageARB(a->face, a->level, a->format, a->type, ROOM_BYTES, pixels);
         glGetCompressedTextureImage(a->texture, a->level, ROOM_BYTES, pixels);
         break;
     case 2:
-        glGetTextureSubImage(a->texture, a->level, at[0], at[1], at[2], size[0], size[1], size[2], a->format, a->type, ROOM_BYTES, pixels);
+        glGetTextureSubImage(a->texture, a->level, at[0], at[1], at[2], size[0], size[1], size[2], a->format, a->type,
+                             ROOM_BYTES, pixels);
         break;
     case 3:
         glCopyTexImage2D(a->face, a->level, a->internal_format, at[0], at[1], size[0], size[1], ANY(0, 0, 1));
@@ -88,9 +90,10 @@ static void use_texture(const arguments *a, void *pixels) {
         glGenerateMipmap(a->target);
         break;
     case 6:
-        glCopyImageSubData(a->texture, a->target, a->level, at[0], at[1], at[2], other.texture, other.target, other.level,
-                           other.at[0], other.at[1], other.at[2], size[0], size[1], size[2]);
-        glClearTexSubImage(a->texture, a->level, at[0], at[1], at[2], size[0], size[1], size[2], a->format, a->type, pixels);
+        glCopyImageSubData(a->texture, a->target, a->level, at[0], at[1], at[2], other.texture, other.target,
+                           other.level, other.at[0], other.at[1], other.at[2], size[0], size[1], size[2]);
+        glClearTexSubImage(a->texture, a->level, at[0], at[1], at[2], size[0], size[1], size[2], a->format, a->type,
+                           pixels);
         break;
     case 7:
         glDeleteTextures(test_random(&seed) % 4 == 0, &a->texture);
@@ -116,8 +119,8 @@ static void use_framebuffer(const arguments *a, void *pixels) {
         glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT | GL_STENCIL_BUFFER_BIT);
         break;
     case 3:
-        glBlitFramebuffer(at[0], at[1], ANY(8, 3, INT32_MAX), 8, at[2], at[3], 8, ANY(8, 20, INT32_MIN), GL_COLOR_BUFFER_BIT,
-                          ANY(GL_NEAREST, GL_LINEAR));
+        glBlitFramebuffer(at[0], at[1], ANY(8, 3, INT32_MAX), 8, at[2], at[3], 8, ANY(8, 20, INT32_MIN),
+                          GL_COLOR_BUFFER_BIT, ANY(GL_NEAREST, GL_LINEAR));
         break;
     case 4:
         glWindowPos2i(at[0], at[1]);

@@ -146,8 +146,7 @@ static void blit_whole(engine_queue *queue, const gl_image *to, const gl_image *
 static gl_renderbuffer *make_buffer(gl_context *ctx, gl_drawable *drawable, gl_slot slot) {
     gl_renderbuffer *buffer = gl_renderbuffer_create(0);
     uint32_t samples = slot == GL_SLOT_ACCUMULATION ? 0 : drawable->visual.samples;
-    if (!buffer ||
-        !allocate_image(drawable, format_of_slot(drawable, slot), samples, &buffer->image)) {
+    if (!buffer || !allocate_image(drawable, format_of_slot(drawable, slot), samples, &buffer->image)) {
         gl_object_unref(buffer);
         return NULL;
     }

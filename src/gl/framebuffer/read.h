@@ -17,7 +17,8 @@ bool gl_open_read_source(gl_call *call, gl_pixel_kind kind, gl_read_source *sour
 /* Clips the request to the framebuffer, and resolves a multisampled window. False if there is nothing to read. */
 bool gl_select_read_rect(gl_call *call, gl_read_source *source, GLint x, GLint y, GLsizei width, GLsizei height);
 
-/* Through the pixel transfer operations. `box` has the size of what was selected, with rows as slices for a 1D array. */
+/* Through the pixel transfer operations. `box` has the size of what was selected, with rows as slices for a 1D array.
+ */
 void gl_copy_read_source(gl_call *call, const gl_image *image, engine_box box, const gl_read_source *source);
 
 void gl_close_read_source(gl_read_source *source);

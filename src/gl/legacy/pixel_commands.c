@@ -109,7 +109,8 @@ static void draw_pixels(gl_call *call, const void *arguments, const void *pointe
         return;
     gl_pixel_rectangle rectangle =
         zoomed_rectangle(call->ctx, pixels.layout.kind, (GLsizei)pixels.width, (GLsizei)pixels.height);
-    if (!trim(call->ctx, &rectangle) || store_directly(call->ctx, &rectangle, pixels) || !allocate_image(call, &rectangle, is_bytes(&pixels.layout.layouts[GL_PLANE_MAIN])))
+    if (!trim(call->ctx, &rectangle) || store_directly(call->ctx, &rectangle, pixels) ||
+        !allocate_image(call, &rectangle, is_bytes(&pixels.layout.layouts[GL_PLANE_MAIN])))
         return;
     gl_crop_pixels(&pixels, rectangle.source);
     gl_write_image(call, &rectangle.image, gl_image_box(&rectangle.image), &pixels);
@@ -119,8 +120,8 @@ static void draw_pixels(gl_call *call, const void *arguments, const void *pointe
 
 void gl_api_DrawPixels(gl_call *call, GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels) {
     image_arguments image = {width, height, format, type};
-    gl_issue_pixel_command(call,
-                           &(gl_pixel_command){draw_pixels, &image, sizeof image, format, type, request_of(&image, pixels)});
+    gl_issue_pixel_command(
+        call, &(gl_pixel_command){draw_pixels, &image, sizeof image, format, type, request_of(&image, pixels)});
 }
 
 static bool parse_copied_kind(gl_call *call, GLenum type, gl_pixel_kind *kind) {
@@ -138,7 +139,8 @@ static util_rect within(util_rect outer, util_rect inner) {
 /* False if it takes a draw. */
 static bool blit_directly(gl_context *ctx, gl_pixel_rectangle *rectangle, const gl_read_source *source) {
     util_rect place;
-    if (gl_transfer_changes(&ctx->pixel.transfer, GL_VALUES_COLOR) || !gl_pixel_rectangle_is_plain(ctx, rectangle, &place))
+    if (gl_transfer_changes(&ctx->pixel.transfer, GL_VALUES_COLOR) ||
+        !gl_pixel_rectangle_is_plain(ctx, rectangle, &place))
         return false;
     if (util_rect_is_empty(place))
         return true;
@@ -161,7 +163,8 @@ static void copy_pixels(gl_call *call, gl_read_source *source, gl_pixel_kind kin
     rectangle.origin[0] += rectangle.zoom[0] * source->skipped_x;
     rectangle.origin[1] += rectangle.zoom[1] * source->skipped_y;
     const format_info *format = source->images[GL_PLANE_MAIN].format;
-    if (!trim(call->ctx, &rectangle) || blit_directly(call->ctx, &rectangle, source) || !allocate_image(call, &rectangle, format && is_bytes(&format->layout)))
+    if (!trim(call->ctx, &rectangle) || blit_directly(call->ctx, &rectangle, source) ||
+        !allocate_image(call, &rectangle, format && is_bytes(&format->layout)))
         return;
     source->rect = within(source->rect, rectangle.source);
     gl_copy_read_source(call, &rectangle.image, gl_image_box(&rectangle.image), source);
@@ -173,7 +176,8 @@ void gl_api_CopyPixels(gl_call *call, GLint x, GLint y, GLsizei width, GLsizei h
     gl_pixel_kind kind = GL_PIXELS_COLOR;
     gl_read_source source;
     if (!validate_size(call, width, height) || !parse_copied_kind(call, type, &kind) ||
-        !gl_prepare_pixel_rectangle(call) || !validate_destination(call, kind) || !gl_open_read_source(call, kind, &source))
+        !gl_prepare_pixel_rectangle(call) || !validate_destination(call, kind) ||
+        !gl_open_read_source(call, kind, &source))
         return;
     if (!gl_intercept_pixels(call->ctx, GL_COPY_PIXEL_TOKEN) && gl_select_read_rect(call, &source, x, y, width, height))
         copy_pixels(call, &source, kind);

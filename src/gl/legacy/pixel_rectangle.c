@@ -8,7 +8,14 @@
 #include <stdlib.h>
 
 /* Each attribute goes to four slots. The fog coordinate is a single value, so the pixel's coordinates ride with it. */
-enum { POSITION, FOG_AND_PIXEL, COLOR, SECONDARY_COLOR, TEX_COORD, ATTRIBUTE_COUNT = TEX_COORD + GL_LIMIT_TEXTURE_COORDS };
+enum {
+    POSITION,
+    FOG_AND_PIXEL,
+    COLOR,
+    SECONDARY_COLOR,
+    TEX_COORD,
+    ATTRIBUTE_COUNT = TEX_COORD + GL_LIMIT_TEXTURE_COORDS
+};
 enum { PIXEL_SLOT = LINK_SLOT_FOG_COORD + 1, CACHE_ENTRIES = 8 };
 
 typedef struct {
@@ -259,8 +266,8 @@ static void describe_attributes(gl_context *ctx, const corner *corners) {
 /* None of what happens to primitives applies. */
 static void bypass_primitive_state(raster_state *raster, const engine_framebuffer *framebuffer) {
     raster->viewport_count = 1;
-    raster->viewports[0] = (raster_viewport){0, 0, (float)framebuffer->width, (float)framebuffer->height,
-                                         0, 1, raster->viewports[0].scissor};
+    raster->viewports[0] = (raster_viewport){0, 0, (float)framebuffer->width,   (float)framebuffer->height,
+                                             0, 1, raster->viewports[0].scissor};
     raster->depth_clamp = raster->depth_zero_to_one = true;
     raster->origin_upper_left = raster->front_is_clockwise = false;
     raster->clip_distances = raster->cull_faces = raster->offset_modes = 0;
@@ -269,7 +276,8 @@ static void bypass_primitive_state(raster_state *raster, const engine_framebuffe
 
 /* GL 4.6 compatibility §18.1.4. */
 static void bypass_fragment_state(raster_state *raster, const gl_context *ctx, bool has_depth) {
-    kernel_stencil_face replace = {KERNEL_ALWAYS, KERNEL_STENCIL_REPLACE, KERNEL_STENCIL_REPLACE, KERNEL_STENCIL_REPLACE};
+    kernel_stencil_face replace = {KERNEL_ALWAYS, KERNEL_STENCIL_REPLACE, KERNEL_STENCIL_REPLACE,
+                                   KERNEL_STENCIL_REPLACE};
     raster->depth_stencil =
         (kernel_depth_stencil){has_depth, has_depth && ctx->depth.write, true, KERNEL_ALWAYS, {replace, replace}};
     raster->stencil_write_mask[0] = raster->stencil_write_mask[1] = (uint8_t)ctx->stencil.faces[0].write_mask;

@@ -27,8 +27,8 @@ bool gl_prepare_pixel_rectangle(gl_call *call);
 /* Shrinks `source` to the pixels that fall on the framebuffer. False if none do. */
 bool gl_trim_pixel_rectangle(const gl_context *ctx, gl_pixel_rectangle *rectangle);
 
-/* For a trimmed rectangle: true if drawing would do no more than store the pixels, perhaps upside down, in the one colour buffer. It then
- * shrinks `source` to those that would be stored, and gives their place; both may be empty. */
+/* For a trimmed rectangle: true if drawing would do no more than store the pixels, perhaps upside down, in the one
+ * colour buffer. It then shrinks `source` to those that would be stored, and gives their place; both may be empty. */
 bool gl_pixel_rectangle_is_plain(const gl_context *ctx, gl_pixel_rectangle *rectangle, util_rect *place);
 
 void gl_draw_pixel_rectangle(gl_call *call, const gl_pixel_rectangle *rectangle);

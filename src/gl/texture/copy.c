@@ -77,7 +77,8 @@ void gl_copy_to_texture_level(gl_call *call, gl_texture_ref ref, gl_texture_regi
     if (!gl_validate_level_shape(call, ref, region.level, &shape) ||
         !gl_open_read_source(call, gl_pixel_kind_of(format), &source))
         return;
-    if (validate_source(call, &source, format) && validate_same_sizes(call, &source, &shape) && gl_define_level(call, ref.texture, region.level, ref.face, &shape))
+    if (validate_source(call, &source, format) && validate_same_sizes(call, &source, &shape) &&
+        gl_define_level(call, ref.texture, region.level, ref.face, &shape))
         copy_texels(call, ref, gl_texture_image(ref.texture, region.level, ref.face), &region, &source,
                     inset(from_x, outer.width, region.size.width), inset(from_y, outer.height, region.size.height));
     gl_close_read_source(&source);

@@ -16,7 +16,7 @@ static bool set_sampling(gl_call *call, gl_texture_ref ref, gl_sampling *samplin
     bool repeats = false;
     for (int axis = 0; axis < 3; axis++)
         repeats |= sampling->wrap[axis] != GL_CLAMP_TO_EDGE && sampling->wrap[axis] != GL_CLAMP_TO_BORDER &&
- sampling->wrap[axis] != GL_CLAMP;
+                   sampling->wrap[axis] != GL_CLAMP;
     if (repeats || gl_sampling_uses_mipmaps(sampling))
         return gl_reject(call, GL_INVALID_ENUM, "a rectangle texture neither repeats nor has mipmaps");
     return true;

@@ -35,7 +35,8 @@ typedef struct {
 } named_string;
 
 static named_string look_in(glsl_compiler *c, const char *folder, int folder_length, const char *name) {
-    char *path = (char *)util_arena_format(c->scratch, "%.*s%s%s", folder_length, folder, name[0] == '/' ? "" : "/", name);
+    char *path =
+        (char *)util_arena_format(c->scratch, "%.*s%s%s", folder_length, folder, name[0] == '/' ? "" : "/", name);
     named_string found = {path};
     if (c->options->find_named_string && glsl_normalize_path(path))
         found.text = c->options->find_named_string(c->options->context, path, &found.length);
@@ -76,7 +77,8 @@ void glsl_enter_include(glsl_preprocessor *pp, glsl_position at, const char *nam
         glsl_error(c, at, "includes are nested more than %d deep", MAX_INCLUDE_DEPTH);
     glsl_inclusion inclusion = {found.path, (glsl_position)(pp->cursor - c->text.bytes), pp->conditionals.count};
     glsl_position start = c->text.length + 1;
-    if (c->text.strings.count > MAX_INCLUDES || !glsl_text_append(c->scratch, &c->text, found.path, found.text, found.length))
+    if (c->text.strings.count > MAX_INCLUDES ||
+        !glsl_text_append(c->scratch, &c->text, found.path, found.text, found.length))
         glsl_error(c, at, "the shader includes more than %d strings or %d bytes", MAX_INCLUDES, GLSL_MAX_SOURCE_BYTES);
     *UTIL_PUSH(c->scratch, &pp->inclusions) = inclusion;
     pp->cursor = c->text.bytes + start;

@@ -89,8 +89,11 @@ struct gl_state_row {
     X(context) \
     X(string) \
     X(debug) \
-    X(viewport) X(rasterization) X(fragment) X(buffer) X(vertex_array) X(client_array) X(draw) X(feedback) X(query) \
-        X(texture) X(framebuffer) X(pixel) X(program) X(legacy)
+    X(viewport) \
+    X(rasterization) \
+    X(fragment) \
+    X(buffer) \
+    X(vertex_array) X(client_array) X(draw) X(feedback) X(query) X(texture) X(framebuffer) X(pixel) X(program) X(legacy)
 #define GL_DECLARE_STATE_ROWS(part) extern const gl_state_row gl_##part##_state_rows[];
 GL_STATE_PARTS(GL_DECLARE_STATE_ROWS)
 

@@ -57,9 +57,15 @@ bool ir_match_constant(const ir_builder *b, ir_value value, uint64_t *bits);
     X(ftrunc) \
     X(fround) /* ties to even */ \
     X(ineg) \
-    X(iabs) X(inot) X(bit_count) X(bit_reverse) X(find_lsb) X(find_umsb) /* -1 for zero */ \
-        X(f32_to_half) X(half_to_f32)                                    /* in the low 16 bits of an i32 */ \
-        X(f32_to_i32_rounded) X(f32_to_i32_truncated) /* one instruction; INT32_MIN for NaN or out of range */
+    X(iabs) \
+    X(inot) \
+    X(bit_count) \
+    X(bit_reverse) \
+    X(find_lsb) \
+    X(find_umsb) /* -1 for zero */ \
+    X(f32_to_half) \
+    X(half_to_f32)                                /* in the low 16 bits of an i32 */ \
+    X(f32_to_i32_rounded) X(f32_to_i32_truncated) /* one instruction; INT32_MIN for NaN or out of range */
 #define IR_BINARY_BUILDERS(X) \
     X(fadd) \
     X(fsub) \
@@ -68,16 +74,54 @@ bool ir_match_constant(const ir_builder *b, ir_value value, uint64_t *bits);
     X(fmin) \
     X(fmax) \
     X(feq) \
-    X(fne) X(flt) X(fle) X(fgt) X(fge) X(iadd) X(isub) X(imul) X(umul_high) X(smul_high) X(udiv) X(sdiv) X(urem) \
-        X(srem) X(umin) X(umax) X(smin) X(smax) X(iand) X(ior) X(ixor) X(shl) X(ushr) X(sshr) X(ieq) X(ine) X(ult) \
-            X(ule) X(ugt) X(uge) X(slt) X(sle) X(sgt) X(sge) \
-                X(pointer_add) /* a pointer and an unsigned i32 or an i64 of bytes */ /* An i32 as two 16-bit halves, \
-                                                                                         for fixed-point filtering and \
-                                                                                         blending. */ \
-        X(add_16x2) X(sub_16x2) X(mul_16x2) X(umul_high_16x2) X(shl_16x2) X(ushr_16x2) X(sshr_16x2) \
-            X(mul_q15_16x2) /* (x * y + 0x4000) >> 15, signed */ \
-        X(dot_16x2)         /* x.low * y.low + x.high * y.high, signed, as an i32 */ \
-        X(uadd_saturate_16x2) X(uadd_saturate_8x4)
+    X(fne) \
+    X(flt) \
+    X(fle) \
+    X(fgt) \
+    X(fge) \
+    X(iadd) \
+    X(isub) \
+    X(imul) \
+    X(umul_high) \
+    X(smul_high) \
+    X(udiv) \
+    X(sdiv) \
+    X(urem) \
+    X(srem) \
+    X(umin) \
+    X(umax) \
+    X(smin) \
+    X(smax) \
+    X(iand) \
+    X(ior) \
+    X(ixor) \
+    X(shl) \
+    X(ushr) \
+    X(sshr) \
+    X(ieq) \
+    X(ine) \
+    X(ult) \
+    X(ule) \
+    X(ugt) \
+    X(uge) \
+    X(slt) \
+    X(sle) \
+    X(sgt) \
+    X(sge) \
+    X(pointer_add) \
+    /* a pointer and an unsigned i32 or an i64 of bytes */ /* An i32 as two 16-bit \
+                                                              halves, for fixed-point \
+                                                              filtering and blending. */ \
+    X(add_16x2) \
+    X(sub_16x2) \
+    X(mul_16x2) \
+    X(umul_high_16x2) \
+    X(shl_16x2) \
+    X(ushr_16x2) \
+    X(sshr_16x2) \
+    X(mul_q15_16x2) /* (x * y + 0x4000) >> 15, signed */ \
+    X(dot_16x2)     /* x.low * y.low + x.high * y.high, signed, as an i32 */ \
+    X(uadd_saturate_16x2) X(uadd_saturate_8x4)
 #define IR_DECLARE_UNARY(name) ir_value ir_##name(ir_builder *b, ir_value x);
 #define IR_DECLARE_BINARY(name) ir_value ir_##name(ir_builder *b, ir_value x, ir_value y);
 IR_UNARY_BUILDERS(IR_DECLARE_UNARY)

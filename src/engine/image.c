@@ -111,10 +111,6 @@ bool engine_image_is_idle(engine_queue *queue, engine_image *image, engine_acces
     return engine_resource_is_idle(queue, &image->resource, access);
 }
 
-void engine_wait_for_image(engine_queue *queue, engine_image *image, engine_access access) {
-    engine_wait_for_resource(queue, &image->resource, access);
-}
-
 uint32_t engine_unexpanded_levels(const engine_image *image) {
     return image->unexpanded_levels;
 }

@@ -45,9 +45,8 @@ void engine_task_run(engine_task *task, uint32_t job_count, uint64_t cost_ns);
 /* For one job's use; what it held before is lost. Aligned to 64. NULL when memory runs out. */
 void *engine_worker_scratch(engine_worker *worker, size_t size);
 
-/* Whether, or until, no recorded work conflicts with the calling thread accessing the image itself. */
+/* Whether no recorded work conflicts with the calling thread accessing the image itself. */
 bool engine_image_is_idle(engine_queue *queue, engine_image *image, engine_access access);
-void engine_wait_for_image(engine_queue *queue, engine_image *image, engine_access access);
 
 /* False if the render condition says to skip a draw, clear or blit. Ask before creating the task. */
 bool engine_condition_passes(engine_queue *queue);

@@ -56,10 +56,6 @@ format_layout format_decoded_layout(const format_layout *compressed) {
     return layout;
 }
 
-bool format_can_decode(format_compression compression) {
-    return find_codec(compression).decode != NULL;
-}
-
 bool format_can_encode(format_compression compression) {
     return find_codec(compression).encode != NULL;
 }

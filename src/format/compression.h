@@ -9,7 +9,6 @@ enum { FORMAT_MAX_BLOCK_SIZE = 12, FORMAT_MAX_DECODED_BYTES = 8 };
 /* What the blocks of `compressed` decode to: a layout that an image can have, with the same encoding and swizzle. */
 format_layout format_decoded_layout(const format_layout *compressed);
 
-bool format_can_decode(format_compression compression);
 bool format_can_encode(format_compression compression);
 
 /* `texels` are a whole block's, in the decoded layout. Any bytes are a valid block. */

@@ -178,6 +178,7 @@ typedef enum {
     IR_ACCESS_SAME_IN_QUAD = 1 << 3,    /* a quad's lanes have one offset */
     IR_ACCESS_STEPS_IN_QUAD = 1 << 4,   /* a quad's lanes touch consecutive dwords */
     IR_ACCESS_STEPS_WITH_LANE = 1 << 5, /* lane n touches offset + n * the access's size; `offset` is uniform */
+    IR_ACCESS_EVERY_LANE = 1 << 6,      /* a store: inactive lanes take part too, if any lane is active */
     IR_ACCESS_TABLE = IR_ACCESS_CONSTANT | IR_ACCESS_IN_BOUNDS,
 } ir_access;
 

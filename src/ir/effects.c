@@ -180,7 +180,7 @@ ir_value ir_atomic(ir_builder *b, ir_atomic_op op, ir_memory at, ir_value value,
 }
 
 ir_value ir_scratch(ir_builder *b, uint32_t size) {
-    return ir_append(b, &(ir_instr){.op = IR_SCRATCH, .type = IR_PTR, .details = {size}});
+    return ir_append(b, &(ir_instr){.op = IR_SCRATCH, .type = IR_PTR, .scratch = {size}});
 }
 
 void ir_call(ir_builder *b, ir_value function, ir_value first, ir_value second, ir_value third) {

@@ -44,6 +44,10 @@ typedef struct {
             size_t size;
         } data;
         struct {
+            uint64_t size;
+            uint64_t is_shared; /* by all who ask for this size, since none of them keeps anything there */
+        } scratch;
+        struct {
             uint8_t op, result_count, mode, target, component;
             uint16_t extent;
             uint32_t variable, index;

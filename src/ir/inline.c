@@ -90,7 +90,7 @@ void ir_copy_everywhere_instrs(ir_copier *copier) {
         const ir_instr *instr = &copier->from->instrs[at];
         if (instr->op == IR_DATA)
             copier->values[at] = ir_constant_data(b, instr->data.bytes, instr->data.size);
-        else if (instr->op == IR_SCRATCH)
+        else if (instr->op == IR_SCRATCH && !instr->scratch.is_shared)
             copier->values[at] = ir_append(b, instr);
         else if (ir_ops[instr->op].flags & IR_EVERYWHERE)
             copier->values[at] = ir_intern(b, instr);

@@ -93,7 +93,7 @@ static void load_into(const machine *m, const ir_instr *load, uint32_t index, ir
 
 static void run_store(const machine *m, const ir_instr *store) {
     size_t size = store->memory.size_bytes;
-    UTIL_FOR_EACH_BIT(lane, m->active) {
+    UTIL_FOR_EACH_BIT(lane, store->memory.access & IR_ACCESS_EVERY_LANE ? UINT32_MAX >> (32 - m->lanes) : m->active) {
         for (uint32_t i = 0; i < store->memory.count; i++)
             memcpy(address_for_lane(m, store, lane) + i * size, &row(m, store->sources[2 + i])[lane], size);
     }
@@ -195,7 +195,7 @@ static ir_value run_control(machine *m, ir_value at) {
 }
 
 static size_t scratch_rows(const interpreted_code *code, const ir_instr *scratch) {
-    return util_div_up(scratch->immediate, code->lanes * sizeof(uint64_t));
+    return util_div_up(scratch->scratch.size, code->lanes * sizeof(uint64_t));
 }
 
 static void set_up_values(const machine *m, const void *const parameters[2]) {

@@ -199,7 +199,7 @@ static jit_reg lower_pointer(jit_lowering *l, const ir_instr *instr) {
     if (instr->op == IR_DATA)
         return jit_select_data_address(p, jit_data_constant(p, instr->data.bytes, instr->data.size));
     if (instr->op == IR_SCRATCH)
-        return jit_select_frame_address(p, jit_reserve_frame(p, instr->immediate));
+        return jit_select_frame_address(p, jit_reserve_frame(p, instr->scratch.size));
     jit_access parameter = {.detail = {JIT_FRAME_PARAMETERS + 8 * instr->immediate, .size_bytes = 8}};
     return jit_select_scalar_load(p, &parameter);
 }

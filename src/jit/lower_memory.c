@@ -32,7 +32,7 @@ static jit_access access_for_part(jit_lowering *l, const ir_instr *instr, uint32
         access.offset = jit_scalar_of(l, offset);
     else if (offset)
         access.offsets = jit_vector_of(l, offset, part);
-    if (instr->op == IR_STORE || !(instr->memory.access & IR_ACCESS_IN_BOUNDS))
+    if (!(instr->memory.access & (instr->op == IR_STORE ? IR_ACCESS_EVERY_LANE : IR_ACCESS_IN_BOUNDS)))
         access.mask = l->mask.parts[part];
     if (has_pattern(instr) || !access.offsets.low)
         return jit_step_to_part(access, part);

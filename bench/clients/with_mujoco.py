@@ -1,9 +1,13 @@
-"""A robot's 84x84 observation from MuJoCo, at its default quality: shadows, reflections and 4x multisampling."""
+"""A robot's 84x84 observation from MuJoCo, at its default quality: shadows, reflections and 4x multisampling.
+
+A frame is colour and then depth, for each of which MuJoCo draws the scene. The picture has them side by side.
+"""
 
 import importlib
 import os
 from typing import Any
 
+import numpy as np
 from timing import report
 
 MODEL = """<mujoco>
@@ -35,7 +39,11 @@ def main() -> None:
 
         def draw() -> Any:
             renderer.update_scene(data, "front")
-            return renderer.render()
+            renderer.disable_depth_rendering()
+            color = renderer.render()
+            renderer.enable_depth_rendering()
+            nearness = (255 / np.maximum(renderer.render(), 1)).astype("u1")
+            return np.hstack([color, np.dstack([nearness] * 3)])
 
         report(draw)
 

@@ -114,6 +114,14 @@ uint32_t engine_skip_primitives(const engine_elements *elements, engine_cursor *
     return skipped;
 }
 
+uint32_t engine_count_vertices(const engine_elements *elements) {
+    engine_cursor cursor = engine_first_primitive(elements);
+    uint32_t count = cursor.run_length;
+    while (move_to_next_run(elements, &cursor))
+        count += cursor.run_length;
+    return count;
+}
+
 /* Some of one run's primitives, and where in the output they go. */
 typedef struct {
     engine_cursor cursor;

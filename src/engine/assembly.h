@@ -53,5 +53,8 @@ void engine_drop_adjacency(engine_primitives *primitives);
 /* Whether some primitives of the topology have flags that are not zero. */
 bool engine_topology_has_flags(ir_topology topology);
 
+/* The elements that are not restarts. */
+uint32_t engine_count_vertices(const engine_elements *elements);
+
 /* Leaves out the restart index. With no other, `*lowest` is above `*highest`. */
 void engine_find_index_range(const engine_elements *elements, uint32_t *lowest, uint32_t *highest);

@@ -56,8 +56,7 @@ static void bind_blocks(engine_binder *binder, const engine_buffer_range *ranges
     UTIL_FOR_EACH_BIT(i, used) {
         engine_buffer_range range = engine_trim_range(ranges[i]);
         size_t to_end = range.buffer ? engine_buffer_size(range.buffer) - range.offset_bytes : 0;
-        blocks[i] =
-            (kernel_buffer){engine_bind_buffer(binder, range, access), UTIL_MIN(range.size_bytes, UINT32_MAX), to_end};
+        blocks[i] = (kernel_buffer){engine_bind_buffer(binder, range, access), range.size_bytes, to_end};
         *is_huge |= to_end > INT32_MAX - ENGINE_PADDING_BYTES;
     }
     *bound = engine_copy_if_changed(binder->memory, *bound, blocks, size);

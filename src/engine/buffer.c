@@ -100,7 +100,8 @@ static bool can_write_at_once(engine_queue *queue, engine_buffer_range range) {
 
 /* Moves the buffer to new storage, leaving the old to the work that reads it. What lies outside `dropped` is copied, if
  * that is no more than `limit_bytes`. Another queue's snapshot could not be told, so a shared buffer stays. */
-static bool rename_buffer(engine_queue *queue, engine_buffer_range dropped, size_t limit_bytes) {
+static bool rename_buffer(engine_queue *queue, engine_buffer_range dropped, size_t limit_bytes,
+                          void *(*allocate)(size_t size)) {
     engine_buffer *buffer = dropped.buffer;
     engine_storage *old = buffer->storage;
     size_t kept_bytes = buffer->size_bytes - dropped.size_bytes;
@@ -109,7 +110,7 @@ static bool rename_buffer(engine_queue *queue, engine_buffer_range dropped, size
     bool has_writers = old->resource.last_write || engine_pass_conflict(queue, &old->resource, ENGINE_READS);
     if (kept_bytes && has_writers && !engine_resource_is_idle(queue, &old->resource, ENGINE_READS))
         return false;
-    engine_storage *new = engine_storage_create(buffer->size_bytes);
+    engine_storage *new = create_storage(buffer->size_bytes, allocate);
     if (!new)
         return false;
     size_t end = dropped.offset_bytes + dropped.size_bytes;
@@ -183,7 +184,7 @@ void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void
     bool ends_pass = engine_pass_conflict(queue, &to.buffer->storage->resource, ENGINE_WRITES) == ENGINE_TILES_CONFLICT;
     size_t limit_bytes = to.size_bytes + (ends_pass ? TOLERABLE_COPY_BYTES : CHEAP_COPY_BYTES);
     if (to.size_bytes >= 4 * (size_t)JOB_BYTES ||
-        !(can_write_at_once(queue, to) || rename_buffer(queue, to, limit_bytes))) {
+        !(can_write_at_once(queue, to) || rename_buffer(queue, to, limit_bytes, util_pages_allocate))) {
         queue_write(queue, to, data, 0);
         return;
     }
@@ -224,9 +225,8 @@ static void prepare_to_write(engine_queue *queue, engine_buffer_range range, uin
         dropped.size_bytes = range.buffer->size_bytes;
     else if (flags & ENGINE_MAP_DISCARD_RANGE)
         dropped = range;
-    if (rename_buffer(queue, dropped, TOLERABLE_COPY_BYTES)) /* new storage must not show the process's old data */
-        memset(range.buffer->storage->bytes + dropped.offset_bytes, 0, dropped.size_bytes);
-    else
+    /* New storage must not show the process's old data. */
+    if (!rename_buffer(queue, dropped, TOLERABLE_COPY_BYTES, util_pages_allocate_zeroed))
         engine_wait_for_resource(queue, &range.buffer->storage->resource, ENGINE_WRITES);
 }
 

@@ -4,18 +4,6 @@
 enum { MAX_MIXED_ELEMENTS = 96 }; /* instances up to this size share lanes */
 
 /* Waiting here costs little: the thread works meanwhile, and the draw can then be cut up like any other. */
-static bool read_indirect(engine_queue *queue, engine_draw_call *call) {
-    uint32_t words[5];
-    if (!engine_read_buffer(queue, call->indirect, words, call->index_bytes ? 20 : 16))
-        return false;
-    call->count = words[0];
-    call->instance_count = words[1];
-    call->first = words[2];
-    call->base_vertex = call->index_bytes ? (int32_t)words[3] : 0;
-    call->base_instance = call->index_bytes ? words[4] : words[3];
-    return true;
-}
-
 static void read_feedback_count(engine_queue *queue, engine_draw_call *call) {
     engine_wait_for_resource(queue, &call->count_from->resource, ENGINE_READS);
     call->count = UTIL_MIN(call->count_from->written[call->count_stream], UINT32_MAX);
@@ -62,6 +50,13 @@ static bool copies_vertices(const engine_state *state, uint32_t copied) {
     return false;
 }
 
+/* Recording reads the indices to find restarts, and the range of the vertices to copy. */
+static void await_indices(const engine_recording *r) {
+    engine_buffer *indices = r->traits.index_buffer;
+    if (indices && (r->draw.elements.restarts || copies_vertices(r->state, r->queue->snapshot->copied_attributes)))
+        engine_wait_for_resource(r->queue, &engine_buffer_storage(indices, ENGINE_READS)->resource, ENGINE_READS);
+}
+
 static bool copy_caller_memory(engine_recording *r, const engine_draw_call *call) {
     engine_array_request request = {
         .attributes = r->state->attributes,
@@ -71,9 +66,6 @@ static bool copy_caller_memory(engine_recording *r, const engine_draw_call *call
         .base_instance = call->base_instance,
         .instance_count = call->instance_count,
     };
-    engine_buffer *indices = r->traits.index_buffer;
-    if (indices && (r->draw.elements.restarts || copies_vertices(r->state, request.copied))) /* they are read here */
-        engine_wait_for_resource(r->queue, &engine_buffer_storage(indices, ENGINE_READS)->resource, ENGINE_READS);
     if (!request.copied && !request.copies_indices)
         return true;
     return engine_copy_arrays(r->queue, &request, &r->draw.elements, &r->copies);
@@ -114,8 +106,6 @@ void engine_draw(engine_queue *queue, const engine_state *state, uint32_t change
     engine_draw_call call = *given;
     if (!state->stages[IR_STAGE_VERTEX].shader || !engine_condition_passes(queue))
         return;
-    if (call.indirect.buffer && !read_indirect(queue, &call))
-        return;
     if (call.count_from)
         read_feedback_count(queue, &call);
 
@@ -125,7 +115,10 @@ void engine_draw(engine_queue *queue, const engine_state *state, uint32_t change
     r.traits.mixes_instances = call.instance_count > 1 && call.count <= MAX_MIXED_ELEMENTS;
     r.traits.index_buffer = call.index_bytes ? call.index_buffer : NULL;
     describe_draw(&r.draw, state, &call);
-    engine_add_to_queries(queue, ENGINE_QUERY_VERTICES_SUBMITTED, (uint64_t)call.count * call.instance_count);
+    await_indices(&r);
+    if (engine_has_active_query(queue, ENGINE_QUERY_VERTICES_SUBMITTED))
+        engine_add_to_queries(queue, ENGINE_QUERY_VERTICES_SUBMITTED,
+                              (uint64_t)engine_count_vertices(&r.draw.elements) * call.instance_count);
     if (r.draw.elements.count < r.draw.elements.corner_count || !call.instance_count)
         return;
     if (!copy_caller_memory(&r, &call) || !engine_record_state(&r) || !add_pieces(&r, call.instance_count))

@@ -92,9 +92,7 @@ typedef struct {
     bool restarts;
     uint32_t restart_index;
 
-    /* In place of the numbers above; the draw waits for what writes them. */
-    engine_buffer_range indirect;
-    engine_feedback *count_from;
+    engine_feedback *count_from; /* in place of `count`; the draw waits for what writes it */
     uint32_t count_stream;
 } engine_draw_call;
 

@@ -162,13 +162,22 @@ static bool bin_primitives(engine_piece_run *run, const engine_shaded *shaded, c
     return true;
 }
 
+static void count_primitives(const engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
+                             uint32_t stream_count) {
+    const engine_draw_state *state = run->state;
+    for (uint32_t stream = 0; !state->pipeline->stages[IR_STAGE_MESH] && stream < stream_count; stream++)
+        state->counters->generated[stream] += streams[stream].count;
+    if (!state->raster.pipeline)
+        return;
+    engine_count(run, ENGINE_QUERY_CLIPPING_INPUTS, streams[0].count);
+    if (engine_find_total(state->counters, ENGINE_QUERY_CLIPPING_OUTPUTS))
+        engine_count(run, ENGINE_QUERY_CLIPPING_OUTPUTS, engine_count_unclipped(&state->raster, shaded, &streams[0]));
+}
+
 bool engine_deliver(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
                     uint32_t stream_count) {
-    for (uint32_t stream = 0;
-         run->state->counters && !run->state->pipeline->stages[IR_STAGE_MESH] && stream < stream_count; stream++)
-        run->state->counters->generated[stream] += streams[stream].count;
-    if (run->state->raster.pipeline)
-        engine_count(run, ENGINE_QUERY_CLIPPING_PRIMITIVES, streams[0].count);
+    if (run->state->counters)
+        count_primitives(run, shaded, streams, stream_count);
     if (run->state->capture)
         capture_streams(run, shaded, streams, stream_count);
     return !run->state->raster.pipeline || bin_primitives(run, shaded, &streams[0]);

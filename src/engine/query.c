@@ -112,6 +112,15 @@ bool engine_condition_passes(engine_queue *queue) {
     return !queue->condition || (engine_query_result(queue, queue->condition) != 0) != queue->condition_is_inverted;
 }
 
+bool engine_has_active_query(const engine_queue *queue, engine_query_kind kind) {
+    const engine_query *query;
+    LIST_FOREACH(query, &queue->active_queries, link) {
+        if (query->kind == kind)
+            return true;
+    }
+    return false;
+}
+
 void engine_add_to_queries(engine_queue *queue, engine_query_kind kind, uint64_t count) {
     engine_query *query;
     LIST_FOREACH(query, &queue->active_queries, link) {
@@ -134,8 +143,6 @@ engine_counters *engine_counters_create(engine_task *pass) {
     LIST_FOREACH(query, &pass->queue->active_queries, link) {
         engine_task_use(pass, &query->resource, ENGINE_WRITES);
         counters->queries[counters->query_count++] = query;
-        counters->counts_samples |=
-            query->kind == ENGINE_QUERY_SAMPLES_PASSED || query->kind == ENGINE_QUERY_FRAGMENT_INVOCATIONS;
         counters->kinds |= 1u << query->kind;
     }
     return counters;
@@ -143,9 +150,6 @@ engine_counters *engine_counters_create(engine_task *pass) {
 
 static uint64_t count_for(const engine_counters *counters, const engine_query *query) {
     switch (query->kind) {
-    case ENGINE_QUERY_SAMPLES_PASSED:
-    case ENGINE_QUERY_FRAGMENT_INVOCATIONS:
-        return counters->samples_passed;
     case ENGINE_QUERY_PRIMITIVES_GENERATED:
         return counters->generated[query->stream];
     case ENGINE_QUERY_PRIMITIVES_WRITTEN:
@@ -155,7 +159,7 @@ static uint64_t count_for(const engine_counters *counters, const engine_query *q
     case ENGINE_QUERY_ANY_OVERFLOW:
         return counters->overflowed[0] | counters->overflowed[1] | counters->overflowed[2] | counters->overflowed[3];
     default:
-        return counters->statistics[query->kind];
+        return counters->totals[query->kind];
     }
 }
 

@@ -12,7 +12,7 @@ typedef enum {
     ENGINE_QUERY_TIME_ELAPSED,
     ENGINE_QUERY_TIMESTAMP, /* only ended, never begun */
 
-    /* Pipeline statistics. */
+    /* Pipeline statistics. Like all results, they do not depend on the number of threads. */
     ENGINE_QUERY_VERTICES_SUBMITTED,
     ENGINE_QUERY_PRIMITIVES_SUBMITTED,
     ENGINE_QUERY_VERTEX_INVOCATIONS,
@@ -20,8 +20,9 @@ typedef enum {
     ENGINE_QUERY_EVALUATION_INVOCATIONS,
     ENGINE_QUERY_GEOMETRY_INVOCATIONS,
     ENGINE_QUERY_GEOMETRY_PRIMITIVES,
-    ENGINE_QUERY_CLIPPING_PRIMITIVES,  /* both into and out of clipping, which drops nothing before set-up */
-    ENGINE_QUERY_FRAGMENT_INVOCATIONS, /* the samples that pass */
+    ENGINE_QUERY_CLIPPING_INPUTS,
+    ENGINE_QUERY_CLIPPING_OUTPUTS, /* a primitive that is cut counts once */
+    ENGINE_QUERY_FRAGMENT_INVOCATIONS,
     ENGINE_QUERY_COMPUTE_INVOCATIONS,
     ENGINE_QUERY_TASK_INVOCATIONS,
     ENGINE_QUERY_MESH_INVOCATIONS,

@@ -43,7 +43,8 @@ uint32_t engine_choose_piece_size(const engine_recording *r, uint64_t total) {
         return total ? total : 1;
     uint32_t limit = engine_piece_limit(&r->draw.state, elements, amplification);
     bool is_stippled = elements->corner_count == 2 && r->state->raster.line_stipple_factor; /* it runs along a strip */
-    if (r->queue->thread_count == 1 || is_stippled)
+    bool counts_vertices = engine_find_total(r->draw.state.counters, ENGINE_QUERY_VERTEX_INVOCATIONS);
+    if (r->queue->thread_count == 1 || is_stippled || counts_vertices) /* they must not depend on the threads */
         return limit;
     uint64_t share = UTIL_MAX(total / PIECES_PER_THREAD / r->queue->thread_count, SMALLEST_PIECE / amplification);
     return UTIL_MIN(share >= KERNEL_LANES / 2 ? util_align_up(share + 1, KERNEL_LANES) : share + 1, limit);

@@ -115,7 +115,11 @@ static void update_capture(update *u) {
 static void update_counters(update *u) {
     engine_counters *counters = engine_counters_create(u->pass->tiles);
     u->snapshot->state.counters = counters;
-    u->snapshot->state.raster.samples_passed = counters && counters->counts_samples ? &counters->samples_passed : NULL;
+    raster_draw *raster = &u->snapshot->state.raster;
+    _Atomic uint64_t *invocations = engine_find_total(counters, ENGINE_QUERY_FRAGMENT_INVOCATIONS);
+    u->needs_raster_pipeline |= !invocations != !raster->invocations;
+    raster->invocations = invocations;
+    raster->samples_passed = engine_find_total(counters, ENGINE_QUERY_SAMPLES_PASSED);
     if (counters) {
         counters->next = u->pass->counters;
         u->pass->counters = counters;
@@ -183,6 +187,7 @@ static raster_pipeline *find_raster_pipeline(update *u) {
         .shader_key = &snapshot->keys[IR_STAGE_FRAGMENT],
         .written = &written,
         .primitive_size = snapshot->primitive_size,
+        .counts_invocations = snapshot->state.raster.invocations != NULL,
     });
     if (!pipeline) {
         u->pass->tiles->is_incomplete = true;

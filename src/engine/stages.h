@@ -27,9 +27,14 @@ bool engine_run_after(engine_piece_run *run, ir_stage stage, const engine_shaded
 uint32_t engine_geometry_batch_limit(const engine_draw_state *state);
 
 static inline void engine_count(const engine_piece_run *run, engine_query_kind statistic, uint64_t count) {
-    if (run->state->counters && run->state->counters->kinds >> statistic & 1)
-        run->state->counters->statistics[statistic] += count;
+    _Atomic uint64_t *total = engine_find_total(run->state->counters, statistic);
+    if (total)
+        *total += count;
 }
+
+/* How many of the primitives are neither culled by their distances nor wholly outside one clip plane. */
+uint32_t engine_count_unclipped(const raster_draw *draw, const engine_shaded *shaded,
+                                const engine_primitives *primitives);
 
 /* Room in a worker's area for `count` vertices of the stage. */
 bool engine_make_room_for_vertices(engine_piece_run *run, ir_stage stage, engine_area area, uint32_t count,

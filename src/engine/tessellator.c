@@ -4,6 +4,9 @@
 
 enum { ONE = 1 << 16, MAX_ROW = ENGINE_MAX_TESS_LEVEL + 1 };
 
+/* An inner ring lies two thirds of a segment from the edge, and that must not round to nothing. */
+enum { SHORTEST_SEGMENT = 2 };
+
 /* Where the unit interval is cut. */
 typedef struct {
     uint32_t segments;
@@ -41,8 +44,10 @@ static division divide(ir_spacing spacing, float given) {
     for (uint32_t i = 0; i < half; i++)
         d.at[i] = (int32_t)((float)(i * ONE) / level + 0.5f);
     d.at[half] = d.segments % 2 ? (ONE - step) / 2 : ONE / 2;
-    if (half && d.at[half] <= d.at[half - 1])
-        d.at[half] = d.at[half - 1] + 1;
+    if (half && d.segments % 2)
+        d.at[half] = UTIL_MAX(d.at[half], d.at[half - 1] + SHORTEST_SEGMENT);
+    else if (half)
+        d.at[half - 1] = UTIL_MIN(d.at[half - 1], d.at[half] - SHORTEST_SEGMENT);
     for (uint32_t i = 0; i <= half; i++)
         d.at[d.segments - i] = ONE - d.at[i];
     return d;

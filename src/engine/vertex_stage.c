@@ -45,7 +45,9 @@ static bool assemble_instance(const engine_piece_run *run, engine_shaded *out, e
     engine_assemble(elements, cursor, primitives);
     if (primitives->corner_count > 3 && elements->topology != IR_PATCHES && pipeline->last_stage == IR_STAGE_VERTEX)
         engine_drop_adjacency(primitives);
-    list->allows_unused = !pipeline->stages[IR_STAGE_VERTEX]->has_side_effects && run->piece->instance_count == 1;
+    bool would_show = pipeline->stages[IR_STAGE_VERTEX]->has_side_effects ||
+                      engine_find_total(run->state->counters, ENGINE_QUERY_VERTEX_INVOCATIONS);
+    list->allows_unused = !would_show && run->piece->instance_count == 1;
     engine_list_vertices(list, primitives);
     return true;
 }

@@ -213,7 +213,7 @@ static void run_draw(gl_context *ctx, const engine_draw_call *draw) {
 
 void gl_submit_draw(gl_context *ctx, const engine_draw_call *draw) {
     bool has_vertices = draw->count || draw->count_from;
-    if (!draw->indirect.buffer && !(has_vertices && draw->instance_count))
+    if (!has_vertices || !draw->instance_count)
         return;
     if (draw->index_bytes && !draw->index_buffer && (!draw->indices || ctx->vertex.bound->element_buffer))
         return;

@@ -20,7 +20,7 @@
     X(LOAD_STORAGE, false)      /* the same, of a storage block */ \
     X(STORE_STORAGE, false)     /* sources: byte offset, block offset or IR_NONE, 1-4 values */ \
     X(ATOMIC_STORAGE, false)    /* mode: ir_atomic_op. sources: byte offset, block offset, value, expected */ \
-    X(STORAGE_SIZE, true)       /* in bytes. sources: IR_NONE, block offset or IR_NONE */ \
+    X(STORAGE_LENGTH, true)     /* of the unsized array. sources: its byte offset, block offset, and its stride */ \
     X(LOAD_SHARED, false)       /* as the storage ones, with no block */ \
     X(STORE_SHARED, false) \
     X(ATOMIC_SHARED, false) \
@@ -36,6 +36,10 @@
 
 #define IR_INTRINSIC_AS_ID(name, ...) IR_INTRINSIC_##name,
 typedef enum { IR_INTRINSIC_LIST(IR_INTRINSIC_AS_ID) IR_INTRINSIC_COUNT } ir_intrinsic_op;
+
+/* Byte offsets wrap at 4 GiB. An access within a storage block's unsized array therefore also names the element and the
+ * stride whose product is part of its offset, so that a kernel can work it out again in 64 bits. */
+typedef enum { IR_SOURCE_UNSIZED_ELEMENT = 6, IR_SOURCE_UNSIZED_STRIDE } ir_storage_source;
 
 typedef enum {
     IR_SYSTEM_VERTEX_ID,

@@ -79,7 +79,7 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
         usage->storage_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
         break;
     case IR_INTRINSIC_LOAD_STORAGE:
-    case IR_INTRINSIC_STORAGE_SIZE:
+    case IR_INTRINSIC_STORAGE_LENGTH:
         usage->storage_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
         break;
     case IR_INTRINSIC_TEXTURE:

@@ -22,20 +22,19 @@ static void emit_block_access(ir_builder *b, const request *r, ir_value index, i
     bool is_uniform = r->intrinsic->op == IR_INTRINSIC_LOAD_UNIFORM_BLOCK;
     size_t field = is_uniform ? offsetof(kernel_resources, uniform_blocks) : offsetof(kernel_resources, storage_blocks);
     ir_value block = emit_element(b, r, field, sizeof(kernel_buffer), index);
+    ir_type offset_type = r->access->key->has_huge_blocks ? IR_I64 : IR_I32;
     kernel_checked_memory memory = {
         .bytes = ir_load_field(b, IR_PTR, block, offsetof(kernel_buffer, bytes)),
-        .size_bytes = ir_load_field(b, IR_I32, block, offsetof(kernel_buffer, size_bytes)),
+        .size_bytes = ir_load_field(b, offset_type, block, offsetof(kernel_buffer, size_bytes)),
+        .zeros_offset = ir_load_field(b, offset_type, block, offsetof(kernel_buffer, zeros_offset)),
         .may_write = r->access->may_write,
         .is_constant = is_uniform || r->access->key->only_reads,
-        .is_huge = r->access->key->has_huge_blocks,
     };
     uint64_t known;
     if (is_uniform && ir_match_constant(b, index, &known))
         memory.sure_bytes = r->access->key->sure_dwords[known] * 4;
-    if (!memory.is_huge)
-        memory.zeros_offset = ir_load_field(b, IR_I32, block, offsetof(kernel_buffer, zeros_offset));
-    if (r->intrinsic->op == IR_INTRINSIC_STORAGE_SIZE)
-        results[0] = memory.size_bytes;
+    if (r->intrinsic->op == IR_INTRINSIC_STORAGE_LENGTH)
+        results[0] = kernel_emit_unsized_length(b, &memory, r->intrinsic);
     else
         kernel_emit_checked_access(b, &memory, r->intrinsic, results);
 }
@@ -125,7 +124,7 @@ bool kernel_emit_resource(ir_builder *b, const kernel_resource_access *access, c
     case IR_INTRINSIC_LOAD_STORAGE:
     case IR_INTRINSIC_STORE_STORAGE:
     case IR_INTRINSIC_ATOMIC_STORAGE:
-    case IR_INTRINSIC_STORAGE_SIZE:
+    case IR_INTRINSIC_STORAGE_LENGTH:
         emit_binding(b, &r, emit_block_access, intrinsic->sources[1], results);
         return true;
     case IR_INTRINSIC_IMAGE:

@@ -3,11 +3,11 @@
 
 #include "kernel/image.h"
 
-/* 16 bytes can be read even where the size is less. Shaders cannot reach past 4 GiB, so the size stops there. */
+/* 16 bytes can be read even where the size is less. */
 typedef struct {
     uint8_t *bytes;
-    uint32_t size_bytes;
-    uint32_t zeros_offset; /* of 16 bytes of zeros, unless the key says that blocks are huge */
+    uint64_t size_bytes;
+    uint64_t zeros_offset; /* of 16 bytes of zeros */
 } kernel_buffer;
 
 /* Read by generated code. Each array is as long as the shader needs. */

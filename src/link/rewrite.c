@@ -19,7 +19,7 @@ link_use link_use_of(ir_intrinsic_op op) {
     case IR_INTRINSIC_LOAD_STORAGE:
     case IR_INTRINSIC_STORE_STORAGE:
     case IR_INTRINSIC_ATOMIC_STORAGE:
-    case IR_INTRINSIC_STORAGE_SIZE:
+    case IR_INTRINSIC_STORAGE_LENGTH:
     case IR_INTRINSIC_TEXTURE:
         return LINK_USES_BINDING;
     case IR_INTRINSIC_IMAGE:

@@ -25,6 +25,10 @@ static const ir_usage *usage_of(const raster_pipeline_desc *desc) {
     return desc->fragment_shader ? &desc->fragment_shader->usage : &nothing;
 }
 
+static bool has_side_effects(const raster_pipeline_desc *desc) {
+    return usage_of(desc)->has_side_effects || (desc->counts_invocations && desc->fragment_shader);
+}
+
 static bool broadcasts_color(const raster_pipeline_desc *desc) {
     return desc->state->broadcasts_color || (desc->fragment_shader && desc->fragment_shader->info.broadcasts_color);
 }
@@ -116,7 +120,7 @@ static void divide_tests(const raster_pipeline_desc *desc, raster_pipeline_key *
     bool forced_early = desc->fragment_shader && desc->fragment_shader->info.early_fragment_tests;
     bool writes_depth = tests.depth_test && ir_slot_set_has(&usage->outputs, IR_OUTPUT_DEPTH);
     bool writes_stencil = tests.stencil_test && ir_slot_set_has(&usage->outputs, IR_OUTPUT_STENCIL);
-    bool must_shade_first = !forced_early && (writes_depth || writes_stencil || usage->has_side_effects);
+    bool must_shade_first = !forced_early && (writes_depth || writes_stencil || has_side_effects(desc));
     bool changes_coverage = kernel_changes_coverage(desc, &key->kernel);
     bool updates = tests.depth_write || kernel_stencil_writes(&tests);
     bool updates_late = must_shade_first || (!forced_early && changes_coverage && updates);
@@ -179,11 +183,10 @@ static uint8_t record_rows(const raster_pipeline_desc *desc, const raster_pipeli
 }
 
 static bool shader_has_effect(const raster_pipeline_desc *desc, const raster_pipeline_key *key) {
-    const ir_usage *usage = usage_of(desc);
     bool colors = key->attachments_written & ((1u << IR_MAX_DRAW_BUFFERS) - 1);
     bool tests_late = !key->kernel.tests_early && (key->kernel.tests.depth_test || key->kernel.tests.stencil_test);
     bool decides = tests_late || kernel_changes_coverage(desc, &key->kernel);
-    return desc->fragment_shader && (colors || decides || usage->has_side_effects);
+    return desc->fragment_shader && (colors || decides || has_side_effects(desc));
 }
 
 static bool takes_derivatives(const ir_usage *usage, const kernel_shader_key *shader) {
@@ -209,7 +212,7 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
     if (shader_has_effect(desc, key))
         memcpy(&kernel_key->shader, desc->shader_key, kernel_shader_key_bytes(desc->shader_key));
     key->shades = kernel_key->shader.shader_id || kernel_key->rejects;
-    key->defers = key->shades && overwrites_all && !kernel_key->rejects && !usage->has_side_effects;
+    key->defers = key->shades && overwrites_all && !kernel_key->rejects && !has_side_effects(desc);
     /* Hiding a sample would show in these, through the mask that the shader sees. */
     if (kernel_key->multisample &&
         (usage->interpolates_at_centroid || usage->system_values >> IR_SYSTEM_SAMPLE_MASK & 1))

@@ -47,6 +47,7 @@ typedef struct {
     const kernel_shader_key *shader_key;
     const ir_slot_set *written; /* the outputs of the last geometry stage */
     uint32_t primitive_size;    /* 1, 2 or 3 vertices */
+    bool counts_invocations;    /* then no invocation is saved, as if the shader had side effects */
 } raster_pipeline_desc;
 
 /* A cached look-up that gives a reference; NULL when memory runs out. */
@@ -63,7 +64,7 @@ typedef struct {
     raster_pipeline *pipeline;
     const raster_state *state;
     const kernel_resources *resources;
-    _Atomic uint64_t *samples_passed; /* or NULL */
+    _Atomic uint64_t *samples_passed, *invocations; /* or NULL */
 } raster_draw;
 
 /* What every geometry stage hands over. It is copied, so it can live in a worker's scratch memory. */

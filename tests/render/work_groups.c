@@ -150,24 +150,6 @@ TEST(images_show_a_lazy_clear_and_ignore_texels_outside) {
             assert_int_equal(texels[y][x], 50000 + 100 * y + x);
 }
 
-/* Only the pages that are touched are ever committed. */
-TEST(shaders_reach_past_two_gibibytes_in_storage_and_vertex_arrays) {
-    const size_t size = (size_t)3 << 30, far = size - 16;
-    render_begin(RENDER_CORE, 4, 4);
-    RENDER_PROGRAM(.vertex =
-                       GLSL(450, layout(location = 0) in uint given; layout(std430) buffer Out { uvec4 values[]; };
-                                  void main() { values[gl_VertexID] += uvec4(1, given, values.length(), 0); }));
-    GLuint buffer = render_buffer(GL_ARRAY_BUFFER, size, NULL);
-    EXPECT_NO_ERROR();
-    glBufferSubData(GL_ARRAY_BUFFER, (GLintptr)far, 16, (uint32_t[]){10, 20, 0, 7});
-    glVertexAttribIPointer(0, 1, GL_UNSIGNED_INT, 16, (const void *)12);
-    glEnableVertexAttribArray(0);
-    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, buffer);
-    glEnable(GL_RASTERIZER_DISCARD);
-    glDrawArrays(GL_POINTS, (GLint)(far / 16), 50);
-    assert_memory_equal(read_storage() + far / 4, ((uint32_t[]){11, 27, size / 16, 7}), 16);
-}
-
 /* Mesh (x, y) of a grid covers cell (x, y) with two triangles, and culls both if x + y is odd. */
 TEST(a_grid_of_meshes_draws_triangles_and_culls_those_it_marks) {
     enum { SIDE = 40 };

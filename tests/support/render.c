@@ -1,8 +1,10 @@
 #include "support/render.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 const char render_quad_vertex_shader[] = "#version 330\n"
                                          "in vec4 position;\n"
@@ -164,6 +166,15 @@ GLuint render_framebuffer(int width, int height, GLenum color_format, GLenum dep
     assert_int_equal(glCheckFramebufferStatus(GL_FRAMEBUFFER), GL_FRAMEBUFFER_COMPLETE);
     glViewport(0, 0, width, height);
     return framebuffer;
+}
+
+size_t render_resident_bytes(void) {
+    FILE *file = fopen("/proc/self/statm", "r");
+    char line[128], *resident;
+    assert_true(file && fgets(line, sizeof line, file));
+    fclose(file);
+    strtoul(line, &resident, 10);
+    return strtoul(resident, NULL, 10) * (size_t)getpagesize();
 }
 
 static bool is_near(const float *actual, const float *expected, float tolerance) {

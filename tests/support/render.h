@@ -47,6 +47,8 @@ GLuint render_buffer(GLenum target, size_t size_bytes, const void *data); /* lea
 /* Binds a new framebuffer of renderbuffers and sets the viewport. `depth_format` may be GL_NONE. */
 GLuint render_framebuffer(int width, int height, GLenum color_format, GLenum depth_format, int samples);
 
+size_t render_resident_bytes(void); /* of the process */
+
 void render_expect_rect(int x, int y, int width, int height, const float rgba[4], float tolerance, const char *file,
                         int line);
 

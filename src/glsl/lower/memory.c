@@ -33,6 +33,8 @@ static ir_intrinsic address(ir_builder *b, const glsl_place *place, ir_intrinsic
     if (is_buffer(place)) {
         intrinsic = glsl_slot_intrinsic(place, op, 1);
         intrinsic.sources[0] = glsl_emit_offset(b, offset, place->offset.dynamic);
+        intrinsic.sources[IR_SOURCE_UNSIZED_ELEMENT] = place->unsized_element;
+        intrinsic.sources[IR_SOURCE_UNSIZED_STRIDE] = place->unsized_stride;
     } else if (place->kind == GLSL_PLACE_UNIFORM) {
         intrinsic.index = offset;
         intrinsic.sources[0] = place->offset.dynamic;
@@ -128,11 +130,13 @@ ir_value glsl_emit_array_length(glsl_lowering *l, const glsl_place *place) {
     ir_builder *b = l->b;
     if (place->type->length || place->kind != GLSL_PLACE_STORAGE)
         return ir_u32(b, place->type->length);
-    ir_intrinsic query = glsl_slot_intrinsic(place, IR_INTRINSIC_STORAGE_SIZE, 1);
+    ir_intrinsic query = glsl_slot_intrinsic(place, IR_INTRINSIC_STORAGE_LENGTH, 1);
     query.type = IR_I32;
     query.result_count = 1;
-    ir_value size, start = ir_u32(b, place->offset.constant);
-    ir_emit_intrinsic(b, &query, &size);
-    ir_value room = ir_isub(b, ir_umax(b, size, start), start);
-    return ir_udiv(b, room, ir_u32(b, ir_layout_array_stride(place->type, place->layout, place->row_major)));
+    query.sources[0] = ir_u32(b, place->offset.constant);
+    query.sources[IR_SOURCE_UNSIZED_STRIDE] =
+        ir_u32(b, ir_layout_array_stride(place->type, place->layout, place->row_major));
+    ir_value length;
+    ir_emit_intrinsic(b, &query, &length);
+    return length;
 }

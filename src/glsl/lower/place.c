@@ -157,6 +157,13 @@ void glsl_place_index(glsl_lowering *l, glsl_place *place, ir_value index) {
         place->type = place->type->element;
         return;
     }
+    if (!count && place->kind == GLSL_PLACE_STORAGE) {
+        uint32_t stride = enter(place).offset;
+        add_scaled(b, &place->offset, index, stride);
+        place->unsized_element = index;
+        place->unsized_stride = ir_u32(b, stride);
+        return;
+    }
     if (ir_match_constant(b, index, &known)) {
         glsl_place_element(place, count ? UTIL_MIN((uint32_t)known, count - 1) : (uint32_t)known);
         return;

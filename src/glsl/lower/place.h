@@ -57,6 +57,7 @@ typedef struct {
     uint8_t swizzle[4];
     uint32_t row_stride; /* between the components of a row-major matrix's column; else 0 */
     glsl_offset offset;
+    ir_value unsized_element, unsized_stride; /* see ir_storage_source */
     const glsl_choice *choices;
 
     uint32_t variable; /* in the shader's interface; for a control, the ir_control */

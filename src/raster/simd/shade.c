@@ -28,6 +28,16 @@ static kernel_fragment_job describe_job(const raster_tile *tile, const raster_li
     return job;
 }
 
+/* Helper lanes do not count. */
+static uint32_t count_invocations(const kernel_fragment_key *key, const uint32_t *fragments, uint32_t count) {
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t covered = fragments[i] & kernel_coverage_bits(key->samples);
+        total += key->per_sample ? (uint32_t)__builtin_popcount(covered) : covered != 0;
+    }
+    return total;
+}
+
 void raster_shade(const raster_tile *tile, const raster_list *list, const uint32_t *fragments,
                   const uint32_t *primitive_offsets, uint32_t count) {
     if (!count)
@@ -46,6 +56,8 @@ void raster_shade(const raster_tile *tile, const raster_list *list, const uint32
     for (; job.sample < (key->per_sample ? key->samples : 1u); job.sample++)
         jit_run(code, &job, passed);
 
+    if (draw->invocations && key->shader.shader_id)
+        atomic_fetch_add_explicit(draw->invocations, count_invocations(key, fragments, count), memory_order_relaxed);
     if (!key->rejects || !draw->samples_passed)
         return;
     uint32_t total = 0;

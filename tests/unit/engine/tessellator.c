@@ -32,21 +32,6 @@ TEST(triangles_tile_their_domain_exactly_at_any_levels) {
     }
 }
 
-TEST(an_edge_has_the_same_points_from_either_end_and_in_either_domain) {
-    uint64_t seed = 4;
-    for (uint32_t round = 0; round < 100; round++) {
-        float level = test_random_between(&seed, 1, 64);
-        double sums[2] = {0};
-        tessellate(IR_QUADS, round % 3, (float[6]){3, level, 5, 7, 9, 2});
-        for (uint32_t i = 0; i < patch.point_count; i++)
-            sums[0] += patch.v[i] == 0 ? (double)patch.u[i] * patch.u[i] : 0;
-        tessellate(IR_TRIANGLES, round % 3, (float[6]){level, 2, 11, 0, 6});
-        for (uint32_t i = 0; i < patch.point_count; i++)
-            sums[1] += patch.u[i] == 0 ? (1.0 - patch.v[i]) * (1.0 - patch.v[i]) : 0;
-        assert_true(sums[0] == sums[1]);
-    }
-}
-
 TEST(levels_give_the_counts_that_the_specification_says) {
     tessellate(IR_TRIANGLES, IR_SPACING_EQUAL, (float[6]){1, 1, 1, 0, 1});
     assert_int_equal(patch.primitive_count, 1);

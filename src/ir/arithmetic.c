@@ -27,6 +27,7 @@ ir_value ir_emit_arithmetic(ir_builder *b, ir_op op, ir_type type, const ir_valu
     ir_value ordered[3] = {sources[swap], sources[!swap], sources[2]};
     ir_instr instr = {op, type, info->source_count, .sources = ordered, .details = {immediate}};
     ir_value simpler = ir_simplify(b, &instr);
+    simpler = simpler ? simpler : ir_expand_wide(b, op, ordered[0], ordered[1]);
     return simpler ? simpler : ir_intern(b, &instr);
 }
 

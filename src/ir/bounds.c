@@ -1,6 +1,7 @@
 /* ir/bounds.c: the highest that a value's bits can be as an unsigned number, in any lane. It removes checks and clamps
  * that cannot bite, and picks cheaper signed ops. */
 #include "ir/emit.h"
+#include "ir/math.h"
 
 static uint64_t all_bits_up_to(uint64_t value) {
     return value ? UINT64_MAX >> __builtin_clzll(value) : 0;
@@ -90,4 +91,28 @@ uint64_t ir_find_highest(const ir_builder *b, const ir_instr *instr) {
     if (instr->op == IR_LOAD)
         return UINT64_MAX >> (64 - 8 * instr->memory.size_bytes);
     return ir_op_is_arithmetic(instr->op) ? highest_of_arithmetic(b, instr, limit) : limit;
+}
+
+bool ir_is_never_nan(const ir_builder *b, ir_value x) {
+    enum { MAX_STEPS = 8 };
+    for (uint32_t step = 0; step < MAX_STEPS; step++) {
+        const ir_instr *instr = ir_instr_of(b, x);
+        switch (instr->op) {
+        case IR_CONSTANT:
+            return ir_evaluate_constant((ir_operation){IR_FEQ, instr->type},
+                                        (uint64_t[3]){instr->immediate, instr->immediate});
+        case IR_SIGNED_TO_F32:
+        case IR_UNSIGNED_TO_F32:
+            return true;
+        case IR_FMIN:
+        case IR_FMAX:
+        case IR_FNEG:
+        case IR_FABS:
+            x = instr->sources[instr->source_count - 1];
+            break;
+        default:
+            return instr->type == IR_F32 && b->highest[x] <= IR_INFINITY_BITS;
+        }
+    }
+    return false;
 }

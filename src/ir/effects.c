@@ -1,6 +1,8 @@
 /* ir/effects.c: the builder's ops that look beyond a lane's own values: other lanes, memory, calls and intrinsics. */
 #include "ir/emit.h"
 
+#include <assert.h>
+
 static bool is_constant(const ir_builder *b, ir_value value) {
     return ir_instr_of(b, value)->op == IR_CONSTANT;
 }
@@ -171,6 +173,8 @@ void ir_store_vector(ir_builder *b, uint32_t count, ir_memory to, const ir_value
 
 ir_value ir_atomic(ir_builder *b, ir_atomic_op op, ir_memory at, ir_value value, ir_value expected) {
     ir_value sources[4] = {[2] = value, [3] = op == IR_ATOMIC_COMPARE_EXCHANGE ? expected : IR_NONE};
+    assert(!(at.access & IR_ACCESS_STEPS_WITH_LANE));
+    at.access &= IR_ACCESS_EXCLUSIVE;
     ir_instr atomic = make_access(b, IR_ATOMIC, at, sources);
     atomic.type = ir_type_of(b, value);
     atomic.source_count = 4;

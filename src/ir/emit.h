@@ -58,6 +58,8 @@ ir_value ir_emit_binary(ir_builder *b, ir_op op, ir_value x, ir_value y);
 
 /* A simpler value with the same bits as `instr`, or IR_NONE. */
 ir_value ir_simplify(ir_builder *b, const ir_instr *instr);
+/* The same for an op that no back end has, spelled with those that they do; IR_NONE for any other. */
+ir_value ir_expand_wide(ir_builder *b, ir_op op, ir_value x, ir_value y);
 enum { IR_INFINITY_BITS = 0x7f800000 };
 uint64_t ir_find_highest(const ir_builder *b, const ir_instr *instr);
 

@@ -60,6 +60,22 @@ ir_value ir_fsaturate(ir_builder *b, ir_value x) {
     return ir_fclamp(b, x, 0, 1);
 }
 
+/* The reciprocal is a sum of two floats of one sign, so that infinity stays infinite. */
+ir_value ir_fdiv_quickly(ir_builder *b, ir_value x, ir_value y) {
+    uint64_t bits;
+    if (ir_type_of(b, y) != IR_F32 || !ir_match_constant(b, y, &bits) || ir_match_constant(b, x, &(uint64_t){0}))
+        return ir_fdiv(b, x, y);
+    uint32_t exponent = bits >> 23 & 0xff, mantissa = (bits & 0x7fffff) | 0x800000;
+    if (exponent < 127 - 32 || exponent > 127 + 32 || util_is_pow2(mantissa))
+        return ir_fdiv(b, x, y);
+    /* In integers, since the caller's floating-point mode is anything. */
+    uint64_t digits = (uint64_t)(((unsigned __int128)1 << 71) / mantissa);
+    ir_value unit = ir_constant(b, IR_F32, (bits & 0x80000000) | (127 + 127 - 24 - exponent) << 23);
+    ir_value high = ir_fmul(b, ir_f32(b, (float)(digits >> 24)), unit);
+    ir_value low = ir_fmul(b, ir_f32(b, (float)((digits & 0xffffff) | 1) * 0x1p-24f), unit);
+    return ir_ffma(b, x, high, ir_fmul(b, x, low));
+}
+
 /* sin(x - half_turns * pi), negated if the integer in `rounded` is odd. */
 static ir_value reduced_sine(ir_builder *b, ir_value x, ir_value half_turns, ir_value rounded) {
     static const float SERIES[] = {-0.166666597f, 0.0083330553f, -0.000198087815f, 2.6042e-06f}; /* 1e-7; reaches 1 */

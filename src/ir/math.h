@@ -12,6 +12,13 @@ ir_value ir_fexp2(ir_builder *b, ir_value x);
 ir_value ir_flog2(ir_builder *b, ir_value x);
 ir_value ir_fpow(ir_builder *b, ir_value x, ir_value y); /* a negative x counts as 0 unless y is a small constant */
 
+/* x / y, as products where `y` is a constant. It is within an ULP, and exact where the quotient is a float above
+ * 2^-100. */
+ir_value ir_fdiv_quickly(ir_builder *b, ir_value x, ir_value y);
+
+/* As far as can be told from how the float or double is computed. */
+bool ir_is_never_nan(const ir_builder *b, ir_value x);
+
 /* coefficients[0] + coefficients[1] * x + ... */
 ir_value ir_fpolynomial(ir_builder *b, ir_value x, const float *coefficients, uint32_t count);
 

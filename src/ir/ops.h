@@ -47,6 +47,7 @@ typedef enum {
     X(IMUL, 2, INT, IR_COMMUTES, 1, (x.u * y.u)) \
     X(UMUL_HIGH, 2, INT, IR_COMMUTES, 6, ((unsigned __int128)x.u * y.u) >> BITS) \
     X(SMUL_HIGH, 2, INT, IR_COMMUTES, 6, ((__int128)x.s * y.s) >> BITS) \
+    X(UMUL_LOW_HALVES, 2, INT, IR_COMMUTES, 1, ((x.u & UINT32_MAX) * (y.u & UINT32_MAX))) \
     X(UDIV, 2, INT, 0, 24, y.u ? x.u / y.u : UINT64_MAX) \
     X(SDIV, 2, INT, 0, 24, y.s == 0 ? UINT64_MAX : y.s == -1 ? -x.u : (uint64_t)(x.s / y.s)) \
     X(UREM, 2, INT, 0, 24, y.u ? x.u % y.u : UINT64_MAX) \
@@ -131,6 +132,7 @@ typedef enum {
     X(ATOMIC, IR_SIDE_EFFECT, 40) \
     X(CALL, IR_SIDE_EFFECT, 40) \
     X(SUSPEND, IR_SIDE_EFFECT, 40) \
+    X(ABANDON, IR_SIDE_EFFECT, 1) /* if its uniform source holds, the function returns at once, for all lanes */ \
     X(INTRINSIC, 0, 1)
 
 #define IR_OP_AS_ID(name, ...) IR_##name,

@@ -1,6 +1,9 @@
 /* ir/simplify.c: algebra that keeps every bit, applied as instructions are emitted. A rule gives a value that exists,
  * or emits ops that are cheaper or lie nearer to the function's inputs, so rewriting ends. */
 #include "ir/emit.h"
+#include "ir/math.h"
+
+#include <math.h>
 
 /* An instruction's source, copied because emitting moves the instructions. */
 typedef struct {
@@ -87,7 +90,9 @@ static bool is_whole(operand x) {
            x.op == IR_SIGNED_TO_F32 || x.op == IR_UNSIGNED_TO_F32;
 }
 
-static bool is_needless_clamp(ir_op op, operand x, operand y) {
+static bool is_needless_clamp(const ir_builder *b, ir_op op, operand x, operand y) {
+    if (equals_float(y, op == IR_FMAX ? -INFINITY : INFINITY))
+        return ir_is_never_nan(b, x.value);
     if (x.type != IR_F32 || y.op != IR_CONSTANT)
         return false;
     return op == IR_FMAX ? y.bits == 0 && x.highest <= IR_INFINITY_BITS
@@ -129,7 +134,7 @@ static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
         return simplify_fdiv(b, x, y);
     case IR_FMAX:
     case IR_FMIN:
-        if (is_needless_clamp(op, x, y))
+        if (is_needless_clamp(b, op, x, y))
             return x.value;
         return x.op == op && x.sources[1] == y.value ? x.value : IR_NONE;
     default:
@@ -137,14 +142,15 @@ static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
     }
 }
 
-/* Granlund and Montgomery's multiplication by a rounded-up reciprocal of 33 bits. */
-static ir_value divide_by_multiplying(ir_builder *b, operand x, uint32_t divisor) {
-    uint32_t log = util_log2(divisor) + 1;
+/* Granlund and Montgomery's multiplication by a rounded-up reciprocal, one bit wider than the type. */
+static ir_value divide_by_multiplying(ir_builder *b, operand x, uint64_t divisor) {
+    uint32_t log = util_log2(divisor) + 1, width = width_of(x.type);
+    const unsigned __int128 one = 1;
     if (is_never_negative(x)) {
-        ir_value high = with_constant(b, IR_UMUL_HIGH, x.value, (UINT64_C(1) << (31 + log)) / divisor + 1);
+        ir_value high = with_constant(b, IR_UMUL_HIGH, x.value, (uint64_t)((one << (width - 1 + log)) / divisor) + 1);
         return with_constant(b, IR_USHR, high, log - 1);
     }
-    uint64_t reciprocal = (((UINT64_C(1) << log) - divisor) << 32) / divisor + 1;
+    uint64_t reciprocal = (uint64_t)((((one << log) - divisor) << width) / divisor) + 1;
     ir_value high = with_constant(b, IR_UMUL_HIGH, x.value, reciprocal);
     ir_value half_rest = with_constant(b, IR_USHR, ir_isub(b, x.value, high), 1);
     return with_constant(b, IR_USHR, ir_iadd(b, high, half_rest), log - 1);
@@ -164,9 +170,7 @@ static ir_value simplify_division(ir_builder *b, ir_op op, operand x, operand y)
     if (util_is_pow2(y.bits))
         return is_remainder ? with_constant(b, IR_IAND, x.value, y.bits - 1)
                             : with_constant(b, IR_USHR, x.value, util_log2(y.bits));
-    if (x.type != IR_I32)
-        return IR_NONE;
-    ir_value quotient = divide_by_multiplying(b, x, (uint32_t)y.bits);
+    ir_value quotient = divide_by_multiplying(b, x, y.bits);
     return is_remainder ? ir_isub(b, x.value, ir_imul(b, quotient, y.value)) : quotient;
 }
 
@@ -308,6 +312,8 @@ static ir_value simplify_integer(ir_builder *b, ir_op op, operand x, operand y) 
         if (y.op == IR_CONSTANT && util_is_pow2(y.bits))
             return with_constant(b, IR_SHL, x.value, util_log2(y.bits));
         return equals(y, 0) ? y.value : IR_NONE;
+    case IR_UMUL_LOW_HALVES:
+        return equals(y, 0) ? y.value : IR_NONE;
     case IR_UDIV:
     case IR_SDIV:
     case IR_UREM:
@@ -377,6 +383,8 @@ static ir_value simplify_conversion(ir_builder *b, const ir_instr *instr, operan
     case IR_UNSIGNED_TO_F32:
     case IR_UNSIGNED_TO_F64:
         return is_never_negative(x) ? ir_convert_signed(b, instr->type, x.value) : IR_NONE;
+    case IR_IABS:
+        return is_never_negative(x) ? x.value : IR_NONE;
     case IR_TRUNCATE:
         return x.op == IR_ZERO_EXTEND || x.op == IR_SIGN_EXTEND ? x.sources[0] : IR_NONE;
     default:

@@ -1,12 +1,11 @@
 /* jit/atomic.c: the meaning of the atomic ops, for the interpreter and for generated code alike. */
 #include "jit/code.h"
 
-static uint64_t combine(ir_memory_detail detail, uint64_t old, uint64_t value, uint64_t expected) {
-    uint32_t to_sign = 64 - 8 * detail.size_bytes;
-    bool old_is_less = (int64_t)(old << to_sign) < (int64_t)(value << to_sign);
-    switch ((ir_atomic_op)detail.atomic_op) {
+UTIL_INLINE uint64_t combine(jit_atomic_request r, uint64_t old, uint64_t value, uint64_t expected) {
+    bool old_is_less = r.size_bytes == 8 ? (int64_t)old < (int64_t)value : (int32_t)old < (int32_t)value;
+    switch ((ir_atomic_op)r.op) {
     case IR_ATOMIC_ADD:
-        return old + value;
+        return r.size_bytes == 8 ? old + value : (uint32_t)(old + value);
     case IR_ATOMIC_SMIN:
         return old_is_less ? old : value;
     case IR_ATOMIC_SMAX:
@@ -29,38 +28,83 @@ static uint64_t combine(ir_memory_detail detail, uint64_t old, uint64_t value, u
     return old;
 }
 
-static uint64_t combine_lanes(ir_memory_detail detail, uint64_t stored, jit_atomic_lane *lanes, uint32_t count) {
-    for (jit_atomic_lane *lane = lanes; lane < lanes + count; lane++) {
-        lane->old = stored;
-        stored = combine(detail, stored, lane->value, lane->expected) & UINT64_MAX >> (64 - 8 * detail.size_bytes);
+/* What is left in memory once `lanes` have each taken their turn at `stored`. */
+UTIL_INLINE uint64_t take_turns(jit_atomic_request r, jit_atomic_rows *rows, uint32_t lanes, uint64_t stored) {
+    UTIL_FOR_EACH_BIT(lane, lanes) {
+        bool compares = r.op == IR_ATOMIC_COMPARE_EXCHANGE;
+        uint64_t expected = compares ? jit_read_row(&rows->expected, r.size_bytes, lane) : 0;
+        uint64_t value = jit_read_row(&rows->values, r.size_bytes, lane);
+        jit_write_row(&rows->old, r.size_bytes, lane, stored);
+        stored = combine(r, stored, value, expected);
     }
     return stored;
 }
 
+/* A sum needs no second try, and an op that changes nothing, as most minimums do, leaves the cache line shared. */
 #define UPDATE(type) \
     do { \
-        type *address = lanes->address; \
-        type old = __atomic_load_n(address, __ATOMIC_RELAXED); \
-        if (detail.access & IR_ACCESS_EXCLUSIVE) \
-            *address = (type)combine_lanes(detail, old, lanes, count); \
-        else \
-            while (!__atomic_compare_exchange_n(address, &old, (type)combine_lanes(detail, old, lanes, count), true, \
-                                                __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) \
-                continue; \
+        type *word = address; \
+        if (r.is_exclusive) { \
+            *word = (type)take_turns(r, rows, lanes, *word); \
+        } else if (r.op == IR_ATOMIC_ADD) { \
+            take_turns(r, rows, lanes, __atomic_fetch_add(word, take_turns(r, rows, lanes, 0), __ATOMIC_SEQ_CST)); \
+        } else { \
+            type old = __atomic_load_n(word, __ATOMIC_SEQ_CST), updated; \
+            do \
+                updated = (type)take_turns(r, rows, lanes, old); \
+            while (updated != old && \
+                   !__atomic_compare_exchange_n(word, &old, updated, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST)); \
+        } \
     } while (0)
 
-static void update_one_address(ir_memory_detail detail, jit_atomic_lane *lanes, uint32_t count) {
-    if (detail.size_bytes == 8)
+UTIL_INLINE void update(jit_atomic_request r, jit_atomic_rows *rows, uint32_t lanes, void *address) {
+    if (r.size_bytes == 8)
         UPDATE(uint64_t);
     else
         UPDATE(uint32_t);
 }
 
-/* Neighbours with one address, such as a counter's, take the cache line once between them. */
-void jit_run_atomics(ir_memory_detail detail, jit_atomic_lane *lanes, uint32_t count) {
-    for (uint32_t first = 0, end; first < count; first = end) {
-        for (end = first + 1; end < count && lanes[end].address == lanes[first].address;)
-            end++;
-        update_one_address(detail, &lanes[first], end - first);
+/* Lanes in a row that share an address, such as a counter's, take its cache line once between them. */
+UTIL_INLINE void run(jit_atomic_request r, jit_atomic_rows *rows, uint8_t *base) {
+    for (uint32_t waiting = r.active; waiting;) {
+        uint32_t first = __builtin_ctz(waiting), before = waiting;
+        uint64_t offset = jit_read_row(&rows->offsets, r.offset_bytes, first);
+        do
+            waiting &= waiting - 1;
+        while (!r.is_exclusive && waiting &&
+               jit_read_row(&rows->offsets, r.offset_bytes, __builtin_ctz(waiting)) == offset);
+        if (r.is_exclusive || before - waiting == 1u << first)
+            update(r, rows, 1u << first, base + offset);
+        else
+            update(r, rows, before - waiting, base + offset);
+    }
+}
+
+/* One copy of the loop for each op on dwords, with all else constant. */
+#define RUN_DWORDS(name) \
+    case IR_ATOMIC_##name: \
+        if (r.is_exclusive) \
+            run((jit_atomic_request){{r.active, IR_ATOMIC_##name, 4, 4, true}}, rows, base); \
+        else \
+            run((jit_atomic_request){{r.active, IR_ATOMIC_##name, 4, 4, false}}, rows, base); \
+        break
+
+void jit_run_atomics(jit_atomic_rows *rows, uint64_t request_bits, uint8_t *base) {
+    jit_atomic_request r = {.bits = request_bits};
+    if (r.size_bytes != 4 || r.offset_bytes != 4) {
+        run(r, rows, base);
+        return;
+    }
+    switch ((ir_atomic_op)r.op) {
+        RUN_DWORDS(ADD);
+        RUN_DWORDS(SMIN);
+        RUN_DWORDS(SMAX);
+        RUN_DWORDS(UMIN);
+        RUN_DWORDS(UMAX);
+        RUN_DWORDS(AND);
+        RUN_DWORDS(OR);
+        RUN_DWORDS(XOR);
+        RUN_DWORDS(EXCHANGE);
+        RUN_DWORDS(COMPARE_EXCHANGE);
     }
 }

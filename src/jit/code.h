@@ -46,11 +46,42 @@ static inline uint32_t jit_column_of_lane(uint32_t lane) {
     return lane / 4 * 2 + lane % 2;
 }
 
-typedef struct {
-    void *address;
-    uint64_t value, expected;
-    uint64_t old; /* the result */
-} jit_atomic_lane;
+/* The lanes of one value, packed at its type's size, for C to work on. */
+typedef union {
+    uint32_t narrow[JIT_MAX_LANES];
+    uint64_t wide[JIT_MAX_LANES];
+} jit_row;
 
-/* The active lanes of an IR_ATOMIC, in order. */
-void jit_run_atomics(ir_memory_detail detail, jit_atomic_lane *lanes, uint32_t count);
+UTIL_INLINE uint64_t jit_read_row(const jit_row *row, uint32_t size_bytes, uint32_t lane) {
+    return size_bytes == 8 ? row->wide[lane] : row->narrow[lane];
+}
+
+UTIL_INLINE void jit_write_row(jit_row *row, uint32_t size_bytes, uint32_t lane, uint64_t bits) {
+    if (size_bytes == 8)
+        row->wide[lane] = bits;
+    else
+        row->narrow[lane] = (uint32_t)bits;
+}
+
+typedef struct {
+    jit_row offsets, values, expected; /* in the order of an IR_ATOMIC's sources */
+    jit_row old;                       /* the result, in the active lanes */
+} jit_atomic_rows;
+
+typedef union {
+    struct {
+        uint32_t active;
+        uint8_t op, size_bytes, offset_bytes, is_exclusive;
+    };
+    uint64_t bits;
+} jit_atomic_request;
+
+static inline jit_atomic_request jit_describe_atomic(const ir_instr *instrs, ir_value atomic, uint32_t active) {
+    ir_memory_detail detail = instrs[atomic].memory;
+    uint8_t offset_bytes = ir_type_bytes(instrs[instrs[atomic].sources[1]].type);
+    bool is_exclusive = detail.access & IR_ACCESS_EXCLUSIVE;
+    return (jit_atomic_request){{active, detail.atomic_op, detail.size_bytes, offset_bytes, is_exclusive}};
+}
+
+/* Runs the active lanes in order. */
+void jit_run_atomics(jit_atomic_rows *rows, uint64_t request_bits, uint8_t *base);

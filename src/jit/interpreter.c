@@ -100,18 +100,18 @@ static void run_store(const machine *m, const ir_instr *store) {
 }
 
 static void run_atomic(const machine *m, ir_value at) {
-    const ir_instr *instr = &m->instrs[at];
-    jit_atomic_lane lanes[JIT_MAX_LANES], *next = lanes;
-    UTIL_FOR_EACH_BIT(lane, m->active) {
-        *next++ = (jit_atomic_lane){address_for_lane(m, instr, lane), row(m, instr->sources[2])[lane],
-                                    row(m, instr->sources[3])[lane]};
+    const ir_value *sources = m->instrs[at].sources;
+    jit_atomic_request request = jit_describe_atomic(m->instrs, at, m->active);
+    jit_atomic_rows rows = {0};
+    for (uint32_t lane = 0; lane < m->lanes; lane++) {
+        jit_write_row(&rows.offsets, request.offset_bytes, lane, row(m, sources[1])[lane]);
+        jit_write_row(&rows.values, request.size_bytes, lane, row(m, sources[2])[lane]);
+        jit_write_row(&rows.expected, request.size_bytes, lane, row(m, sources[3])[lane]);
     }
-    jit_run_atomics(instr->memory, lanes, next - lanes);
-    fill(m, at, 0);
-    next = lanes;
-    UTIL_FOR_EACH_BIT(lane, m->active) {
-        row(m, at)[lane] = next++->old;
-    }
+    uint64_t base = first_active(m, sources[0]) + m->instrs[at].memory.displacement;
+    jit_run_atomics(&rows, request.bits, (uint8_t *)(uintptr_t)base);
+    for (uint32_t lane = 0; lane < m->lanes; lane++)
+        row(m, at)[lane] = jit_read_row(&rows.old, request.size_bytes, lane);
 }
 
 static void run_call(const machine *m, const ir_instr *call) {
@@ -229,6 +229,8 @@ static bool resume(const jit_code *head, const void *first, void *second, void *
         ir_op op = m->instrs[at].op;
         if (op == IR_SUSPEND)
             return true;
+        if (op == IR_ABANDON && first_active(m, m->instrs[at].sources[0]))
+            return false;
         if (ir_op_is_arithmetic(op))
             run_arithmetic(m, at);
         else if (ir_op_uses_var(op))

@@ -10,7 +10,7 @@ static uint64_t constant_bits(const ir_instr *instr) {
 }
 
 static bool is_constant(const ir_instr *instr) {
-    return instr->op == IR_CONSTANT || instr->op == IR_UNDEFINED;
+    return instr->op == IR_CONSTANT || instr->op == IR_UNDEFINED || instr->op == IR_NOTHING;
 }
 
 static void set_all_parts(jit_lowering *l, ir_value value, jit_vector vector) {
@@ -30,7 +30,7 @@ jit_vector jit_vector_of(jit_lowering *l, ir_value value, uint32_t part) {
 
 jit_reg jit_scalar_of(jit_lowering *l, ir_value value) {
     const ir_instr *instr = &l->instrs[value];
-    if (!l->scalars[value] && (value == IR_NONE || is_constant(instr)))
+    if (!l->scalars[value] && is_constant(instr))
         l->scalars[value] = jit_scalar_constant(l->p, constant_bits(instr));
     if (l->scalars[value])
         return l->scalars[value];
@@ -189,6 +189,8 @@ static uint32_t lower_next(jit_lowering *l, uint32_t position) {
         jit_lower_call(l, at);
     else if (op == IR_SUSPEND)
         jit_select_suspend(l->p);
+    else if (op == IR_ABANDON)
+        jit_jump_on_uniform(l, at, true, l->exit);
     else
         return lower_run(l, position);
     return 1;
@@ -225,6 +227,7 @@ void jit_lower(jit_program *p, const ir_function *function, uint32_t lanes) {
         .function = function,
         .instrs = function->instrs,
         .uniformity = ir_find_uniformity(arena, function, parents),
+        .exit = jit_new_label(p),
         .lanes = lanes,
         .parts = lanes / JIT_VECTOR_LANES,
         .scalars = UTIL_NEW(arena, jit_reg, function->count),
@@ -236,4 +239,5 @@ void jit_lower(jit_program *p, const ir_function *function, uint32_t lanes) {
     lower_everywhere_instrs(&l);
     for (uint32_t position = 0; position < l.schedule.count;)
         position += lower_next(&l, position);
+    jit_emit_label(p, l.exit, false);
 }

@@ -57,6 +57,7 @@ typedef struct {
     jit_var *vars;
 
     jit_mask mask;
+    jit_label exit;
     UTIL_VECTOR(jit_construct) constructs;
     uint32_t *depth_of;    /* by label */
     uint32_t *cost_before; /* by position in the schedule: the sum of what it costs to run with no lane active */
@@ -83,6 +84,7 @@ jit_vector jit_lane_indices(jit_lowering *l, uint32_t part);
 /* jit/lower_control.c. jit_lower_control returns how many instructions of the schedule it has dealt with. */
 void jit_prepare_control(jit_lowering *l);
 uint32_t jit_lower_control(jit_lowering *l, ir_value at);
+void jit_jump_on_uniform(jit_lowering *l, ir_value branch, bool outcome, jit_label to); /* on its first source */
 /* Of the active lanes, those where `condition` holds; IR_NONE holds everywhere. */
 jit_reg jit_active_bits(jit_lowering *l, ir_value condition);
 jit_reg jit_active_union(jit_lowering *l, ir_value condition);

@@ -116,7 +116,7 @@ static bool is_in_this_run(const jit_lowering *l, ir_value value, ir_value user)
     return true;
 }
 
-static void jump_on_uniform(jit_lowering *l, ir_label branch, bool outcome, jit_label to) {
+void jit_jump_on_uniform(jit_lowering *l, ir_value branch, bool outcome, jit_label to) {
     ir_value condition = l->instrs[branch].sources[0];
     if (is_inversion(l, &l->instrs[condition])) {
         condition = l->instrs[condition].sources[0];
@@ -165,7 +165,7 @@ static uint32_t lower_if(jit_lowering *l, ir_label label) {
     const ir_instr *instr = &l->instrs[label];
     bool only_leaves = instr->end == label + 2 && l->instrs[label + 1].op == IR_LEAVE;
     if (only_leaves && !jit_varies(l, label + 1)) {
-        jump_on_uniform(l, label, true, end_of_target(l, label + 1));
+        jit_jump_on_uniform(l, label, true, end_of_target(l, label + 1));
         return 3;
     }
     jit_construct *construct = open_construct(l, label);
@@ -175,7 +175,7 @@ static uint32_t lower_if(jit_lowering *l, ir_label label) {
         l->mask = mask_where(l, l->mask, instr->sources[0], true);
         guard_rest_of_region(l, label);
     } else {
-        jump_on_uniform(l, label, false, construct->region_end);
+        jit_jump_on_uniform(l, label, false, construct->region_end);
         construct->otherwise = construct->region_end;
         construct->region_end = construct->end;
     }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "ir/function.h"
-#include "jit/x86_64/registers.h"
+#include "jit/registers.h"
 
 typedef uint32_t jit_reg; /* zero for none */
 typedef uint32_t jit_label;
@@ -58,10 +58,10 @@ typedef struct {
 /* Offsets from the frame register. Spill slots lie below it, and what lowering asks for above these. */
 enum {
     JIT_FRAME_ZEROS = 0,
-    JIT_FRAME_PARAMETERS = JIT_VECTOR_BYTES,
-    JIT_FRAME_FOR_TARGET = JIT_FRAME_PARAMETERS + 16,
-    JIT_FRAME_SWAP = 2 * JIT_VECTOR_BYTES,
-    JIT_FRAME_FIXED_BYTES = JIT_FRAME_SWAP + JIT_VECTOR_BYTES,
+    JIT_FRAME_PARAMETERS = 32,
+    JIT_FRAME_FOR_TARGET = 48,
+    JIT_FRAME_SWAP = 64,
+    JIT_FRAME_FIXED_BYTES = 96,
 };
 
 /* The lanes of a vector as scalars, for as long as it is worth holding on to them. */

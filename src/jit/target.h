@@ -13,7 +13,8 @@ typedef struct {
     jit_reg high; /* the rest of a 64-bit type. Which lanes go where is up to the target */
 } jit_vector;
 
-/* These two give no register where the target has no good way. */
+/* These two give no register where the target has no good way. A uniform op is then done in vectors, and a vector op by
+ * a slow call to C. What ir/wide.c spells out never gets here. */
 jit_vector jit_select_vector_op(jit_program *p, ir_operation operation, const jit_vector sources[3]);
 jit_reg jit_select_scalar_op(jit_program *p, ir_operation operation, const jit_reg sources[3]);
 

@@ -91,9 +91,15 @@ static ir_value emit_fract(ir_builder *b, ir_value x) {
     return ir_fsub(b, x, ir_ffloor(b, x));
 }
 
-/* Not fused: where the quotient rounds up to a whole number, the exact remainder would be negative. */
-static ir_value emit_mod(ir_builder *b, ir_value x, ir_value y) {
-    return ir_fsub(b, x, ir_fmul(b, y, ir_ffloor(b, ir_fdiv(b, x, y))));
+/* Where the quotient rounds up to a whole number the exact remainder is negative, so the product is rounded too, unless
+ * the divisor has so few digits that there is nothing to round. */
+static ir_value emit_mod(const glsl_call *call, ir_value *x) {
+    ir_builder *b = call->b;
+    ir_value times = ir_ffloor(b, glsl_emit_divide(call->l, x[0], x[1]));
+    uint64_t bits;
+    if (call->kind == IR_KIND_FLOAT && ir_match_constant(b, x[1], &bits) && !(bits & 0x3fff))
+        return glsl_emit_multiply_add(call->l, times, ir_fneg(b, x[1]), x[0]);
+    return ir_fsub(b, x[0], ir_fmul(b, x[1], times));
 }
 
 static ir_value emit_modf(const glsl_call *call, ir_value *x) {
@@ -101,14 +107,13 @@ static ir_value emit_modf(const glsl_call *call, ir_value *x) {
     return ir_fsub(call->b, x[0], x[1]);
 }
 
-/* As on GPUs, a NaN loses to a number. The IR gives its second source for NaN, so that one must be a number: a
- * constant, or a value that has been bounded by the infinity which always loses. */
+/* As on GPUs, a NaN loses to a number. The IR gives its second source for NaN, so that one must be a number: one
+ * that is known to be, or else the first, often a running minimum, bounded by the infinity which always loses. */
 static ir_value pick_float(const glsl_call *call, ir_value (*pick)(ir_builder *, ir_value, ir_value), double loser,
                            ir_value *x) {
-    uint64_t bits;
-    if (ir_match_constant(call->b, x[0], &bits))
-        return pick(call->b, x[1], pick(call->b, x[0], number(call, loser)));
-    return pick(call->b, x[0], pick(call->b, x[1], number(call, loser)));
+    if (ir_is_never_nan(call->b, x[1]))
+        return pick(call->b, x[0], x[1]);
+    return pick(call->b, x[1], pick(call->b, x[0], number(call, loser)));
 }
 
 ir_value glsl_emit_min(const glsl_call *call, ir_value *x) {
@@ -280,8 +285,8 @@ const glsl_builtin_function glsl_common_functions[] = {
     OF_REAL("round", INTEGERS, ir_fround),
     OF_REAL("roundEven", V130, ir_fround),
     OF_REAL("fract", ALWAYS, emit_fract),
-    {"mod", GLSL_ALWAYS, REAL, T, {T, T}, 6, .binary = emit_mod},
-    {"mod", GLSL_ALWAYS, REAL, T, {T, SCALAR}, 6, .binary = emit_mod},
+    {"mod", GLSL_ALWAYS, REAL, T, {T, T}, 6, .each = emit_mod},
+    {"mod", GLSL_ALWAYS, REAL, T, {T, SCALAR}, 6, .each = emit_mod},
     {"modf", GLSL_V130, REAL, T, {T, OUT | T}, GLSL_COSTLY, .each = emit_modf},
     BOUND("min", glsl_emit_min),
     BOUND("max", glsl_emit_max),

@@ -1,5 +1,6 @@
 /* The language's operators and conversions on scalars, as IR. */
 #include "glsl/lower/lower.h"
+#include "ir/math.h"
 
 typedef ir_value binary_builder(ir_builder *b, ir_value x, ir_value y);
 
@@ -73,6 +74,10 @@ ir_value glsl_emit_convert(ir_builder *b, ir_kind to, ir_kind from, ir_value x) 
     ir_kind integer = glsl_kind_is_float(from) ? to : from;
     bool with_sign = glsl_kind_is_signed(integer) || glsl_kind_is_float(integer);
     return with_sign ? ir_convert_signed(b, glsl_ir_type(to), x) : ir_convert_unsigned(b, glsl_ir_type(to), x);
+}
+
+ir_value glsl_emit_divide(const glsl_lowering *l, ir_value x, ir_value y) {
+    return l->fuses ? ir_fdiv_quickly(l->b, x, y) : ir_fdiv(l->b, x, y);
 }
 
 ir_value glsl_emit_multiply_add(const glsl_lowering *l, ir_value x, ir_value y, ir_value addend) {

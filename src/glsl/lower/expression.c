@@ -145,6 +145,16 @@ static ir_value fuse(ir_builder *b, glsl_token_kind op, const term *x, const ter
     return ir_ffma(b, factor, component(y->right, i), addend);
 }
 
+/* GLSL 4.60 §4.7.1 allows 2.5 ULP, so components that share a divisor share its reciprocal, as on GPUs. */
+static ir_value divide(const glsl_lowering *l, operand x, operand y, uint32_t i) {
+    ir_builder *b = l->b;
+    ir_value divisor = component(y, i);
+    bool is_shared = glsl_components(y.type) == 1 && glsl_components(x.type) > 1;
+    if (!l->fuses || !is_shared || ir_match_constant(b, divisor, &(uint64_t){0}))
+        return glsl_emit_divide(l, component(x, i), divisor);
+    return ir_fmul(b, component(x, i), ir_fdiv(b, ir_f32(b, 1), divisor));
+}
+
 static const ir_value *apply_binary(glsl_lowering *l, const glsl_expression *e, const term *x, const term *y) {
     if (e->op == GLSL_TOKEN_EQUAL || e->op == GLSL_TOKEN_NOT_EQUAL)
         return compare_whole(l, e->op, x->left, y->left);
@@ -155,6 +165,8 @@ static const ir_value *apply_binary(glsl_lowering *l, const glsl_expression *e, 
     for (uint32_t i = 0; i < count; i++) {
         if (x->right.values || y->right.values)
             result[i] = fuse(l->b, e->op, x, y, i);
+        else if (e->op == GLSL_TOKEN_SLASH && e->type->kind == IR_KIND_FLOAT)
+            result[i] = divide(l, x->left, y->left, i);
         else
             result[i] =
                 glsl_emit_operator(l->b, e->op, x->left.type->kind, component(x->left, i), component(y->left, i));

@@ -76,6 +76,7 @@ ir_type glsl_ir_type(ir_kind kind);
 ir_value glsl_emit_number(ir_builder *b, ir_kind kind, double value);
 ir_value glsl_emit_convert(ir_builder *b, ir_kind to, ir_kind from, ir_value x);
 ir_value glsl_emit_operator(ir_builder *b, glsl_token_kind op, ir_kind kind, ir_value x, ir_value y);
+ir_value glsl_emit_divide(const glsl_lowering *l, ir_value x, ir_value y); /* of floats or doubles */
 ir_value glsl_emit_multiply_add(const glsl_lowering *l, ir_value x, ir_value y, ir_value addend);
 ir_value glsl_emit_dot(const glsl_lowering *l, const ir_value *x, uint32_t x_stride, const ir_value *y, uint32_t count);
 ir_value glsl_emit_join(ir_builder *b, ir_type type, ir_value low, ir_value high);

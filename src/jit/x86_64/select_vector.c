@@ -29,6 +29,7 @@ static const choice direct[IR_OP_COUNT] = {
     [IR_IADD] = {X86_PADDD, X86_PADDQ},
     [IR_ISUB] = {X86_PSUBD, X86_PSUBQ},
     [IR_IMUL] = {X86_PMULLD},
+    [IR_UMUL_LOW_HALVES] = {X86_PMULLD, X86_PMULUDQ},
     [IR_UMIN] = {X86_PMINUD},
     [IR_UMAX] = {X86_PMAXUD},
     [IR_SMIN] = {X86_PMINSD},
@@ -105,7 +106,8 @@ static jit_vector invert(jit_program *p, jit_vector x) {
 
 static jit_vector negate(jit_program *p, jit_vector x) {
     jit_vector result = with_constant(p, X86_XORPS, x, sign_bit(x));
-    p->regs.items[result.low].negates = x.high ? 0 : x.low;
+    p->regs.items[result.low].negates = x.low;
+    p->regs.items[result.high].negates = x.high;
     return result;
 }
 
@@ -139,16 +141,21 @@ static jit_vector select_lanes(jit_program *p, jit_vector x, jit_vector y, jit_v
     return (jit_vector){low, blend(p, if_set.high, if_clear.high, masks.high)};
 }
 
-static jit_vector select_ffma(jit_program *p, jit_vector x, jit_vector y, jit_vector z) {
-    static const uint8_t by_signs[2][2] = {{X86_FMADDPS, X86_FMSUBPS}, {X86_FNMADDPS, X86_FNMSUBPS}};
-    if (x.high) {
-        jit_reg low = x86_ternary(p, X86_FMADDPD, x.low, y.low, z.low);
-        return (jit_vector){low, x86_ternary(p, X86_FMADDPD, x.high, y.high, z.high)};
-    }
+static jit_reg fuse(jit_program *p, bool is_wide, jit_reg x, jit_reg y, jit_reg z) {
+    static const choice by_signs[2][2] = {
+        {{X86_FMADDPS, X86_FMADDPD}, {X86_FMSUBPS, X86_FMSUBPD}},
+        {{X86_FNMADDPS, X86_FNMADDPD}, {X86_FNMSUBPS, X86_FNMSUBPD}},
+    };
     const jit_reg_info *regs = p->regs.items;
-    jit_reg minus_x = regs[x.low].negates, minus_y = regs[y.low].negates, minus_z = regs[z.low].negates;
-    x86_op op = by_signs[!minus_x != !minus_y][minus_z != 0];
-    return narrow(x86_ternary(p, op, minus_x ? minus_x : x.low, minus_y ? minus_y : y.low, minus_z ? minus_z : z.low));
+    jit_reg minus_x = regs[x].negates, minus_y = regs[y].negates, minus_z = regs[z].negates;
+    choice ops = by_signs[!minus_x != !minus_y][minus_z != 0];
+    x86_op op = is_wide ? ops.wide : ops.narrow;
+    return x86_ternary(p, op, minus_x ? minus_x : x, minus_y ? minus_y : y, minus_z ? minus_z : z);
+}
+
+static jit_vector select_ffma(jit_program *p, jit_vector x, jit_vector y, jit_vector z) {
+    jit_reg low = fuse(p, x.high, x.low, y.low, z.low);
+    return (jit_vector){low, x.high ? fuse(p, true, x.high, y.high, z.high) : 0};
 }
 
 static jit_vector as_boolean(jit_program *p, jit_vector comparison) {
@@ -166,6 +173,10 @@ static jit_vector unsigned_at_most(jit_program *p, jit_vector x, jit_vector y) {
     return invert(p, signed_less(p, with_constant(p, X86_PXOR, y, sign_bit(y)), biased_x));
 }
 
+static jit_vector wide_sign_mask(jit_program *p, jit_vector x) {
+    return each(p, X86_PCMPGTQ, constant_like(p, x, 0), x, 0);
+}
+
 static jit_vector select_shift(jit_program *p, ir_op op, jit_vector x, jit_vector count) {
     static const choice by_constant[IR_OP_COUNT] = {
         [IR_SHL] = {X86_PSLLD, X86_PSLLQ}, [IR_USHR] = {X86_PSRLD, X86_PSRLQ}, [IR_SSHR] = {X86_PSRAD},
@@ -176,6 +187,12 @@ static jit_vector select_shift(jit_program *p, ir_op op, jit_vector x, jit_vecto
         [IR_USHR] = {X86_PSRLVD, X86_PSRLVQ},
         [IR_SSHR] = {X86_PSRAVD},
     };
+    if (x.high && op == IR_SSHR) {
+        jit_vector sign = wide_sign_mask(p, x);
+        if (equals(p, count, 63))
+            return sign;
+        return each(p, X86_PXOR, select_shift(p, IR_USHR, each(p, X86_PXOR, x, sign, 0), count), sign, 0);
+    }
     uint32_t width = x.high ? 64 : by_lane[op].narrow ? 32 : 16;
     uint64_t bits;
     bool is_constant = jit_match_constant(p, count.low, &bits);
@@ -252,9 +269,14 @@ static jit_reg multiply_high(jit_program *p, x86_op multiply, jit_reg x, jit_reg
 }
 
 static jit_vector multiply_wide(jit_program *p, jit_vector x, jit_vector y) {
-    jit_vector high_by_low = each(p, X86_PMULUDQ, each(p, X86_PSRLQ, x, unsupported, 32), y, 0);
-    jit_vector low_by_high = each(p, X86_PMULUDQ, x, each(p, X86_PSRLQ, y, unsupported, 32), 0);
-    jit_vector middle = each(p, X86_PSLLQ, each(p, X86_PADDQ, high_by_low, low_by_high, 0), unsupported, 32);
+    jit_vector middle = each(p, X86_PMULUDQ, each(p, X86_PSRLQ, x, unsupported, 32), y, 0);
+    uint64_t bits;
+    bool is_constant = jit_match_constant(p, y.low, &bits);
+    if (!is_constant || bits >> 32) {
+        jit_vector high = is_constant ? constant_like(p, y, bits >> 32) : each(p, X86_PSRLQ, y, unsupported, 32);
+        middle = each(p, X86_PADDQ, middle, each(p, X86_PMULUDQ, x, high, 0), 0);
+    }
+    middle = each(p, X86_PSLLQ, middle, unsupported, 32);
     return each(p, X86_PADDQ, each(p, X86_PMULUDQ, x, y, 0), middle, 0);
 }
 
@@ -309,8 +331,7 @@ static jit_reg float_to_unsigned(jit_program *p, jit_vector x) {
     jit_reg positive = with_splat(p, X86_MAXPS, x.low, 0);
     jit_reg small = x86_unary(p, X86_CVTTPS2DQ, positive, 0);
     jit_reg excess = x86_unary(p, X86_CVTTPS2DQ, with_splat(p, X86_SUBPS, positive, util_float_bits(0x1p31f)), 0);
-    jit_reg large = x86_binary(p, X86_PAND, excess, x86_unary(p, X86_PSRAD, small, 31));
-    jit_reg in_range = x86_binary(p, X86_POR, small, large);
+    jit_reg in_range = x86_binary(p, X86_POR, small, with_splat(p, X86_PMAXSD, excess, 0));
     return x86_binary(p, X86_POR, in_range, at_least(p, positive, 0x1p32f));
 }
 
@@ -364,6 +385,10 @@ static jit_vector select_from_narrow(jit_program *p, ir_operation operation, jit
 
 static jit_vector select_from_wide(jit_program *p, ir_op op, jit_vector x, jit_vector y) {
     switch (op) {
+    case IR_IABS: {
+        jit_vector sign = wide_sign_mask(p, x);
+        return each(p, X86_PSUBQ, each(p, X86_PXOR, x, sign, 0), sign, 0);
+    }
     case IR_IMUL:
         return multiply_wide(p, x, y);
     case IR_UMIN:

@@ -94,7 +94,7 @@ uint64_t harness_random_bits(uint64_t *seed, ir_type type) {
     uint32_t width = 8 * ir_type_bytes(type);
     uint64_t bits = test_random(seed);
     bits = bits << 32 | test_random(seed);
-    switch (test_random(seed) % 6) {
+    switch (test_random(seed) % 7) {
     case 0:
         bits = bits % 5 - 2;
         break;
@@ -106,6 +106,9 @@ uint64_t harness_random_bits(uint64_t *seed, ir_type type) {
         break;
     case 3:
         bits = (UINT64_C(1) << (width - 1)) - bits % 2;
+        break;
+    case 4:
+        bits >>= test_random(seed) % 64;
         break;
     default:
         break;

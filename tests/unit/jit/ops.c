@@ -1,6 +1,9 @@
 /* Every arithmetic op, at every type that it takes, with each source varying, uniform or constant. */
 #include "ir/emit.h"
+#include "ir/math.h"
 #include "unit/jit/harness.h"
+
+#include <math.h>
 
 typedef enum { VARYING, UNIFORM, CONSTANT, SOURCE_KIND_COUNT } source_kind;
 
@@ -81,4 +84,36 @@ TEST(every_op_has_its_stated_meaning_when_compiled) {
             failures += takes_type(op, type) ? count_failures(op, type) : 0;
     }
     assert_int_equal(failures, 0);
+}
+
+/* These go by way of estimates, which only some numbers would show to be too far out. */
+TEST(wide_divisions_and_conversions_are_exact) {
+    static const ir_op ops[] = {IR_UDIV, IR_SDIV, IR_UREM, IR_SREM, IR_SIGNED_TO_F32, IR_UNSIGNED_TO_F32};
+    for (uint64_t seed = 0; seed < 1200; seed++)
+        assert_true(op_agrees(ops[seed % 6], IR_I64, seed / 6 % 2 * SOURCE_KIND_COUNT * CONSTANT, 5000 + seed));
+}
+
+static void divide_quickly(const float dividends[32], float divisor, float quotients[32]) {
+    harness *h = harness_create(32);
+    memcpy(h->input, dividends, 32 * sizeof(float));
+    ir_value x = ir_load(h->b, IR_F32, (ir_memory){ir_parameter(h->b, 0), .access = IR_ACCESS_STEPS_WITH_LANE});
+    ir_value quotient = ir_fdiv_quickly(h->b, x, ir_f32(h->b, divisor));
+    ir_store(h->b, (ir_memory){ir_parameter(h->b, 1), .access = IR_ACCESS_STEPS_WITH_LANE}, quotient);
+    assert_true(harness_run(h));
+    memcpy(quotients, h->output, 32 * sizeof(float));
+    harness_destroy(h);
+}
+
+TEST(division_by_a_constant_is_exact_for_its_multiples_and_within_an_ulp_elsewhere) {
+    uint64_t seed = 1;
+    for (int32_t whole = -300; whole <= 300; whole++) {
+        float divisor = whole ? (float)whole : 0.1f, dividends[32] = {INFINITY, 0}, quotients[32];
+        for (uint32_t i = 2; i < 32; i++)
+            dividends[i] = i < 16 ? (float)((int32_t)(test_random(&seed) % 50000) * whole) : (float)test_random(&seed);
+        divide_quickly(dividends, divisor, quotients);
+        for (uint32_t i = 0; i < 32; i++) {
+            uint32_t exact = util_float_bits(dividends[i] / divisor), slack = i >= 16;
+            assert_in_range(util_float_bits(quotients[i]), exact - slack, exact + slack);
+        }
+    }
 }

@@ -205,6 +205,14 @@ static void emit_load(generator *g) {
     }
 }
 
+static void emit_atomic(generator *g, ir_type type) {
+    ir_memory at = random_place(g, 1, ir_type_bytes(type));
+    at.access &= ~IR_ACCESS_STEPS_WITH_LANE;
+    ir_atomic_op op = below(g, 3) ? below(g, IR_ATOMIC_COMPARE_EXCHANGE + 1) : IR_ATOMIC_ADD;
+    ir_value value = pick(g, type);
+    keep(g, ir_atomic(g->b, op, at, value, pick(g, type)));
+}
+
 static void emit_store(generator *g) {
     uint32_t kind = below(g, g->uses_wide_types ? 8 : 7);
     ir_value values[4];
@@ -213,9 +221,7 @@ static void emit_store(generator *g) {
     if (kind < 2) {
         ir_store_narrow(g->b, 1 + kind, random_place(g, 1, 1 + kind), values[0]);
     } else if (kind == 6) {
-        ir_memory at = random_place(g, 1, 4);
-        keep(g, ir_atomic(g->b, below(g, 3) ? below(g, IR_ATOMIC_COMPARE_EXCHANGE + 1) : IR_ATOMIC_ADD, at, values[0],
-                          values[1]));
+        emit_atomic(g, g->uses_wide_types && below(g, 2) ? IR_I64 : IR_I32);
     } else if (kind == 7) {
         ir_store(g->b, random_place(g, 1, 8), values[0]);
     } else {

@@ -112,19 +112,29 @@ bool engine_condition_passes(engine_queue *queue) {
     return !queue->condition || (engine_query_result(queue, queue->condition) != 0) != queue->condition_is_inverted;
 }
 
+static bool is_ignored(const engine_queue *queue, const engine_query *query) {
+    return queue->ignored_queries >> query->kind & 1;
+}
+
 bool engine_has_active_query(const engine_queue *queue, engine_query_kind kind) {
     const engine_query *query;
     LIST_FOREACH(query, &queue->active_queries, link) {
-        if (query->kind == kind)
+        if (query->kind == kind && !is_ignored(queue, query))
             return true;
     }
     return false;
 }
 
+void engine_ignore_queries(engine_queue *queue, uint32_t kinds) {
+    queue->ignored_queries = kinds;
+    if (!LIST_EMPTY(&queue->active_queries))
+        queue->stale |= ENGINE_CHANGED_QUERIES;
+}
+
 void engine_add_to_queries(engine_queue *queue, engine_query_kind kind, uint64_t count) {
     engine_query *query;
     LIST_FOREACH(query, &queue->active_queries, link) {
-        if (query->kind == kind)
+        if (query->kind == kind && !is_ignored(queue, query))
             query->value += count;
     }
 }
@@ -141,6 +151,8 @@ engine_counters *engine_counters_create(engine_task *pass) {
         return NULL;
     memset(counters, 0, size);
     LIST_FOREACH(query, &pass->queue->active_queries, link) {
+        if (is_ignored(pass->queue, query))
+            continue;
         engine_task_use(pass, &query->resource, ENGINE_WRITES);
         counters->queries[counters->query_count++] = query;
         counters->kinds |= 1u << query->kind;

@@ -42,5 +42,8 @@ bool engine_query_is_ready(engine_queue *queue, engine_query *query);   /* flush
 uint64_t engine_query_result(engine_queue *queue, engine_query *query); /* waits */
 uint64_t engine_time_ns(void);
 
+/* Until the next call, draws add nothing to queries of these kinds: a bit for each. */
+void engine_ignore_queries(engine_queue *queue, uint32_t kinds);
+
 /* Until it is set to NULL, draws, clears and blits run only if the result is not zero (or, inverted, if it is). */
 void engine_set_condition(engine_queue *queue, engine_query *query, bool inverted);

@@ -68,6 +68,7 @@ struct engine_queue {
     size_t upload_bytes;
 
     LIST_HEAD(, engine_query) active_queries;
+    uint32_t ignored_queries; /* a bit for each engine_query_kind */
     engine_query *condition;
     bool condition_is_inverted;
 };

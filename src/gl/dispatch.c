@@ -1,5 +1,6 @@
 #include "gl/dispatch.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 _Thread_local gl_context *gl_current_context __attribute__((tls_model("initial-exec")));
@@ -34,6 +35,14 @@ bool gl_admit(gl_call *call, uint32_t traits) {
     if (closed & GL_GATE_BATCH)
         gl_immediate_flush(call->ctx);
     return true;
+}
+
+float gl_half_to_float(uint16_t half) {
+    int exponent = half >> 10 & 31, fraction = half & 1023;
+    float magnitude = exponent ? ldexpf((float)(1024 + fraction), exponent - 25) : ldexpf((float)fraction, -24);
+    if (exponent == 31)
+        magnitude = fraction ? NAN : INFINITY;
+    return half >> 15 ? -magnitude : magnitude;
 }
 
 size_t gl_parameter_count(GLenum name) {

@@ -33,6 +33,8 @@ UTIL_INLINE float gl_snorm_to_float(int32_t value, int32_t largest) {
     return UTIL_MAX(quotient, -1.0f);
 }
 
+float gl_half_to_float(uint16_t half);
+
 /* How much a display list copies: the values of a command like glLightfv, and the bytes of a glUniform*. */
 size_t gl_parameter_count(GLenum name);
 size_t gl_uniform_bytes(gl_uniform_shape shape, GLsizei count);

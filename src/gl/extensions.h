@@ -12,6 +12,7 @@
     X(AMD_shader_trinary_minmax, DESKTOP) \
     X(AMD_vertex_shader_layer, DESKTOP) \
     X(AMD_vertex_shader_viewport_index, DESKTOP) \
+    X(APPLE_packed_pixels, COMPATIBILITY) \
     X(ARB_ES2_compatibility, DESKTOP) \
     X(ARB_ES3_1_compatibility, DESKTOP) \
     X(ARB_ES3_2_compatibility, DESKTOP) \
@@ -167,7 +168,9 @@
     X(ARB_viewport_array, DESKTOP) \
     X(ARB_window_pos, COMPATIBILITY) \
     X(ATI_draw_buffers, COMPATIBILITY) \
+    X(ATI_separate_stencil, COMPATIBILITY) \
     X(ATI_texture_env_combine3, COMPATIBILITY) \
+    X(ATI_texture_float, COMPATIBILITY) \
     X(ATI_texture_mirror_once, DESKTOP) \
     X(EXT_abgr, DESKTOP) \
     X(EXT_base_instance, ES) \
@@ -238,10 +241,12 @@
     X(EXT_shader_texture_lod, ES) \
     X(EXT_shadow_funcs, COMPATIBILITY) \
     X(EXT_shadow_samplers, ES) \
+    X(EXT_stencil_two_side, COMPATIBILITY) \
     X(EXT_stencil_wrap, COMPATIBILITY) \
     X(EXT_subtexture, COMPATIBILITY) \
     X(EXT_tessellation_point_size, ES) \
     X(EXT_tessellation_shader, ES) \
+    X(EXT_texture, COMPATIBILITY) \
     X(EXT_texture3D, COMPATIBILITY) \
     X(EXT_texture_array, DESKTOP) \
     X(EXT_texture_border_clamp, ES) \
@@ -252,6 +257,7 @@
     X(EXT_texture_compression_rgtc, ALL) \
     X(EXT_texture_compression_s3tc, ALL) \
     X(EXT_texture_compression_s3tc_srgb, ES) \
+    X(EXT_texture_cube_map, COMPATIBILITY) \
     X(EXT_texture_cube_map_array, ES) \
     X(EXT_texture_edge_clamp, COMPATIBILITY) \
     X(EXT_texture_env_add, COMPATIBILITY) \
@@ -260,6 +266,7 @@
     X(EXT_texture_filter_anisotropic, ALL) \
     X(EXT_texture_format_BGRA8888, ES) \
     X(EXT_texture_integer, DESKTOP) \
+    X(EXT_texture_lod_bias, COMPATIBILITY) \
     X(EXT_texture_mirror_clamp, DESKTOP) \
     X(EXT_texture_mirror_clamp_to_edge, ES) \
     X(EXT_texture_norm16, ES) \
@@ -281,6 +288,10 @@
     X(EXT_unpack_subimage, ES) \
     X(EXT_vertex_array, COMPATIBILITY) \
     X(EXT_vertex_array_bgra, DESKTOP) \
+    X(IBM_multimode_draw_arrays, COMPATIBILITY) \
+    X(IBM_rasterpos_clip, COMPATIBILITY) \
+    X(IBM_texture_mirrored_repeat, COMPATIBILITY) \
+    X(INGR_blend_func_separate, COMPATIBILITY) \
     X(KHR_blend_equation_advanced, ALL) \
     X(KHR_blend_equation_advanced_coherent, ALL) \
     X(KHR_context_flush_control, ALL) \
@@ -296,8 +307,11 @@
     X(MESA_window_pos, COMPATIBILITY) \
     X(NV_blend_square, COMPATIBILITY) \
     X(NV_conditional_render, DESKTOP) \
+    X(NV_copy_depth_to_color, COMPATIBILITY) \
     X(NV_depth_clamp, DESKTOP) \
     X(NV_fog_distance, COMPATIBILITY) \
+    X(NV_half_float, COMPATIBILITY) \
+    X(NV_light_max_exponent, COMPATIBILITY) \
     X(NV_mesh_shader, DESKTOP) \
     X(NV_pack_subimage, ES) \
     X(NV_packed_depth_stencil, DESKTOP) \
@@ -307,6 +321,7 @@
     X(NV_read_stencil, ES) \
     X(NV_texgen_reflection, COMPATIBILITY) \
     X(NV_texture_barrier, DESKTOP) \
+    X(NV_texture_env_combine4, COMPATIBILITY) \
     X(NV_texture_rectangle, COMPATIBILITY) \
     X(NV_transform_feedback, COMPATIBILITY) \
     X(NV_transform_feedback2, COMPATIBILITY) \
@@ -327,6 +342,7 @@
     X(OES_mapbuffer, ES) \
     X(OES_packed_depth_stencil, ES) \
     X(OES_primitive_bounding_box, ES) \
+    X(OES_read_format, COMPATIBILITY) \
     X(OES_rgb8_rgba8, ES) \
     X(OES_sample_shading, ES) \
     X(OES_sample_variables, ES) \
@@ -355,5 +371,6 @@
     X(SGIS_generate_mipmap, COMPATIBILITY) \
     X(SGIS_texture_border_clamp, COMPATIBILITY) \
     X(SGIS_texture_edge_clamp, COMPATIBILITY) \
-    X(SGIS_texture_lod, COMPATIBILITY)
+    X(SGIS_texture_lod, COMPATIBILITY) \
+    X(SUN_multi_draw_arrays, COMPATIBILITY)
 /* clang-format on */

@@ -170,7 +170,8 @@ static void update_depth_stencil(const gl_context *ctx, raster_state *raster) {
     }
     tests->stencil_test = ctx->stencil.test && framebuffer->stencil.image;
     for (uint32_t side = 0; tests->stencil_test && side < 2; side++) {
-        const gl_stencil_face *face = &ctx->stencil.faces[side];
+        const gl_stencil_face *face =
+            &ctx->stencil.faces[side && ctx->stencil.two_side ? GL_STENCIL_TWO_SIDE_BACK : side];
         tests->stencil[side] = (kernel_stencil_face){
             .compare = face->func - GL_NEVER,
             .on_fail = gl_translate_stencil_op(face->on_fail),

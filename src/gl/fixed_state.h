@@ -59,9 +59,12 @@ typedef struct {
     uint32_t read_mask, write_mask;
 } gl_stencil_face;
 
+enum { GL_STENCIL_TWO_SIDE_BACK = 2 };
+
 typedef struct {
-    bool test;
-    gl_stencil_face faces[2]; /* front, back */
+    bool test, two_side;
+    gl_stencil_face faces[3]; /* front, back, and EXT_stencil_two_side's own back, which applies while that is on */
+    uint32_t active_face;     /* the first or the last */
     int32_t clear;
 } gl_stencil_state;
 

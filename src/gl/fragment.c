@@ -22,10 +22,22 @@ void gl_api_ClearDepthf(gl_call *call, GLfloat depth) {
     gl_api_ClearDepth(call, depth);
 }
 
-void gl_api_StencilFuncSeparate(gl_call *call, GLenum face, GLenum func, GLint reference, GLuint mask) {
+/* A bit for each of the faces that the commands without a face argument set. */
+static uint32_t active_faces(const gl_context *ctx) {
+    return ctx->stencil.active_face ? 1u << GL_STENCIL_TWO_SIDE_BACK : RASTER_FRONT | RASTER_BACK;
+}
+
+void gl_api_ActiveStencilFaceEXT(gl_call *call, GLenum face) {
+    if (face == GL_FRONT || face == GL_BACK)
+        call->ctx->stencil.active_face = face == GL_BACK ? GL_STENCIL_TWO_SIDE_BACK : 0;
+    else
+        gl_reject_enum(call, "stencil face", face);
+}
+
+static void set_stencil_func(gl_call *call, uint32_t faces, GLenum func, GLint reference, GLuint mask) {
     if (!gl_validate_comparison(call, func))
         return;
-    UTIL_FOR_EACH_BIT(side, gl_validate_faces(call, face)) {
+    UTIL_FOR_EACH_BIT(side, faces) {
         GL_SET_STATE(call->ctx, stencil.faces[side].func, func, GL_DIRTY_DEPTH_STENCIL);
         GL_SET_STATE(call->ctx, stencil.faces[side].reference, reference, GL_DIRTY_DEPTH_STENCIL);
         GL_SET_STATE(call->ctx, stencil.faces[side].read_mask, mask, GL_DIRTY_DEPTH_STENCIL);
@@ -33,18 +45,29 @@ void gl_api_StencilFuncSeparate(gl_call *call, GLenum face, GLenum func, GLint r
 }
 
 void gl_api_StencilFunc(gl_call *call, GLenum func, GLint reference, GLuint mask) {
-    gl_api_StencilFuncSeparate(call, GL_FRONT_AND_BACK, func, reference, mask);
+    set_stencil_func(call, active_faces(call->ctx), func, reference, mask);
+}
+
+void gl_api_StencilFuncSeparate(gl_call *call, GLenum face, GLenum func, GLint reference, GLuint mask) {
+    set_stencil_func(call, gl_validate_faces(call, face), func, reference, mask);
+}
+
+void gl_api_StencilFuncSeparateATI(gl_call *call, GLenum front, GLenum back, GLint reference, GLuint mask) {
+    if (!gl_validate_comparison(call, front) || !gl_validate_comparison(call, back))
+        return;
+    set_stencil_func(call, RASTER_FRONT, front, reference, mask);
+    set_stencil_func(call, RASTER_BACK, back, reference, mask);
 }
 
 static bool validate_stencil_op(gl_call *call, GLenum op) {
     return gl_translate_stencil_op(op) >= 0 || gl_reject_enum(call, "stencil operation", op);
 }
 
-void gl_api_StencilOpSeparate(gl_call *call, GLenum face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
+static void set_stencil_ops(gl_call *call, uint32_t faces, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
     if (!validate_stencil_op(call, on_fail) || !validate_stencil_op(call, on_depth_fail) ||
         !validate_stencil_op(call, on_pass))
         return;
-    UTIL_FOR_EACH_BIT(side, gl_validate_faces(call, face)) {
+    UTIL_FOR_EACH_BIT(side, faces) {
         GL_SET_STATE(call->ctx, stencil.faces[side].on_fail, on_fail, GL_DIRTY_DEPTH_STENCIL);
         GL_SET_STATE(call->ctx, stencil.faces[side].on_depth_fail, on_depth_fail, GL_DIRTY_DEPTH_STENCIL);
         GL_SET_STATE(call->ctx, stencil.faces[side].on_pass, on_pass, GL_DIRTY_DEPTH_STENCIL);
@@ -52,16 +75,25 @@ void gl_api_StencilOpSeparate(gl_call *call, GLenum face, GLenum on_fail, GLenum
 }
 
 void gl_api_StencilOp(gl_call *call, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
-    gl_api_StencilOpSeparate(call, GL_FRONT_AND_BACK, on_fail, on_depth_fail, on_pass);
+    set_stencil_ops(call, active_faces(call->ctx), on_fail, on_depth_fail, on_pass);
 }
 
-void gl_api_StencilMaskSeparate(gl_call *call, GLenum face, GLuint mask) {
-    UTIL_FOR_EACH_BIT(side, gl_validate_faces(call, face))
-    GL_SET_STATE(call->ctx, stencil.faces[side].write_mask, mask, GL_DIRTY_DEPTH_STENCIL);
+void gl_api_StencilOpSeparate(gl_call *call, GLenum face, GLenum on_fail, GLenum on_depth_fail, GLenum on_pass) {
+    set_stencil_ops(call, gl_validate_faces(call, face), on_fail, on_depth_fail, on_pass);
+}
+
+static void set_stencil_mask(gl_context *ctx, uint32_t faces, GLuint mask) {
+    UTIL_FOR_EACH_BIT(side, faces) {
+        GL_SET_STATE(ctx, stencil.faces[side].write_mask, mask, GL_DIRTY_DEPTH_STENCIL);
+    }
 }
 
 void gl_api_StencilMask(gl_call *call, GLuint mask) {
-    gl_api_StencilMaskSeparate(call, GL_FRONT_AND_BACK, mask);
+    set_stencil_mask(call->ctx, active_faces(call->ctx), mask);
+}
+
+void gl_api_StencilMaskSeparate(gl_call *call, GLenum face, GLuint mask) {
+    set_stencil_mask(call->ctx, gl_validate_faces(call, face), mask);
 }
 
 void gl_api_ClearStencil(gl_call *call, GLint value) {
@@ -216,28 +248,46 @@ static bool get_color(gl_call *call, const gl_state_row *row, uint32_t index, gl
     return true;
 }
 
-static bool get_stencil_reference(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
-    value->i[0] = UTIL_CLAMP(call->ctx->stencil.faces[row->argument].reference, 0, UINT8_MAX);
+/* The argument is an offset in the first two faces. The names without "back" mean the active face. */
+static bool get_stencil(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    const gl_stencil_state *stencil = &call->ctx->stencil;
+    const gl_stencil_face *face = &stencil->faces[row->argument < sizeof *face ? stencil->active_face : 1];
+    size_t offset = row->argument % sizeof *face;
+    memcpy(value->u, (const uint8_t *)face + offset, sizeof *value->u);
+    if (offset == offsetof(gl_stencil_face, reference))
+        value->i[0] = UTIL_CLAMP(value->i[0], 0, UINT8_MAX);
+    return true;
+}
+
+static bool get_active_face(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
+    value->u[0] = call->ctx->stencil.active_face ? GL_BACK : GL_FRONT;
     return true;
 }
 
 void gl_fixed_state_init(gl_context *ctx) {
+    for (size_t side = 0; side < UTIL_COUNT(ctx->stencil.faces); side++)
+        ctx->stencil.faces[side] = (gl_stencil_face){.func = GL_ALWAYS,
+                                                     .on_fail = GL_KEEP,
+                                                     .on_depth_fail = GL_KEEP,
+                                                     .on_pass = GL_KEEP,
+                                                     .read_mask = UINT32_MAX,
+                                                     .write_mask = UINT32_MAX};
     ctx->color.clamp_vertex = gl_is_compatibility(ctx) ? GL_TRUE : GL_FALSE;
     ctx->color.clamp_fragment = gl_is_compatibility(ctx) ? GL_FIXED_ONLY : GL_FALSE;
     ctx->color.framebuffer_srgb = gl_is_es(ctx);
 }
 
-#define STENCIL_FACE(prefix, side) \
-    {prefix##_FUNC, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].func), GL_INITIALLY(GL_ALWAYS)}, \
-        {prefix##_REF, GL_IN_ALL, GL_COMPUTED(INT, 1, get_stencil_reference), .argument = (side)}, \
-        {prefix##_VALUE_MASK, GL_IN_ALL, GL_FIELD(UINT, 1, stencil.faces[side].read_mask), GL_INITIALLY(UINT32_MAX)}, \
-        {prefix##_WRITEMASK, GL_IN_ALL, GL_FIELD(UINT, 1, stencil.faces[side].write_mask), GL_INITIALLY(UINT32_MAX)}, \
-        {prefix##_FAIL, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_fail), GL_INITIALLY(GL_KEEP)}, \
-        {prefix##_PASS_DEPTH_FAIL, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_depth_fail), \
-         GL_INITIALLY(GL_KEEP)}, \
+#define STENCIL_ROW(name, kind, side, member) \
     { \
-        prefix##_PASS_DEPTH_PASS, GL_IN_ALL, GL_FIELD(ENUM, 1, stencil.faces[side].on_pass), GL_INITIALLY(GL_KEEP) \
+        name, GL_IN_ALL, GL_COMPUTED(kind, 1, get_stencil), \
+            .argument = (side) * sizeof(gl_stencil_face) + offsetof(gl_stencil_face, member) \
     }
+#define STENCIL_FACE(prefix, side) \
+    STENCIL_ROW(prefix##_FUNC, ENUM, side, func), STENCIL_ROW(prefix##_REF, INT, side, reference), \
+        STENCIL_ROW(prefix##_VALUE_MASK, UINT, side, read_mask), \
+        STENCIL_ROW(prefix##_WRITEMASK, UINT, side, write_mask), STENCIL_ROW(prefix##_FAIL, ENUM, side, on_fail), \
+        STENCIL_ROW(prefix##_PASS_DEPTH_FAIL, ENUM, side, on_depth_fail), \
+        STENCIL_ROW(prefix##_PASS_DEPTH_PASS, ENUM, side, on_pass)
 #define PER_BUFFER(kind, count, member) GL_FIELD(kind, count, color.buffers[0].member), GL_INDEXED(color.buffers)
 
 const gl_state_row gl_fragment_state_rows[] = {
@@ -250,6 +300,8 @@ const gl_state_row gl_fragment_state_rows[] = {
     {GL_STENCIL_CLEAR_VALUE, GL_IN_ALL, GL_FIELD(INT, 1, stencil.clear)},
     STENCIL_FACE(GL_STENCIL, 0),
     STENCIL_FACE(GL_STENCIL_BACK, 1),
+    {GL_STENCIL_TEST_TWO_SIDE_EXT, GL_IN_COMPATIBILITY, GL_SWITCH(stencil.two_side, GL_DIRTY_DEPTH_STENCIL)},
+    {GL_ACTIVE_STENCIL_FACE_EXT, GL_IN_COMPATIBILITY, GL_COMPUTED(ENUM, 1, get_active_face)},
 
     {GL_BLEND, GL_IN_ALL, GL_SWITCH(color.buffers[0].blend, GL_DIRTY_BLEND), GL_INDEXED(color.buffers)},
     {GL_BLEND_SRC, GL_IN_DESKTOP, PER_BUFFER(ENUM, 1, src_rgb)},

@@ -23,7 +23,7 @@ void gl_context_destroy(gl_context *ctx);                   /* it is not current
 engine_queue *gl_context_queue(gl_context *ctx);
 
 typedef struct {
-    uint8_t color_bits[4]; /* 8, 8, 8 and 8 or 0, stored as BGRA; 5, 6, 5, 0; or 32 each, as floats */
+    uint8_t color_bits[4]; /* 8, 8, 8 and 8 or 0, stored as BGRA; 5, 6, 5, 0; 16 each; or 32, as floats */
     uint8_t depth_bits, stencil_bits;
     uint8_t samples; /* 0 for none */
     bool double_buffered, stereo, srgb_capable;

@@ -143,7 +143,7 @@ static bool fit_surface(OSMesaContext context, const format_layout *layout) {
     gl_visual visual = {.stencil_bits = context->stencil_bits ? 8 : 0};
     if (context->depth_bits || context->stencil_bits)
         visual.depth_bits = context->depth_bits > 16 || context->stencil_bits ? 24 : 16;
-    memcpy(visual.color_bits, layout->bits[0] > 8 ? (const uint8_t[]){32, 32, 32, 32} : layout->bits, 4);
+    memcpy(visual.color_bits, layout->bits, sizeof visual.color_bits);
     if (context->surface && memcmp(&visual, &context->surface->visual, sizeof visual) == 0)
         return true;
     winsys_surface *surface = malloc(sizeof *surface);

@@ -312,3 +312,20 @@ TEST(a_list_takes_values_that_it_does_not_set_from_when_it_is_called) {
     glRectf(-1, -1, 1, 1);
     EXPECT_PIXEL(0, 0, 0, 0, 1, 1);
 }
+
+TEST(a_multisampled_point_below_the_threshold_keeps_that_size_and_fades) {
+    render_begin(RENDER_COMPATIBILITY, 8, 8);
+    GLuint multisampled = render_framebuffer(8, 8, GL_RGBA8, GL_NONE, 4);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glPointParameterf(GL_POINT_FADE_THRESHOLD_SIZE, 6);
+    glPointSize(3);
+    glBegin(GL_POINTS);
+    glVertex2f(0, 0);
+    glEnd();
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, multisampled);
+    glBlitFramebuffer(0, 0, 8, 8, 0, 0, 8, 8, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+    EXPECT_RECT(2, 2, 4, 4, 1, 1, 1, 0.25f);
+    EXPECT_RECT(0, 0, 8, 1, 0, 0, 0, 0);
+}

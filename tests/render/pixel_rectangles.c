@@ -1,6 +1,8 @@
 /* glDrawPixels, glCopyPixels, glBitmap and the pixel transfer operations. */
 #include "support/render.h"
 
+#include <stdlib.h>
+
 static void begin_cleared(void) {
     render_begin(RENDER_COMPATIBILITY, 8, 8);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
@@ -158,4 +160,127 @@ TEST(listed_pixels_go_on_top_of_the_vertices_given_before_the_list_was_called) {
     glCallList(1);
     glEnd();
     EXPECT_ERROR(GL_INVALID_OPERATION);
+}
+
+enum { CANVAS = 96 };
+
+static int random_below(unsigned *seed, int limit) {
+    return rand_r(seed) % limit;
+}
+
+/* Draws one, perhaps through a list, and adds to `counts` where it should make fragments. */
+static void draw_random_bitmap(unsigned *seed, uint8_t counts[CANVAS][CANVAS]) {
+    enum { ROW_BYTES = 12 };
+    uint8_t bits[40][ROW_BYTES];
+    for (size_t i = 0; i < sizeof bits; i++)
+        bits[i / ROW_BYTES][i % ROW_BYTES] = (uint8_t)(random_below(seed, 256) & random_below(seed, 256));
+    int width = random_below(seed, 70), height = random_below(seed, 40), skipped = random_below(seed, 20);
+    int x = random_below(seed, CANVAS + 40) - 40, y = random_below(seed, CANVAS + 20) - 20;
+    bool lsb_first = random_below(seed, 2);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 8 * ROW_BYTES);
+    glPixelStorei(GL_UNPACK_SKIP_PIXELS, skipped);
+    glPixelStorei(GL_UNPACK_LSB_FIRST, lsb_first);
+    glWindowPos2i(x + 3, y + 2);
+    bool is_listed = random_below(seed, 4) == 0;
+    if (is_listed)
+        glNewList(1, GL_COMPILE);
+    glBitmap(width, height, 3, 2, 0, 0, bits[0]);
+    if (is_listed) {
+        glEndList();
+        glCallList(1);
+    }
+    for (int i = 0; i < width * height; i++) {
+        int column = x + i % width, row = y + i / width, bit = skipped + i % width;
+        if (column >= 0 && column < CANVAS && row >= 0 && row < CANVAS)
+            counts[row][column] += bits[i / width][bit / 8] >> (lsb_first ? bit % 8 : 7 - bit % 8) & 1;
+    }
+}
+
+TEST(random_bitmaps_make_one_fragment_for_each_bit_that_is_set) {
+    static uint8_t counts[CANVAS][CANVAS], drawn[CANVAS][CANVAS];
+    unsigned seed = 5;
+    render_begin(RENDER_COMPATIBILITY, CANVAS, CANVAS);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glColor3ub(1, 0, 0);
+    for (int i = 0; i < 400; i++)
+        draw_random_bitmap(&seed, counts);
+    glReadPixels(0, 0, CANVAS, CANVAS, GL_RED, GL_UNSIGNED_BYTE, drawn);
+    assert_memory_equal(drawn, counts, sizeof counts);
+}
+
+static void draw_full_bitmap(int x, float red, float green) {
+    static const uint8_t ones[8] = {255, 255, 255, 255, 255, 255, 255, 255};
+    glColor3f(red, green, 0);
+    glWindowPos2i(x, 0);
+    glBitmap(8, 8, 0, 0, 0, 0, ones);
+}
+
+TEST(bitmaps_and_vertices_that_are_saved_up_keep_their_order_and_colours) {
+    begin_cleared();
+    draw_full_bitmap(0, 1, 0);
+    draw_full_bitmap(2, 0, 1);
+    glColor3f(0, 0, 1);
+    glBegin(GL_TRIANGLES);
+    glVertex2f(0, -1);
+    glVertex2f(4, -1);
+    glVertex2f(0, 4);
+    glEnd();
+    draw_full_bitmap(6, 1, 1);
+    EXPECT_RECT(0, 0, 2, 8, 1, 0, 0, 1);
+    EXPECT_RECT(2, 0, 2, 8, 0, 1, 0, 1);
+    EXPECT_RECT(4, 0, 2, 8, 0, 0, 1, 1);
+    EXPECT_RECT(6, 0, 2, 8, 1, 1, 0, 1);
+}
+
+TEST(bitmaps_count_as_samples_but_not_as_primitives_and_accumulation_as_neither) {
+    const GLenum kinds[] = {GL_SAMPLES_PASSED, GL_PRIMITIVES_GENERATED};
+    GLuint queries[2], results[2];
+    begin_cleared();
+    glGenQueries(2, queries);
+    for (int i = 0; i < 2; i++)
+        glBeginQuery(kinds[i], queries[i]);
+    draw_full_bitmap(4, 1, 0);
+    glAccum(GL_LOAD, 1);
+    glAccum(GL_RETURN, 1);
+    draw_full_bitmap(7, 1, 0);
+    for (int i = 0; i < 2; i++) {
+        glEndQuery(kinds[i]);
+        glGetQueryObjectuiv(queries[i], GL_QUERY_RESULT, &results[i]);
+    }
+    assert_memory_equal(results, ((GLuint[]){40, 0}), sizeof results);
+}
+
+TEST(the_accumulation_buffer_can_be_scaled_up_and_biased_within_the_scissor) {
+    begin_cleared();
+    glClearAccum(0.1f, -0.1f, 0.2f, 0);
+    glClear(GL_ACCUM_BUFFER_BIT);
+    glEnable(GL_SCISSOR_TEST);
+    glScissor(0, 0, 3, 8);
+    glAccum(GL_MULT, 3);
+    glAccum(GL_ADD, 0.4f);
+    glDisable(GL_SCISSOR_TEST);
+    glAccum(GL_RETURN, 1);
+    EXPECT_RECT(0, 0, 3, 8, 0.7f, 0.1f, 1, 0.4f);
+    EXPECT_RECT(3, 0, 5, 8, 0.1f, 0, 0.2f, 0);
+}
+
+TEST(pixel_commands_between_begin_and_end_are_compiled_and_fail_each_time_they_run) {
+    for (int command = 0; command < 3; command++) {
+        begin_cleared();
+        glNewList(1, GL_COMPILE_AND_EXECUTE);
+        glBegin(GL_POINTS);
+        if (command == 0)
+            glBitmap(1, 1, 0, 0, 0, 0, red_then_green);
+        else if (command == 1)
+            glDrawPixels(2, 1, GL_RGB, GL_UNSIGNED_BYTE, red_then_green);
+        else
+            glTexImage1D(GL_TEXTURE_1D, 0, GL_RGB, 2, 0, GL_RGB, GL_UNSIGNED_BYTE, red_then_green);
+        glEnd();
+        glEndList();
+        EXPECT_ERROR(GL_INVALID_OPERATION);
+        glCallList(1);
+        EXPECT_ERROR(GL_INVALID_OPERATION);
+    }
 }

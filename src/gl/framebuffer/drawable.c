@@ -19,6 +19,8 @@ static format_info choose_color_format(const gl_visual *visual) {
     bool has_alpha = visual->color_bits[3];
     if (visual->color_bits[0] == 32)
         return *format_find(has_alpha ? GL_RGBA32F : GL_RGB32F);
+    if (visual->color_bits[0] == 16)
+        return *format_find(has_alpha ? GL_RGBA16 : GL_RGB16);
     if (visual->color_bits[0] == 5)
         return *format_find(GL_RGB565);
     GLenum linear = has_alpha ? GL_RGBA8 : GL_RGB8, srgb = has_alpha ? GL_SRGB8_ALPHA8 : GL_SRGB8;

@@ -38,6 +38,7 @@ _PARAMETERS = {name: [_VALUE] for name in _PLAIN} | {
     "MultiTexCoord": [Parameter("GLenum", "texture"), _VALUE],
     "VertexAttrib": [Parameter("GLuint", "index"), _VALUE],
     "VertexAttribL": [Parameter("GLuint", "index"), Parameter("const GLdouble *", "value", "4")],
+    "Imaging": [],
     "Uniform": _UNIFORM,
     "ProgramUniform": [Parameter("GLuint", "program"), *_UNIFORM],
 }
@@ -45,11 +46,15 @@ BODIES = {name: Command(name, "void", parameters) for name, parameters in _PARAM
 
 _ATTRIBUTE = re.compile(
     f"(?P<family>{'|'.join(_PLAIN)}|MultiTexCoord|VertexAttrib)"
-    r"(?P<form>[ILP]?)(?P<size>\d?)(?P<normalized>N?)(?P<type>u?[bsi]|f|d|)(?P<vector>v?)(MESA)?"
+    r"(?P<form>[ILP]?)(?P<size>\d?)(?P<normalized>N?)(?P<type>u?[bsi]|f|d|h|)(?P<vector>v?)"
+    r"(MESA|((?<=h)|(?<=hv))NV)?"
 )
 _UNIFORM_NAME = re.compile(
     r"(?P<family>(Program)?Uniform)(?P<matrix>Matrix)?(?P<first>\d)(x(?P<second>\d))?"
     r"(?P<type>f|d|u?i(64)?)(?P<vector>v?)(ARB|EXT)?"
+)
+_IMAGING = re.compile(
+    r"(Getn?|Copy|Reset)?(Color(Sub)?Table|Convolution|Separable|Histogram|Minmax)(Filter)?(\dD)?(Parameter[fi]v?)?"
 )
 _ALWAYS_NORMALIZED = {"Color", "SecondaryColor", "Normal"}
 _LARGEST = {"b": "INT8_MAX", "s": "INT16_MAX", "i": "INT32_MAX"}
@@ -57,6 +62,8 @@ _KINDS = {"f": "FLOAT", "d": "DOUBLE", "i": "INT", "ui": "UINT", "i64": "INT64",
 
 
 def _as_float(value: str, type_code: str, normalized: bool) -> str:
+    if type_code == "h":
+        return f"gl_half_to_float({value})"
     if not normalized or type_code in "fd":
         return f"(float){value}"
     if type_code.startswith("u"):
@@ -105,4 +112,4 @@ def forward(command: Command) -> Forwarding | None:
         return _forward_attribute(match, [parameter.name for parameter in command.parameters])
     if match := _UNIFORM_NAME.fullmatch(name):
         return _forward_uniform(match, command)
-    return None
+    return Forwarding("Imaging", []) if _IMAGING.fullmatch(name) else None

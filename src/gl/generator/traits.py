@@ -6,14 +6,23 @@ from registry import Command, Parameter
 
 # GL 4.6 compatibility §10.7.5. These also leave saved-up vertices where they are.
 _BETWEEN_BEGIN_AND_END = re.compile(
-    r"Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|FogCoord|Index|EdgeFlag|VertexAttribL?|Material[fi]v?"
+    r"Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|FogCoord|Index|EdgeFlag|VertexAttrib(L?|s\dhvNV)|Material[fi]v?"
     r"|ArrayElement|Eval(Coord|Point)\w+|CallLists?|End|PrimitiveRestartNV"
 )
+
+# Saved-up vertices and bitmaps neither depend on these nor show in them, so one batch may go on across them.
+_LEAVES_BATCH_OPEN = re.compile(
+    r"Begin|Bitmap|RasterPos|WindowPos|PixelStore[fi]|(Push|Pop)ClientAttrib|ListBase|MatrixMode|PushMatrix"
+    r"|Get(Boolean|Integer|Float|Double)v|IsEnabled"
+)
+
+# These go through gl_issue_pixel_command, which compiles them into a list before it tests the gate.
+_TAKES_PIXELS = re.compile(r"DrawPixels|(Compressed)?(Multi)?Tex(ture)?(Sub)?Image\dD(EXT)?")
 
 # GL 4.6 compatibility §21.4.1, and the later commands of the same kinds.
 _NEVER_LISTED = re.compile(
     r"(Get|Gen|Create|Delete|Invalidate|Discard|Debug|Object|Readn?Pixels|PixelStore|Client|Attach|Detach).*"
-    r"|NewList|EndList|(Feedback|Select)Buffer|Flush|Finish|(Push|Pop)(Client|DebugGroup).*"
+    r"|Imaging|NewList|EndList|(Feedback|Select)Buffer|Flush|Finish|(Push|Pop)(Client|DebugGroup).*"
     r"|.*Pointer.*|InterleavedArrays|PrimitiveRestartIndex.*|(Unl|L)ockArrays.*|.*ClientState.*"
     r"|.*Vertex(Array|AttribArray|Buffer|Binding|AttribBinding|Attrib[IL]?Format).*"
     r"|.*Tex(ture)?(Buffer|Storage|View).*|BindBuffer.*|.*Buffer(Sub)?Data.*|.*Buffer(Storage|Range).*"
@@ -23,7 +32,7 @@ _NEVER_LISTED = re.compile(
 )
 
 # A list holds the vertices or pixels that these would read when it was compiled, which takes a gl_save_ function.
-_DEREFERENCES = re.compile(r"(Multi)?Draw(Arrays|Elements|Range).*|ArrayElement|PolygonStipple|Bitmap")
+_DEREFERENCES = re.compile(r"(Multi|MultiMode)?Draw(Arrays|Elements|Range).*|ArrayElement|PolygonStipple|Bitmap")
 
 _LENGTHS = {
     "ViewportArrayv": "count*4",
@@ -31,7 +40,7 @@ _LENGTHS = {
     "DepthRangeArrayv": "count*2",
     "DepthRangeArrayfvOES": "count*2",
     "FramebufferDrawBuffersEXT": "n",
-}
+} | {f"VertexAttribs{size}hvNV": f"n*{size}" for size in range(1, 5)}
 
 
 def is_listed(body: Command) -> bool:
@@ -40,9 +49,9 @@ def is_listed(body: Command) -> bool:
 
 def gates(body: Command) -> list[str]:
     """The gl_gate bits that apply to a body however it is reached."""
-    if _BETWEEN_BEGIN_AND_END.fullmatch(body.name):
+    if _BETWEEN_BEGIN_AND_END.fullmatch(body.name) or _TAKES_PIXELS.fullmatch(body.name):
         return []
-    return ["BEGIN"] if body.name == "Begin" else ["BEGIN", "BATCH"]
+    return ["BEGIN"] if _LEAVES_BATCH_OPEN.fullmatch(body.name) else ["BEGIN", "BATCH"]
 
 
 def _pointed_bytes(body: Command, pointer: Parameter) -> str | None:

@@ -3,6 +3,8 @@
 
 #include "gl/framebuffer/framebuffer.h"
 
+#include <assert.h>
+#include <pthread.h>
 #include <stdlib.h>
 
 typedef struct {
@@ -96,32 +98,54 @@ struct gl_attrib_stacks {
     client_frame *client[GL_LIMIT_ATTRIB_STACK_DEPTH];
 };
 
-typedef enum { MEASURE, SAVE, RESTORE } direction;
+enum { MAX_SWITCHES = 512 };
 
-static size_t move_region(gl_context *ctx, direction way, region r, uint8_t *bytes, size_t at) {
-    if (way == SAVE)
-        memcpy(bytes + at, (uint8_t *)ctx + r.offset, r.size_bytes);
-    if (way == RESTORE)
-        gl_set_state(ctx, (uint8_t *)ctx + r.offset, bytes + at, r.size_bytes, r.dirties);
-    return at + r.size_bytes;
-}
+/* Finding these among the rows takes far longer than saving them. */
+static struct {
+    uint32_t count;
+    uint32_t offsets[MAX_SWITCHES], dirties[MAX_SWITCHES];
+} switches;
 
-/* Returns how many bytes the groups take. */
-static size_t move_regions(gl_context *ctx, direction way, GLbitfield groups, uint8_t *bytes) {
-    size_t at = 0;
-    for (size_t i = 0; i < UTIL_COUNT(regions); i++) {
-        if (regions[i].groups & groups)
-            at = move_region(ctx, way, regions[i], bytes, at);
-    }
-    for (size_t part = 0; (groups & GL_ENABLE_BIT) && part < UTIL_COUNT(switched_parts); part++) {
+static void list_switches(void) {
+    for (size_t part = 0; part < UTIL_COUNT(switched_parts); part++) {
         for (const gl_state_row *row = switched_parts[part]; row->name; row++) {
-            for (uint32_t i = 0;
-                 row->is_switch && row->offset_bytes && i < UTIL_CLAMP(row->index_count, 1, SAVED_UNITS); i++)
-                at = move_region(ctx, way, (region){0, row->offset_bytes + i * row->stride_bytes, 1, row->dirties},
-                                 bytes, at);
+            uint32_t count = row->is_switch && row->offset_bytes ? UTIL_CLAMP(row->index_count, 1, SAVED_UNITS) : 0;
+            assert(switches.count + count <= MAX_SWITCHES);
+            for (uint32_t i = 0; i < count; i++) {
+                switches.offsets[switches.count] = row->offset_bytes + i * row->stride_bytes;
+                switches.dirties[switches.count++] = row->dirties;
+            }
         }
     }
-    return at;
+}
+
+static size_t measure_regions(GLbitfield groups) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, list_switches);
+    size_t size = switches.count;
+    for (const region *r = regions; r < regions + UTIL_COUNT(regions); r++)
+        size += r->groups & groups ? r->size_bytes : 0;
+    return size;
+}
+
+static void save_regions(const gl_context *ctx, GLbitfield groups, uint8_t *restrict bytes) {
+    for (const region *r = regions; r < regions + UTIL_COUNT(regions); r++) {
+        if (r->groups & groups)
+            bytes = mempcpy(bytes, (const uint8_t *)ctx + r->offset, r->size_bytes);
+    }
+    for (uint32_t i = 0, count = groups & GL_ENABLE_BIT ? switches.count : 0; i < count; i++)
+        bytes[i] = ((const uint8_t *)ctx)[switches.offsets[i]];
+}
+
+static void restore_regions(gl_context *ctx, GLbitfield groups, const uint8_t *bytes) {
+    for (const region *r = regions; r < regions + UTIL_COUNT(regions); r++) {
+        if (r->groups & groups) {
+            gl_set_state(ctx, (uint8_t *)ctx + r->offset, bytes, r->size_bytes, r->dirties);
+            bytes += r->size_bytes;
+        }
+    }
+    for (uint32_t i = 0, count = groups & GL_ENABLE_BIT ? switches.count : 0; i < count; i++)
+        gl_set_state(ctx, (uint8_t *)ctx + switches.offsets[i], &bytes[i], 1, switches.dirties[i]);
 }
 
 static bool save_textures(gl_context *ctx, server_frame *frame) {
@@ -145,8 +169,11 @@ static bool save_textures(gl_context *ctx, server_frame *frame) {
 static void restore_textures(gl_context *ctx, const server_frame *frame) {
     for (uint32_t unit = 0; unit < SAVED_UNITS; unit++) {
         ctx->texture.units[unit].lod_bias = frame->lod_biases[unit];
-        for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++)
-            gl_object_bind(&ctx->texture.units[unit].bound[target], NULL);
+        gl_texture **bound = ctx->texture.units[unit].bound;
+        for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++) {
+            if (bound[target])
+                gl_object_bind(&bound[target], NULL);
+        }
     }
     for (uint32_t i = 0; i < frame->texture_count; i++) {
         const saved_texture *saved = &frame->textures[i];
@@ -201,14 +228,14 @@ void gl_api_PushAttrib(gl_call *call, GLbitfield groups) {
     if (!frame)
         return;
     frame->groups = groups;
-    frame->bytes = malloc(move_regions(ctx, MEASURE, groups, NULL) + 1);
+    frame->bytes = malloc(measure_regions(groups));
     if (!frame->bytes || ((groups & GL_TEXTURE_BIT) && !save_textures(ctx, frame))) {
         destroy_server_frame(frame);
         gl_reject_memory(call);
         return;
     }
     gl_track_color(ctx);
-    move_regions(ctx, SAVE, groups, frame->bytes);
+    save_regions(ctx, groups, frame->bytes);
     frame->framebuffers[0] = gl_object_name(ctx->framebuffer.draw);
     frame->framebuffers[1] = gl_object_name(ctx->framebuffer.read);
     memcpy(frame->draw_buffers, ctx->framebuffer.draw->draw_buffers, sizeof frame->draw_buffers);
@@ -223,7 +250,7 @@ void gl_api_PopAttrib(gl_call *call) {
         return;
     }
     server_frame *frame = ctx->legacy.attrib_stacks->server[--ctx->legacy.attrib_depth];
-    move_regions(ctx, RESTORE, frame->groups, frame->bytes);
+    restore_regions(ctx, frame->groups, frame->bytes);
     if (frame->groups & GL_TEXTURE_BIT)
         restore_textures(ctx, frame);
     restore_buffer_choice(ctx, frame);
@@ -253,15 +280,15 @@ void gl_api_PushClientAttrib(gl_call *call, GLbitfield groups) {
         .unpack_buffer = gl_object_ref(ctx->buffers.pixel_unpack),
         .array_buffer = gl_object_ref(ctx->buffers.array),
         .bound = gl_object_ref(ctx->vertex.bound),
-        .copy = gl_vertex_array_create(0),
         .vertex = ctx->vertex,
     };
-    if (!frame->copy) {
+    if ((groups & GL_CLIENT_VERTEX_ARRAY_BIT) && !(frame->copy = gl_vertex_array_create(0))) {
         destroy_client_frame(frame);
         gl_reject_memory(call);
         return;
     }
-    gl_vertex_array_copy(frame->copy, frame->bound);
+    if (frame->copy)
+        gl_vertex_array_copy(frame->copy, frame->bound);
     ctx->legacy.attrib_stacks->client[ctx->legacy.client_attrib_depth++] = frame;
 }
 

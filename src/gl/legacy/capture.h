@@ -8,15 +8,22 @@
 typedef struct {
     gl_vec4 position;
     float clip_distances[GL_LIMIT_CLIP_DISTANCES];
+    float edge_flag; /* 0 if the edge that starts here is hidden */
     gl_vec4 color, tex_coords[GL_LIMIT_TEXTURE_COORDS], secondary_color;
     float fog_coord;
 } gl_captured_vertex;
 
-typedef void gl_primitive_visitor(gl_context *ctx, const gl_captured_vertex *vertices, uint32_t count);
+typedef struct {
+    gl_captured_vertex *vertices; /* the visitor may change them */
+    uint32_t count, provoking;
+    bool continues_strip;
+} gl_captured_primitive;
+
+typedef void gl_primitive_visitor(gl_context *ctx, const gl_captured_primitive *primitive);
 
 void gl_set_intercept(gl_context *ctx, void (*intercept)(gl_context *ctx, const engine_draw_call *draw));
 
-/* For an intercept: runs the draw up to clipping, and visits each point, line or triangle. */
+/* For an intercept: runs the draw up to clipping, and visits each point, line or whole polygon. */
 void gl_capture_draw(gl_context *ctx, const engine_draw_call *draw, size_t vertex_bytes, gl_primitive_visitor *visit);
 
 enum { GL_CLIP_PLANE_COUNT = 6 + GL_LIMIT_CLIP_DISTANCES };

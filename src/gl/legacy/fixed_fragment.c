@@ -4,7 +4,7 @@
 /* The older environment modes are turned into combiners, so only those are written. */
 typedef struct {
     uint16_t function, scale;
-    uint16_t sources[3], operands[3]; /* GL_TEXTURE becomes the unit's own GL_TEXTUREi */
+    uint16_t sources[4], operands[4]; /* GL_TEXTURE becomes the unit's own GL_TEXTUREi */
 } combiner_key;
 
 typedef struct {
@@ -15,12 +15,18 @@ typedef struct {
 
 typedef struct {
     uint16_t fog_mode;
-    bool sums_colors, clamps;
+    bool sums_colors, clamps, fades_points;
     unit_key units[GL_LIMIT_TEXTURE_COORDS];
 } fragment_key;
 
+/* What GL_ADD and GL_ADD_SIGNED mean under NV_texture_env_combine4. */
+enum { SUM_OF_PRODUCTS = 1, SIGNED_SUM_OF_PRODUCTS };
+
 static uint32_t count_arguments(GLenum function) {
     switch (function) {
+    case SUM_OF_PRODUCTS:
+    case SIGNED_SUM_OF_PRODUCTS:
+        return 4;
     case GL_REPLACE:
         return 1;
     case GL_INTERPOLATE:
@@ -45,6 +51,10 @@ static const char *formula_of(GLenum function) {
         return "a0 + a1 - 0.5";
     case GL_SUBTRACT:
         return "a0 - a1";
+    case SUM_OF_PRODUCTS:
+        return "a0 * a1 + a2 * a3";
+    case SIGNED_SUM_OF_PRODUCTS:
+        return "a0 * a1 + a2 * a3 - 0.5";
     case GL_INTERPOLATE:
         return "mix(a1, a0, a2)";
     case GL_MODULATE_ADD_ATI:
@@ -122,7 +132,7 @@ static void write_fragment_stage(gl_shader_text *text, const void *data) {
             gl_write(text, "uniform sampler%s%s unit%u;\n", target_names[key->units[unit].target],
                      key->units[unit].compares ? "Shadow" : "", unit);
     }
-    gl_write(text, "void main() {\nvec4 color = gl_Color, previous, a0, a1, a2;\n");
+    gl_write(text, "void main() {\nvec4 color = gl_Color, previous, a0, a1, a2, a3;\n");
     for (uint32_t unit = 0; unit < GL_LIMIT_TEXTURE_COORDS; unit++) {
         if (key->units[unit].samples)
             write_sample(text, &key->units[unit], unit);
@@ -139,6 +149,8 @@ static void write_fragment_stage(gl_shader_text *text, const void *data) {
                  key->clamps ? "color = clamp(color, 0.0, 1.0);\n" : "");
     if (key->fog_mode)
         gl_write_fog(text, key->fog_mode);
+    if (key->fades_points)
+        gl_write(text, "color.a *= gl_SecondaryColor.a;\n");
     gl_write(text, "gl_FragColor = color;\n}\n");
 }
 
@@ -182,8 +194,11 @@ static void describe_environment(const gl_texture_stage *stage, GLenum base_form
     bool dot_gives_alpha = color_function == GL_DOT3_RGBA || color_function == GL_DOT3_RGBA_EXT;
     key->combines = true;
     for (uint32_t alpha = 0; alpha < 2; alpha++) {
-        gl_combiner combiner = stage->mode == GL_COMBINE ? stage->combiners[dot_gives_alpha ? 0 : alpha]
-                                                         : combiner_for_mode(stage->mode, base_format, alpha);
+        gl_combiner combiner = stage->combiners[dot_gives_alpha ? 0 : alpha];
+        if (stage->mode != GL_COMBINE && stage->mode != GL_COMBINE4_NV)
+            combiner = combiner_for_mode(stage->mode, base_format, alpha);
+        else if (stage->mode == GL_COMBINE4_NV && (combiner.function == GL_ADD || combiner.function == GL_ADD_SIGNED))
+            combiner.function = combiner.function == GL_ADD ? SUM_OF_PRODUCTS : SIGNED_SUM_OF_PRODUCTS;
         key->combines &= describe_combiner(&combiner, unit, sampled_units, &key->combiners[alpha]);
     }
 }
@@ -236,6 +251,7 @@ gl_executable *gl_fixed_fragment_stage(gl_call *call) {
     bool is_lit = legacy->lighting.enabled && !legacy->vertex_assembly && !gl_stage_program(ctx, IR_STAGE_VERTEX);
     key.sums_colors = is_lit ? legacy->lighting.color_control == GL_SEPARATE_SPECULAR_COLOR : legacy->fog.color_sum;
     key.fog_mode = legacy->fog.enabled ? (uint16_t)legacy->fog.mode : 0;
+    key.fades_points = gl_points_fade(ctx);
     key.clamps = gl_clamps_fragment_color(ctx);
     size_t key_bytes =
         offsetof(fragment_key, units) + (sampled_units ? 1 + util_log2(sampled_units) : 0) * sizeof(unit_key);

@@ -17,6 +17,10 @@ void gl_write_fog(gl_shader_text *text, GLenum mode);
 /* Defines power(x, y): as pow, but 0 for a negative x, and 1 for 0 to the 0. */
 extern const char gl_power_function[];
 
+/* GL 4.6 compatibility §14.4: with multisampling, a point that would be smaller than the threshold keeps that size, and
+ * fades instead. The vertex stage hands the factor to the fragment stage as the secondary colour's alpha. */
+bool gl_points_fade(const gl_context *ctx);
+
 typedef void gl_shader_writer(gl_shader_text *text, const void *key);
 
 /* Finds or builds the stage; the key may go on past `key_bytes`, with zeros. A sampler called "unitN" reads texture

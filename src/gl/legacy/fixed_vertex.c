@@ -15,7 +15,7 @@ typedef struct {
     bool lighting, two_side, local_viewer, separate_specular;
     uint8_t normals; /* normal_mode */
     uint8_t fog;     /* fog_source */
-    bool clips, attenuates_points;
+    bool clips, attenuates_points, fades_points;
     uint16_t tracked_parts, attribute_parts;
     uint8_t lights[GL_LIMIT_LIGHTS];
     coordinate_key coordinates[GL_LIMIT_TEXTURE_COORDS];
@@ -131,6 +131,20 @@ static void write_coordinate(gl_shader_text *text, const coordinate_key *key, ui
     gl_write(text, "gl_TexCoord[%u] = coordinate;\n", unit);
 }
 
+static void write_point_size(gl_shader_text *text, const vertex_key *key) {
+    gl_write(text, "float size = gl_Point.size;\n");
+    if (key->attenuates_points)
+        gl_write(text, "float away = abs(eye.z);\n"
+                       "size *= inversesqrt(gl_Point.distanceConstantAttenuation + away * "
+                       "(gl_Point.distanceLinearAttenuation + away * gl_Point.distanceQuadraticAttenuation));\n");
+    gl_write(text, "size = clamp(size, gl_Point.sizeMin, gl_Point.sizeMax);\n");
+    if (key->fades_points)
+        gl_write(text, "float shrinkage = min(size / gl_Point.fadeThresholdSize, 1.0);\n"
+                       "gl_FrontSecondaryColor.a = shrinkage * shrinkage;\n"
+                       "size = max(size, gl_Point.fadeThresholdSize);\n");
+    gl_write(text, "gl_PointSize = size;\n");
+}
+
 static bool uses_normal(const vertex_key *key) {
     bool uses = key->lighting;
     for (uint32_t i = 0; i < 4 * GL_LIMIT_TEXTURE_COORDS; i++) {
@@ -184,11 +198,8 @@ static void write_vertex_stage(gl_shader_text *text, const void *data) {
         gl_write(text, "gl_FogFragCoord = %s;\n", fog_distances[key->fog]);
     if (key->clips)
         gl_write(text, "gl_ClipVertex = eye;\n");
-    if (key->attenuates_points)
-        gl_write(text, "float away = abs(eye.z);\n"
-                       "gl_PointSize = clamp(gl_Point.size * inversesqrt(gl_Point.distanceConstantAttenuation + away * "
-                       "(gl_Point.distanceLinearAttenuation + away * gl_Point.distanceQuadraticAttenuation)), "
-                       "gl_Point.sizeMin, gl_Point.sizeMax);\n");
+    if (key->attenuates_points || key->fades_points)
+        write_point_size(text, key);
     gl_write(text, "}\n");
 }
 
@@ -237,10 +248,24 @@ static fog_source describe_fog(const gl_fog_state *fog) {
                                                   : FOG_ABSOLUTE;
 }
 
+static bool attenuates_points(const gl_point_state *point) {
+    return point->attenuation[0] != 1 || point->attenuation[1] != 0 || point->attenuation[2] != 0;
+}
+
+bool gl_points_fade(const gl_context *ctx) {
+    const gl_legacy_state *legacy = &ctx->legacy;
+    const gl_point_state *point = &ctx->point;
+    if (legacy->drawing != GL_DRAWING_POINTS || !ctx->multisample.enabled || ctx->engine.framebuffer.samples < 2)
+        return false;
+    bool has_shaders =
+        legacy->vertex_assembly || legacy->fragment_assembly || ctx->program.current || ctx->program.pipeline;
+    float smallest = attenuates_points(point) ? point->min_size : UTIL_MIN(point->size, point->max_size);
+    return !has_shaders && smallest < point->fade_threshold;
+}
+
 gl_executable *gl_fixed_vertex_stage(gl_call *call, const ir_slot_set *wanted) {
     const gl_context *ctx = call->ctx;
     const gl_legacy_state *legacy = &ctx->legacy;
-    const float *attenuation = ctx->point.attenuation;
     vertex_key key;
     memset(&key, 0, sizeof key);
     key.wants_color = gl_has_slots(wanted, LINK_SLOT_COLOR, 4);
@@ -254,7 +279,8 @@ gl_executable *gl_fixed_vertex_stage(gl_call *call, const ir_slot_set *wanted) {
     key.normals = legacy->transform.normalize ? NORMAL_NORMALIZED : legacy->transform.rescale_normal;
     key.fog = ir_slot_set_has(wanted, LINK_SLOT_FOG_COORD) ? describe_fog(&legacy->fog) : FOG_NONE;
     key.clips = memchr(ctx->transform.clip_distances, true, GL_LIMIT_CLIP_DISTANCES) != NULL;
-    key.attenuates_points = attenuation[0] != 1 || attenuation[1] != 0 || attenuation[2] != 0;
+    key.attenuates_points = attenuates_points(&ctx->point);
+    key.fades_points = gl_points_fade(ctx);
     gl_executable *executable = gl_fixed_stage(call, IR_STAGE_VERTEX, &key, sizeof key, write_vertex_stage);
     if (executable)
         executable->stages[IR_STAGE_VERTEX].state_dirties &= ~GL_DIRTY_TRACKED_MATERIAL;

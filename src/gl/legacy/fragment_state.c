@@ -2,6 +2,7 @@
 #include "gl/legacy/legacy.h"
 
 #include "gl/dispatch.h"
+#include "gl/legacy/bitmap.h"
 #include "gl/pixel/client.h"
 
 void gl_api_Fogfv(gl_call *call, GLenum pname, const GLfloat *values) {
@@ -89,24 +90,8 @@ static uint8_t *find_bit(const gl_client_pixels *bitmap, uint32_t x, uint32_t y,
     return bitmap->first + y * bitmap->row_bytes + bit / 8;
 }
 
-static bool unpack_stipple(gl_call *call, const GLubyte *pattern, uint32_t rows[STIPPLE_SIZE]) {
-    gl_client_pixels pixels;
-    if (!locate_stipple(call, (gl_pixel_request){GL_UNPACKING, .pointer = pattern}, &pixels))
-        return false;
-    gl_client_pixels mapped = gl_map_pixels(call->ctx, &pixels, GL_UNPACKING);
-    for (uint32_t y = 0; y < STIPPLE_SIZE; y++) {
-        rows[y] = 0;
-        for (uint32_t x = 0; x < STIPPLE_SIZE; x++) {
-            uint8_t mask, byte = *find_bit(&mapped, x, y, &mask);
-            rows[y] |= (uint32_t)((byte & mask) != 0) << x;
-        }
-    }
-    gl_unmap_pixels(&pixels);
-    return true;
-}
-
 void gl_api_PolygonStipple(gl_call *call, const GLubyte *pattern) {
-    if (unpack_stipple(call, pattern, call->ctx->legacy.stipple_rows))
+    if (gl_unpack_bits(call, STIPPLE_SIZE, STIPPLE_SIZE, pattern, call->ctx->legacy.stipple_rows))
         call->ctx->dirty |= GL_DIRTY_LEGACY_VALUES;
 }
 
@@ -118,7 +103,7 @@ static void replay_stipple(gl_call *call, const void *rows, const void *data) {
 
 void gl_save_PolygonStipple(gl_call *call, const GLubyte *pattern) {
     uint32_t rows[STIPPLE_SIZE];
-    if (unpack_stipple(call, pattern, rows))
+    if (gl_unpack_bits(call, STIPPLE_SIZE, STIPPLE_SIZE, pattern, rows))
         gl_list_record(call, replay_stipple, rows, sizeof rows, NULL, 0);
 }
 

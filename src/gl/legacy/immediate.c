@@ -2,6 +2,7 @@
 #include "gl/legacy/immediate.h"
 
 #include "gl/draw.h"
+#include "gl/legacy/bitmap.h"
 
 #include <stdlib.h>
 
@@ -213,11 +214,8 @@ static void use_material_attributes(gl_context *ctx, uint32_t parts) {
     ctx->legacy.material_attributes = parts;
 }
 
-void gl_immediate_flush(gl_context *ctx) {
-    batch *b = ctx->legacy.immediate;
-    if (!(ctx->gate & GL_GATE_BATCH))
-        return;
-    ctx->gate &= ~GL_GATE_BATCH;
+static void draw_vertices(gl_context *ctx) {
+    const batch *b = ctx->legacy.immediate;
     engine_attribute attributes[GL_ATTRIBUTE_COUNT];
     format_layout layout = ctx->legacy.float_layouts[3];
     uint32_t mask = 0;
@@ -230,7 +228,17 @@ void gl_immediate_flush(gl_context *ctx) {
     if (b->run_count)
         draw_runs(&(gl_call){ctx, "glEnd"}, attributes, mask);
     use_material_attributes(ctx, 0);
-    reset(b);
+}
+
+void gl_immediate_flush(gl_context *ctx) {
+    if (!(ctx->gate & GL_GATE_BATCH))
+        return;
+    ctx->gate &= ~GL_GATE_BATCH;
+    if (ctx->legacy.saved_bitmaps)
+        gl_bitmaps_flush(ctx);
+    else
+        draw_vertices(ctx);
+    reset(ctx->legacy.immediate);
 }
 
 void gl_api_Begin(gl_call *call, GLenum mode) {
@@ -239,7 +247,8 @@ void gl_api_Begin(gl_call *call, GLenum mode) {
     ir_topology topology;
     if (!gl_validate_topology(call, mode, &topology))
         return;
-    if (gl_primitive_class_of(topology) != gl_primitive_class_of(b->open.topology) || has_adjacency(topology))
+    bool changes_class = gl_primitive_class_of(topology) != gl_primitive_class_of(b->open.topology);
+    if (changes_class || has_adjacency(topology) || ctx->legacy.saved_bitmaps)
         gl_immediate_flush(ctx);
     bool is_checked = (ctx->gate & GL_GATE_BATCH) && topology == b->open.topology;
     if (!is_checked && !gl_prepare_draw(call, topology))

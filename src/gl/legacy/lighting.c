@@ -55,7 +55,7 @@ static bool find_light_field(gl_call *call, GLenum name, GLenum pname, light_fie
 
 static bool validate_light_value(gl_call *call, GLenum pname, float value) {
     if (pname == GL_SPOT_EXPONENT)
-        return validate_range(call, pname, value, 128);
+        return validate_range(call, pname, value, GL_LIMIT_LIGHT_EXPONENT);
     if (pname == GL_SPOT_CUTOFF)
         return value == 180 || validate_range(call, pname, value, 90);
     return pname < GL_CONSTANT_ATTENUATION || validate_range(call, pname, value, __builtin_inff());
@@ -201,7 +201,7 @@ static bool validate_material(gl_call *call, GLenum face, GLenum pname, const GL
     if (!sides_of(face))
         return gl_reject_enum(call, "face", face);
     if (pname == GL_SHININESS)
-        return validate_range(call, pname, values[0], 128);
+        return validate_range(call, pname, values[0], GL_LIMIT_LIGHT_EXPONENT);
     return colors_of(pname) || pname == GL_COLOR_INDEXES || gl_reject_enum(call, "material parameter", pname);
 }
 

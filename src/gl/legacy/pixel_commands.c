@@ -1,4 +1,4 @@
-/* gl/legacy/pixel_commands.c: glDrawPixels, glCopyPixels and glBitmap (GL 4.6 compatibility §18.1, §18.3, §14.8). */
+/* gl/legacy/pixel_commands.c: glDrawPixels and glCopyPixels (GL 4.6 compatibility §18.1, §18.3). */
 #include "gl/context.h"
 #include "gl/framebuffer/read.h"
 #include "gl/legacy/legacy.h"
@@ -6,7 +6,7 @@
 #include "gl/legacy/pixel_rectangle.h"
 #include "gl/pixel/staging.h"
 
-#include <math.h>
+#include <stdlib.h>
 
 static bool validate_size(gl_call *call, GLsizei width, GLsizei height) {
     return gl_validate_not_negative(call, "width", width) && gl_validate_not_negative(call, "height", height);
@@ -98,17 +98,7 @@ static bool store_directly(gl_context *ctx, gl_pixel_rectangle *rectangle, gl_cl
     return true;
 }
 
-static void draw_pixels(gl_call *call, const void *arguments, const void *pointer) {
-    if (gl_is_integer_pixel_format(((const image_arguments *)arguments)->format)) {
-        gl_reject(call, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
-        return;
-    }
-    gl_client_pixels pixels;
-    if (!locate(call, arguments, pointer, &pixels) || !gl_prepare_pixel_rectangle(call) ||
-        !validate_destination(call, pixels.layout.kind) || gl_intercept_pixels(call->ctx, GL_DRAW_PIXEL_TOKEN))
-        return;
-    gl_pixel_rectangle rectangle =
-        zoomed_rectangle(call->ctx, pixels.layout.kind, (GLsizei)pixels.width, (GLsizei)pixels.height);
+static void draw_client_pixels(gl_call *call, gl_pixel_rectangle rectangle, gl_client_pixels pixels) {
     if (!trim(call->ctx, &rectangle) || store_directly(call->ctx, &rectangle, pixels) ||
         !allocate_image(call, &rectangle, is_bytes(&pixels.layout.layouts[GL_PLANE_MAIN])))
         return;
@@ -118,17 +108,35 @@ static void draw_pixels(gl_call *call, const void *arguments, const void *pointe
     gl_image_release(&rectangle.image);
 }
 
+static void draw_pixels(gl_call *call, const void *arguments, const void *pointer) {
+    if (gl_is_integer_pixel_format(((const image_arguments *)arguments)->format)) {
+        gl_reject(call, GL_INVALID_OPERATION, "integer pixels cannot be drawn");
+        return;
+    }
+    gl_client_pixels pixels;
+    if (!locate(call, arguments, pointer, &pixels) || !gl_prepare_pixel_rectangle(call) ||
+        !validate_destination(call, pixels.layout.kind) || gl_intercept_pixels(call->ctx, GL_DRAW_PIXEL_TOKEN))
+        return;
+    draw_client_pixels(
+        call, zoomed_rectangle(call->ctx, pixels.layout.kind, (GLsizei)pixels.width, (GLsizei)pixels.height), pixels);
+}
+
 void gl_api_DrawPixels(gl_call *call, GLsizei width, GLsizei height, GLenum format, GLenum type, const void *pixels) {
     image_arguments image = {width, height, format, type};
     gl_issue_pixel_command(
         call, &(gl_pixel_command){draw_pixels, &image, sizeof image, format, type, request_of(&image, pixels)});
 }
 
+static bool becomes_color(GLenum type) {
+    return type == GL_DEPTH_STENCIL_TO_RGBA_NV || type == GL_DEPTH_STENCIL_TO_BGRA_NV;
+}
+
 static bool parse_copied_kind(gl_call *call, GLenum type, gl_pixel_kind *kind) {
     static const gl_pixel_kind kinds[] = {GL_PIXELS_COLOR, GL_PIXELS_DEPTH, GL_PIXELS_STENCIL};
-    if (type != GL_DEPTH_STENCIL && (type < GL_COLOR || type > GL_STENCIL))
+    bool has_both = type == GL_DEPTH_STENCIL || becomes_color(type);
+    if (!has_both && (type < GL_COLOR || type > GL_STENCIL))
         return gl_reject_enum(call, "kind of pixels to copy", type);
-    *kind = type == GL_DEPTH_STENCIL ? GL_PIXELS_DEPTH_STENCIL : kinds[type - GL_COLOR];
+    *kind = has_both ? GL_PIXELS_DEPTH_STENCIL : kinds[type - GL_COLOR];
     return true;
 }
 
@@ -136,94 +144,91 @@ static util_rect within(util_rect outer, util_rect inner) {
     return (util_rect){outer.x0 + inner.x0, outer.y0 + inner.y0, outer.x0 + inner.x1, outer.y0 + inner.y1};
 }
 
-/* False if it takes a draw. */
-static bool blit_directly(gl_context *ctx, gl_pixel_rectangle *rectangle, const gl_read_source *source) {
-    util_rect place;
-    if (gl_transfer_changes(&ctx->pixel.transfer, GL_VALUES_COLOR) ||
-        !gl_pixel_rectangle_is_plain(ctx, rectangle, &place))
-        return false;
-    if (util_rect_is_empty(place))
-        return true;
+static void blit_to(gl_context *ctx, util_rect place, bool flips, const gl_image *from, util_rect from_rect) {
     engine_blit_desc blit = {.to = ctx->engine.framebuffer.color[0],
-                             .from = gl_image_raw_surface(&source->images[GL_PLANE_MAIN], GL_PLANE_MAIN),
-                             .to_rect = place,
-                             .from_rect = within(source->rect, rectangle->source),
+                             .from = gl_image_raw_surface(from, GL_PLANE_MAIN),
+                             .to_rect = flips ? (util_rect){place.x0, place.y1, place.x1, place.y0} : place,
+                             .from_rect = from_rect,
                              .scissor = place};
-    if (blit.to.image == blit.from.image && !util_rect_is_empty(util_rect_intersect(place, blit.from_rect)))
-        return false;
-    if (rectangle->zoom[1] < 0)
-        blit.to_rect = (util_rect){place.x0, place.y1, place.x1, place.y0};
     engine_blit(ctx->queue, &blit);
-    return true;
+}
+
+static bool overlaps_target(const gl_context *ctx, const gl_read_source *source, util_rect place) {
+    return source->images[GL_PLANE_MAIN].planes[GL_PLANE_MAIN] == ctx->engine.framebuffer.color[0].image &&
+           !util_rect_is_empty(util_rect_intersect(place, source->rect));
+}
+
+static gl_pixel_rectangle copied_rectangle(const gl_context *ctx, const gl_read_source *source, gl_pixel_kind kind) {
+    engine_box from = gl_read_source_box(source);
+    gl_pixel_rectangle rectangle = zoomed_rectangle(ctx, kind, (GLsizei)from.width, (GLsizei)from.height);
+    rectangle.origin[0] += rectangle.zoom[0] * source->skipped_x;
+    rectangle.origin[1] += rectangle.zoom[1] * source->skipped_y;
+    return rectangle;
 }
 
 static void copy_pixels(gl_call *call, gl_read_source *source, gl_pixel_kind kind) {
-    engine_box from = gl_read_source_box(source);
-    gl_pixel_rectangle rectangle = zoomed_rectangle(call->ctx, kind, (GLsizei)from.width, (GLsizei)from.height);
-    rectangle.origin[0] += rectangle.zoom[0] * source->skipped_x;
-    rectangle.origin[1] += rectangle.zoom[1] * source->skipped_y;
-    const format_info *format = source->images[GL_PLANE_MAIN].format;
-    if (!trim(call->ctx, &rectangle) || blit_directly(call->ctx, &rectangle, source) ||
-        !allocate_image(call, &rectangle, format && is_bytes(&format->layout)))
+    gl_context *ctx = call->ctx;
+    gl_pixel_rectangle rectangle = copied_rectangle(ctx, source, kind);
+    util_rect place;
+    if (!trim(ctx, &rectangle))
+        return;
+    bool is_plain = gl_pixel_rectangle_is_plain(ctx, &rectangle, &place), flips = rectangle.zoom[1] < 0;
+    if (is_plain && util_rect_is_empty(place))
         return;
     source->rect = within(source->rect, rectangle.source);
-    gl_copy_read_source(call, &rectangle.image, gl_image_box(&rectangle.image), source);
-    gl_draw_pixel_rectangle(call, &rectangle);
+    const gl_image *image = &source->images[GL_PLANE_MAIN];
+    if (is_plain && !gl_transfer_changes(&ctx->pixel.transfer, GL_VALUES_COLOR) &&
+        !overlaps_target(ctx, source, place)) {
+        blit_to(ctx, place, flips, image, source->rect);
+        return;
+    }
+    if (!allocate_image(call, &rectangle, image->format && is_bytes(&image->format->layout)))
+        return;
+    engine_box whole = gl_image_box(&rectangle.image);
+    gl_copy_read_source(call, &rectangle.image, whole, source);
+    if (is_plain)
+        blit_to(ctx, place, flips, &rectangle.image, (util_rect){0, 0, (int32_t)whole.width, (int32_t)whole.height});
+    else
+        gl_draw_pixel_rectangle(call, &rectangle);
     gl_image_release(&rectangle.image);
+}
+
+/* NV_copy_depth_to_color: the 24 bits of depth, highest first, and then the stencil index are the four components. */
+static void copy_depth_to_color(gl_call *call, const gl_read_source *source, GLenum format) {
+    gl_context *ctx = call->ctx;
+    engine_box box = gl_read_source_box(source);
+    gl_pixel_rectangle rectangle = copied_rectangle(ctx, source, GL_PIXELS_COLOR);
+    ptrdiff_t row_bytes = (ptrdiff_t)(box.width * sizeof(uint32_t));
+    gl_client_pixels words = {.width = box.width, .height = box.height, .slices = 1, .row_bytes = row_bytes};
+    if (!(words.first = calloc(box.height, row_bytes))) {
+        gl_reject_memory(call);
+        return;
+    }
+    gl_parse_pixel_layout(call, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8, &words.layout);
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
+        gl_read_image(call, &words, &source->images[plane], box, (gl_read_rules){.apply_transfer = true});
+    gl_parse_pixel_layout(call, format, GL_UNSIGNED_INT_8_8_8_8, &words.layout);
+    draw_client_pixels(call, rectangle, words);
+    free(words.first);
 }
 
 void gl_api_CopyPixels(gl_call *call, GLint x, GLint y, GLsizei width, GLsizei height, GLenum type) {
     gl_pixel_kind kind = GL_PIXELS_COLOR;
     gl_read_source source;
     if (!validate_size(call, width, height) || !parse_copied_kind(call, type, &kind) ||
-        !gl_prepare_pixel_rectangle(call) || !validate_destination(call, kind) ||
+        !gl_prepare_pixel_rectangle(call) || (!becomes_color(type) && !validate_destination(call, kind)) ||
         !gl_open_read_source(call, kind, &source))
         return;
-    if (!gl_intercept_pixels(call->ctx, GL_COPY_PIXEL_TOKEN) && gl_select_read_rect(call, &source, x, y, width, height))
+    bool has_pixels =
+        !gl_intercept_pixels(call->ctx, GL_COPY_PIXEL_TOKEN) && gl_select_read_rect(call, &source, x, y, width, height);
+    if (has_pixels && becomes_color(type))
+        copy_depth_to_color(call, &source, type == GL_DEPTH_STENCIL_TO_RGBA_NV ? GL_RGBA : GL_BGRA);
+    else if (has_pixels)
         copy_pixels(call, &source, kind);
     gl_close_read_source(&source);
 }
 
-typedef struct {
-    image_arguments image;
-    float origin[2], move[2];
-} bitmap_arguments;
-
-static void draw_bits(gl_call *call, const bitmap_arguments *bitmap, gl_client_pixels pixels) {
-    gl_context *ctx = call->ctx;
-    gl_pixel_rectangle rectangle = {GL_RECTANGLE_BITMAP, .zoom = {1, 1},
-                                    .source = {0, 0, (int32_t)pixels.width, (int32_t)pixels.height}};
-    /* Whole positions come out of the transformations a rounding error short. */
-    for (int axis = 0; axis < 2; axis++)
-        rectangle.origin[axis] = floor(ctx->legacy.raster.window[axis] - bitmap->origin[axis] + 0x1p-10);
-    if (!trim(ctx, &rectangle) || !allocate_image(call, &rectangle, false))
-        return;
-    gl_crop_pixels(&pixels, rectangle.source);
-    gl_staging bits;
-    if (gl_stage_client_pixels(call, &pixels, GL_PLANE_STENCIL, &bits)) {
-        engine_surface surface = gl_image_surface(&rectangle.image, GL_PLANE_STENCIL);
-        engine_pixels from = gl_staging_pixels(&bits);
-        engine_write_image(ctx->queue, &surface, gl_image_box(&rectangle.image), &from);
-        gl_staging_destroy(&bits);
-        gl_draw_pixel_rectangle(call, &rectangle);
-    }
-    gl_image_release(&rectangle.image);
-}
-
-static void draw_bitmap(gl_call *call, const void *arguments, const void *pointer) {
-    const bitmap_arguments *bitmap = arguments;
-    gl_raster_position *raster = &call->ctx->legacy.raster;
-    gl_client_pixels pixels;
-    if (!locate(call, &bitmap->image, pointer, &pixels) || !gl_prepare_pixel_rectangle(call) || !raster->valid)
-        return;
-    if (!gl_intercept_pixels(call->ctx, GL_BITMAP_TOKEN))
-        draw_bits(call, bitmap, pixels);
-    raster->window += (gl_vec4){bitmap->move[0], bitmap->move[1]};
-}
-
-void gl_api_Bitmap(gl_call *call, GLsizei width, GLsizei height, GLfloat xorig, GLfloat yorig, GLfloat xmove,
-                   GLfloat ymove, const GLubyte *bitmap) {
-    bitmap_arguments arguments = {{width, height, GL_STENCIL_INDEX, GL_BITMAP}, {xorig, yorig}, {xmove, ymove}};
-    gl_issue_pixel_command(call, &(gl_pixel_command){draw_bitmap, &arguments, sizeof arguments, GL_STENCIL_INDEX,
-                                                     GL_BITMAP, request_of(&arguments.image, bitmap)});
+/* Colour tables, convolution, histograms and their queries all come here, as GL asks where that subset is absent. */
+void gl_api_Imaging(gl_call *call) {
+    gl_reject(call, GL_INVALID_OPERATION, "it belongs to the optional imaging subset, and there is no GL_ARB_imaging");
 }

@@ -55,6 +55,9 @@ static bool compile(gl_call *call, const gl_pixel_command *command) {
 
 void gl_issue_pixel_command(gl_call *call, const gl_pixel_command *command) {
     bool is_compiling = call->ctx->gate & GL_GATE_LIST;
-    if (!is_compiling || (compile(call, command) && gl_list_also_executes(call->ctx)))
+    gl_immediate_flush(call->ctx);
+    if (is_compiling && !(compile(call, command) && gl_list_also_executes(call->ctx)))
+        return;
+    if (gl_admit(call, GL_GATE_BEGIN))
         command->run(call, command->arguments, command->request.pointer);
 }

@@ -14,5 +14,6 @@ typedef struct {
     gl_pixel_request request;
 } gl_pixel_command;
 
-/* Runs the command, compiles it into the open list, or both. Nothing in it needs to have been validated. */
+/* Runs the command, compiles it into the open list, or both. Nothing in it needs to have been validated, and the
+ * entry point has not tested for glBegin. */
 void gl_issue_pixel_command(gl_call *call, const gl_pixel_command *command);

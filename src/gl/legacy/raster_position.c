@@ -33,16 +33,21 @@ static void set_position(gl_context *ctx, const gl_captured_vertex *vertex, gl_v
     gl_record_hit(ctx, window[2]);
 }
 
-static void clip_position(gl_context *ctx, const gl_captured_vertex *vertex, uint32_t count) {
-    for (uint32_t plane = 0; plane < GL_CLIP_PLANE_COUNT; plane++) {
+static void clip_position(gl_context *ctx, const gl_captured_vertex *vertex) {
+    uint32_t first_plane = ctx->legacy.transform.raster_position_unclipped ? 4 : 0; /* the first four are the sides */
+    for (uint32_t plane = first_plane; plane < GL_CLIP_PLANE_COUNT; plane++) {
         if (!(gl_clip_distance(ctx, vertex, plane) >= 0))
             return;
     }
     set_position(ctx, vertex, gl_window_position(ctx, vertex->position));
 }
 
+static void visit_position(gl_context *ctx, const gl_captured_primitive *point) {
+    clip_position(ctx, point->vertices);
+}
+
 static void capture_position(gl_context *ctx, const engine_draw_call *draw) {
-    gl_capture_draw(ctx, draw, sizeof(gl_captured_vertex), clip_position);
+    gl_capture_draw(ctx, draw, sizeof(gl_captured_vertex), visit_position);
 }
 
 static bool needs_vertex_stage(const gl_context *ctx) {
@@ -66,7 +71,7 @@ static void transform_position(gl_context *ctx, gl_vec4 object) {
         vertex.tex_coords[unit] = gl_transform(&legacy->texture_matrices[unit].top, vertex.tex_coords[unit]);
     if (legacy->fog.source != GL_FOG_COORD)
         vertex.fog_coord = sqrtf(gl_dot3(eye, eye));
-    clip_position(ctx, &vertex, 1);
+    clip_position(ctx, &vertex);
 }
 
 void gl_api_RasterPos(gl_call *call, gl_vec4 object) {
@@ -76,6 +81,7 @@ void gl_api_RasterPos(gl_call *call, gl_vec4 object) {
         transform_position(ctx, object);
         return;
     }
+    gl_immediate_flush(ctx);
     engine_attribute attributes[GL_ATTRIBUTE_COUNT];
     attributes[GL_ATTRIBUTE_POSITION] = (engine_attribute){NULL, &object, format_array_layout(FORMAT_FLOAT, 32, 4)};
     void (*previous)(gl_context *, const engine_draw_call *) = ctx->legacy.intercept;

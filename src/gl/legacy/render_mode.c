@@ -1,7 +1,7 @@
-/* Selection and feedback modes (GL 4.6 compatibility §21.2 and §21.3). Polygons are reported as triangles. */
+/* Selection and feedback modes (GL 4.6 compatibility §21.2 and §21.3). */
 #include "gl/legacy/capture.h"
 
-enum { MAX_CORNERS = 3 + GL_CLIP_PLANE_COUNT };
+#include <stdlib.h>
 
 static void write_word(gl_result_buffer *buffer, uint32_t word) {
     if (buffer->written < (uint64_t)buffer->size)
@@ -60,26 +60,28 @@ static gl_captured_vertex between(const gl_captured_vertex *a, const gl_captured
     return result;
 }
 
-/* Keeps the part of a point, line or polygon that is inside one plane, and returns how many corners that has. */
-static uint32_t clip(const gl_context *ctx, uint32_t plane, gl_captured_vertex *corners, uint32_t count) {
-    gl_captured_vertex kept[2 * MAX_CORNERS];
-    float distances[MAX_CORNERS];
-    uint32_t kept_count = 0, inside = 0;
+static uint32_t count_inside(const gl_context *ctx, uint32_t plane, const gl_captured_vertex *corners, uint32_t count) {
+    uint32_t inside = 0;
+    for (uint32_t i = 0; i < count; i++)
+        inside += gl_clip_distance(ctx, &corners[i], plane) >= 0;
+    return inside;
+}
+
+/* Keeps the part of a line or polygon that is inside one plane, and returns how many corners that has: at most twice as
+ * many. An edge that lies in the plane is a boundary edge (GL 4.6 compatibility §13.7). */
+static uint32_t clip(const gl_context *ctx, uint32_t plane, const gl_captured_vertex *corners, uint32_t count,
+                     gl_captured_vertex *kept) {
+    uint32_t kept_count = 0;
     for (uint32_t i = 0; i < count; i++) {
-        distances[i] = gl_clip_distance(ctx, &corners[i], plane);
-        inside += distances[i] >= 0;
+        const gl_captured_vertex *from = &corners[i], *to = &corners[(i + 1) % count];
+        float distance = gl_clip_distance(ctx, from, plane), next_distance = gl_clip_distance(ctx, to, plane);
+        if (distance >= 0)
+            kept[kept_count++] = *from;
+        if ((count > 2 || i == 0) && (distance >= 0) != (next_distance >= 0)) {
+            kept[kept_count] = between(from, to, distance / (distance - next_distance));
+            kept[kept_count++].edge_flag = distance >= 0 ? 1 : from->edge_flag;
+        }
     }
-    if (inside == 0 || inside == count)
-        return inside;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t next = (i + 1) % count;
-        if (distances[i] >= 0)
-            kept[kept_count++] = corners[i];
-        if ((count > 2 || i == 0) && (distances[i] >= 0) != (distances[next] >= 0))
-            kept[kept_count++] = between(&corners[i], &corners[next], distances[i] / (distances[i] - distances[next]));
-    }
-    kept_count = UTIL_MIN(kept_count, MAX_CORNERS);
-    memcpy(corners, kept, kept_count * sizeof *corners);
     return kept_count;
 }
 
@@ -100,37 +102,48 @@ static void report_polygon(gl_context *ctx, const gl_captured_vertex *corners, u
         return;
     if (mode == GL_FILL)
         report(ctx, GL_POLYGON_TOKEN, corners, count);
+    GLenum line_token = GL_LINE_RESET_TOKEN;
     for (uint32_t i = 0; i < count && mode != GL_FILL; i++) {
+        if (corners[i].edge_flag == 0)
+            continue;
         gl_captured_vertex edge[2] = {corners[i], corners[(i + 1) % count]};
-        GLenum line_token = i ? GL_LINE_TOKEN : GL_LINE_RESET_TOKEN;
         report(ctx, mode == GL_POINT ? GL_POINT_TOKEN : line_token, edge, mode == GL_POINT ? 1 : 2);
+        line_token = GL_LINE_TOKEN;
     }
 }
 
-static void report_primitive(gl_context *ctx, const gl_captured_vertex *vertices, uint32_t given_count) {
-    gl_render_mode_state *render = &ctx->legacy.render;
-    gl_captured_vertex corners[MAX_CORNERS];
-    uint32_t count = given_count;
-    bool is_flat = ctx->legacy.lighting.shade_model == GL_FLAT;
-    for (uint32_t i = 0; i < count; i++) {
-        corners[i] = vertices[i];
-        corners[i].color = vertices[is_flat ? count - 1 : i].color;
+static void clip_and_report(gl_context *ctx, const gl_captured_primitive *primitive, uint32_t first_plane) {
+    for (uint32_t plane = first_plane; plane < GL_CLIP_PLANE_COUNT; plane++) {
+        uint32_t inside = count_inside(ctx, plane, primitive->vertices, primitive->count);
+        if (inside == primitive->count)
+            continue;
+        if (!inside)
+            return;
+        gl_captured_primitive part = *primitive;
+        if (!(part.vertices = malloc((size_t)2 * part.count * sizeof *part.vertices))) {
+            gl_reject_memory(&(gl_call){ctx, "glRenderMode"});
+            return;
+        }
+        part.count = clip(ctx, plane, primitive->vertices, primitive->count, part.vertices);
+        clip_and_report(ctx, &part, plane + 1);
+        free(part.vertices);
+        return;
     }
-    for (uint32_t plane = 0; plane < GL_CLIP_PLANE_COUNT; plane++)
-        count = clip(ctx, plane, corners, count);
-    if (count && given_count == 3)
-        report_polygon(ctx, corners, count);
-    else if (count && given_count == 2)
-        report(ctx, render->continues_line ? GL_LINE_TOKEN : GL_LINE_RESET_TOKEN, corners, count);
-    else if (count)
-        report(ctx, GL_POINT_TOKEN, corners, count);
-    render->continues_line = render->is_strip;
+    GLenum line_token = primitive->continues_strip ? GL_LINE_TOKEN : GL_LINE_RESET_TOKEN;
+    if (primitive->count > 2)
+        report_polygon(ctx, primitive->vertices, primitive->count);
+    else
+        report(ctx, primitive->count == 2 ? line_token : GL_POINT_TOKEN, primitive->vertices, primitive->count);
+}
+
+static void report_primitive(gl_context *ctx, const gl_captured_primitive *primitive) {
+    for (uint32_t i = 0; i < primitive->count && ctx->legacy.lighting.shade_model == GL_FLAT; i++)
+        primitive->vertices[i].color = primitive->vertices[primitive->provoking].color;
+    clip_and_report(ctx, primitive, 0);
 }
 
 static void report_draw(gl_context *ctx, const engine_draw_call *draw) {
-    gl_render_mode_state *render = &ctx->legacy.render;
-    render->is_strip = draw->topology == IR_LINE_STRIP || draw->topology == IR_LINE_LOOP;
-    render->continues_line = false;
+    const gl_render_mode_state *render = &ctx->legacy.render;
     size_t vertex_bytes =
         render->mode == GL_SELECT ? offsetof(gl_captured_vertex, color) : offsetof(gl_captured_vertex, tex_coords[1]);
     gl_capture_draw(ctx, draw, vertex_bytes, report_primitive);

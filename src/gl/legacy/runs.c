@@ -22,8 +22,10 @@ bool gl_runs_may_merge(const gl_context *ctx, gl_primitive_class class) {
     if (ctx->transform.provoking_vertex != GL_LAST_VERTEX_CONVENTION || (ctx->program.stage_mask & ~plain_stages) ||
         (ctx->engine.stages[IR_STAGE_FRAGMENT].shader->usage.system_values >> IR_SYSTEM_PRIMITIVE_ID & 1))
         return false;
+    if (ctx->legacy.render.mode == GL_FEEDBACK)
+        return class == GL_DRAWING_POINTS;
     if (class == GL_DRAWING_LINES)
-        return !ctx->line.stipple && !ctx->legacy.intercept;
+        return !ctx->line.stipple;
     return class == GL_DRAWING_POINTS || (ctx->polygon.mode[0] == GL_FILL && ctx->polygon.mode[1] == GL_FILL);
 }
 

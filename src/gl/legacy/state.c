@@ -1,4 +1,5 @@
 /* The compatibility profile's rows of the state table, its set-up, and its part of getting ready to draw. */
+#include "gl/legacy/bitmap.h"
 #include "gl/legacy/immediate.h"
 #include "gl/legacy/shaders.h"
 
@@ -34,6 +35,7 @@ void gl_legacy_state_destroy(gl_context *ctx) {
     gl_assembly_state_destroy(ctx);
     gl_fixed_function_destroy(ctx);
     gl_immediate_destroy(ctx);
+    gl_bitmaps_destroy(ctx);
     gl_list_state_destroy(ctx);
     gl_attrib_stacks_destroy(ctx);
     gl_evaluator_maps_destroy(ctx);
@@ -56,7 +58,8 @@ bool gl_legacy_update(gl_call *call) {
     gl_context *ctx = call->ctx;
     const uint32_t picks_variants =
         GL_DIRTY_FRAMEBUFFER | GL_DIRTY_TRANSFORM | GL_DIRTY_POINT | GL_DIRTY_PRIMITIVE | GL_DIRTY_COLOR_CLAMP;
-    const uint32_t picks_fixed_stages = GL_DIRTY_TEXTURES | GL_DIRTY_TEXTURE_MATRIX | GL_DIRTY_FEEDBACK;
+    const uint32_t picks_fixed_stages =
+        GL_DIRTY_TEXTURES | GL_DIRTY_TEXTURE_MATRIX | GL_DIRTY_FEEDBACK | GL_DIRTY_MULTISAMPLE;
     if (ctx->dirty & (picks_variants | (ctx->legacy.runs_fixed_function ? picks_fixed_stages : 0)))
         ctx->dirty |= GL_DIRTY_LEGACY_SHADERS;
     if (ctx->dirty & GL_DIRTY_LEGACY_SHADERS)
@@ -134,8 +137,11 @@ const gl_state_row gl_legacy_state_rows[] = {
     {GL_PROGRAM_ERROR_POSITION_ARB, IN, GL_FIELD(INT, 1, legacy.assembly_error_position), GL_INITIALLY(-1)},
     {GL_MATRIX_MODE, IN, GL_FIELD(ENUM, 1, legacy.transform.matrix_mode), GL_INITIALLY(GL_MODELVIEW)},
     {GL_NORMALIZE, IN, SHADER_SWITCH(transform.normalize)},
+    {GL_RASTER_POSITION_UNCLIPPED_IBM, IN, GL_SWITCH(legacy.transform.raster_position_unclipped, 0)},
     {GL_RESCALE_NORMAL, IN, SHADER_SWITCH(transform.rescale_normal)},
 
+    {GL_MAX_SHININESS_NV, IN, GL_STATE_CONSTANT(FLOAT, GL_LIMIT_LIGHT_EXPONENT)},
+    {GL_MAX_SPOT_EXPONENT_NV, IN, GL_STATE_CONSTANT(FLOAT, GL_LIMIT_LIGHT_EXPONENT)},
     {GL_MAX_LIGHTS, IN, GL_STATE_CONSTANT(INT, GL_LIMIT_LIGHTS)},
     {GL_LIGHTING, IN, SHADER_SWITCH(lighting.enabled)},
     LIGHT(0),

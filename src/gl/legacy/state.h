@@ -6,6 +6,7 @@
 
 enum {
     GL_LIMIT_LIGHTS = 8,
+    GL_LIMIT_LIGHT_EXPONENT = 128,
     GL_LIMIT_MATRIX_STACK_DEPTH = 64,
     GL_LIMIT_ATTRIB_STACK_DEPTH = 32,
     GL_LIMIT_LIST_NESTING = 64,
@@ -39,7 +40,7 @@ typedef struct {
 
 typedef struct {
     GLenum matrix_mode;
-    bool normalize, rescale_normal;
+    bool normalize, rescale_normal, raster_position_unclipped;
     gl_vec4 clip_planes[GL_LIMIT_CLIP_DISTANCES];
 } gl_legacy_transform;
 
@@ -80,7 +81,7 @@ typedef struct {
 } gl_fog_state;
 
 typedef struct {
-    GLenum function, sources[3], operands[3];
+    GLenum function, sources[4], operands[4]; /* only NV_texture_env_combine4 uses the last */
     float scale;
 } gl_combiner;
 
@@ -92,7 +93,6 @@ typedef struct {
 
 /* The fixed-function side of a texture unit. */
 typedef struct {
-
     GLenum mode;
     gl_vec4 color;
     gl_combiner combiners[2]; /* RGB, alpha */
@@ -131,8 +131,7 @@ typedef struct {
     uint32_t names[GL_LIMIT_NAME_STACK_DEPTH], name_count;
     uint32_t hit_count;
     bool is_hit;
-    bool is_strip, continues_line; /* of the draw being reported */
-    float hit_depths[2];           /* least, greatest */
+    float hit_depths[2]; /* least, greatest */
 } gl_render_mode_state;
 
 enum { GL_EVALUATOR_TARGETS = 9 }; /* from GL_MAP1_COLOR_4, or GL_MAP2_COLOR_4, on */
@@ -179,6 +178,7 @@ typedef struct {
     bool has_seen_q; /* some texture coordinate may have a q other than 1. Until then, fragments do not divide by it */
     bool runs_fixed_function;     /* in some stage, as of the last draw */
     uint32_t material_attributes; /* the parts of the materials that the vertices being drawn carry */
+    uint32_t saved_bitmaps;       /* how many quads of them wait to be drawn */
 
     /* While this is set, it gets each draw in place of the engine, and the vertex stage computes all that it can. */
     void (*intercept)(gl_context *ctx, const engine_draw_call *draw);
@@ -189,6 +189,7 @@ typedef struct {
     /* Each is made when first needed, and is private to the file of its name. */
     struct gl_fixed_function *fixed_function;
     struct gl_immediate *immediate;
+    struct gl_bitmaps *bitmaps;
     struct gl_list_state *list;
     struct gl_attrib_stacks *attrib_stacks;
     struct gl_evaluator_maps *evaluator_maps;
@@ -216,7 +217,7 @@ static inline uint32_t gl_legacy_note_topology(gl_legacy_state *legacy, ir_topol
 /* Call when a texture coordinate is given a q other than 1, or an array that may hold one. */
 void gl_legacy_note_q(gl_context *ctx);
 
-/* Draws the vertices that immediate mode has saved up, and clears GL_GATE_BATCH. */
+/* Draws the vertices or bitmaps that have been saved up, and clears GL_GATE_BATCH. */
 void gl_immediate_flush(gl_context *ctx);
 
 /* Adds a command to the display list being compiled. Copies `arguments` and `data`; the second may be NULL. */

@@ -5,15 +5,16 @@ void gl_texture_stage_init(gl_texture_stage *stage) {
     *stage = (gl_texture_stage){.mode = GL_MODULATE};
     for (int i = 0; i < 2; i++) {
         GLenum operand = i ? GL_SRC_ALPHA : GL_SRC_COLOR;
-        stage->combiners[i] =
-            (gl_combiner){GL_MODULATE, {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT}, {operand, operand, GL_SRC_ALPHA}, 1};
+        GLenum inverse = i ? GL_ONE_MINUS_SRC_ALPHA : GL_ONE_MINUS_SRC_COLOR;
+        stage->combiners[i] = (gl_combiner){
+            GL_MODULATE, {GL_TEXTURE, GL_PREVIOUS, GL_CONSTANT, GL_ZERO}, {operand, operand, GL_SRC_ALPHA, inverse}, 1};
         stage->generators[i].object_plane[i] = stage->generators[i].eye_plane[i] = 1;
     }
     for (int i = 0; i < 4; i++)
         stage->generators[i].mode = GL_EYE_LINEAR;
 }
 
-static const GLenum modes[] = {GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE, 0};
+static const GLenum modes[] = {GL_REPLACE, GL_MODULATE, GL_DECAL, GL_BLEND, GL_ADD, GL_COMBINE, GL_COMBINE4_NV, 0};
 /* The alpha combiner's choices are the last of the colour combiner's. */
 static const GLenum functions[] = {GL_DOT3_RGB,
                                    GL_DOT3_RGBA,

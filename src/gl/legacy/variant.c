@@ -71,11 +71,6 @@ static void emit_discard_unless(ir_builder *b, ir_value condition) {
     ir_end_if(b);
 }
 
-static ir_value emit_saturate(ir_builder *b, ir_value x) {
-    ir_value not_negative = ir_fmax(b, x, ir_f32(b, 0));
-    return ir_fmin(b, not_negative, ir_f32(b, 1));
-}
-
 static void emit_clip_distances(ir_builder *b, const rewriter *r) {
     UTIL_FOR_EACH_BIT(plane, r->key->clip_planes) {
         ir_value distance = ir_f32(b, 0);
@@ -103,7 +98,7 @@ static void rewrite_vertex(ir_builder *b, const ir_intrinsic *intrinsic, ir_valu
         (r->key->drops_clip_vertex && slot - LINK_SLOT_CLIP_VERTEX < 4))
         return;
     if (r->key->clamps_colors && slot - LINK_SLOT_COLOR < 16)
-        store.sources[0] = emit_saturate(b, store.sources[0]);
+        store.sources[0] = gl_emit_saturate(b, store.sources[0]);
     ir_emit_intrinsic(b, &store, results);
 }
 
@@ -151,7 +146,7 @@ static ir_value emit_sprite_coordinate(ir_builder *b, uint32_t component) {
 /* GL 4.6 compatibility §17.3.4: with a fixed-point buffer, both sides are compared as fixed-point numbers. */
 static ir_value emit_comparable_alpha(ir_builder *b, const gl_variant_key *key, ir_value alpha) {
     if (key->clamps_alpha)
-        alpha = emit_saturate(b, alpha);
+        alpha = gl_emit_saturate(b, alpha);
     return key->rounds_alpha ? ir_fround(b, ir_fmul(b, alpha, ir_f32(b, 255))) : alpha;
 }
 
@@ -183,7 +178,7 @@ static void rewrite_fragment(ir_builder *b, const ir_intrinsic *intrinsic, ir_va
     ir_intrinsic copy = *intrinsic;
     if (copy.op == IR_INTRINSIC_STORE_OUTPUT && slot < IR_OUTPUT_DEPTH && ir_type_of(b, copy.sources[0]) == IR_F32) {
         if (r->key->clamps_colors)
-            copy.sources[0] = emit_saturate(b, copy.sources[0]);
+            copy.sources[0] = gl_emit_saturate(b, copy.sources[0]);
         if (slot == IR_OUTPUT_COLOR + 3 && r->key->tests_alpha && r->key->alpha_compare != KERNEL_NEVER)
             emit_alpha_test(b, r, copy.sources[0]);
     }

@@ -1,6 +1,6 @@
 /* gl/pixel/store.c: glPixelStore, and the queries of pixel state. */
 #include "gl/context.h"
-#include "gl/legacy/pixel_rectangle.h"
+#include "gl/legacy/pixel_shaders.h"
 
 #define STORE_ROWS(PREFIX, store) \
     {GL_##PREFIX##_SWAP_BYTES, GL_IN_DESKTOP, GL_FIELD(BOOL, 1, store.swap_bytes)}, \

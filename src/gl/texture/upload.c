@@ -1,5 +1,5 @@
 /* gl/texture/upload.c: texels from the application: glTexImage, glTexSubImage and their compressed forms. */
-#include "gl/context.h"
+#include "gl/dispatch.h"
 #include "gl/legacy/pixel_list.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/levels.h"
@@ -161,9 +161,9 @@ _Static_assert(sizeof(gl_upload) <= GL_PIXEL_COMMAND_MAX_BYTES, "a display list 
 void gl_upload_texture(gl_call *call, const gl_upload *upload, const void *pixels) {
     gl_texture_ref ref;
     gl_parse_texture_target(call->ctx, upload->naming.target, &ref);
-    if (ref.is_proxy) /* never compiled into a list */
-        run_upload(call, upload, pixels);
-    else
+    if (!ref.is_proxy)
         gl_issue_pixel_command(call, &(gl_pixel_command){run_upload, upload, sizeof *upload, upload->format,
                                                          upload->type, request_of(upload, pixels)});
+    else if (gl_admit(call, GL_GATE_BEGIN)) /* it is never compiled into a list */
+        run_upload(call, upload, pixels);
 }

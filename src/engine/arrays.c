@@ -2,7 +2,7 @@
 
 enum { UPLOAD_BYTES = 96 << 10 };
 
-/* A stretch of the caller's memory. Interleaved arrays share one. */
+/* A stretch of the caller's memory, or of a buffer. Interleaved arrays share one. */
 typedef struct {
     uintptr_t begin, end;
     size_t offset_bytes; /* of its copy */
@@ -67,13 +67,39 @@ static element_range find_vertices(const engine_array_request *request, const en
 
 static element_range find_elements(const engine_array_request *request, const engine_attribute *attribute,
                                    element_range vertices) {
-    if (!attribute->pointer)
-        return (element_range){0};
     if (!attribute->stride_bytes)
         return (element_range){0, 1};
     if (attribute->divisor)
         return (element_range){request->base_instance, util_div_up(request->instance_count, attribute->divisor)};
     return vertices;
+}
+
+/* The elements that a draw reads of one array. */
+typedef struct {
+    element_range range;
+    uintptr_t begin;
+    size_t size_bytes;
+} array_part;
+
+static array_part find_part(const engine_attribute *attribute, element_range range) {
+    if (!range.count || !(attribute->pointer || attribute->buffer))
+        return (array_part){0};
+    return (array_part){range, (uintptr_t)attribute->pointer + (size_t)range.first * attribute->stride_bytes,
+                        (size_t)(range.count - 1) * attribute->stride_bytes + attribute->layout.size_bytes};
+}
+
+/* Turns the part's offset into an address. Returns false if the draw is to read the buffer itself. */
+static bool locate_in_stream(engine_queue *queue, engine_buffer *buffer, array_part *part) {
+    size_t size = engine_buffer_size(buffer);
+    bool is_inside = part->begin <= size && part->size_bytes <= size - part->begin;
+    const uint8_t *bytes = engine_buffer_bytes_to_copy(queue, buffer, is_inside ? part->size_bytes : UINT32_MAX);
+    part->begin += (uintptr_t)bytes;
+    return bytes;
+}
+
+static bool copies_indices(engine_queue *queue, const engine_array_request *request, const engine_elements *elements) {
+    size_t size = (size_t)elements->count * elements->index_bytes;
+    return size && (!request->index_buffer || engine_buffer_bytes_to_copy(queue, request->index_buffer, size));
 }
 
 bool engine_copy_arrays(engine_queue *queue, const engine_array_request *request, engine_elements *elements,
@@ -83,25 +109,30 @@ bool engine_copy_arrays(engine_queue *queue, const engine_array_request *request
     list.count = 0;
     const stretch *homes[IR_MAX_ATTRIBUTES];
     uintptr_t begins[IR_MAX_ATTRIBUTES];
-    UTIL_FOR_EACH_BIT(i, request->copied) {
+    UTIL_FOR_EACH_BIT(i, request->client | request->streamed) {
         const engine_attribute *attribute = &request->attributes[i];
         if (!vertices.count && attribute->stride_bytes && !attribute->divisor)
             vertices = find_vertices(request, elements);
-        element_range range = find_elements(request, attribute, vertices);
-        copies->arrays[i].first = range.first;
-        copies->arrays[i].count = range.count;
-        begins[i] = (uintptr_t)attribute->pointer + (size_t)range.first * attribute->stride_bytes;
-        size_t size = (size_t)(range.count - 1) * attribute->stride_bytes + attribute->layout.size_bytes;
-        homes[i] = range.count ? add_stretch(&list, begins[i], size) : NULL;
+        array_part part = find_part(attribute, find_elements(request, attribute, vertices));
+        if (attribute->buffer && !locate_in_stream(queue, attribute->buffer, &part))
+            continue;
+        copies->attributes |= 1u << i;
+        copies->arrays[i].first = part.range.first;
+        copies->arrays[i].count = part.range.count;
+        begins[i] = part.begin;
+        homes[i] = part.size_bytes ? add_stretch(&list, part.begin, part.size_bytes) : NULL;
     }
     uintptr_t indices = (uintptr_t)elements->indices;
+    copies->has_indices = copies_indices(queue, request, elements);
     const stretch *index_home =
-        request->copies_indices ? add_stretch(&list, indices, (size_t)elements->count * elements->index_bytes) : NULL;
+        copies->has_indices ? add_stretch(&list, indices, (size_t)elements->count * elements->index_bytes) : NULL;
+    if (!copies->attributes && !index_home)
+        return true;
     if (!copy_stretches(queue, &list))
         return false;
 
     copies->storage = queue->uploads;
-    UTIL_FOR_EACH_BIT(i, request->copied) {
+    UTIL_FOR_EACH_BIT(i, copies->attributes) {
         copies->arrays[i].offset_bytes = homes[i] ? homes[i]->offset_bytes + (begins[i] - homes[i]->begin) : 0;
     }
     if (index_home)
@@ -139,7 +170,8 @@ const kernel_attribute *engine_bind_arrays(engine_binder *binder, const engine_a
     uint32_t rank = 0;
     UTIL_FOR_EACH_BIT(i, arrays ? used : 0) {
         const engine_attribute *attribute = &attributes[i];
-        kernel_attribute array = attribute->buffer ? bind_buffer_array(binder, attribute) : copied_array(copies, i);
+        kernel_attribute array =
+            copies->attributes >> i & 1 ? copied_array(copies, i) : bind_buffer_array(binder, attribute);
         array.stride_bytes = attribute->stride_bytes;
         array.divisor = attribute->divisor;
         if (!array.count)

@@ -1,5 +1,5 @@
-/* engine/arrays.h: a draw's vertex arrays. Those in the caller's memory are copied once, as far as the draw reads them.
- */
+/* engine/arrays.h: a draw's vertex arrays. Those in the caller's memory are copied once, as far as the draw reads them,
+ * and so are those in streamed buffers if the draw is small. */
 #pragma once
 
 #include "engine/bindings.h"
@@ -7,6 +7,8 @@
 /* Where the copies lie. `storage` lasts until the queue's next draw. */
 typedef struct {
     engine_storage *storage; /* NULL if nothing was copied */
+    uint32_t attributes;     /* a bit for each that was */
+    bool has_indices;
     struct {
         size_t offset_bytes;
         uint32_t first, count;
@@ -15,8 +17,8 @@ typedef struct {
 
 typedef struct {
     const engine_attribute *attributes;
-    uint32_t copied; /* a bit for each attribute to copy */
-    bool copies_indices;
+    uint32_t client, streamed;   /* a bit for each attribute that must be copied, and that may be */
+    engine_buffer *index_buffer; /* or NULL */
     uint32_t first_vertex, base_instance, instance_count;
 } engine_array_request;
 

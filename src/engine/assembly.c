@@ -175,11 +175,6 @@ static uint8_t flags_of(ir_topology topology, uint32_t primitive, uint32_t run_c
     }
 }
 
-bool engine_topology_has_flags(ir_topology topology) {
-    return topology == IR_LINE_LOOP || topology == IR_LINE_STRIP || topology == IR_LINE_STRIP_ADJACENCY ||
-           topology == IR_QUADS || topology == IR_QUAD_STRIP || topology == IR_POLYGON;
-}
-
 UTIL_INLINE void split_triangles(uint32_t index_bytes, const uint8_t *restrict indices, size_t count,
                                  uint32_t *restrict first, uint32_t *restrict second, uint32_t *restrict third) {
     for (size_t i = 0; i < count; i++) {

@@ -51,7 +51,10 @@ void engine_assemble(const engine_elements *elements, engine_cursor cursor, cons
 void engine_drop_adjacency(engine_primitives *primitives);
 
 /* Whether some primitives of the topology have flags that are not zero. */
-bool engine_topology_has_flags(ir_topology topology);
+static inline bool engine_topology_has_flags(ir_topology topology) {
+    return topology == IR_LINE_LOOP || topology == IR_LINE_STRIP || topology == IR_LINE_STRIP_ADJACENCY ||
+           topology == IR_QUADS || topology == IR_QUAD_STRIP || topology == IR_POLYGON;
+}
 
 /* The elements that are not restarts. */
 uint32_t engine_count_vertices(const engine_elements *elements);

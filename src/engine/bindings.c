@@ -48,16 +48,34 @@ static uint32_t count_up_to_highest(uint32_t bits) {
     return bits ? util_log2(bits) + 1 : 0;
 }
 
+/* Gives no bytes unless the block's buffer is streamed. */
+static kernel_buffer copy_block(engine_binder *binder, engine_buffer_range range) {
+    const uint8_t *bytes =
+        range.buffer ? engine_buffer_bytes_to_copy(binder->queue, range.buffer, range.size_bytes) : NULL;
+    uint8_t *copy = bytes ? engine_task_allocate(binder->memory, range.size_bytes + ENGINE_ALIGNMENT) : NULL;
+    if (copy) {
+        memset(mempcpy(copy, bytes + range.offset_bytes, range.size_bytes), 0, ENGINE_ALIGNMENT);
+        binder->has_copied_blocks = true;
+    }
+    return (kernel_buffer){copy, range.size_bytes, range.size_bytes};
+}
+
+static kernel_buffer bind_block(engine_binder *binder, engine_buffer_range range, engine_access access) {
+    kernel_buffer copy = access == ENGINE_READS ? copy_block(binder, range) : (kernel_buffer){0};
+    if (copy.bytes)
+        return copy;
+    size_t to_end = range.buffer ? engine_buffer_size(range.buffer) - range.offset_bytes : 0;
+    return (kernel_buffer){engine_bind_buffer(binder, range, access), range.size_bytes, to_end};
+}
+
 static void bind_blocks(engine_binder *binder, const engine_buffer_range *ranges, uint32_t used, engine_access access,
                         const kernel_buffer **bound, bool *is_huge) {
     kernel_buffer blocks[IR_MAX_STORAGE_BLOCKS];
     size_t size = count_up_to_highest(used) * sizeof *blocks;
     memset(blocks, 0, size);
     UTIL_FOR_EACH_BIT(i, used) {
-        engine_buffer_range range = engine_trim_range(ranges[i]);
-        size_t to_end = range.buffer ? engine_buffer_size(range.buffer) - range.offset_bytes : 0;
-        blocks[i] = (kernel_buffer){engine_bind_buffer(binder, range, access), range.size_bytes, to_end};
-        *is_huge |= to_end > INT32_MAX - ENGINE_PADDING_BYTES;
+        blocks[i] = bind_block(binder, engine_trim_range(ranges[i]), access);
+        *is_huge |= blocks[i].zeros_offset > INT32_MAX - ENGINE_PADDING_BYTES;
     }
     *bound = engine_copy_if_changed(binder->memory, *bound, blocks, size);
 }

@@ -1,32 +1,37 @@
-#include "engine/binner.h"
+#include "engine/stages.h"
 
-#include "engine/queue.h"
-#include "engine/worker.h"
-
-enum { SMALL = 256, CAPACITY = 1024, PADDING = 8, MAX_RECORD_BYTES = 128 }; /* in vertices, and in primitives */
-
-struct engine_joined_batch {
-    float positions[CAPACITY + PADDING][4];
-    uint32_t corners[3][CAPACITY + PADDING];
-    uint32_t ids[CAPACITY + PADDING];
-    uint8_t flags[CAPACITY + PADDING];
-    _Alignas(32) uint8_t records[(CAPACITY + PADDING) * MAX_RECORD_BYTES];
+enum {
+    JOINED_PRIMITIVES = 2048,
+    JOINED_VERTICES = 3072,
+    PADDING = ENGINE_PRIMITIVE_PADDING,
+    LISTED_VERTICES = 3 * ENGINE_MAX_JOINING_PRIMITIVES + ENGINE_SPARE_VERTICES,
 };
 
-static void *allocate_in_pass(void *pass, size_t size) {
-    return engine_task_allocate_in_job(pass, size);
+struct engine_joined_arrays {
+    float positions[JOINED_VERTICES + PADDING][4];
+    uint32_t corners[3][JOINED_PRIMITIVES + PADDING];
+    uint32_t ids[JOINED_PRIMITIVES + PADDING];
+    uint8_t flags[JOINED_PRIMITIVES + PADDING];
+    uint32_t indices[LISTED_VERTICES + PADDING];
+    uint16_t table[ENGINE_VERTEX_TABLE_SIZE];
+    _Alignas(64) uint8_t records[];
+};
+
+static void *allocate_in_pass(void *owner, size_t size) {
+    const engine_binner *binner = owner;
+    return engine_worker_allocate_in_task(binner->worker, binner->pass, size);
 }
 
-static bool bin_now(engine_binner *binner, const raster_draw *draw, const raster_batch *batch) {
+static bool bin_batch(engine_binner *binner, const raster_draw *draw, const raster_batch *batch) {
     raster_worker *worker = engine_worker_raster(binner->worker);
     raster_chunk *chunk = NULL;
-    raster_allocator allocator = {allocate_in_pass, binner->pass};
-    if (!worker || !raster_bin(worker, binner->framebuffer, draw, batch, allocator, &chunk))
+    if (!worker ||
+        !raster_bin(worker, binner->framebuffer, draw, batch, (raster_allocator){allocate_in_pass, binner}, &chunk))
         return false;
     if (!chunk)
         return true;
     if (binner->last_link->chunk) {
-        engine_chunk_link *link = allocate_in_pass(binner->pass, sizeof *link);
+        engine_chunk_link *link = allocate_in_pass(binner, sizeof *link);
         if (!link)
             return false;
         binner->last_link = binner->last_link->next = link;
@@ -35,77 +40,92 @@ static bool bin_now(engine_binner *binner, const raster_draw *draw, const raster
     return true;
 }
 
-bool engine_flush_binner(engine_binner *binner) {
-    const raster_draw *draw = binner->held_draw;
-    if (!draw)
-        return true;
-    binner->held_draw = NULL;
-    for (uint32_t corner = 0; corner < 3; corner++)
-        memset(binner->joined->corners[corner] + binner->held.primitive_count, 0, PADDING * sizeof(uint32_t));
-    return bin_now(binner, draw, &binner->held);
-}
-
-static bool are_alike(const raster_draw *a, const raster_draw *b) {
-    return b && memcmp(a, b, sizeof *a) == 0;
-}
-
-static bool is_small(const raster_batch *batch) {
-    return batch->vertex_count <= SMALL && batch->primitive_count <= SMALL && batch->record_bytes <= MAX_RECORD_BYTES;
-}
-
-static bool can_join(const raster_batch *held, const raster_batch *batch) {
-    return is_small(batch) && held->vertex_count + batch->vertex_count <= CAPACITY &&
-           held->primitive_count + batch->primitive_count <= CAPACITY && held->record_bytes == batch->record_bytes &&
-           held->line_end_provokes == batch->line_end_provokes && !held->flags == !batch->flags &&
-           !held->primitive_ids == !batch->primitive_ids;
-}
-
-static bool begin_holding(engine_binner *binner, const raster_draw *draw, const raster_batch *like) {
-    engine_joined_batch *joined = engine_worker_area(binner->worker, ENGINE_AREA_JOINED, sizeof *joined);
-    if (!joined)
-        return false;
-    binner->joined = joined;
-    binner->held_draw = draw;
-    binner->held = (raster_batch){
-        .positions = joined->positions,
-        .records = joined->records,
-        .record_bytes = like->record_bytes,
-        .line_end_provokes = like->line_end_provokes,
-        .primitive_ids = like->primitive_ids ? joined->ids : NULL,
-        .flags = like->flags ? joined->flags : NULL,
-    };
-    for (uint32_t corner = 0; corner < 3; corner++)
-        binner->held.corners[corner] = like->corners[corner] ? joined->corners[corner] : NULL;
+static bool bin_primitives(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,
+                           const engine_primitives *primitives) {
+    bool last_provokes = !draw->elements.first_vertex_provokes;
+    uint32_t rotation = primitives->corner_count == 3 && last_provokes;
+    for (uint32_t first = 0; first < primitives->count; first += RASTER_MAX_BATCH_PRIMITIVES) {
+        raster_batch batch = {
+            .positions = shaded->vertices.positions,
+            .records = shaded->vertices.records,
+            .record_bytes = shaded->record_bytes,
+            .vertex_count = shaded->vertex_count,
+            .primitive_count = UTIL_MIN(primitives->count - first, RASTER_MAX_BATCH_PRIMITIVES),
+            .line_end_provokes = last_provokes,
+            .primitive_ids = primitives->ids ? primitives->ids + first : NULL,
+            .flags = primitives->flags ? primitives->flags + first : NULL,
+        };
+        for (uint32_t corner = 0; corner < primitives->corner_count; corner++)
+            batch.corners[(corner + rotation) % 3] = primitives->corners[corner] + first;
+        if (!bin_batch(binner, &draw->state->raster, &batch))
+            return false;
+    }
     return true;
 }
 
-static void hold(engine_binner *binner, const raster_batch *batch) {
-    engine_joined_batch *joined = binner->joined;
-    size_t vertex = binner->held.vertex_count, primitive = binner->held.primitive_count;
-    memcpy(joined->positions + vertex, batch->positions, batch->vertex_count * sizeof *batch->positions);
-    memcpy(joined->records + vertex * batch->record_bytes, batch->records,
-           (size_t)batch->vertex_count * batch->record_bytes);
-    for (uint32_t corner = 0; corner < 3 && batch->corners[corner]; corner++)
-        for (uint32_t i = 0; i < batch->primitive_count; i++)
-            joined->corners[corner][primitive + i] = batch->corners[corner][i] + vertex;
-    if (batch->primitive_ids)
-        memcpy(joined->ids + primitive, batch->primitive_ids, batch->primitive_count * sizeof *joined->ids);
-    if (batch->flags)
-        memcpy(joined->flags + primitive, batch->flags, batch->primitive_count);
-    binner->held.vertex_count += batch->vertex_count;
-    binner->held.primitive_count += batch->primitive_count;
+bool engine_flush_binner(engine_binner *binner) {
+    const engine_recorded_draw *draw = binner->joined_draw;
+    if (!draw)
+        return true;
+    binner->joined_draw = NULL;
+    engine_pad_primitives(&binner->joined.primitives);
+    return bin_primitives(binner, draw, &binner->joined, &binner->joined.primitives);
 }
 
-bool engine_bin(engine_binner *binner, const raster_draw *draw, const raster_batch *batch,
-                const raster_draw *next_draw) {
-    if (!are_alike(draw, binner->held_draw) || !can_join(&binner->held, batch)) {
-        if (!engine_flush_binner(binner))
-            return false;
-        if (!is_small(batch) || !are_alike(draw, next_draw))
-            return bin_now(binner, draw, batch);
-        if (!begin_holding(binner, draw, batch))
-            return false;
-    }
-    hold(binner, batch);
+bool engine_bin(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,
+                const engine_primitives *primitives) {
+    return engine_flush_binner(binner) && bin_primitives(binner, draw, shaded, primitives);
+}
+
+/* One raster pipeline means one layout of records and one number of corners. */
+static bool are_alike(const engine_recorded_draw *a, const engine_recorded_draw *b) {
+    if (a->elements.first_vertex_provokes != b->elements.first_vertex_provokes ||
+        engine_topology_has_flags(a->elements.topology) != engine_topology_has_flags(b->elements.topology))
+        return false;
+    return a->state == b->state || (a->state->pipeline->wants_ids == b->state->pipeline->wants_ids &&
+                                    memcmp(&a->state->raster, &b->state->raster, sizeof(raster_draw)) == 0);
+}
+
+static bool can_join(const engine_binner *binner, const engine_recorded_draw *draw, uint32_t count) {
+    const engine_shaded *joined = &binner->joined;
+    return binner->joined_draw && joined->primitives.count + count <= JOINED_PRIMITIVES &&
+           joined->vertex_count + engine_vertex_list_limit(3 * count) <= JOINED_VERTICES &&
+           are_alike(binner->joined_draw, draw);
+}
+
+/* Points `to` past that many vertices and primitives. */
+static void point_into(engine_shaded *to, engine_joined_arrays *arrays, const engine_recorded_draw *draw,
+                       size_t vertex_count, size_t primitive_count) {
+    const engine_pipeline *pipeline = draw->state->pipeline;
+    to->record_bytes = pipeline->stages[IR_STAGE_VERTEX]->record_bytes;
+    to->vertices =
+        (kernel_outputs){arrays->positions + vertex_count, arrays->records + vertex_count * to->record_bytes};
+    for (uint32_t corner = 0; corner < 3; corner++)
+        to->primitives.corners[corner] = arrays->corners[corner] + primitive_count;
+    to->primitives.ids = pipeline->wants_ids ? arrays->ids + primitive_count : NULL;
+    to->primitives.flags = engine_topology_has_flags(draw->elements.topology) ? arrays->flags + primitive_count : NULL;
+    to->primitives.corner_count = draw->elements.corner_count;
+    to->vertex_count = to->primitives.count = 0;
+}
+
+static bool begin_joining(engine_binner *binner, const engine_recorded_draw *draw) {
+    size_t record_bytes = draw->state->pipeline->stages[IR_STAGE_VERTEX]->record_bytes;
+    size_t size = sizeof(engine_joined_arrays) + (JOINED_VERTICES + PADDING) * record_bytes;
+    binner->arrays = engine_worker_area(binner->worker, ENGINE_AREA_JOINED, size);
+    if (!binner->arrays)
+        return false;
+    binner->joined_draw = draw;
+    point_into(&binner->joined, binner->arrays, draw, 0, 0);
+    return true;
+}
+
+bool engine_find_room_to_join(engine_binner *binner, const engine_recorded_draw *draw, uint32_t count,
+                              engine_shaded *room, engine_vertex_list *list) {
+    if (!can_join(binner, draw, count) && !(engine_flush_binner(binner) && begin_joining(binner, draw)))
+        return false;
+    point_into(room, binner->arrays, draw, binner->joined.vertex_count, binner->joined.primitives.count);
+    list->indices = binner->arrays->indices;
+    list->table = binner->arrays->table;
+    list->first_place = binner->joined.vertex_count;
     return true;
 }

@@ -4,14 +4,25 @@
 #pragma once
 
 #include "engine/task.h"
+#include "engine/vertex_list.h"
+#include "kernel/outputs.h"
 #include "raster/raster.h"
+
+typedef struct engine_recorded_draw engine_recorded_draw;
+
+typedef struct {
+    kernel_outputs vertices;
+    uint32_t vertex_count, record_bytes;
+    engine_primitives primitives;
+    bool is_in_order; /* each primitive's vertices follow those of the one before */
+} engine_shaded;
 
 typedef struct engine_chunk_link {
     raster_chunk *chunk; /* or NULL */
     struct engine_chunk_link *next;
 } engine_chunk_link;
 
-typedef struct engine_joined_batch engine_joined_batch;
+typedef struct engine_joined_arrays engine_joined_arrays;
 
 typedef struct {
     engine_worker *worker;
@@ -19,12 +30,24 @@ typedef struct {
     const raster_framebuffer *framebuffer;
     engine_chunk_link *last_link; /* at first the empty head of the job's list */
 
-    const raster_draw *held_draw; /* of the primitives that are held back, or NULL */
-    raster_batch held;
-    engine_joined_batch *joined;
+    const engine_recorded_draw *joined_draw; /* the first of those that are being joined, or NULL */
+    engine_joined_arrays *arrays;
+    engine_shaded joined;
 } engine_binner;
 
-/* `next_draw` is that of the primitives to come, or NULL; it tells whether these are worth holding back. */
-bool engine_bin(engine_binner *binner, const raster_draw *draw, const raster_batch *batch,
-                const raster_draw *next_draw);
+bool engine_bin(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,
+                const engine_primitives *primitives);
+
+enum { ENGINE_MAX_JOINING_PRIMITIVES = 256 };
+
+/* Points `room` and `list` at the end of the joined batch, for up to `count` points, lines or triangles to be assembled
+ * and shaded there. engine_join then adds what `room` has come to hold. */
+bool engine_find_room_to_join(engine_binner *binner, const engine_recorded_draw *draw, uint32_t count,
+                              engine_shaded *room, engine_vertex_list *list);
+
+static inline void engine_join(engine_binner *binner, const engine_shaded *room) {
+    binner->joined.vertex_count += room->vertex_count;
+    binner->joined.primitives.count += room->primitives.count;
+}
+
 bool engine_flush_binner(engine_binner *binner);

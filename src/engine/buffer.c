@@ -9,6 +9,9 @@ enum {
     /* What may be copied to new storage, to save splitting a pass's geometry work, or waiting or ending the pass. */
     CHEAP_COPY_BYTES = 4 << 10,
     TOLERABLE_COPY_BYTES = 128 << 10,
+    /* What draws may copy of a streamed buffer for each write, and what each copy costs beside its bytes. */
+    STREAMING_CREDIT_BYTES = 16 << 10,
+    COPY_OVERHEAD_BYTES = 256,
     JOB_BYTES = 256 << 10,
     BYTES_PER_NS = 8,
 };
@@ -19,6 +22,7 @@ struct engine_buffer {
     size_t size_bytes;
     /* Nothing was ever written from here on. GL leaves those bytes undefined, so filling them needs no waiting. */
     _Atomic size_t written_bytes;
+    _Atomic uint32_t credit_bytes; /* not zero while it is streamed */
     engine_storage *storage;
 };
 
@@ -80,10 +84,37 @@ static void note_written(engine_buffer *buffer, size_t end) {
         atomic_store_explicit(&buffer->written_bytes, end, memory_order_relaxed);
 }
 
+static void set_credit(engine_buffer *buffer, uint32_t bytes) {
+    atomic_store_explicit(&buffer->credit_bytes, bytes, memory_order_relaxed);
+}
+
 engine_storage *engine_buffer_storage(engine_buffer *buffer, engine_access access) {
-    if (engine_access_writes(access))
+    if (engine_access_writes(access)) {
         note_written(buffer, buffer->size_bytes);
+        set_credit(buffer, 0);
+    }
     return buffer->storage;
+}
+
+bool engine_buffer_is_streamed(const engine_buffer *buffer) {
+    return atomic_load_explicit(&buffer->credit_bytes, memory_order_relaxed);
+}
+
+const uint8_t *engine_buffer_bytes_to_copy(engine_queue *queue, engine_buffer *buffer, size_t size_bytes) {
+    engine_resource *resource = &buffer->storage->resource;
+    size_t credit = atomic_load_explicit(&buffer->credit_bytes, memory_order_relaxed);
+    if (!credit)
+        return NULL;
+    bool is_unused = atomic_load_explicit(&resource->references, memory_order_acquire) == 1;
+    if (size_bytes + COPY_OVERHEAD_BYTES >= credit || buffer->map_count ||
+        (!is_unused && engine_pass_conflict(queue, resource, ENGINE_READS))) {
+        set_credit(buffer, 0);
+        return NULL;
+    }
+    set_credit(buffer, credit - size_bytes - COPY_OVERHEAD_BYTES);
+    if (!is_unused)
+        engine_wait_for_resource(queue, resource, ENGINE_READS); /* for the write that began the streaming */
+    return buffer->storage->bytes;
 }
 
 engine_buffer_range engine_trim_range(engine_buffer_range range) {
@@ -93,9 +124,17 @@ engine_buffer_range engine_trim_range(engine_buffer_range range) {
     return range;
 }
 
+/* Also begins or prolongs streaming, for the sake of the next write. */
 static bool can_write_at_once(engine_queue *queue, engine_buffer_range range) {
-    return range.offset_bytes >= range.buffer->written_bytes ||
-           engine_resource_is_idle(queue, &range.buffer->storage->resource, ENGINE_WRITES);
+    engine_buffer *buffer = range.buffer;
+    bool is_free = range.offset_bytes >= buffer->written_bytes ||
+                   engine_resource_is_idle(queue, &buffer->storage->resource, ENGINE_WRITES);
+    bool was_streamed = engine_buffer_is_streamed(buffer);
+    if (range.size_bytes < STREAMING_CREDIT_BYTES && (was_streamed || !is_free)) {
+        set_credit(buffer, STREAMING_CREDIT_BYTES);
+        queue->stale |= was_streamed ? 0 : ENGINE_CHANGED_BUFFER_STORAGE;
+    }
+    return is_free;
 }
 
 /* Moves the buffer to new storage, leaving the old to the work that reads it. What lies outside `dropped` is copied, if
@@ -177,14 +216,17 @@ static void queue_write(engine_queue *queue, engine_buffer_range to, const void 
     submit_write(task, copy ? memcpy(copy, data, size) : NULL, engine_task_submit);
 }
 
+static bool rename_for_write(engine_queue *queue, engine_buffer_range to) {
+    bool ends_pass = engine_pass_conflict(queue, &to.buffer->storage->resource, ENGINE_WRITES) == ENGINE_TILES_CONFLICT;
+    size_t limit_bytes = to.size_bytes + (ends_pass ? TOLERABLE_COPY_BYTES : CHEAP_COPY_BYTES);
+    return rename_buffer(queue, to, limit_bytes, util_pages_allocate);
+}
+
 void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void *data) {
     to = engine_trim_range(to);
     if (!to.size_bytes)
         return;
-    bool ends_pass = engine_pass_conflict(queue, &to.buffer->storage->resource, ENGINE_WRITES) == ENGINE_TILES_CONFLICT;
-    size_t limit_bytes = to.size_bytes + (ends_pass ? TOLERABLE_COPY_BYTES : CHEAP_COPY_BYTES);
-    if (to.size_bytes >= 4 * (size_t)JOB_BYTES ||
-        !(can_write_at_once(queue, to) || rename_buffer(queue, to, limit_bytes, util_pages_allocate))) {
+    if (to.size_bytes >= 4 * (size_t)JOB_BYTES || !(can_write_at_once(queue, to) || rename_for_write(queue, to))) {
         queue_write(queue, to, data, 0);
         return;
     }
@@ -234,7 +276,7 @@ void engine_invalidate_buffer(engine_queue *queue, engine_buffer *buffer) {
     if (buffer->map_count)
         return;
     prepare_to_write(queue, (engine_buffer_range){buffer, 0, buffer->size_bytes}, ENGINE_MAP_DISCARD_BUFFER);
-    buffer->written_bytes = 0;
+    atomic_store_explicit(&buffer->written_bytes, 0, memory_order_relaxed);
 }
 
 void *engine_map_buffer(engine_queue *queue, engine_buffer_range range, uint32_t flags) {

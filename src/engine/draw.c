@@ -1,7 +1,11 @@
 /* Records a draw: settles its numbers, copies what it reads of the caller's memory, and cuts it into pieces. */
 #include "engine/recording.h"
 
-enum { MAX_MIXED_ELEMENTS = 96 }; /* instances up to this size share lanes */
+enum {
+    MAX_MIXED_ELEMENTS = 96, /* instances up to this size share lanes */
+    MAX_SMALL_ELEMENTS = 512,
+    MAX_STREAMED_ELEMENTS = 4096, /* more are not worth searching for the range of their vertices */
+};
 
 /* Waiting here costs little: the thread works meanwhile, and the draw can then be cut up like any other. */
 static void read_feedback_count(engine_queue *queue, engine_draw_call *call) {
@@ -52,23 +56,32 @@ static bool copies_vertices(const engine_state *state, uint32_t copied) {
 
 /* Recording reads the indices to find restarts, and the range of the vertices to copy. */
 static void await_indices(const engine_recording *r) {
+    const engine_snapshot *snapshot = r->queue->snapshot;
     engine_buffer *indices = r->traits.index_buffer;
-    if (indices && (r->draw.elements.restarts || copies_vertices(r->state, r->queue->snapshot->copied_attributes)))
+    if (indices && (r->draw.elements.restarts ||
+                    copies_vertices(r->state, snapshot->client_attributes | snapshot->streamed_attributes)))
         engine_wait_for_resource(r->queue, &engine_buffer_storage(indices, ENGINE_READS)->resource, ENGINE_READS);
 }
 
-static bool copy_caller_memory(engine_recording *r, const engine_draw_call *call) {
+static bool copy_arrays(engine_recording *r, const engine_draw_call *call) {
     engine_array_request request = {
         .attributes = r->state->attributes,
-        .copied = r->queue->snapshot->copied_attributes,
-        .copies_indices = call->index_bytes && !call->index_buffer,
+        .client = r->queue->snapshot->client_attributes,
+        .streamed = r->queue->snapshot->streamed_attributes,
+        .index_buffer = r->traits.index_buffer,
         .first_vertex = r->draw.first_vertex,
         .base_instance = call->base_instance,
         .instance_count = call->instance_count,
     };
-    if (!request.copied && !request.copies_indices)
+    bool may_copy_indices = call->index_bytes && (!call->index_buffer || engine_buffer_is_streamed(call->index_buffer));
+    if (!request.client && !request.streamed && !may_copy_indices)
         return true;
-    return engine_copy_arrays(r->queue, &request, &r->draw.elements, &r->copies);
+    if (!engine_copy_arrays(r->queue, &request, &r->draw.elements, &r->copies))
+        return false;
+    r->queue->snapshot->streamed_attributes &= r->copies.attributes;
+    if (r->copies.has_indices)
+        r->traits.index_buffer = NULL;
+    return true;
 }
 
 static bool add_whole_instances(engine_recording *r, engine_piece *piece, uint32_t instance_count,
@@ -85,8 +98,15 @@ static bool add_whole_instances(engine_recording *r, engine_piece *piece, uint32
 
 static bool add_pieces(engine_recording *r, uint32_t instance_count) {
     const engine_elements *elements = &r->draw.elements;
-    uint32_t piece_size = engine_choose_piece_size(r, (uint64_t)engine_primitives_at_most(elements) * instance_count);
-    engine_piece piece = {.cursor = engine_first_primitive(elements), .instance_count = 1};
+    engine_piece piece = {.cursor = engine_first_primitive(elements),
+                          .primitive_count = engine_primitives_at_most(elements),
+                          .instance_count = instance_count};
+    uint64_t total = (uint64_t)piece.primitive_count * instance_count;
+    uint32_t piece_size = engine_choose_piece_size(r, total);
+    if (total && total <= piece_size && !elements->restarts)
+        return engine_record_piece(r, &piece);
+
+    piece.instance_count = 1;
     engine_cursor first = piece.cursor, next = first;
     piece.primitive_count = engine_skip_primitives(elements, &next, piece_size + 1);
     if (piece.primitive_count <= piece_size)
@@ -113,14 +133,17 @@ void engine_draw(engine_queue *queue, const engine_state *state, uint32_t change
     engine_begin_recording(&r, queue, state);
     r.traits.topology = call.topology;
     r.traits.mixes_instances = call.instance_count > 1 && call.count <= MAX_MIXED_ELEMENTS;
+    r.traits.is_small = (uint64_t)call.count * call.instance_count <= MAX_SMALL_ELEMENTS;
     r.traits.index_buffer = call.index_bytes ? call.index_buffer : NULL;
     describe_draw(&r.draw, state, &call);
+    if (call.count > MAX_STREAMED_ELEMENTS)
+        queue->snapshot->streamed_attributes = 0;
     await_indices(&r);
     if (engine_has_active_query(queue, ENGINE_QUERY_VERTICES_SUBMITTED))
         engine_add_to_queries(queue, ENGINE_QUERY_VERTICES_SUBMITTED,
                               (uint64_t)engine_count_vertices(&r.draw.elements) * call.instance_count);
     if (r.draw.elements.count < r.draw.elements.corner_count || !call.instance_count)
         return;
-    if (!copy_caller_memory(&r, &call) || !engine_record_state(&r) || !add_pieces(&r, call.instance_count))
+    if (!copy_arrays(&r, &call) || !engine_record_state(&r) || !add_pieces(&r, call.instance_count))
         engine_flag_out_of_memory(queue);
 }

@@ -31,13 +31,14 @@ static void attach_buffer(engine_feedback *feedback, uint32_t buffer, engine_buf
 
 engine_feedback *engine_feedback_create(const engine_feedback_layout *layout,
                                         const engine_buffer_range buffers[ENGINE_MAX_FEEDBACK_BUFFERS]) {
-    engine_feedback *feedback = calloc(1, sizeof *feedback);
+    engine_feedback *feedback = malloc(sizeof *feedback);
     if (!feedback)
         return NULL;
+    size_t layout_bytes = (const uint8_t *)(layout->captures + layout->count) - (const uint8_t *)layout;
+    memset(feedback, 0, offsetof(engine_feedback, layout));
+    memcpy(&feedback->layout, layout, layout_bytes);
     feedback->resource = (engine_resource){.references = 1, .destroy = destroy_feedback};
-    feedback->layout = *layout;
-    feedback->layout_hash =
-        util_hash(layout, (const uint8_t *)(layout->captures + layout->count) - (const uint8_t *)layout);
+    feedback->layout_hash = util_hash(layout, layout_bytes);
     for (uint32_t buffer = 0; buffer < ENGINE_MAX_FEEDBACK_BUFFERS; buffer++)
         if (layout->stride_dwords[buffer])
             attach_buffer(feedback, buffer, buffers[buffer]);

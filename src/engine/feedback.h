@@ -6,13 +6,13 @@
 #include "engine/draw.h"
 
 struct engine_feedback {
-    engine_resource resource; /* tasks that capture write it */
-    engine_feedback_layout layout;
-    uint64_t layout_hash;
+    engine_resource resource;                                 /* tasks that capture write it */
     engine_buffer_range buffers[ENGINE_MAX_FEEDBACK_BUFFERS]; /* those that are written */
     bool has_gaps[ENGINE_MAX_FEEDBACK_BUFFERS];
     uint32_t streams;                                           /* a bit for each that is captured */
     uint64_t capacity[IR_MAX_STREAMS], written[IR_MAX_STREAMS]; /* in vertices */
+    uint64_t layout_hash;
+    engine_feedback_layout layout; /* last, since most of it is left unset */
 };
 
 /* Where a draw captures to. */

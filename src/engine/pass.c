@@ -8,7 +8,8 @@ enum {
     PIECE_NS = 400,
     PRIMITIVE_NS = 10,
     TILE_NS = 300,
-    JOB_NS = 10000,                  /* small pieces are grouped up to this */
+    SHORTEST_JOB_NS = 10000, /* small pieces are grouped up to this at first, and up to the next in a long pass */
+    LONGEST_JOB_NS = 80000,
     GEOMETRY_NS_PER_THREAD = 160000, /* a geometry task is full at this, or at the next */
     JOBS_PER_THREAD = 16,
 };
@@ -16,7 +17,7 @@ enum {
 enum {
     MAX_FRESH_BYTES = 4 << 20,
     PATIENCE_NS = 1000000, /* how long a pass may be open before idle threads start on it */
-    PIECES_BETWEEN_LOOKS = 8,
+    PIECES_BETWEEN_LOOKS = 16,
 };
 
 /* Consecutive pieces, for one thread. */
@@ -29,8 +30,8 @@ struct engine_geometry_job {
 typedef struct {
     engine_pass *pass;
     uint32_t job_count, job_limit;
-    uint64_t last_job_ns, total_ns;
-    uint64_t binning_ns; /* of the pieces that leave something in the pass's memory */
+    uint64_t job_ns, last_job_ns, total_ns; /* the first is what a job should come to */
+    uint64_t binning_ns;                    /* of the pieces that leave something in the pass's memory */
     uint32_t turn_count;
     _Atomic uint32_t turn;
     engine_geometry_job *jobs[];
@@ -42,8 +43,7 @@ static bool run_geometry_job(engine_worker *worker, void *data, uint32_t index) 
     engine_binner binner = {worker, work->pass->tiles, &work->pass->framebuffer, &job->chunks};
     bool succeeded = true;
     for (engine_piece *piece = job->first; piece; piece = piece->next) {
-        const raster_draw *next_draw = piece->next ? &piece->next->draw->state.raster : NULL;
-        engine_piece_run run = {piece, &piece->draw->state, worker, &binner, next_draw, &work->turn};
+        engine_piece_run run = {piece, piece->draw->state, worker, &binner, &work->turn};
         succeeded &= engine_run_piece(&run);
     }
     return engine_flush_binner(&binner) && succeeded;
@@ -204,7 +204,7 @@ static bool holds_much_fresh_memory(const engine_task *task) {
 static bool is_full(const engine_task *geometry, const geometry_work *work) {
     if (holds_much_fresh_memory(geometry))
         return true;
-    return work->last_job_ns >= JOB_NS &&
+    return work->last_job_ns >= work->job_ns &&
            (work->job_count == work->job_limit ||
             work->binning_ns >= (uint64_t)GEOMETRY_NS_PER_THREAD * work->job_limit / JOBS_PER_THREAD);
 }
@@ -223,7 +223,7 @@ static bool keeps_threads_waiting(engine_pass *pass) {
 }
 
 static engine_geometry_job *job_with_room(engine_pass *pass, geometry_work *work) {
-    if (work->job_count && work->last_job_ns < JOB_NS)
+    if (work->job_count && work->last_job_ns < work->job_ns)
         return work->jobs[work->job_count - 1];
     engine_geometry_job *job = engine_task_allocate(pass->tiles, sizeof *job);
     if (!job)
@@ -232,6 +232,8 @@ static engine_geometry_job *job_with_room(engine_pass *pass, geometry_work *work
     *pass->job_link = work->jobs[work->job_count++] = job;
     pass->job_link = &job->next;
     work->last_job_ns = 0;
+    work->job_ns =
+        UTIL_CLAMP(pass->geometry_ns / 2 / pass->tiles->queue->thread_count, SHORTEST_JOB_NS, LONGEST_JOB_NS);
     return job;
 }
 
@@ -240,8 +242,8 @@ static void add_to_job(geometry_work *work, engine_geometry_job *job, engine_pie
     job->last = piece;
     work->last_job_ns += cost_ns;
     work->total_ns += cost_ns;
-    work->binning_ns += piece->draw->state.raster.pipeline ? cost_ns : 0;
-    if (piece->draw->state.capture)
+    work->binning_ns += piece->draw->state->raster.pipeline ? cost_ns : 0;
+    if (piece->draw->state->capture)
         piece->turn = work->turn_count++;
 }
 
@@ -256,7 +258,7 @@ bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
     }
     *copy = *piece;
     uint64_t primitives = (uint64_t)piece->primitive_count * piece->instance_count;
-    uint64_t cost_ns = PIECE_NS + primitives * engine_amplification(queue, piece->draw->state.pipeline) * PRIMITIVE_NS;
+    uint64_t cost_ns = PIECE_NS + primitives * engine_amplification(queue, piece->draw->state->pipeline) * PRIMITIVE_NS;
     add_to_job(work, job, copy, cost_ns);
     pass->geometry_ns += cost_ns;
 
@@ -266,6 +268,15 @@ bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
     if (size > queue->pass_budget_bytes || holds_much_fresh_memory(pass->tiles) || keeps_threads_waiting(pass))
         engine_pass_end(queue);
     return queue->pass && pass->geometry;
+}
+
+bool engine_pass_keep_in_order(engine_pass *pass) {
+    geometry_work *work = engine_task_data(pass->geometry);
+    if (work->job_count > 1 || work->last_job_ns >= work->job_ns)
+        return false;
+    work->job_limit = 1;
+    work->job_ns = LONGEST_JOB_NS;
+    return true;
 }
 
 bool engine_pass_has_open_pieces(const engine_pass *pass) {

@@ -32,6 +32,10 @@ void engine_pass_attach(engine_pass *pass, const engine_framebuffer *framebuffer
 bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece);
 bool engine_pass_has_open_pieces(const engine_pass *pass);
 
+/* Has the open geometry task, which has pieces, run them and those to come one after another. That resolves a hazard
+ * between small draws for less than a task costs. Returns false if it has too many for that. */
+bool engine_pass_keep_in_order(engine_pass *pass);
+
 /* Both do nothing if nothing is open. */
 void engine_pass_submit_geometry(engine_queue *queue);
 void engine_pass_end(engine_queue *queue);

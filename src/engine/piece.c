@@ -140,47 +140,13 @@ static void capture_streams(engine_piece_run *run, const engine_shaded *shaded, 
                               shaded->is_in_order ? NULL : streams[stream].corners, streams[stream].corner_count);
 }
 
-static bool bin_primitives(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *primitives) {
-    bool last_provokes = !run->piece->draw->elements.first_vertex_provokes;
-    uint32_t rotation = primitives->corner_count == 3 && last_provokes;
-    for (uint32_t first = 0; first < primitives->count; first += RASTER_MAX_BATCH_PRIMITIVES) {
-        raster_batch batch = {
-            .positions = shaded->vertices.positions,
-            .records = shaded->vertices.records,
-            .record_bytes = shaded->record_bytes,
-            .vertex_count = shaded->vertex_count,
-            .primitive_count = UTIL_MIN(primitives->count - first, RASTER_MAX_BATCH_PRIMITIVES),
-            .line_end_provokes = last_provokes,
-            .primitive_ids = primitives->ids ? primitives->ids + first : NULL,
-            .flags = primitives->flags ? primitives->flags + first : NULL,
-        };
-        for (uint32_t corner = 0; corner < primitives->corner_count; corner++)
-            batch.corners[(corner + rotation) % 3] = primitives->corners[corner] + first;
-        if (!engine_bin(run->binner, &run->state->raster, &batch, run->next_draw))
-            return false;
-    }
-    return true;
-}
-
-static void count_primitives(const engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
-                             uint32_t stream_count) {
-    const engine_draw_state *state = run->state;
-    for (uint32_t stream = 0; !state->pipeline->stages[IR_STAGE_MESH] && stream < stream_count; stream++)
-        state->counters->generated[stream] += streams[stream].count;
-    if (!state->raster.pipeline)
-        return;
-    engine_count(run, ENGINE_QUERY_CLIPPING_INPUTS, streams[0].count);
-    if (engine_find_total(state->counters, ENGINE_QUERY_CLIPPING_OUTPUTS))
-        engine_count(run, ENGINE_QUERY_CLIPPING_OUTPUTS, engine_count_unclipped(&state->raster, shaded, &streams[0]));
-}
-
 bool engine_deliver(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
                     uint32_t stream_count) {
     if (run->state->counters)
-        count_primitives(run, shaded, streams, stream_count);
+        engine_count_primitives(run, shaded, streams, stream_count);
     if (run->state->capture)
         capture_streams(run, shaded, streams, stream_count);
-    return !run->state->raster.pipeline || bin_primitives(run, shaded, &streams[0]);
+    return !run->state->raster.pipeline || engine_bin(run->binner, run->piece->draw, shaded, &streams[0]);
 }
 
 bool engine_run_after(engine_piece_run *run, ir_stage stage, const engine_shaded *shaded) {
@@ -200,6 +166,9 @@ static bool run_stages(engine_piece_run *run) {
 }
 
 bool engine_run_piece(engine_piece_run *run) {
+    const engine_piece *piece = run->piece;
+    if (engine_can_join(piece->draw, (uint64_t)piece->primitive_count * piece->instance_count))
+        return engine_run_joining_piece(run);
     bool succeeded = run_stages(run);
     if (run->state->capture && !run->has_passed_turn) {
         wait_for_turn(run);

@@ -58,13 +58,20 @@ typedef struct {
     raster_draw raster; /* with no pipeline if the rasteriser discards */
 } engine_draw_state;
 
-typedef struct {
-    engine_draw_state state;
+struct engine_recorded_draw {
+    const engine_draw_state *state;
     engine_elements elements;
     engine_mesh_tasks tasks;
     uint32_t first_vertex;
     uint32_t base_vertex, base_instance, draw_id;
-} engine_recorded_draw;
+};
+
+/* Whether so many of the draw's primitives are few and plain enough to share a batch with those of other draws. */
+static inline bool engine_can_join(const engine_recorded_draw *draw, uint64_t count) {
+    const engine_draw_state *state = draw->state;
+    return count <= ENGINE_MAX_JOINING_PRIMITIVES && state->pipeline->last_stage == IR_STAGE_VERTEX &&
+           state->raster.pipeline && !state->capture && draw->elements.corner_count <= 3;
+}
 
 typedef struct engine_piece engine_piece;
 
@@ -87,7 +94,6 @@ typedef struct {
     const engine_draw_state *state;
     engine_worker *worker;
     engine_binner *binner;
-    const raster_draw *next_draw; /* of the job's next piece, or NULL */
     _Atomic uint32_t *turn;
     bool has_passed_turn;
     bool captures_in_place;         /* the vertex kernel writes the feedback buffers itself */

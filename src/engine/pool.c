@@ -11,12 +11,13 @@
 
 enum { SPIN_NS = 40000, NS_PER_SECOND = 1000000000 };
 
-/* All under `lock`, though `news` is also peeked at without it. */
+/* All under `lock`, though the atomic members are also read without it. */
 static struct {
     pthread_mutex_t lock;
     TAILQ_HEAD(, engine_work) unfinished;
     uint64_t last_ticket;
-    _Atomic uint32_t news; /* changes whenever a thread with nothing to do should look again */
+    _Atomic uint64_t done_through; /* every ticket up to this is done */
+    _Atomic uint32_t news;         /* changes whenever a thread with nothing to do should look again */
 
     pthread_cond_t wake_threads, wake_waiters;
     uint32_t sleeping_threads;
@@ -152,6 +153,8 @@ static void finish_work(engine_work *work) {
         pthread_mutex_lock(&pool.lock);
     }
     TAILQ_REMOVE(&pool.unfinished, work, link);
+    const engine_work *oldest = TAILQ_FIRST(&pool.unfinished);
+    atomic_store_explicit(&pool.done_through, oldest ? oldest->ticket - 1 : pool.last_ticket, memory_order_release);
     atomic_store_explicit(&work->done, true, memory_order_release);
     spread_news(0);
 }
@@ -251,7 +254,13 @@ static bool wait_locked(const engine_tickets *goal, uint64_t deadline_ns) {
     return is_done;
 }
 
+static bool is_long_done(engine_tickets goal) {
+    return UTIL_MAX(goal.last, goal.last_of_any) <= atomic_load_explicit(&pool.done_through, memory_order_acquire);
+}
+
 bool engine_pool_wait(engine_tickets goal, uint64_t deadline_ns) {
+    if (is_long_done(goal))
+        return true;
     pthread_mutex_lock(&pool.lock);
     bool is_done = wait_locked(&goal, deadline_ns);
     pthread_mutex_unlock(&pool.lock);
@@ -259,6 +268,8 @@ bool engine_pool_wait(engine_tickets goal, uint64_t deadline_ns) {
 }
 
 bool engine_pool_is_done(engine_tickets goal) {
+    if (is_long_done(goal))
+        return true;
     pthread_mutex_lock(&pool.lock);
     bool is_done = !first_unfinished(&goal);
     pthread_mutex_unlock(&pool.lock);

@@ -6,7 +6,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_SUBMITTED_TASKS = 128, FIRST_PATCH_YIELD = 2048 };
+enum { MAX_SUBMITTED_TASKS = 128, MAX_UNCHECKED_BYTES = 128 << 10, FIRST_PATCH_YIELD = 2048 };
 
 struct engine_fence {
     engine_tickets tickets;
@@ -94,7 +94,21 @@ static bool holds_too_much(const engine_queue *queue) {
         total += size;
         largest = UTIL_MAX(largest, size);
     }
-    return queue->submitted_count > MAX_SUBMITTED_TASKS || total - largest > queue->pass_budget_bytes / 2;
+    return total - largest > queue->pass_budget_bytes / 2;
+}
+
+static void wait_for_oldest(engine_queue *queue) {
+    engine_queue_wait_for_ticket(queue, STAILQ_FIRST(&queue->submitted)->work.ticket);
+}
+
+static void bound_backlog(engine_queue *queue) {
+    while (queue->submitted_count > MAX_SUBMITTED_TASKS)
+        wait_for_oldest(queue);
+    if (queue->unchecked_bytes < MAX_UNCHECKED_BYTES)
+        return;
+    queue->unchecked_bytes = 0;
+    while (holds_too_much(queue))
+        wait_for_oldest(queue);
 }
 
 static void raise_to(_Atomic uint64_t *stamp, uint64_t ticket) {
@@ -136,14 +150,12 @@ static uint64_t enqueue(engine_task *task, uint32_t job_count, uint64_t cost_ns)
 uint64_t engine_queue_push(engine_task *task, uint32_t job_count, uint64_t cost_ns) {
     engine_queue *queue = task->queue;
     free_finished_tasks(queue);
-    bool holds_memory = engine_task_size(task);
+    queue->unchecked_bytes += engine_task_size(task);
     uint64_t ticket = enqueue(task, job_count, cost_ns);
     queue->unannounced_ns += cost_ns;
     if (queue->unannounced_ns >= ENGINE_WORTH_WAKING_NS && engine_pool_wake())
         queue->unannounced_ns = 0;
-    if (holds_memory || queue->submitted_count > MAX_SUBMITTED_TASKS)
-        while (holds_too_much(queue))
-            engine_queue_wait_for_ticket(queue, STAILQ_FIRST(&queue->submitted)->work.ticket);
+    bound_backlog(queue);
     return ticket;
 }
 
@@ -165,8 +177,8 @@ void engine_task_run(engine_task *task, uint32_t job_count, uint64_t cost_ns) {
 }
 
 bool engine_resource_is_idle(engine_queue *queue, engine_resource *resource, engine_access access) {
-    if (!resource->last_write && atomic_load_explicit(&resource->references, memory_order_acquire) == 1)
-        return true;
+    if (atomic_load_explicit(&resource->references, memory_order_acquire) == 1) /* so no task has it */
+        return engine_pool_is_done((engine_tickets){.queue_id = queue->id, .last = resource->last_write});
     if (engine_pass_conflict(queue, resource, access) != ENGINE_NO_CONFLICT)
         return false;
     engine_tickets conflicts = {.queue_id = queue->id};

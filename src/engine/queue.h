@@ -21,6 +21,7 @@ struct engine_task {
     engine_work work;
     engine_queue *queue;
     STAILQ_ENTRY(engine_task) link;
+    uint64_t serial;    /* unlike its address, never used again */
     uint64_t cost_ns;   /* as submitted */
     bool is_incomplete; /* memory ran out while it was recorded */
 
@@ -29,11 +30,11 @@ struct engine_task {
     size_t fresh_bytes; /* of resources that no task used before: their owner may well have dropped them since */
     engine_kept *kept;
 
-    engine_region memory;     /* for the recording thread */
-    engine_region job_memory; /* for jobs, under `job_lock` */
+    engine_region memory;                  /* for the recording thread */
+    _Alignas(64) engine_region job_memory; /* for jobs, under `job_lock` */
     pthread_mutex_t job_lock;
 
-    engine_use inline_uses[ENGINE_INLINE_USES];
+    _Alignas(64) engine_use inline_uses[ENGINE_INLINE_USES];
     _Alignas(ENGINE_ALIGNMENT) uint8_t inline_bytes[ENGINE_INLINE_BYTES];
 };
 
@@ -51,6 +52,7 @@ struct engine_queue {
     uint64_t id, last_ticket;
     STAILQ_HEAD(, engine_task) submitted, spare;
     uint32_t submitted_count;
+    size_t unchecked_bytes;  /* of the tasks submitted since their total was last looked at */
     uint64_t unannounced_ns; /* the cost of tasks that no other thread has been told of */
     uint64_t barrier_ticket; /* every later task waits for it */
     uint32_t thread_count;
@@ -81,7 +83,11 @@ bool engine_task_keep(engine_task *task, void *object, void (*release)(void *obj
 
 /* Like engine_task_allocate, but for any thread, until the task is done. */
 void *engine_task_allocate_in_job(engine_task *task, size_t size);
-size_t engine_task_size(const engine_task *task);
+
+static inline size_t engine_task_size(const engine_task *task) {
+    return atomic_load_explicit(&task->memory.size_bytes, memory_order_relaxed) +
+           atomic_load_explicit(&task->job_memory.size_bytes, memory_order_relaxed) + task->fresh_bytes;
+}
 
 /* Gives the task's memory and references back. The pool has not got it, or is done with it. */
 void engine_task_free(engine_task *task);

@@ -13,6 +13,7 @@ void engine_begin_recording(engine_recording *r, engine_queue *queue, const engi
     r->draw.tasks = (engine_mesh_tasks){0};
     r->recorded = NULL;
     r->copies.storage = NULL;
+    r->copies.attributes = 0;
 }
 
 bool engine_record_state(engine_recording *r) {
@@ -21,7 +22,7 @@ bool engine_record_state(engine_recording *r) {
     r->recorded = engine_task_allocate(r->queue->pass->tiles, sizeof *r->recorded);
     if (!r->recorded)
         return false;
-    r->draw.state = r->queue->snapshot->state;
+    r->draw.state = r->queue->snapshot->copy;
     *r->recorded = r->draw;
     return true;
 }
@@ -38,12 +39,12 @@ bool engine_record_piece(engine_recording *r, engine_piece *piece) {
 /* As large as can be while every thread gets a few, since a vertex on the border of two pieces is shaded twice. */
 uint32_t engine_choose_piece_size(const engine_recording *r, uint64_t total) {
     const engine_elements *elements = &r->draw.elements;
-    uint32_t amplification = engine_amplification(r->queue, r->draw.state.pipeline);
-    if (total * amplification <= KERNEL_LANES)
+    uint32_t amplification = engine_amplification(r->queue, r->draw.state->pipeline);
+    if (total * amplification <= KERNEL_LANES || engine_can_join(&r->draw, total))
         return total ? total : 1;
-    uint32_t limit = engine_piece_limit(&r->draw.state, elements, amplification);
+    uint32_t limit = engine_piece_limit(r->draw.state, elements, amplification);
     bool is_stippled = elements->corner_count == 2 && r->state->raster.line_stipple_factor; /* it runs along a strip */
-    bool counts_vertices = engine_find_total(r->draw.state.counters, ENGINE_QUERY_VERTEX_INVOCATIONS);
+    bool counts_vertices = engine_find_total(r->draw.state->counters, ENGINE_QUERY_VERTEX_INVOCATIONS);
     if (r->queue->thread_count == 1 || is_stippled || counts_vertices) /* they must not depend on the threads */
         return limit;
     uint64_t share = UTIL_MAX(total / PIECES_PER_THREAD / r->queue->thread_count, SMALLEST_PIECE / amplification);

@@ -50,4 +50,11 @@ engine_storage *engine_storage_create(size_t size_bytes); /* not zeroed. NULL wh
 engine_storage *engine_buffer_storage(engine_buffer *buffer, engine_access access);
 engine_buffer_range engine_trim_range(engine_buffer_range range);
 
+/* A buffer that gets small writes between draws is *streamed*: small draws copy what they read of it, so that it stays
+ * idle and the writes need neither wait nor rename it. It stops being so once copying has cost more than it saves. */
+bool engine_buffer_is_streamed(const engine_buffer *buffer);
+
+/* The buffer's first byte, if a draw is to copy `size_bytes` of it now; otherwise NULL. It submits nothing. */
+const uint8_t *engine_buffer_bytes_to_copy(engine_queue *queue, engine_buffer *buffer, size_t size_bytes);
+
 engine_resource *engine_image_resource(engine_image *image);

@@ -20,14 +20,17 @@ typedef struct {
 void engine_note_changes(engine_queue *queue, const engine_state *state, uint32_t changes) {
     engine_snapshot *snapshot = queue->snapshot;
     queue->stale |= changes;
-    if (!(queue->stale & (ENGINE_CHANGED_SHADERS | ENGINE_CHANGED_ATTRIBUTES)))
+    if (!(queue->stale & (ENGINE_CHANGED_SHADERS | ENGINE_CHANGED_ATTRIBUTES | ENGINE_CHANGED_BUFFER_STORAGE)))
         return;
     const ir_linked_shader *shader = state->stages[IR_STAGE_VERTEX].shader;
     if (queue->stale & ENGINE_CHANGED_SHADERS)
         snapshot->used_attributes = shader ? kernel_vertex_attributes(shader) : 0;
-    snapshot->copied_attributes = 0;
+    snapshot->client_attributes = snapshot->streamed_attributes = 0;
     UTIL_FOR_EACH_BIT(i, snapshot->used_attributes) {
-        snapshot->copied_attributes |= (uint32_t)!state->attributes[i].buffer << i;
+        if (!state->attributes[i].buffer)
+            snapshot->client_attributes |= 1u << i;
+        else if (engine_buffer_is_streamed(state->attributes[i].buffer))
+            snapshot->streamed_attributes |= 1u << i;
     }
 }
 
@@ -42,7 +45,7 @@ static uint32_t with_implied_changes(const engine_snapshot *snapshot, uint32_t c
         changes |= ENGINE_CHANGED_ATTRIBUTES | ENGINE_CHANGED_BLOCKS;
     if (changes & ENGINE_CHANGED_BUFFER_STORAGE && snapshot->has_buffer_textures)
         changes |= ENGINE_CHANGED_TEXTURES;
-    return snapshot->copied_attributes ? changes | ENGINE_CHANGED_ATTRIBUTES : changes;
+    return changes | snapshot->fleeting;
 }
 
 static void *copy_into_pass(update *u, const void *bytes, size_t size) {
@@ -158,13 +161,18 @@ static void update_primitive(update *u) {
                           ir_slot_set_has(&u->state->stages[last].shader->usage.outputs, IR_SLOT_EDGE_FLAG);
     u->needs_raster_pipeline |= size != u->snapshot->primitive_size || has_edge_flags != u->snapshot->has_edge_flags;
     u->needs_pipeline |= u->snapshot->vertex_key.mixes_instances != u->traits->mixes_instances;
+    u->snapshot->topology = u->traits->topology;
     u->snapshot->primitive_size = size;
     u->snapshot->has_edge_flags = has_edge_flags;
     u->snapshot->vertex_key.mixes_instances = u->traits->mixes_instances;
 }
 
+/* The viewports and scissors, which change most often, have no say in the pipeline. */
 static void update_raster_state(update *u) {
     const raster_state *previous = u->changes & ENGINE_CHANGED_SHADERS ? NULL : u->snapshot->state.raster.state;
+    u->needs_raster_pipeline |=
+        !previous || u->state->rasterizer_discard || !u->snapshot->state.raster.pipeline ||
+        memcmp((const void *)previous, (const void *)&u->state->raster, offsetof(raster_state, viewports)) != 0;
     size_t size = raster_state_bytes(&u->state->raster);
     if (previous && raster_state_bytes(previous) != size)
         previous = NULL;
@@ -228,6 +236,8 @@ static void update_snapshot(update *u) {
     use_elements(u);
     if (u->changes & ENGINE_CHANGED_FEEDBACK)
         update_capture(u);
+    if (u->binder.conflict == ENGINE_GEOMETRY_CONFLICT && u->traits->is_small && engine_pass_keep_in_order(u->pass))
+        u->binder.conflict = ENGINE_NO_CONFLICT;
     if (u->binder.conflict)
         return;
     if (u->changes & ENGINE_CHANGED_QUERIES)
@@ -239,10 +249,21 @@ static void update_snapshot(update *u) {
         u->snapshot->state.default_levels =
             copy_into_pass(u, u->state->default_levels, sizeof u->state->default_levels);
     update_primitive(u);
-    if (u->needs_raster_pipeline || u->changes & (ENGINE_CHANGED_RASTER | ENGINE_CHANGED_FRAMEBUFFER))
+    if (u->needs_raster_pipeline || u->changes & ENGINE_CHANGED_FRAMEBUFFER)
         update_raster_pipeline(u);
     if (u->needs_pipeline)
         update_pipeline(u);
+    u->snapshot->copy = copy_into_pass(u, &u->snapshot->state, sizeof u->snapshot->state);
+    u->snapshot->fleeting = (u->traits->copies->attributes ? ENGINE_CHANGED_ATTRIBUTES : 0) |
+                            (u->binder.has_copied_blocks ? ENGINE_CHANGED_BLOCKS : 0);
+}
+
+static bool is_up_to_date(const engine_queue *queue, const engine_draw_traits *traits) {
+    const engine_snapshot *snapshot = queue->snapshot;
+    if (queue->stale || snapshot->fleeting || traits->copies->storage || !queue->pass || !queue->pass->geometry)
+        return false;
+    return traits->topology == snapshot->topology && traits->mixes_instances == snapshot->vertex_key.mixes_instances &&
+           (!traits->index_buffer || engine_buffer_storage(traits->index_buffer, ENGINE_READS) == snapshot->indices);
 }
 
 static bool leaves_framebuffer(const engine_queue *queue, const engine_state *state) {
@@ -252,6 +273,10 @@ static bool leaves_framebuffer(const engine_queue *queue, const engine_state *st
 
 /* A hazard submits the draws before this one, and then the snapshot is taken afresh. */
 bool engine_take_snapshot(engine_queue *queue, const engine_state *state, const engine_draw_traits *traits) {
+    if (is_up_to_date(queue, traits))
+        return true;
+    if (traits->copies->attributes)
+        queue->stale |= ENGINE_CHANGED_ATTRIBUTES;
     if (leaves_framebuffer(queue, state))
         engine_pass_end(queue);
     for (;;) {

@@ -5,11 +5,15 @@
 
 struct engine_snapshot {
     engine_draw_state state;
+    const engine_draw_state *copy; /* of that, in the pass */
     kernel_resources resources[IR_STAGE_COUNT];
     kernel_shader_key keys[IR_STAGE_COUNT];
     kernel_vertex_key vertex_key;
-    uint32_t stages;                             /* a bit for each that runs */
-    uint32_t used_attributes, copied_attributes; /* the second are those in the caller's memory */
+    uint32_t stages; /* a bit for each that runs */
+    uint32_t used_attributes;
+    uint32_t client_attributes, streamed_attributes; /* of those: in the caller's memory, and in streamed buffers */
+    uint32_t fleeting;                               /* engine_changes: what was copied for the latest draw alone */
+    ir_topology topology;
     uint32_t primitive_size;
     bool has_edge_flags, has_buffer_textures;
     const engine_storage *uploads, *indices; /* which the geometry task is known to use */
@@ -19,6 +23,7 @@ struct engine_snapshot {
 typedef struct {
     ir_topology topology;
     bool mixes_instances;
+    bool is_small; /* so that running it after the draws before it, on the same thread, delays nothing */
     engine_buffer *index_buffer;
     const engine_copied_arrays *copies;
 } engine_draw_traits;

@@ -6,14 +6,10 @@
 #include "engine/vertex_list.h"
 #include "engine/worker.h"
 
-typedef struct {
-    kernel_outputs vertices;
-    uint32_t vertex_count, record_bytes;
-    engine_primitives primitives;
-    bool is_in_order; /* each primitive's vertices follow those of the one before */
-} engine_shaded;
-
 bool engine_run_vertex_stage(engine_piece_run *run, engine_shaded *out);
+
+/* For a piece that engine_can_join: shades it straight into the binner's batch. */
+bool engine_run_joining_piece(engine_piece_run *run);
 
 /* These hand on what they make, in one batch or several. */
 bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *in);
@@ -32,10 +28,6 @@ static inline void engine_count(const engine_piece_run *run, engine_query_kind s
         *total += count;
 }
 
-/* How many of the primitives are neither culled by their distances nor wholly outside one clip plane. */
-uint32_t engine_count_unclipped(const raster_draw *draw, const engine_shaded *shaded,
-                                const engine_primitives *primitives);
-
 /* Room in a worker's area for `count` vertices of the stage. */
 bool engine_make_room_for_vertices(engine_piece_run *run, ir_stage stage, engine_area area, uint32_t count,
                                    engine_shaded *out);
@@ -50,6 +42,10 @@ void engine_reserve_early(engine_piece_run *run, engine_shaded *shaded);
 
 /* Makes what lies just past the primitives harmless to read. */
 void engine_pad_primitives(const engine_primitives *primitives);
+
+/* Adds what leaves the last stage to the draw's counters, which it has. */
+void engine_count_primitives(const engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
+                             uint32_t stream_count);
 
 /* The end of the geometry stages: counts, captures and bins the primitives of each stream. */
 bool engine_deliver(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,

@@ -9,6 +9,7 @@ struct engine_kept {
 };
 
 engine_task *engine_task_create(engine_queue *queue, engine_job *job, size_t data_bytes) {
+    static _Atomic uint64_t last_serial;
     engine_task *task = STAILQ_FIRST(&queue->spare);
     if (task)
         STAILQ_REMOVE_HEAD(&queue->spare, link);
@@ -20,6 +21,7 @@ engine_task *engine_task_create(engine_queue *queue, engine_job *job, size_t dat
     }
     memset(task, 0, offsetof(engine_task, inline_bytes));
     task->queue = queue;
+    task->serial = ++last_serial;
     task->uses = task->inline_uses;
     task->use_capacity = ENGINE_INLINE_USES;
     task->memory.next = task->inline_bytes;
@@ -65,11 +67,6 @@ void *engine_task_allocate_in_job(engine_task *task, size_t size) {
     void *bytes = engine_region_allocate(&task->job_memory, &task->queue->blocks, size);
     pthread_mutex_unlock(&task->job_lock);
     return bytes;
-}
-
-size_t engine_task_size(const engine_task *task) {
-    return atomic_load_explicit(&task->memory.size_bytes, memory_order_relaxed) +
-           atomic_load_explicit(&task->job_memory.size_bytes, memory_order_relaxed) + task->fresh_bytes;
 }
 
 bool engine_task_keep(engine_task *task, void *object, void (*release)(void *object)) {

@@ -1,14 +1,5 @@
 #include "engine/vertex_list.h"
 
-ENGINE_VECTORISED static void count_up(uint32_t *out, size_t count, uint32_t first, uint32_t step) {
-    for (size_t i = 0; i < count; i++, first += step)
-        out[i] = first;
-}
-
-void engine_count_up(uint32_t *out, uint32_t count, uint32_t first, uint32_t step) {
-    count_up(out, count, first, step);
-}
-
 ENGINE_VECTORISED static void add(uint32_t *out, const uint32_t *numbers, size_t count, uint32_t addend) {
     for (size_t i = 0; i < count; i++)
         out[i] = numbers[i] + addend;
@@ -49,7 +40,7 @@ ENGINE_VECTORISED static index_range find_range(const engine_primitives *primiti
 static void list_distinct(engine_vertex_list *list, const engine_primitives *primitives) {
     uint32_t *restrict indices = list->indices;
     uint16_t *restrict table = list->table;
-    uint32_t count = 0;
+    uint32_t count = 0, first_place = list->first_place;
     for (uint32_t i = 0; i < primitives->count; i++) {
         for (uint32_t corner = 0; corner < primitives->corner_count; corner++) {
             uint32_t index = primitives->corners[corner][i];
@@ -59,7 +50,7 @@ static void list_distinct(engine_vertex_list *list, const engine_primitives *pri
             place = indices[place] == index ? place : count;
             count += place == count;
             *entry = place;
-            primitives->corners[corner][i] = place;
+            primitives->corners[corner][i] = first_place + place;
         }
     }
     list->count = count;
@@ -74,7 +65,8 @@ void engine_list_vertices(engine_vertex_list *list, const engine_primitives *pri
         return;
     }
     list->count = range.highest - range.lowest + 1;
-    count_up(list->indices, list->count, range.lowest, 1);
-    for (uint32_t corner = 0; range.lowest && corner < primitives->corner_count; corner++)
-        add(primitives->corners[corner], primitives->corners[corner], primitives->count, -range.lowest);
+    engine_count_up(list->indices, list->count, range.lowest, 1);
+    uint32_t shift = list->first_place - range.lowest;
+    for (uint32_t corner = 0; shift && corner < primitives->corner_count; corner++)
+        add(primitives->corners[corner], primitives->corners[corner], primitives->count, shift);
 }

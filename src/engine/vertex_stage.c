@@ -18,17 +18,19 @@ static void carve_lists(engine_carver *carver, const engine_piece_run *run, engi
     primitives->flags = engine_topology_has_flags(elements->topology) ? engine_carve(carver, room) : NULL;
 }
 
-static bool assemble_instance(const engine_piece_run *run, engine_shaded *out, engine_vertex_list *list) {
-    const engine_elements *elements = &run->piece->draw->elements;
-    const engine_pipeline *pipeline = run->state->pipeline;
-    engine_primitives *primitives = &out->primitives;
+static bool make_room_for_lists(const engine_piece_run *run, engine_primitives *primitives, engine_vertex_list *list) {
     engine_carver carver = {0};
     carve_lists(&carver, run, primitives, list);
     carver = (engine_carver){engine_worker_area(run->worker, ENGINE_AREA_ASSEMBLY, carver.size)};
-    if (!carver.bytes)
-        return false;
     carve_lists(&carver, run, primitives, list);
+    list->first_place = 0;
+    return carver.bytes;
+}
 
+UTIL_INLINE void assemble_instance(const engine_piece_run *run, engine_shaded *out, engine_vertex_list *list) {
+    const engine_elements *elements = &run->piece->draw->elements;
+    const engine_pipeline *pipeline = run->state->pipeline;
+    engine_primitives *primitives = &out->primitives;
     engine_cursor cursor = run->piece->cursor;
     primitives->count = run->piece->primitive_count;
     primitives->corner_count = elements->corner_count;
@@ -37,10 +39,11 @@ static bool assemble_instance(const engine_piece_run *run, engine_shaded *out, e
         list->count = primitives->count * primitives->corner_count;
         engine_count_up(list->indices, list->count, cursor.primitive * primitives->corner_count, 1);
         for (uint32_t corner = 0; corner < primitives->corner_count; corner++)
-            engine_count_up(primitives->corners[corner], primitives->count, corner, primitives->corner_count);
+            engine_count_up(primitives->corners[corner], primitives->count, list->first_place + corner,
+                            primitives->corner_count);
         if (primitives->ids)
             engine_count_up(primitives->ids, primitives->count, cursor.primitive, 1);
-        return true;
+        return;
     }
     engine_assemble(elements, cursor, primitives);
     if (primitives->corner_count > 3 && elements->topology != IR_PATCHES && pipeline->last_stage == IR_STAGE_VERTEX)
@@ -49,7 +52,6 @@ static bool assemble_instance(const engine_piece_run *run, engine_shaded *out, e
                       engine_find_total(run->state->counters, ENGINE_QUERY_VERTEX_INVOCATIONS);
     list->allows_unused = !would_show && run->piece->instance_count == 1;
     engine_list_vertices(list, primitives);
-    return true;
 }
 
 static void repeat_primitives(engine_primitives *primitives, uint32_t instance_count, uint32_t vertex_count) {
@@ -60,6 +62,15 @@ static void repeat_primitives(engine_primitives *primitives, uint32_t instance_c
     for (size_t instance = 1; primitives->flags && instance < instance_count; instance++)
         memcpy(primitives->flags + instance * primitives->count, primitives->flags, primitives->count);
     primitives->count *= instance_count;
+}
+
+UTIL_INLINE void assemble(const engine_piece_run *run, engine_shaded *out, engine_vertex_list *list) {
+    assemble_instance(run, out, list);
+    if (run->piece->instance_count > 1)
+        repeat_primitives(&out->primitives, run->piece->instance_count, list->count);
+    out->vertex_count = list->count * run->piece->instance_count;
+    engine_count(run, ENGINE_QUERY_PRIMITIVES_SUBMITTED, out->primitives.count);
+    engine_count(run, ENGINE_QUERY_VERTEX_INVOCATIONS, out->vertex_count);
 }
 
 static void pad_with_last(uint32_t *numbers, uint32_t count) {
@@ -105,27 +116,47 @@ static bool shade_instances_together(const engine_piece_run *run, const engine_v
 static void shade_instances_in_turn(const engine_piece_run *run, const engine_vertex_list *list, engine_shaded *out) {
     pad_with_last(list->indices, list->count);
     kernel_vertex_batch batch = begin_batch(run, list);
-    for (size_t i = 0; i < run->piece->instance_count; i++, batch.instance++) {
+    const jit_code *code = run->state->pipeline->stages[IR_STAGE_VERTEX]->code;
+    jit_run(code, &batch, &out->vertices);
+    for (size_t i = 1; i < run->piece->instance_count; i++) {
         kernel_outputs to = engine_outputs_from(run, out, i * list->count);
-        jit_run(run->state->pipeline->stages[IR_STAGE_VERTEX]->code, &batch, &to);
+        batch.instance++;
+        jit_run(code, &batch, &to);
     }
+}
+
+static bool shade(const engine_piece_run *run, const engine_vertex_list *list, engine_shaded *out) {
+    if (run->state->pipeline->mixes_instances)
+        return shade_instances_together(run, list, out);
+    shade_instances_in_turn(run, list, out);
+    return true;
 }
 
 bool engine_run_vertex_stage(engine_piece_run *run, engine_shaded *out) {
     engine_vertex_list list;
-    if (!assemble_instance(run, out, &list))
+    if (!make_room_for_lists(run, &out->primitives, &list))
         return false;
-    repeat_primitives(&out->primitives, run->piece->instance_count, list.count);
+    assemble(run, out, &list);
     engine_pad_primitives(&out->primitives);
-    out->vertex_count = list.count * run->piece->instance_count;
     if (!engine_make_room_for_vertices(run, IR_STAGE_VERTEX, ENGINE_AREA_VERTICES, out->vertex_count, out))
         return false;
-    engine_count(run, ENGINE_QUERY_PRIMITIVES_SUBMITTED, out->primitives.count);
-    engine_count(run, ENGINE_QUERY_VERTEX_INVOCATIONS, out->vertex_count);
     if (run->state->capture && run->state->pipeline->last_stage == IR_STAGE_VERTEX)
         engine_reserve_early(run, out);
-    if (run->state->pipeline->mixes_instances)
-        return shade_instances_together(run, &list, out);
-    shade_instances_in_turn(run, &list, out);
+    return shade(run, &list, out);
+}
+
+bool engine_run_joining_piece(engine_piece_run *run) {
+    const engine_piece *piece = run->piece;
+    engine_shaded room;
+    engine_vertex_list list;
+    if (!engine_find_room_to_join(run->binner, piece->draw, piece->primitive_count * piece->instance_count, &room,
+                                  &list))
+        return false;
+    assemble(run, &room, &list);
+    if (!shade(run, &list, &room))
+        return false;
+    engine_join(run->binner, &room);
+    if (run->state->counters)
+        engine_count_primitives(run, &run->binner->joined, &room.primitives, 1);
     return true;
 }

@@ -27,12 +27,20 @@ struct engine_worker {
         void *bytes;
         size_t size;
     } areas[ENGINE_AREA_COUNT];
+    struct {
+        uint64_t task_serial;
+        uint8_t *next;
+        size_t free_bytes;
+    } slab; /* of that task's memory */
     engine_worker *next_spare;
 };
 
 /* Like engine_worker_scratch. The bytes are initialised, but to nothing in particular. */
 void *engine_worker_area(engine_worker *worker, engine_area area, size_t size);
 raster_worker *engine_worker_raster(engine_worker *worker); /* NULL when memory runs out */
+
+/* Like engine_task_allocate_in_job, but small sizes seldom take a lock, or share a cache line with other threads. */
+void *engine_worker_allocate_in_task(engine_worker *worker, engine_task *task, size_t size);
 
 /* Frees what the worker holds, and leaves it zeroed. */
 void engine_worker_release(engine_worker *worker);

@@ -120,9 +120,13 @@ static void update_constants(gl_context *ctx, ir_stage stage) {
 static engine_buffer_range block_range(const gl_context *ctx, const gl_executable *executable, link_block block) {
     if (block.interface == LINK_BINDABLE_BLOCK)
         return gl_buffer_binding_range(&(gl_buffer_binding){executable->bindable_buffers[block.resource]});
-    uint32_t binding = executable->linked.resources[block.interface].items[block.resource].binding;
-    if (block.interface == LINK_UNIFORM_BLOCK && binding < GL_LIMIT_UNIFORM_BINDINGS)
-        return gl_buffer_binding_range(&ctx->buffers.uniform_bindings[binding]);
+    const link_resource *resource = &executable->linked.resources[block.interface].items[block.resource];
+    uint32_t binding = resource->binding;
+    if (block.interface == LINK_UNIFORM_BLOCK && binding < GL_LIMIT_UNIFORM_BINDINGS) {
+        engine_buffer_range range = gl_buffer_binding_range(&ctx->buffers.uniform_bindings[binding]);
+        range.size_bytes = UTIL_MIN(range.size_bytes, resource->size_bytes); /* the engine may copy it */
+        return range;
+    }
     if (block.interface == LINK_STORAGE_BLOCK && binding < GL_LIMIT_STORAGE_BINDINGS)
         return gl_buffer_binding_range(&ctx->buffers.storage_bindings[binding]);
     if (block.interface == LINK_ATOMIC_BUFFER)

@@ -1,5 +1,5 @@
-/* Counts what leaves clipping (GL 4.6 §13.7.2). Set-up drops primitives for many reasons at once, and against a guard
- * band, so the count is made here, and only while a query wants it. */
+/* Counts the primitives that leave the geometry stages, and clipping. Set-up drops primitives for many reasons at once,
+ * and against a guard band, so what clipping leaves is worked out here, and only while a query wants it. */
 #include "engine/stages.h"
 
 enum { PLANES_OF_VOLUME = 6 };
@@ -30,7 +30,8 @@ static uint32_t outside_planes(const raster_draw *draw, const engine_shaded *sha
     return outside;
 }
 
-uint32_t engine_count_unclipped(const raster_draw *draw, const engine_shaded *shaded,
+/* Those that are neither culled by their distances nor wholly outside one plane. */
+static uint32_t count_unclipped(const raster_draw *draw, const engine_shaded *shaded,
                                 const engine_primitives *primitives) {
     uint32_t count = 0;
     for (uint32_t primitive = 0; primitive < primitives->count; primitive++) {
@@ -40,4 +41,16 @@ uint32_t engine_count_unclipped(const raster_draw *draw, const engine_shaded *sh
         count += !outside;
     }
     return count;
+}
+
+void engine_count_primitives(const engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
+                             uint32_t stream_count) {
+    const engine_draw_state *state = run->state;
+    for (uint32_t stream = 0; !state->pipeline->stages[IR_STAGE_MESH] && stream < stream_count; stream++)
+        state->counters->generated[stream] += streams[stream].count;
+    if (!state->raster.pipeline)
+        return;
+    engine_count(run, ENGINE_QUERY_CLIPPING_INPUTS, streams[0].count);
+    if (engine_find_total(state->counters, ENGINE_QUERY_CLIPPING_OUTPUTS))
+        engine_count(run, ENGINE_QUERY_CLIPPING_OUTPUTS, count_unclipped(&state->raster, shaded, &streams[0]));
 }

@@ -18,6 +18,9 @@ void engine_queue_destroy(engine_queue *queue); /* finishes first */
 void engine_flush(engine_queue *queue);         /* what is recorded will complete with no further call */
 void engine_finish(engine_queue *queue);
 
+/* Marks the end of a frame for SMALTI_DEBUG=serial. */
+void engine_report_frame(void);
+
 /* True, once, if a command was dropped for lack of memory. */
 bool engine_take_out_of_memory(engine_queue *queue);
 

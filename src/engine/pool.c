@@ -1,5 +1,6 @@
 #include "engine/pool.h"
 
+#include "engine/occupancy.h"
 #include "engine/query.h"
 #include "engine/worker.h"
 #include "util/fp_mode.h"
@@ -160,12 +161,14 @@ static void finish_work(engine_work *work) {
 }
 
 static void join_work(engine_work *work, engine_worker *worker, uint64_t deadline_ns) {
+    engine_note_activity(ENGINE_RESTING, ENGINE_WORKING);
     work->thread_count++;
     if (!work->started)
         start_work(work);
     run_jobs(work, worker, deadline_ns);
     if (--work->thread_count == 0 && !can_join(work))
         finish_work(work);
+    engine_note_activity(ENGINE_WORKING, ENGINE_RESTING);
 }
 
 /* Lets go of the lock for a moment. Returns true if there is news. */
@@ -239,7 +242,9 @@ static bool wait_locked(const engine_tickets *goal, uint64_t deadline_ns) {
     pool.spare_workers = worker ? worker->next_spare : NULL;
 
     util_fp_mode mode = util_fp_mode_enter();
+    engine_note_activity(ENGINE_RECORDING, ENGINE_RESTING);
     bool is_done = work_until(goal, worker ? worker : &last_resort, deadline_ns);
+    engine_note_activity(ENGINE_RESTING, ENGINE_RECORDING);
     util_fp_mode_leave(mode);
 
     if (worker) {
@@ -298,6 +303,12 @@ bool engine_pool_wake(void) {
     return has_threads;
 }
 
+void engine_report_frame(void) {
+    pthread_mutex_lock(&pool.lock);
+    engine_report_occupancy();
+    pthread_mutex_unlock(&pool.lock);
+}
+
 /* A child has none of the threads, so no work may be left half done. It starts threads of its own when it needs them.
  */
 static void drain_for_fork(void) {
@@ -318,7 +329,8 @@ static void resume_in_child(void) {
 }
 
 /* Handlers prepare in reverse order, and jobs need the locks of the layers below, whose constructors come earlier. */
-void engine_pool_watch_for_fork(void) {
+void engine_pool_init(void) {
+    engine_occupancy_init();
     pthread_atfork(drain_for_fork, resume_in_parent, resume_in_child);
 }
 

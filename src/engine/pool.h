@@ -56,4 +56,4 @@ bool engine_pool_is_idle(void);
 #define ENGINE_FOREVER UINT64_MAX
 
 /* Call it once, before the first work. */
-void engine_pool_watch_for_fork(void);
+void engine_pool_init(void);

@@ -15,7 +15,7 @@ struct engine_fence {
 engine_queue *engine_queue_create(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     static _Atomic uint64_t last_id;
-    pthread_once(&once, engine_pool_watch_for_fork);
+    pthread_once(&once, engine_pool_init);
 
     engine_queue *queue = calloc(1, sizeof *queue);
     engine_snapshot *snapshot = calloc(1, sizeof *snapshot);

@@ -123,6 +123,7 @@ void gl_api_Flush(gl_call *call) {
 
 void gl_api_Finish(gl_call *call) {
     gl_context_finish(call->ctx);
+    engine_report_frame();
 }
 
 static void memory_barrier(gl_call *call, GLbitfield barriers, GLbitfield allowed) {

@@ -10,6 +10,7 @@
     X(SHADERS, "shaders")         /* print each linked shader's IR */ \
     X(KERNELS, "ir")              /* print each kernel's IR */ \
     X(CODE, "code")               /* write each kernel's machine code to NAME-NUMBER.bin in the current folder */ \
+    X(SERIAL, "serial")           /* at each glFinish, print how long only one thread was busy */ \
     X(STATS, "stats")             /* print each kernel's size and compile time */ \
     X(PERF, "perf")               /* name kernels for perf, in /tmp/perf-PID.map */
 

@@ -279,6 +279,14 @@ void engine_invalidate_buffer(engine_queue *queue, engine_buffer *buffer) {
     atomic_store_explicit(&buffer->written_bytes, 0, memory_order_relaxed);
 }
 
+void engine_reset_buffer(engine_queue *queue, engine_buffer *buffer) {
+    const engine_storage *old = buffer->storage;
+    size_t written_bytes = buffer->written_bytes;
+    engine_invalidate_buffer(queue, buffer);
+    if (buffer->storage == old)
+        memset(buffer->storage->bytes, 0, written_bytes);
+}
+
 void *engine_map_buffer(engine_queue *queue, engine_buffer_range range, uint32_t flags) {
     engine_buffer *buffer = range.buffer;
     range = engine_trim_range(range);

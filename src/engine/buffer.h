@@ -24,6 +24,9 @@ void engine_copy_buffer(engine_queue *queue, engine_buffer_range to, engine_buff
 /* Declares the contents undefined, after which filling the buffer from its start between draws never waits. */
 void engine_invalidate_buffer(engine_queue *queue, engine_buffer *buffer);
 
+/* The same, but it then reads as zeros, at a cost in proportion to what had been written. It is not mapped. */
+void engine_reset_buffer(engine_queue *queue, engine_buffer *buffer);
+
 /* Waits for what writes the range, and copies its first bytes. Returns false if it has too few. */
 bool engine_read_buffer(engine_queue *queue, engine_buffer_range from, void *data, size_t size_bytes);
 

@@ -31,36 +31,42 @@ bool gl_realize_buffer(gl_call *call, GLuint name, gl_buffer **buffer) {
     return *buffer || !name;
 }
 
-/* Target, the name of its binding, and the member of gl_buffer_state. */
+/* Target, the name of its binding, the member of gl_buffer_state, and the APIs that have it. */
 #define TARGET_LIST(X) \
-    X(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING, array) \
-    X(GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING, copy_read) \
-    X(GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING, copy_write) \
-    X(GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, pixel_pack) \
-    X(GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, pixel_unpack) \
-    X(GL_TEXTURE_BUFFER, GL_TEXTURE_BUFFER_BINDING, texture) \
-    X(GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, query) \
-    X(GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING, draw_indirect) \
-    X(GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING, dispatch_indirect) \
-    X(GL_PARAMETER_BUFFER, GL_PARAMETER_BUFFER_BINDING, parameter) \
-    X(GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING, uniform) \
-    X(GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, storage) \
-    X(GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING, atomic_counter) \
-    X(GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, feedback) \
-    X(GL_UNIFORM_BUFFER_EXT, GL_UNIFORM_BUFFER_BINDING_EXT, bindable_uniform)
+    X(GL_ARRAY_BUFFER, GL_ARRAY_BUFFER_BINDING, array, ALL) \
+    X(GL_COPY_READ_BUFFER, GL_COPY_READ_BUFFER_BINDING, copy_read, ALL) \
+    X(GL_COPY_WRITE_BUFFER, GL_COPY_WRITE_BUFFER_BINDING, copy_write, ALL) \
+    X(GL_PIXEL_PACK_BUFFER, GL_PIXEL_PACK_BUFFER_BINDING, pixel_pack, ALL) \
+    X(GL_PIXEL_UNPACK_BUFFER, GL_PIXEL_UNPACK_BUFFER_BINDING, pixel_unpack, ALL) \
+    X(GL_TEXTURE_BUFFER, GL_TEXTURE_BUFFER_BINDING, texture, ALL) \
+    X(GL_QUERY_BUFFER, GL_QUERY_BUFFER_BINDING, query, DESKTOP) \
+    X(GL_DRAW_INDIRECT_BUFFER, GL_DRAW_INDIRECT_BUFFER_BINDING, draw_indirect, ALL) \
+    X(GL_DISPATCH_INDIRECT_BUFFER, GL_DISPATCH_INDIRECT_BUFFER_BINDING, dispatch_indirect, ALL) \
+    X(GL_PARAMETER_BUFFER, GL_PARAMETER_BUFFER_BINDING, parameter, DESKTOP) \
+    X(GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING, uniform, ALL) \
+    X(GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, storage, ALL) \
+    X(GL_ATOMIC_COUNTER_BUFFER, GL_ATOMIC_COUNTER_BUFFER_BINDING, atomic_counter, ALL) \
+    X(GL_TRANSFORM_FEEDBACK_BUFFER, GL_TRANSFORM_FEEDBACK_BUFFER_BINDING, feedback, ALL) \
+    X(GL_UNIFORM_BUFFER_EXT, GL_UNIFORM_BUFFER_BINDING_EXT, bindable_uniform, DESKTOP)
 
-gl_buffer **gl_find_buffer_target(gl_call *call, GLenum target) {
-#define AS_CASE(name, binding_name, member) \
+static gl_buffer **look_up_target(gl_context *ctx, GLenum target) {
+#define AS_CASE(name, binding_name, member, apis) \
     case name: \
-        return &call->ctx->buffers.member;
+        return GL_IN_##apis >> ctx->profile & 1 ? &ctx->buffers.member : NULL;
     switch (target) {
         TARGET_LIST(AS_CASE)
     case GL_ELEMENT_ARRAY_BUFFER:
-        return &call->ctx->vertex.bound->element_buffer;
+        return &ctx->vertex.bound->element_buffer;
     default:
-        gl_reject_enum(call, "buffer target", target);
         return NULL;
     }
+}
+
+gl_buffer **gl_find_buffer_target(gl_call *call, GLenum target) {
+    gl_buffer **binding = look_up_target(call->ctx, target);
+    if (!binding)
+        gl_reject_enum(call, "buffer target", target);
+    return binding;
 }
 
 gl_buffer *gl_find_bound_buffer(gl_call *call, GLenum target) {
@@ -107,7 +113,7 @@ bool gl_buffer_bindings_remove(gl_buffer_binding *bindings, size_t count, const 
 /* NULL for every buffer. */
 static void remove_from_context(gl_context *ctx, const gl_buffer *buffer) {
     gl_buffer_state *state = &ctx->buffers;
-#define AS_ADDRESS(name, binding_name, member) &state->member,
+#define AS_ADDRESS(name, binding_name, member, apis) &state->member,
     gl_buffer **targets[] = {TARGET_LIST(AS_ADDRESS)};
     for (size_t i = 0; i < UTIL_COUNT(targets); i++)
         if (!buffer || *targets[i] == buffer)
@@ -259,7 +265,7 @@ static bool get_indexed(gl_call *call, const gl_state_row *row, uint32_t index, 
     return true;
 }
 
-#define AS_ROW(name, binding_name, member) {binding_name, GL_IN_ALL, GL_FIELD(NAME, 1, buffers.member)},
+#define AS_ROW(name, binding_name, member, apis) {binding_name, GL_IN_##apis, GL_FIELD(NAME, 1, buffers.member)},
 #define INDEXED_ROW(name, target, property, limit) \
     { \
         name, GL_IN_ALL, GL_COMPUTED(INT64, 1, get_indexed), .argument = (target) << PROPERTY_BITS | (property), \

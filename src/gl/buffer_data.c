@@ -36,9 +36,12 @@ static engine_buffer_range range_of(const gl_buffer *buffer, GLintptr offset, GL
 
 /* Streaming programs do this for every draw. Keeping the engine's buffer leaves every binding of it valid. */
 static void refill_storage(gl_context *ctx, gl_buffer *buffer, const void *data) {
+    if (!data) {
+        engine_reset_buffer(ctx->queue, buffer->storage);
+        return;
+    }
     engine_invalidate_buffer(ctx->queue, buffer->storage);
-    if (data)
-        engine_write_buffer(ctx->queue, range_of(buffer, 0, buffer->size), data);
+    engine_write_buffer(ctx->queue, range_of(buffer, 0, buffer->size), data);
 }
 
 static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size, const void *data) {
@@ -237,7 +240,7 @@ void gl_api_ClearNamedBufferData(gl_call *call, GLuint name, GLenum internal_for
 void gl_api_InvalidateBufferSubData(gl_call *call, GLuint name, GLintptr offset, GLsizeiptr size) {
     gl_buffer *buffer = gl_find_buffer_value(call, name);
     if (validate_unmapped_range(call, buffer, offset, size) && size && size == buffer->size && !buffer->mapped)
-        refill_storage(call->ctx, buffer, NULL);
+        engine_reset_buffer(call->ctx->queue, buffer->storage);
 }
 
 void gl_api_InvalidateBufferData(gl_call *call, GLuint name) {

@@ -7,7 +7,9 @@
 
 bool gl_reject(gl_call *call, GLenum error, const char *format, ...) {
     gl_context *ctx = call->ctx;
-    if (ctx->error == GL_NO_ERROR)
+    /* KHR_no_error lets a bad call do anything. We refuse it all the same, and only keep quiet about it. */
+    bool is_reported = error == GL_OUT_OF_MEMORY || !(ctx->flags & GL_CONTEXT_FLAG_NO_ERROR_BIT);
+    if (ctx->error == GL_NO_ERROR && is_reported)
         ctx->error = error;
     if (!ctx->debug.output && !ctx->debug.prints_errors)
         return false;

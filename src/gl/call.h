@@ -38,6 +38,13 @@ typedef struct {
     bool transpose;
 } gl_uniform_shape;
 
+/* How a texture command says which texture it means. */
+typedef struct {
+    enum { GL_NAMING_BOUND, GL_NAMING_DIRECT, GL_NAMING_DIRECT_EXT, GL_NAMING_UNIT } how;
+    GLuint name_or_unit;
+    GLenum target;
+} gl_texture_naming;
+
 /* Every entry point tests its own traits against the context's gate, and runs its body at once if none is there. */
 typedef enum {
     GL_GATE_COMPATIBILITY = 1 << 0, /* these three: the command is not in that API */

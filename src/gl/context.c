@@ -6,20 +6,28 @@ uint32_t gl_max_version(gl_profile profile) {
     return profile == GL_PROFILE_ES ? 32 : 46;
 }
 
+static void visit_shared_tables(gl_share_group *group, void (*visit)(gl_names *names)) {
+    gl_names *tables[] = {&group->lists,    &group->assemblies,    &group->programs, &group->textures,
+                          &group->samplers, &group->renderbuffers, &group->buffers,  &group->syncs};
+    for (size_t i = 0; i < UTIL_COUNT(tables); i++)
+        visit(tables[i]);
+}
+
+static void mark_contended(gl_names *names) {
+    names->is_contended = true;
+}
+
 static gl_share_group *join_share_group(gl_context *other) {
     gl_share_group *group = other ? other->shared : calloc(1, sizeof *group);
-    if (group)
-        atomic_fetch_add(&group->references, 1);
+    if (group && atomic_fetch_add(&group->references, 1))
+        visit_shared_tables(group, mark_contended);
     return group;
 }
 
 static void leave_share_group(gl_share_group *group) {
     if (!group || atomic_fetch_sub(&group->references, 1) > 1)
         return;
-    gl_names *tables[] = {&group->lists,    &group->assemblies,    &group->programs, &group->textures,
-                          &group->samplers, &group->renderbuffers, &group->buffers,  &group->syncs};
-    for (size_t i = 0; i < UTIL_COUNT(tables); i++)
-        gl_names_destroy(tables[i]);
+    visit_shared_tables(group, gl_names_destroy);
     gl_named_strings_destroy(&group->named_strings);
     free(group);
 }
@@ -75,6 +83,7 @@ void gl_context_destroy(gl_context *ctx) {
     gl_vertex_state_destroy(ctx);
     gl_buffer_state_destroy(ctx);
     gl_debug_state_destroy(ctx);
+    gl_held_objects_release(&ctx->held);
     gl_names *tables[] = {&ctx->vertex_arrays, &ctx->framebuffers, &ctx->queries, &ctx->feedbacks, &ctx->pipelines};
     for (size_t i = 0; i < UTIL_COUNT(tables); i++)
         gl_names_destroy(tables[i]);
@@ -98,11 +107,13 @@ engine_queue *gl_context_queue(gl_context *ctx) {
 
 void gl_context_flush(gl_context *ctx) {
     engine_flush(gl_context_queue(ctx));
+    gl_held_objects_release(&ctx->held);
     gl_framebuffer_flush_front(ctx);
 }
 
 void gl_context_finish(gl_context *ctx) {
     engine_finish(gl_context_queue(ctx));
+    gl_held_objects_release(&ctx->held);
     gl_framebuffer_flush_front(ctx);
 }
 

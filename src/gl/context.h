@@ -66,6 +66,7 @@ struct gl_context {
     GLbitfield flags;               /* GL_CONTEXT_FLAGS */
     bool notify_reset, flush_on_release, has_had_drawable;
     GLenum error;
+    gl_held_objects held;
     gl_names vertex_arrays, framebuffers, queries, feedbacks, pipelines;
 
     gl_viewport viewports[GL_LIMIT_VIEWPORTS];

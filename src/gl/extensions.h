@@ -7,12 +7,17 @@
     X(AMD_conservative_depth, DESKTOP) \
     X(AMD_draw_buffers_blend, DESKTOP) \
     X(AMD_multi_draw_indirect, DESKTOP) \
+    X(AMD_query_buffer_object, DESKTOP) \
     X(AMD_seamless_cubemap_per_texture, DESKTOP) \
     X(AMD_shader_stencil_export, DESKTOP) \
     X(AMD_shader_trinary_minmax, DESKTOP) \
     X(AMD_vertex_shader_layer, DESKTOP) \
     X(AMD_vertex_shader_viewport_index, DESKTOP) \
+    X(ANGLE_pack_reverse_row_order, ES) \
+    X(ANGLE_texture_compression_dxt3, ALL) \
+    X(ANGLE_texture_compression_dxt5, ALL) \
     X(APPLE_packed_pixels, COMPATIBILITY) \
+    X(APPLE_texture_max_level, ES) \
     X(ARB_ES2_compatibility, DESKTOP) \
     X(ARB_ES3_1_compatibility, DESKTOP) \
     X(ARB_ES3_2_compatibility, DESKTOP) \
@@ -172,6 +177,8 @@
     X(ATI_texture_env_combine3, COMPATIBILITY) \
     X(ATI_texture_float, COMPATIBILITY) \
     X(ATI_texture_mirror_once, DESKTOP) \
+    X(EXT_EGL_image_storage, ALL) \
+    X(EXT_EGL_sync, DESKTOP) \
     X(EXT_abgr, DESKTOP) \
     X(EXT_base_instance, ES) \
     X(EXT_bgra, COMPATIBILITY) \
@@ -183,13 +190,17 @@
     X(EXT_blend_minmax, ALL) \
     X(EXT_blend_subtract, COMPATIBILITY) \
     X(EXT_buffer_storage, ES) \
+    X(EXT_clear_texture, ES) \
     X(EXT_clip_control, ES) \
     X(EXT_clip_cull_distance, ES) \
     X(EXT_color_buffer_float, ES) \
     X(EXT_color_buffer_half_float, ES) \
     X(EXT_compiled_vertex_array, COMPATIBILITY) \
+    X(EXT_compressed_ETC1_RGB8_sub_texture, ES) \
+    X(EXT_conservative_depth, ES) \
     X(EXT_copy_image, ES) \
     X(EXT_copy_texture, COMPATIBILITY) \
+    X(EXT_debug_label, ALL) \
     X(EXT_depth_clamp, ES) \
     X(EXT_direct_state_access, COMPATIBILITY) \
     X(EXT_discard_framebuffer, ES) \
@@ -229,12 +240,16 @@
     X(EXT_primitive_bounding_box, ES) \
     X(EXT_provoking_vertex, DESKTOP) \
     X(EXT_read_format_bgra, ES) \
+    X(EXT_render_snorm, ES) \
     X(EXT_rescale_normal, COMPATIBILITY) \
     X(EXT_robustness, ES) \
+    X(EXT_sRGB_write_control, ES) \
     X(EXT_secondary_color, COMPATIBILITY) \
     X(EXT_separate_shader_objects, ES) \
     X(EXT_separate_specular_color, COMPATIBILITY) \
     X(EXT_shader_framebuffer_fetch, ALL) \
+    X(EXT_shader_framebuffer_fetch_non_coherent, ALL) \
+    X(EXT_shader_image_load_formatted, DESKTOP) \
     X(EXT_shader_implicit_conversions, ES) \
     X(EXT_shader_integer_mix, ALL) \
     X(EXT_shader_io_blocks, ES) \
@@ -251,8 +266,9 @@
     X(EXT_texture_array, DESKTOP) \
     X(EXT_texture_border_clamp, ES) \
     X(EXT_texture_buffer, ES) \
+    X(EXT_texture_buffer_object, COMPATIBILITY) \
     X(EXT_texture_compression_bptc, ES) \
-    X(EXT_texture_compression_dxt1, ES) \
+    X(EXT_texture_compression_dxt1, ALL) \
     X(EXT_texture_compression_latc, COMPATIBILITY) \
     X(EXT_texture_compression_rgtc, ALL) \
     X(EXT_texture_compression_s3tc, ALL) \
@@ -275,6 +291,7 @@
     X(EXT_texture_rg, ES) \
     X(EXT_texture_sRGB, DESKTOP) \
     X(EXT_texture_sRGB_R8, ALL) \
+    X(EXT_texture_sRGB_RG8, ALL) \
     X(EXT_texture_sRGB_decode, ALL) \
     X(EXT_texture_shadow_lod, ALL) \
     X(EXT_texture_shared_exponent, DESKTOP) \
@@ -297,28 +314,35 @@
     X(KHR_context_flush_control, ALL) \
     X(KHR_debug, ALL) \
     X(KHR_no_error, ALL) \
-    X(KHR_parallel_shader_compile, DESKTOP) \
+    X(KHR_parallel_shader_compile, ALL) \
     X(KHR_robust_buffer_access_behavior, ALL) \
     X(KHR_robustness, ALL) \
     X(KHR_shader_subgroup, DESKTOP) \
     X(KHR_texture_compression_astc_ldr, ALL) \
+    X(KHR_texture_compression_astc_sliced_3d, ALL) \
     X(MESA_pack_invert, DESKTOP) \
-    X(MESA_shader_integer_functions, DESKTOP) \
+    X(MESA_shader_integer_functions, ALL) \
     X(MESA_window_pos, COMPATIBILITY) \
     X(NV_blend_square, COMPATIBILITY) \
-    X(NV_conditional_render, DESKTOP) \
+    X(NV_conditional_render, ALL) \
     X(NV_copy_depth_to_color, COMPATIBILITY) \
+    X(NV_copy_image, DESKTOP) \
     X(NV_depth_clamp, DESKTOP) \
+    X(NV_fbo_color_attachments, ES) \
     X(NV_fog_distance, COMPATIBILITY) \
     X(NV_half_float, COMPATIBILITY) \
+    X(NV_image_formats, ES) \
     X(NV_light_max_exponent, COMPATIBILITY) \
     X(NV_mesh_shader, DESKTOP) \
     X(NV_pack_subimage, ES) \
     X(NV_packed_depth_stencil, DESKTOP) \
+    X(NV_pixel_buffer_object, ES) \
     X(NV_primitive_restart, COMPATIBILITY) \
+    X(NV_read_buffer, ES) \
     X(NV_read_depth, ES) \
     X(NV_read_depth_stencil, ES) \
     X(NV_read_stencil, ES) \
+    X(NV_shader_noperspective_interpolation, ES) \
     X(NV_texgen_reflection, COMPATIBILITY) \
     X(NV_texture_barrier, DESKTOP) \
     X(NV_texture_env_combine4, COMPATIBILITY) \
@@ -326,6 +350,7 @@
     X(NV_transform_feedback, COMPATIBILITY) \
     X(NV_transform_feedback2, COMPATIBILITY) \
     X(OES_EGL_image, ALL) \
+    X(OES_EGL_sync, ES) \
     X(OES_compressed_ETC1_RGB8_texture, ES) \
     X(OES_copy_image, ES) \
     X(OES_depth24, ES) \
@@ -343,6 +368,7 @@
     X(OES_packed_depth_stencil, ES) \
     X(OES_primitive_bounding_box, ES) \
     X(OES_read_format, COMPATIBILITY) \
+    X(OES_required_internalformat, ES) \
     X(OES_rgb8_rgba8, ES) \
     X(OES_sample_shading, ES) \
     X(OES_sample_variables, ES) \
@@ -350,6 +376,7 @@
     X(OES_shader_io_blocks, ES) \
     X(OES_shader_multisample_interpolation, ES) \
     X(OES_standard_derivatives, ES) \
+    X(OES_stencil8, ES) \
     X(OES_surfaceless_context, ES) \
     X(OES_tessellation_point_size, ES) \
     X(OES_tessellation_shader, ES) \

@@ -182,6 +182,10 @@ void gl_api_BlendEquationSeparatei(gl_call *call, GLuint buffer, GLenum rgb, GLe
 void gl_api_BlendBarrier(gl_call *call) {
 }
 
+/* So does a shader that reads the framebuffer. */
+void gl_api_FramebufferFetchBarrierEXT(gl_call *call) {
+}
+
 void gl_api_BlendColor(gl_call *call, GLfloat red, GLfloat green, GLfloat blue, GLfloat alpha) {
     float color[] = {red, green, blue, alpha};
     gl_set_state(call->ctx, call->ctx->color.blend_color, color, sizeof color, GL_DIRTY_BLEND);

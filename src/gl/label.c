@@ -1,4 +1,4 @@
-/* The labels that KHR_debug lets an application give its objects. */
+/* The labels that KHR_debug and EXT_debug_label let an application give its objects. */
 #include "gl/context.h"
 #include "gl/sync.h"
 
@@ -34,7 +34,7 @@ static gl_names *names_of(gl_context *ctx, GLenum identifier) {
     }
 }
 
-static gl_object *find_labelled(gl_call *call, GLenum identifier, GLuint name) {
+static gl_object *find_labelled(gl_call *call, GLenum identifier, GLuint name, GLenum missing_error) {
     gl_names *names = names_of(call->ctx, identifier);
     if (!names) {
         gl_reject_enum(call, "kind of object", identifier);
@@ -44,7 +44,7 @@ static gl_object *find_labelled(gl_call *call, GLenum identifier, GLuint name) {
     if (object && names == &call->ctx->shared->programs && gl_program_is_shader(object) != (identifier == GL_SHADER))
         object = NULL;
     if (!object)
-        gl_reject(call, GL_INVALID_VALUE, "there is no %s %u", gl_enum_name(identifier), name);
+        gl_reject(call, missing_error, "there is no %s %u", gl_enum_name(identifier), name);
     return object;
 }
 
@@ -79,12 +79,12 @@ static void get_label(gl_call *call, const gl_object *object, GLsizei capacity, 
 }
 
 void gl_api_ObjectLabel(gl_call *call, GLenum identifier, GLuint name, GLsizei length, const GLchar *label) {
-    set_label(call, find_labelled(call, identifier, name), length, label);
+    set_label(call, find_labelled(call, identifier, name, GL_INVALID_VALUE), length, label);
 }
 
 void gl_api_GetObjectLabel(gl_call *call, GLenum identifier, GLuint name, GLsizei capacity, GLsizei *length,
                            GLchar *label) {
-    get_label(call, find_labelled(call, identifier, name), capacity, length, label);
+    get_label(call, find_labelled(call, identifier, name, GL_INVALID_VALUE), capacity, length, label);
 }
 
 void gl_api_ObjectPtrLabel(gl_call *call, const void *sync, GLsizei length, const GLchar *label) {
@@ -93,4 +93,25 @@ void gl_api_ObjectPtrLabel(gl_call *call, const void *sync, GLsizei length, cons
 
 void gl_api_GetObjectPtrLabel(gl_call *call, const void *sync, GLsizei capacity, GLsizei *length, GLchar *label) {
     get_label(call, gl_find_sync(call, sync), capacity, length, label);
+}
+
+static gl_object *find_labelled_ext(gl_call *call, GLenum type, GLuint name) {
+    static const GLenum renamed[][2] = {
+        {GL_BUFFER_OBJECT_EXT, GL_BUFFER},   {GL_SHADER_OBJECT_EXT, GL_SHADER},
+        {GL_PROGRAM_OBJECT_EXT, GL_PROGRAM}, {GL_VERTEX_ARRAY_OBJECT_EXT, GL_VERTEX_ARRAY},
+        {GL_QUERY_OBJECT_EXT, GL_QUERY},     {GL_PROGRAM_PIPELINE_OBJECT_EXT, GL_PROGRAM_PIPELINE},
+    };
+    for (size_t i = 0; i < UTIL_COUNT(renamed); i++)
+        type = type == renamed[i][0] ? renamed[i][1] : type;
+    return find_labelled(call, type, name, GL_INVALID_OPERATION);
+}
+
+void gl_api_LabelObjectEXT(gl_call *call, GLenum type, GLuint name, GLsizei length, const GLchar *label) {
+    if (gl_validate_not_negative(call, "length", length))
+        set_label(call, find_labelled_ext(call, type, name), length ? length : -1, label);
+}
+
+void gl_api_GetObjectLabelEXT(gl_call *call, GLenum type, GLuint name, GLsizei capacity, GLsizei *length,
+                              GLchar *label) {
+    get_label(call, find_labelled_ext(call, type, name), capacity, length, label);
 }

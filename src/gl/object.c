@@ -19,145 +19,6 @@ void gl_object_destroy(gl_object *object) {
     free(object);
 }
 
-/* A radix tree over the four bytes of a name. Nodes are never moved or freed, which is why readers need no lock. */
-enum { NODE_BITS = 8, NODE_SIZE = 1 << NODE_BITS, ROOT_SHIFT = 32 - NODE_BITS };
-
-typedef _Atomic(void *) name_slot;
-struct gl_name_node {
-    name_slot slots[NODE_SIZE];
-};
-
-static char reserved_mark;
-
-static void *look_up(gl_names *names, GLuint name) {
-    void *found = atomic_load_explicit(&names->root, memory_order_acquire);
-    for (int shift = ROOT_SHIFT; found && shift >= 0; shift -= NODE_BITS)
-        found =
-            atomic_load_explicit(&((gl_name_node *)found)->slots[(name >> shift) % NODE_SIZE], memory_order_acquire);
-    return found;
-}
-
-/* With the lock held. NULL when memory runs out. */
-static name_slot *make_slot(gl_names *names, GLuint name) {
-    name_slot *slot = (name_slot *)&names->root;
-    for (int shift = ROOT_SHIFT; shift >= 0; shift -= NODE_BITS) {
-        gl_name_node *node = *slot;
-        if (!node) {
-            node = calloc(1, sizeof *node);
-            if (!node)
-                return NULL;
-            *slot = node;
-        }
-        slot = &node->slots[(name >> shift) % NODE_SIZE];
-    }
-    return slot;
-}
-
-void *gl_names_find(gl_names *names, GLuint name) {
-    void *found = look_up(names, name);
-    return found == &reserved_mark ? NULL : found;
-}
-
-bool gl_names_is_used(gl_names *names, GLuint name) {
-    return look_up(names, name) != NULL;
-}
-
-/* The application may have bound a freed or never generated name since, so each candidate is checked. */
-static GLuint find_free_names(gl_names *names, uint32_t count) {
-    while (count == 1 && names->freed_count) {
-        GLuint name = names->freed[--names->freed_count];
-        if (!look_up(names, name))
-            return name;
-    }
-    GLuint last = names->highest;
-    for (uint32_t run = 0; run < count;) {
-        if (count - run > UINT32_MAX - last)
-            return 0;
-        run = look_up(names, ++last) ? 0 : run + 1;
-    }
-    names->highest = last;
-    return last - count + 1;
-}
-
-GLuint gl_names_reserve(gl_names *names, uint32_t count) {
-    pthread_mutex_lock(&names->lock);
-    GLuint first = find_free_names(names, count);
-    for (uint32_t i = 0; first && i < count; i++) {
-        name_slot *slot = make_slot(names, first + i);
-        if (slot)
-            atomic_store_explicit(slot, &reserved_mark, memory_order_relaxed);
-        else
-            first = 0;
-    }
-    pthread_mutex_unlock(&names->lock);
-    return first;
-}
-
-static void drop(void *entry) {
-    if (!entry || entry == &reserved_mark)
-        return;
-    ((gl_object *)entry)->deleted = true;
-    gl_object_unref(entry);
-}
-
-bool gl_names_insert(gl_names *names, void *object) {
-    pthread_mutex_lock(&names->lock);
-    name_slot *slot = make_slot(names, gl_object_name(object));
-    void *displaced = slot ? atomic_exchange(slot, object) : object;
-    pthread_mutex_unlock(&names->lock);
-    drop(displaced);
-    return slot != NULL;
-}
-
-/* If there is no memory to remember it, the name is just not generated again. */
-static void remember_freed(gl_names *names, GLuint name) {
-    if (names->freed_count == names->freed_capacity) {
-        uint32_t capacity = UTIL_MAX(2 * names->freed_capacity, 16);
-        GLuint *grown = realloc(names->freed, capacity * sizeof *grown);
-        if (!grown)
-            return;
-        names->freed = grown;
-        names->freed_capacity = capacity;
-    }
-    names->freed[names->freed_count++] = name;
-}
-
-void gl_names_remove(gl_names *names, GLuint name) {
-    pthread_mutex_lock(&names->lock);
-    void *entry = look_up(names, name);
-    name_slot *slot = entry ? make_slot(names, name) : NULL;
-    if (slot) {
-        *slot = NULL;
-        if (name <= names->highest && names->freed_count < names->highest)
-            remember_freed(names, name);
-    }
-    pthread_mutex_unlock(&names->lock);
-    drop(entry);
-}
-
-/* Releasing one object may remove others from the table, so the nodes stay until all objects have gone. */
-static void drop_entries(gl_name_node *node, int shift) {
-    for (uint32_t i = 0; node && i < NODE_SIZE; i++) {
-        if (shift)
-            drop_entries(node->slots[i], shift - NODE_BITS);
-        else if (node->slots[i])
-            drop(atomic_exchange(&node->slots[i], NULL));
-    }
-}
-
-static void free_nodes(gl_name_node *node, int shift) {
-    for (uint32_t i = 0; node && shift && i < NODE_SIZE; i++)
-        free_nodes(node->slots[i], shift - NODE_BITS);
-    free(node);
-}
-
-void gl_names_destroy(gl_names *names) {
-    drop_entries(names->root, ROOT_SHIFT);
-    free_nodes(names->root, ROOT_SHIFT);
-    free(names->freed);
-    memset(names, 0, sizeof *names);
-}
-
 bool gl_generate_names(gl_call *call, gl_names *names, GLsizei count, GLuint *out) {
     if (!gl_validate_not_negative(call, "count", count))
         return false;
@@ -171,10 +32,10 @@ bool gl_generate_names(gl_call *call, gl_names *names, GLsizei count, GLuint *ou
 
 static void *create_named(gl_call *call, gl_names *names, GLuint name, gl_object_factory *create) {
     void *object = create(call->ctx, name);
-    if (object && gl_names_insert(names, object))
-        return object;
-    gl_reject_memory(call);
-    return NULL;
+    object = object ? gl_names_insert_first(names, object) : NULL;
+    if (!object)
+        gl_reject_memory(call);
+    return object;
 }
 
 bool gl_create_objects(gl_call *call, gl_names *names, GLsizei count, GLuint *out, gl_object_factory *create) {
@@ -199,10 +60,10 @@ void gl_delete_objects(gl_call *call, gl_names *names, GLsizei count, const GLui
 }
 
 void *gl_find_object(gl_call *call, gl_names *names, const char *kind, GLuint name) {
-    void *found = look_up(names, name);
-    if (found && found != &reserved_mark)
-        return found;
+    void *found = gl_names_find(names, name);
     if (found)
+        return found;
+    if (gl_names_is_used(names, name))
         gl_reject(call, GL_INVALID_OPERATION, "%s %u has been generated, but does not exist until it is bound", kind,
                   name);
     else
@@ -212,10 +73,10 @@ void *gl_find_object(gl_call *call, gl_names *names, const char *kind, GLuint na
 
 static void *realize(gl_call *call, gl_names *names, const char *kind, GLuint name, gl_object_factory *create,
                      bool must_be_generated) {
-    void *found = look_up(names, name);
-    if (found && found != &reserved_mark)
+    void *found = gl_names_find(names, name);
+    if (found)
         return found;
-    if (found || !must_be_generated)
+    if (!must_be_generated || gl_names_is_used(names, name))
         return create_named(call, names, name, create);
     gl_reject(call, GL_INVALID_OPERATION, "%s name %u was never generated, or has been deleted", kind, name);
     return NULL;

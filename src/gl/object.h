@@ -47,21 +47,34 @@ static inline bool gl_object_bind(void *binding, void *object) {
 }
 
 /* A name is free, reserved (generated but never bound), or an object's; the table holds one reference to each object.
- * All zeros is an empty table. Any thread may call any of these, and looking up takes no lock. */
+ * All zeros is an empty table. Any thread may call any of these, and one context alone looks up without a lock. */
 typedef struct gl_name_node gl_name_node;
 typedef struct {
-    GLuint highest; /* that was ever generated */
+    GLuint highest;            /* that was ever generated */
+    _Atomic bool is_contended; /* several contexts use it */
     _Atomic(gl_name_node *) root;
     pthread_mutex_t lock;
     GLuint *freed;
     uint32_t freed_count, freed_capacity;
 } gl_names;
 
-void *gl_names_find(gl_names *names, GLuint name); /* NULL for a free or reserved name. No reference is added */
+/* Another thread may delete an object between our finding it and binding it. So a context that shares its objects holds
+ * a reference to those that it found last, which are more than any command works on at once. */
+enum { GL_HELD_COUNT = 8 };
+typedef struct {
+    gl_object *objects[GL_HELD_COUNT]; /* the latest first */
+} gl_held_objects;
+
+void gl_held_objects_release(gl_held_objects *held); /* between commands */
+
+/* NULL for a free or reserved name. The caller gets no reference, but the object outlasts the command. */
+void *gl_names_find(gl_names *names, GLuint name);
 bool gl_names_is_used(gl_names *names, GLuint name);
 GLuint gl_names_reserve(gl_names *names, uint32_t count); /* the first of `count` in a row; 0 when memory runs out */
 /* Takes over the caller's reference, under the object's name. When memory runs out, drops it and returns false. */
 bool gl_names_insert(gl_names *names, void *object);
+/* The same, unless another thread was first. Returns the object that has the name, as gl_names_find would. */
+void *gl_names_insert_first(gl_names *names, void *object);
 void gl_names_remove(gl_names *names, GLuint name); /* frees the name, marks its object deleted and unrefs it */
 void gl_names_destroy(gl_names *names);
 

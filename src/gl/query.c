@@ -239,6 +239,8 @@ static bool is_ready(gl_context *ctx, const gl_query *query) {
 
 /* False if there is nothing to write: after an error, or for a result that is not to be waited for. */
 static bool read_property(gl_call *call, const gl_query *query, GLenum name, uint64_t *value) {
+    if (gl_is_es(call->ctx) && name != GL_QUERY_RESULT && name != GL_QUERY_RESULT_AVAILABLE)
+        return gl_reject_enum(call, "query parameter", name);
     switch (name) {
     case GL_QUERY_TARGET:
         *value = query->target;

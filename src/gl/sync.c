@@ -62,7 +62,7 @@ void gl_api_DeleteSync(gl_call *call, GLsync handle) {
         gl_names_remove(&call->ctx->shared->syncs, sync->name);
 }
 
-/* Another thread may delete the object meanwhile. */
+/* A context that is made during the wait may delete the object. */
 static bool wait_for(gl_sync *sync, uint64_t timeout_ns) {
     gl_object_ref(sync);
     bool signaled = engine_fence_wait(sync->fence, timeout_ns);

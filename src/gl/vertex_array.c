@@ -346,7 +346,11 @@ static void set_vertex_buffer(gl_call *call, gl_vertex_binding *binding, gl_buff
 static void bind_one(gl_call *call, gl_vertex_array *array, GLuint index, GLuint name, GLintptr offset,
                      GLsizei stride) {
     gl_buffer *buffer;
-    if (validate_binding(call, array, index) && gl_realize_buffer(call, name, &buffer))
+    if (!validate_binding(call, array, index))
+        return;
+    if (name && gl_is_es(call->ctx) && !gl_names_is_used(&call->ctx->shared->buffers, name)) /* GLES 3.2 §10.3.1 */
+        gl_reject(call, GL_INVALID_OPERATION, "buffer name %u was never generated, or has been deleted", name);
+    else if (gl_realize_buffer(call, name, &buffer))
         set_vertex_buffer(call, &array->bindings[index], buffer, offset, stride);
 }
 

@@ -156,8 +156,10 @@ void gl_api_ProvokingVertex(gl_call *call, GLenum mode) {
 
 const gl_state_row gl_viewport_state_rows[] = {
     {GL_VIEWPORT, GL_IN_ALL, GL_FIELD(FLOAT, 4, viewports[0].rect), GL_INDEXED(viewports)},
-    {GL_DEPTH_RANGE, GL_IN_ALL, GL_FIELD(NORMALIZED, 2, viewports[0].depth_range), GL_INDEXED(viewports),
-     GL_INITIALLY(0, 1)},
+    {GL_DEPTH_RANGE, GL_IN_ALL, GL_FIELD(NORMALIZED, 2, viewports[0].depth_range)},
+    /* Asked for by index and as integers, other drivers round the range, and do not scale it. */
+    {GL_DEPTH_RANGE, GL_IN_ALL, GL_FIELD(FLOAT, 2, viewports[0].depth_range), GL_INDEXED(viewports), GL_INITIALLY(0, 1),
+     .needs_index = true},
     {GL_SCISSOR_TEST, GL_IN_ALL, GL_SWITCH(scissors[0].test, GL_DIRTY_VIEWPORT), GL_INDEXED(scissors)},
     {GL_SCISSOR_BOX, GL_IN_ALL, GL_FIELD(INT, 4, scissors[0].box), GL_INDEXED(scissors)},
     {GL_MAX_VIEWPORTS, GL_IN_ALL, GL_STATE_CONSTANT(INT, GL_LIMIT_VIEWPORTS)},

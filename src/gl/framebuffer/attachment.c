@@ -73,7 +73,7 @@ static bool validate_named_target(gl_call *call, const texture_request *request,
 
 static bool validate_layer(gl_call *call, const texture_request *request, gl_attachment *attachment) {
     ir_texture_target target = attachment->texture->target;
-    if (gl_target_of_layer(target) == target || (target == IR_TARGET_CUBE && gl_is_es(call->ctx)))
+    if (gl_target_of_layer(target) == target)
         return gl_reject(call, GL_INVALID_OPERATION, "texture %u has no layers", request->name);
     if (target == IR_TARGET_CUBE) {
         attachment->face = request->layer;

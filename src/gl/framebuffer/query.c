@@ -24,7 +24,7 @@ static uint32_t parse_default_attachment(gl_call *call, const gl_framebuffer *fr
                                                                         : 1u << GL_SLOT_FRONT_LEFT;
     if (attachment >= GL_FRONT_LEFT && attachment <= GL_BACK_RIGHT && !gl_is_es(call->ctx))
         return 1u << (attachment - GL_FRONT_LEFT);
-    if (attachment - GL_AUX0 < GL_LIMIT_AUX_BUFFERS && !gl_is_es(call->ctx))
+    if (attachment - GL_AUX0 < GL_LIMIT_AUX_BUFFERS && gl_is_compatibility(call->ctx))
         return 1u << (GL_SLOT_AUX + attachment - GL_AUX0);
     return gl_reject_enum(call, "buffer of the default framebuffer", attachment);
 }
@@ -194,7 +194,10 @@ static void get_parameter(gl_call *call, gl_framebuffer *framebuffer, GLenum nam
         return;
     uint32_t limit;
     const uint32_t *size = find_default_size(framebuffer, name, &limit);
-    if (!size && name != GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS)
+    bool is_dependent = !size && name != GL_FRAMEBUFFER_DEFAULT_FIXED_SAMPLE_LOCATIONS;
+    if (is_dependent && gl_is_es(call->ctx))
+        gl_reject_enum(call, "framebuffer parameter", name);
+    else if (is_dependent)
         get_dependent_value(call, framebuffer, name, out);
     else if (validate_not_default(call, framebuffer, name))
         *out = size ? (GLint)*size : framebuffer->fixed_sample_locations_if_empty;

@@ -1,6 +1,7 @@
 #include "gl/framebuffer/read.h"
 
 #include "gl/context.h"
+#include "gl/pixel/decodings.h"
 #include "gl/pixel/staging.h"
 
 static gl_image find_plane(gl_call *call, gl_pixel_kind kind, gl_plane plane) {
@@ -134,6 +135,8 @@ static bool es_allows(const gl_pixel_layout *layout, const format_info *format) 
         return layout->format == GL_RGBA_INTEGER && layout->type == GL_INT;
     case FORMAT_FLOAT:
         return layout->format == GL_RGBA && layout->type == GL_FLOAT;
+    case FORMAT_SNORM:
+        return layout->format == GL_RGBA && layout->type == own_type;
     default:
         if (layout->format == GL_RGBA && layout->type == GL_UNSIGNED_SHORT)
             return format->layout.bits[0] == 16;

@@ -78,16 +78,17 @@ def _entry_point(command: Command, forwarding: Forwarding, gates: list[str]) -> 
 
 
 def _find_forwarding(command: Command, written: set[str]) -> Forwarding | None:
+    if forwarding := families.forward(command):
+        return forwarding if forwarding.body in written else None
     for name in (command.name, command.alias_of):
-        if name is not None and name in written and name not in families.BODIES:
+        if name is not None and name in written:
             return Forwarding(name, _names(command))
-    forwarding = families.forward(command)
-    return forwarding if forwarding and forwarding.body in written else None
+    return None
 
 
 def emit(registry: Registry, written: set[str], saved: set[str]) -> tuple[list[str], list[str]]:
     """The lines of C, and the bodies that belong in display lists but have no way to get there."""
-    bodies = registry.commands | families.BODIES
+    bodies = families.bodies(registry)
     commands = [registry.commands[name] for name in sorted(registry.commands) if registry.commands[name].apis]
     reached = [(command, found) for command in commands if (found := _find_forwarding(command, written))]
     lines = ['#include "gl/dispatch.h"']

@@ -1,9 +1,10 @@
-"""Commands that differ only in the type and number of their values reach one body: glColor3ub calls gl_api_Color."""
+"""Commands that differ only in the type and number of their values reach one body: glColor3ub calls gl_api_Color. So do
+those that differ only in how they name a texture: glTextureSubImage2D calls gl_api_TexSubImage2D."""
 
 import re
 from dataclasses import dataclass, field
 
-from registry import Command, Parameter
+from registry import Command, Parameter, Registry
 
 
 @dataclass
@@ -42,7 +43,6 @@ _PARAMETERS = {name: [_VALUE] for name in _PLAIN} | {
     "Uniform": _UNIFORM,
     "ProgramUniform": [Parameter("GLuint", "program"), *_UNIFORM],
 }
-BODIES = {name: Command(name, "void", parameters) for name, parameters in _PARAMETERS.items()}
 
 _ATTRIBUTE = re.compile(
     f"(?P<family>{'|'.join(_PLAIN)}|MultiTexCoord|VertexAttrib)"
@@ -55,6 +55,11 @@ _UNIFORM_NAME = re.compile(
 )
 _IMAGING = re.compile(
     r"(Getn?|Copy|Reset)?(Color(Sub)?Table|Convolution|Separable|Histogram|Minmax)(Filter)?(\dD)?(Parameter[fi]v?)?"
+)
+_TEXTURE_NAME = re.compile(
+    r"(?!Get\w*SubImage)(?P<verb>Copy|(Getn?)?(Compressed)?)(Tex|Texture|MultiTex)"
+    r"(?P<what>(Sub)?Image([123]D(Multisample)?)?|Storage[123]D(Multisample)?|Buffer(Range)?|(Level)?ParameterI?u?[fi]v?)"
+    r"(EXT)?|Generate(Texture|MultiTex)?Mipmap(EXT)?"
 )
 _ALWAYS_NORMALIZED = {"Color", "SecondaryColor", "Normal"}
 _LARGEST = {"b": "INT8_MAX", "s": "INT16_MAX", "i": "INT32_MAX"}
@@ -73,7 +78,7 @@ def _as_float(value: str, type_code: str, normalized: bool) -> str:
 
 def _forward_attribute(match: re.Match[str], names: list[str]) -> Forwarding:
     family, form, size = match["family"], match["form"], int(match["size"] or 1)
-    leading = names[: len(BODIES[family].parameters) - 1]
+    leading = names[: len(_PARAMETERS[family]) - 1]
     normalized = family in _ALWAYS_NORMALIZED or bool(match["normalized"])
     if form == "P":
         flag = "normalized" if "normalized" in names else str(normalized).lower()
@@ -105,6 +110,21 @@ def _forward_uniform(match: re.Match[str], command: Command) -> Forwarding:
     return Forwarding(match["family"], [*leading, "1", shape, values])
 
 
+def _forward_texture(match: re.Match[str], names: list[str]) -> Forwarding:
+    body = f"{match['verb']}Tex{match['what']}" if match["what"] else "GenerateMipmap"
+    if "bufSize" in names:
+        body = re.sub("^Getn?", "Getn", body)
+    if names[0] == "target":
+        naming, rest = "GL_NAMING_BOUND, 0, target", names[1:]
+    elif names[0] == "texunit":
+        naming, rest = "GL_NAMING_UNIT, texunit, target", names[2:]
+    elif names[1:2] == ["target"]:
+        naming, rest = "GL_NAMING_DIRECT_EXT, texture, target", names[2:]
+    else:
+        naming, rest = "GL_NAMING_DIRECT, texture", names[1:]
+    return Forwarding(body, [f"(gl_texture_naming){{{naming}}}", *rest])
+
+
 def forward(command: Command) -> Forwarding | None:
     """None unless the command belongs to a family."""
     name = command.alias_of or command.name
@@ -112,4 +132,18 @@ def forward(command: Command) -> Forwarding | None:
         return _forward_attribute(match, [parameter.name for parameter in command.parameters])
     if match := _UNIFORM_NAME.fullmatch(name):
         return _forward_uniform(match, command)
+    if match := _TEXTURE_NAME.fullmatch(name):
+        return _forward_texture(match, [parameter.name for parameter in command.parameters])
     return Forwarding("Imaging", []) if _IMAGING.fullmatch(name) else None
+
+
+def bodies(registry: Registry) -> dict[str, Command]:
+    """Every body that could be written: one for each family, and one for each command that has none."""
+    found = {name: Command(name, "void", parameters) for name, parameters in _PARAMETERS.items()}
+    for name, command in registry.commands.items():
+        forwarding = forward(command)
+        if command.apis and not forwarding:
+            found[name] = command
+        elif forwarding and forwarding.body == name and name not in found:
+            found[name] = Command(name, "void", [Parameter("gl_texture_naming", "naming"), *command.parameters[1:]])
+    return found

@@ -33,11 +33,10 @@ def types_header(api: Registry) -> list[str]:
 def bodies_header(api: Registry) -> list[str]:
     """Declares every body that could be written, so that writing one does not change the header."""
     lines = ["#pragma once"]
-    for body in (api.commands | families.BODIES).values():
-        if body.name in families.BODIES or (body.apis and not families.forward(body)):
-            lines.append(entry_points.signature("gl_api_", body) + ";")
-            if traits.is_listed(body):
-                lines += [entry_points.signature(prefix, body) + ";" for prefix in ("gl_save_", "gl_record_")]
+    for body in families.bodies(api).values():
+        lines.append(entry_points.signature("gl_api_", body) + ";")
+        if traits.is_listed(body):
+            lines += [entry_points.signature(prefix, body) + ";" for prefix in ("gl_save_", "gl_record_")]
     return lines
 
 
@@ -81,7 +80,7 @@ def main() -> None:
 
     sources = "".join(path.read_text() for path in HERE.parent.rglob("*.c"))
     written = defined("gl_api_", sources)
-    if unknown := written - api.commands.keys() - families.BODIES.keys():
+    if unknown := written - families.bodies(api).keys():
         sys.exit(f"these bodies are for no GL command: {', '.join(sorted(unknown))}")
     lines, unsaved = entry_points.emit(api, written, defined("gl_save_", sources))
     write(out / "entry_points.c", lines)

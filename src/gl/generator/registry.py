@@ -14,6 +14,7 @@ _UNLISTED_ALIASES = {
     "GetPointerIndexedvEXT": "GetPointeri_vEXT",
     "PrimitiveBoundingBoxARB": "PrimitiveBoundingBox",
     "PrimitiveRestartIndexNV": "PrimitiveRestartIndex",
+    "ReadBufferNV": "ReadBuffer",
     "TextureBarrierNV": "TextureBarrier",
 }
 # Desktop programs use these too.
@@ -126,7 +127,7 @@ def read(paths: list[Path]) -> Registry:
     for name, original in _UNLISTED_ALIASES.items():
         registry.commands[name].alias_of = original
     for command in registry.commands.values():
-        if command.alias_of and "CORE" not in registry.commands[command.alias_of].apis:
+        if command.alias_of and registry.commands[command.alias_of].apis - {"ES"} == {"COMPATIBILITY"}:
             command.apis.discard("CORE")
     return registry
 

@@ -17,11 +17,11 @@ _LEAVES_BATCH_OPEN = re.compile(
 )
 
 # These go through gl_issue_pixel_command, which compiles them into a list before it tests the gate.
-_TAKES_PIXELS = re.compile(r"DrawPixels|(Compressed)?(Multi)?Tex(ture)?(Sub)?Image\dD(EXT)?")
+_TAKES_PIXELS = re.compile(r"DrawPixels|(Compressed)?Tex(Sub)?Image\dD")
 
 # GL 4.6 compatibility §21.4.1, and the later commands of the same kinds.
 _NEVER_LISTED = re.compile(
-    r"(Get|Gen|Create|Delete|Invalidate|Discard|Debug|Object|Readn?Pixels|PixelStore|Client|Attach|Detach).*"
+    r"(Get|Gen|Create|Delete|Invalidate|Discard|Debug|Object|Label|Readn?Pixels|PixelStore|Client|Attach|Detach).*"
     r"|Imaging|NewList|EndList|(Feedback|Select)Buffer|Flush|Finish|(Push|Pop)(Client|DebugGroup).*"
     r"|.*Pointer.*|InterleavedArrays|PrimitiveRestartIndex.*|(Unl|L)ockArrays.*|.*ClientState.*"
     r"|.*Vertex(Array|AttribArray|Buffer|Binding|AttribBinding|Attrib[IL]?Format).*"

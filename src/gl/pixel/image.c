@@ -2,7 +2,10 @@
 
 #include "format/compression.h"
 #include "gl/context.h"
+#include "gl/pixel/decodings.h"
 #include "gl/pixel/staging.h"
+
+#include <stdlib.h>
 
 static const uint64_t MAX_LEVEL_BYTES = UINT64_C(1) << 32;
 
@@ -42,18 +45,23 @@ bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {
             return false;
         }
     }
-    return true;
+    if (!format_is_compressed(image->format) || (image->decodings = gl_decodings_create(image)))
+        return true;
+    gl_image_release(image);
+    return false;
 }
 
 void gl_image_retain(const gl_image *image) {
     for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++)
         if (image->planes[plane])
             engine_image_ref(image->planes[plane]);
+    gl_object_ref(image->decodings);
 }
 
 void gl_image_release(gl_image *image) {
     for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++)
         engine_image_unref(image->planes[plane]);
+    gl_object_unref(image->decodings);
     *image = (gl_image){0};
 }
 
@@ -83,8 +91,7 @@ engine_surface gl_image_raw_surface(const gl_image *image, gl_plane plane) {
 }
 
 engine_surface gl_image_drawn_surface(const gl_context *ctx, const gl_image *image, gl_plane plane) {
-    bool converts = ctx->color.framebuffer_srgb || gl_is_es(ctx);
-    return converts ? gl_image_surface(image, plane) : gl_image_raw_surface(image, plane);
+    return ctx->color.framebuffer_srgb ? gl_image_surface(image, plane) : gl_image_raw_surface(image, plane);
 }
 
 static bool moves_plane(const gl_image *image, const gl_client_pixels *pixels, gl_plane plane) {
@@ -112,12 +119,24 @@ void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const 
     }
 }
 
-void gl_decode_blocks(gl_context *ctx, const gl_image *image, engine_box box) {
-    if (!image->planes[GL_PLANE_BLOCKS])
-        return;
-    engine_surface blocks = gl_image_raw_surface(image, GL_PLANE_BLOCKS);
-    engine_surface decoded = gl_image_raw_surface(image, GL_PLANE_MAIN);
-    engine_convert_image(ctx->queue, &decoded, &blocks, box);
+static bool zero_blocks(gl_context *ctx, const gl_image *image) {
+    engine_surface blocks = gl_image_surface(image, GL_PLANE_BLOCKS);
+    engine_pixels one_row = {.pointer = calloc(image->width, blocks.layout.size_bytes), .layout = blocks.layout};
+    if (!one_row.pointer)
+        return false;
+    engine_write_image(ctx->queue, &blocks, gl_image_box(image), &one_row);
+    free(one_row.pointer);
+    return true;
+}
+
+bool gl_zero_image(gl_context *ctx, const gl_image *image) {
+    const engine_clear_value zeros = {.channel_mask = 0xf, .bit_mask = UINT32_MAX, .unconditional = true};
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
+        engine_surface surface = gl_image_raw_surface(image, plane);
+        if (surface.image)
+            engine_clear(ctx->queue, &surface, gl_image_box(image), &zeros);
+    }
+    return !image->planes[GL_PLANE_BLOCKS] || zero_blocks(ctx, image);
 }
 
 /* GL 4.6 compatibility table 8.25: luminance and intensity come back as red alone. */

@@ -3,6 +3,8 @@
 
 #include "gl/pixel/client.h"
 
+typedef struct gl_decodings gl_decodings;
+
 /* A view of engine images, which other levels and other textures may share. Copying one adds no reference. */
 typedef struct {
     const format_info *format;      /* NULL until the image is specified */
@@ -13,6 +15,7 @@ typedef struct {
     engine_image
         *planes[GL_STORED_PLANE_COUNT]; /* NULL for a plane that the format lacks, and if there are no pixels */
     uint32_t level, first_slice;        /* where it lies in them */
+    gl_decodings *decodings; /* of a compressed image: the main plane, and any other that a view has needed */
 } gl_image;
 
 /* What the planes hold beside the image. */
@@ -51,8 +54,8 @@ engine_surface gl_image_drawn_surface(const gl_context *ctx, const gl_image *ima
  * inside the image and has the size of the pixels. */
 void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const gl_client_pixels *from);
 
-/* Call after writing to a compressed image's blocks in any other way. */
-void gl_decode_blocks(gl_context *ctx, const gl_image *image, engine_box box);
+/* Makes every texel read as zeros, as those of new storage do. False when memory runs out. */
+bool gl_zero_image(gl_context *ctx, const gl_image *image);
 
 typedef struct {
     bool clamp;          /* colours, to [0, 1] */

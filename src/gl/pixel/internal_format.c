@@ -6,24 +6,25 @@
 
 typedef struct {
     GLenum name, generic_compressed, sized;
+    bool is_in_es;
 } unsized_format;
 
 /* Generic compressed formats are stored uncompressed, which samples faster and loses nothing. */
 static const unsized_format unsized_formats[] = {
-    {GL_RGBA, GL_COMPRESSED_RGBA, GL_RGBA8},
-    {GL_RGB, GL_COMPRESSED_RGB, GL_RGB8},
-    {GL_RG, GL_COMPRESSED_RG, GL_RG8},
-    {GL_RED, GL_COMPRESSED_RED, GL_R8},
-    {GL_ALPHA, GL_COMPRESSED_ALPHA, GL_ALPHA8},
-    {GL_LUMINANCE, GL_COMPRESSED_LUMINANCE, GL_LUMINANCE8},
-    {GL_LUMINANCE_ALPHA, GL_COMPRESSED_LUMINANCE_ALPHA, GL_LUMINANCE8_ALPHA8},
+    {GL_RGBA, GL_COMPRESSED_RGBA, GL_RGBA8, true},
+    {GL_RGB, GL_COMPRESSED_RGB, GL_RGB8, true},
+    {GL_RG, GL_COMPRESSED_RG, GL_RG8, true},
+    {GL_RED, GL_COMPRESSED_RED, GL_R8, true},
+    {GL_ALPHA, GL_COMPRESSED_ALPHA, GL_ALPHA8, true},
+    {GL_LUMINANCE, GL_COMPRESSED_LUMINANCE, GL_LUMINANCE8, true},
+    {GL_LUMINANCE_ALPHA, GL_COMPRESSED_LUMINANCE_ALPHA, GL_LUMINANCE8_ALPHA8, true},
     {GL_INTENSITY, GL_COMPRESSED_INTENSITY, GL_INTENSITY8},
     {GL_SRGB, GL_COMPRESSED_SRGB, GL_SRGB8},
     {GL_SRGB_ALPHA, GL_COMPRESSED_SRGB_ALPHA, GL_SRGB8_ALPHA8},
     {GL_SLUMINANCE, GL_COMPRESSED_SLUMINANCE, GL_SLUMINANCE8},
     {GL_SLUMINANCE_ALPHA, GL_COMPRESSED_SLUMINANCE_ALPHA, GL_SLUMINANCE8_ALPHA8},
-    {GL_DEPTH_COMPONENT, GL_NONE, GL_DEPTH_COMPONENT24},
-    {GL_DEPTH_STENCIL, GL_NONE, GL_DEPTH24_STENCIL8},
+    {GL_DEPTH_COMPONENT, GL_NONE, GL_DEPTH_COMPONENT24, true},
+    {GL_DEPTH_STENCIL, GL_NONE, GL_DEPTH24_STENCIL8, true},
     {GL_STENCIL_INDEX, GL_NONE, GL_STENCIL_INDEX8},
     {GL_RED_SNORM, GL_NONE, GL_R8_SNORM},
     {GL_RG_SNORM, GL_NONE, GL_RG8_SNORM},
@@ -58,7 +59,7 @@ const format_info *gl_choose_format(const gl_context *ctx, GLenum name) {
         name = GL_RGBA;
     for (size_t i = 0; i < UTIL_COUNT(unsized_formats) && name != GL_NONE; i++) {
         const unsized_format *row = &unsized_formats[i];
-        if (name == row->name || (name == row->generic_compressed && !gl_is_es(ctx)))
+        if (gl_is_es(ctx) ? name == row->name && row->is_in_es : name == row->name || name == row->generic_compressed)
             return gl_find_sized_format(ctx, row->sized);
     }
     return gl_find_sized_format(ctx, name);
@@ -88,7 +89,8 @@ static bool es_can_be_unsized(const format_info *format) {
         return false;
     if (layout->encoding == FORMAT_FLOAT)
         return layout->bits[0] >= 16;
-    return layout->encoding == FORMAT_UNORM && (layout->bits[0] < 16 || format_has_depth(format));
+    return layout->encoding == FORMAT_UNORM && format->name != GL_LUMINANCE4_ALPHA4 &&
+           (layout->bits[0] < 16 || format_has_depth(format));
 }
 
 const format_info *gl_choose_format_for(const gl_context *ctx, GLenum name, const gl_pixel_layout *pixels) {
@@ -127,8 +129,10 @@ static bool es_type_suits(const format_info *format, GLenum type) {
     case GL_RGB5_A1:
         return type == GL_UNSIGNED_BYTE || type == GL_UNSIGNED_INT_2_10_10_10_REV;
     case GL_RGBA4:
-    case GL_RGB565:
         return type == GL_UNSIGNED_BYTE;
+    case GL_RGB565:
+    case GL_RGB8: /* the second is from OES_required_internalformat */
+        return type == GL_UNSIGNED_BYTE || type == GL_UNSIGNED_INT_2_10_10_10_REV;
     case GL_DEPTH_COMPONENT16:
         return type == GL_UNSIGNED_INT;
     case GL_R11F_G11F_B10F:
@@ -142,10 +146,10 @@ static bool es_type_suits(const format_info *format, GLenum type) {
 static bool es_pixels_suit(const gl_pixel_layout *pixels, const format_info *format) {
     GLenum pixel_format, type;
     gl_natural_pixel_format(format, &pixel_format, &type);
+    if (format->name == GL_RGB10) /* it is read with an alpha, but given without */
+        pixel_format = GL_RGB;
     bool is_bgra = pixels->format == GL_BGRA && format->name == GL_RGBA8;
-    bool is_rgb10 = pixels->format == GL_RGB && format->name == GL_RGB10;
-    return (pixels->format == pixel_format || is_bgra || is_rgb10) &&
-           es_type_suits(format, canonical_type(pixels->type));
+    return (pixels->format == pixel_format || is_bgra) && es_type_suits(format, canonical_type(pixels->type));
 }
 
 static bool has_depth(gl_pixel_kind kind) {

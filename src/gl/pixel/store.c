@@ -28,6 +28,7 @@ const gl_state_row gl_pixel_state_rows[] = {
     {GL_PACK_IMAGE_HEIGHT, GL_IN_DESKTOP, GL_FIELD(INT, 1, pixel.pack.image_height)},
     {GL_PACK_SKIP_IMAGES, GL_IN_DESKTOP, GL_FIELD(INT, 1, pixel.pack.skip_images)},
     {GL_PACK_INVERT_MESA, GL_IN_DESKTOP, GL_FIELD(BOOL, 1, pixel.pack.invert)},
+    {GL_PACK_REVERSE_ROW_ORDER_ANGLE, GL_IN_ES, GL_FIELD(BOOL, 1, pixel.pack.invert)},
     {GL_UNPACK_IMAGE_HEIGHT, GL_IN_ALL, GL_FIELD(INT, 1, pixel.unpack.image_height)},
     {GL_UNPACK_SKIP_IMAGES, GL_IN_ALL, GL_FIELD(INT, 1, pixel.unpack.skip_images)},
 

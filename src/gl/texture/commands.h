@@ -1,6 +1,5 @@
-/* gl/texture/commands.h: what each texture command does once its texture is found. GL spells most of them four ways:
- * for the bound texture, for a named one, and for a named one or a unit's in EXT_direct_state_access. Each of these
- * validates its arguments first, and does nothing if the lookup that made `ref` failed. */
+/* gl/texture/commands.h: what each kind of texture command does, for any number of dimensions. Each of these validates
+ * its arguments first, and does nothing if the lookup that made `ref` failed. */
 #pragma once
 
 #include "gl/texture/texture.h"
@@ -14,12 +13,6 @@ typedef struct {
 } gl_texture_region;
 
 /* Uploads can be compiled into display lists, so they look their texture up when they run. */
-typedef struct {
-    enum { GL_NAMING_BOUND, GL_NAMING_DIRECT, GL_NAMING_DIRECT_EXT, GL_NAMING_UNIT } how;
-    GLuint name_or_unit;
-    GLenum target;
-} gl_texture_naming;
-
 typedef struct {
     gl_texture_naming naming;
     gl_texture_region region;

@@ -53,6 +53,10 @@ static bool validate_same_sizes(gl_call *call, const gl_read_source *source, con
     return true;
 }
 
+static bool is_readable(GLint from, GLsizei size, uint32_t limit) {
+    return from >= 0 && (int64_t)from + size <= limit;
+}
+
 static GLint inset(GLint coordinate, GLsizei outer, GLsizei inner) {
     return coordinate == INT32_MAX ? coordinate : coordinate + (outer - inner) / 2;
 }
@@ -77,8 +81,10 @@ void gl_copy_to_texture_level(gl_call *call, gl_texture_ref ref, gl_texture_regi
     if (!gl_validate_level_shape(call, ref, region.level, &shape) ||
         !gl_open_read_source(call, gl_pixel_kind_of(format), &source))
         return;
+    bool writes_all =
+        is_readable(from_x, outer.width, source.shape.width) && is_readable(from_y, outer.height, source.shape.height);
     if (validate_source(call, &source, format) && validate_same_sizes(call, &source, &shape) &&
-        gl_define_level(call, ref.texture, region.level, ref.face, &shape))
+        (writes_all ? gl_define_level : gl_define_blank_level)(call, ref.texture, region.level, ref.face, &shape))
         copy_texels(call, ref, gl_texture_image(ref.texture, region.level, ref.face), &region, &source,
                     inset(from_x, outer.width, region.size.width), inset(from_y, outer.height, region.size.height));
     gl_close_read_source(&source);

@@ -2,6 +2,7 @@
  */
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
@@ -88,18 +89,39 @@ static void copy_bits(gl_context *ctx, const side *to, const side *from) {
     gl_decode_blocks(ctx, &to->image, to->box);
 }
 
+static void copy_between(gl_call *call, side *to, side *from) {
+    if (!validate_box(call, from))
+        return;
+    gl_extent size = from->region.size;
+    format_block from_block = format_block_of(&from->image.format->layout);
+    format_block to_block = format_block_of(&to->image.format->layout);
+    to->region.size = (gl_extent){
+        convert_size(size.width, from_block.width, to_block.width, (int64_t)to->image.width - to->region.x),
+        convert_size(size.height, from_block.height, to_block.height, (int64_t)to->image.height - to->region.y),
+        size.depth};
+    if (validate_box(call, to) && validate_compatible(call, &to->image, &from->image) && !gl_box_is_empty(from->box))
+        copy_bits(call->ctx, to, from);
+}
+
 void gl_api_CopyImageSubData(gl_call *call, GLuint srcName, GLenum srcTarget, GLint srcLevel, GLint srcX, GLint srcY,
                              GLint srcZ, GLuint dstName, GLenum dstTarget, GLint dstLevel, GLint dstX, GLint dstY,
-                             GLint dstZ, GLsizei srcWidth, GLsizei srcHeight, GLsizei srcDepth) {
-    side from = {srcName, srcTarget, {3, srcLevel, srcX, srcY, srcZ, {srcWidth, srcHeight, srcDepth}}};
-    side to = {dstName, dstTarget, {3, dstLevel, dstX, dstY, dstZ, {.depth = srcDepth}}};
-    if (!find_image(call, &from) || !find_image(call, &to) || !validate_box(call, &from))
-        return;
-    format_block from_block = format_block_of(&from.image.format->layout);
-    format_block to_block = format_block_of(&to.image.format->layout);
-    to.region.size.width = convert_size(srcWidth, from_block.width, to_block.width, (int64_t)to.image.width - dstX);
-    to.region.size.height =
-        convert_size(srcHeight, from_block.height, to_block.height, (int64_t)to.image.height - dstY);
-    if (validate_box(call, &to) && validate_compatible(call, &to.image, &from.image) && !gl_box_is_empty(from.box))
-        copy_bits(call->ctx, &to, &from);
+                             GLint dstZ, GLsizei width, GLsizei height, GLsizei depth) {
+    side from = {srcName, srcTarget, {3, srcLevel, srcX, srcY, srcZ, {width, height, depth}}};
+    side to = {dstName, dstTarget, {3, dstLevel, dstX, dstY, dstZ}};
+    if (find_image(call, &from) && find_image(call, &to))
+        copy_between(call, &to, &from);
+}
+
+static bool validate_same_format(gl_call *call, const gl_image *to, const gl_image *from) {
+    return to->format == from->format || gl_reject(call, GL_INVALID_OPERATION, "%s is not %s",
+                                                   gl_enum_name(from->format->name), gl_enum_name(to->format->name));
+}
+
+void gl_api_CopyImageSubDataNV(gl_call *call, GLuint srcName, GLenum srcTarget, GLint srcLevel, GLint srcX, GLint srcY,
+                               GLint srcZ, GLuint dstName, GLenum dstTarget, GLint dstLevel, GLint dstX, GLint dstY,
+                               GLint dstZ, GLsizei width, GLsizei height, GLsizei depth) {
+    side from = {srcName, srcTarget, {3, srcLevel, srcX, srcY, srcZ, {width, height, depth}}};
+    side to = {dstName, dstTarget, {3, dstLevel, dstX, dstY, dstZ}};
+    if (find_image(call, &from) && find_image(call, &to) && validate_same_format(call, &to.image, &from.image))
+        copy_between(call, &to, &from);
 }

@@ -51,6 +51,7 @@ static const engine_image *chain_of(const gl_image *image) {
 /* Gives `image` the place that is `steps` levels below `host` in the chain that holds that. It adds no reference. */
 static void point_into(gl_image *image, const gl_image *host, int32_t steps, uint32_t first_slice) {
     memcpy(image->planes, host->planes, sizeof image->planes);
+    image->decodings = host->decodings;
     image->level = host->level + steps;
     image->first_slice = first_slice;
 }
@@ -89,13 +90,16 @@ static bool start_chain(ir_texture_target target, gl_image *image, uint32_t leve
     return gl_image_allocate(image, (gl_chain_shape){levels, slices, target == IR_TARGET_3D});
 }
 
-static bool place_level(const gl_texture *texture, uint32_t level, uint32_t face, gl_image *image) {
+static bool place_beside_any(const gl_texture *texture, uint32_t level, uint32_t face, gl_image *image) {
     if (gl_image_is_empty(image) || place_beside_level(texture, level, level, face, image))
         return true;
     for (uint32_t host_level = 0; host_level < gl_target_levels(texture->target); host_level++)
         if (place_beside_level(texture, host_level, level, face, image))
             return true;
+    return false;
+}
 
+static bool place_apart(const gl_texture *texture, uint32_t level, uint32_t face, gl_image *image) {
     const gl_texture_parameters *parameters = &texture->parameters;
     bool expects_mipmaps = gl_sampling_uses_mipmaps(&parameters->sampling) && parameters->max_level > (int32_t)level;
     if (!start_chain(texture->target, image, expects_mipmaps ? gl_count_levels(texture->target, image) : 1))
@@ -144,20 +148,35 @@ static bool leave_siblings(gl_context *ctx, gl_texture *texture) {
     return true;
 }
 
-bool gl_define_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_t face, const gl_image *shape) {
-    if (!leave_siblings(call->ctx, texture))
-        return gl_reject_memory(call);
+typedef enum { PLACE_NONE, PLACE_NEW, PLACE_USED } place_kind;
+
+static place_kind define_level(gl_context *ctx, gl_texture *texture, uint32_t level, uint32_t face,
+                               const gl_image *shape) {
+    if (!leave_siblings(ctx, texture))
+        return PLACE_NONE;
     gl_image *present = gl_texture_image(texture, level, face);
     if (same_shape(present, shape) && present->fixed_sample_locations == shape->fixed_sample_locations) {
         present->internal_format = shape->internal_format;
-        return true;
+        return PLACE_USED;
     }
     gl_image image = *shape;
-    if (!place_level(texture, level, face, &image))
-        return gl_reject_memory(call);
+    bool is_beside = place_beside_any(texture, level, face, &image);
+    if (!is_beside && !place_apart(texture, level, face, &image))
+        return PLACE_NONE;
     replace_image(texture, level, face, &image);
-    gl_texture_images_changed(call->ctx, texture);
-    return true;
+    gl_texture_images_changed(ctx, texture);
+    return is_beside ? PLACE_USED : PLACE_NEW;
+}
+
+bool gl_define_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_t face, const gl_image *shape) {
+    return define_level(call->ctx, texture, level, face, shape) != PLACE_NONE || gl_reject_memory(call);
+}
+
+bool gl_define_blank_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_t face, const gl_image *shape) {
+    place_kind place = define_level(call->ctx, texture, level, face, shape);
+    if (place == PLACE_USED && gl_zero_image(call->ctx, gl_texture_image(texture, level, face)))
+        return true;
+    return place == PLACE_NEW || gl_reject_memory(call);
 }
 
 void gl_define_all_levels(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels) {

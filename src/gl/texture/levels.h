@@ -18,9 +18,10 @@ gl_image gl_minify_image(ir_texture_target target, const gl_image *image, uint32
 /* How many levels a full chain has, from `image` down. */
 uint32_t gl_count_levels(ir_texture_target target, const gl_image *image);
 
-/* Replaces a level with one of the size and format of `shape`. Raises GL_OUT_OF_MEMORY and changes nothing on failure.
- */
+/* These replace a level with one of the size and format of `shape`, or raise GL_OUT_OF_MEMORY. After the first, the
+ * caller writes every texel; after the second, they are zeros. */
 bool gl_define_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_t face, const gl_image *shape);
+bool gl_define_blank_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_t face, const gl_image *shape);
 /* Replaces all of them with `levels` levels of the chain that starts at `base`; that has no planes for a proxy. */
 void gl_define_all_levels(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels);
 /* Gives a complete base level the levels below it, up to `last`, all in one chain. Their texels are undefined. */

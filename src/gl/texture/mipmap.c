@@ -1,5 +1,6 @@
 /* gl/texture/mipmap.c: making a texture's smaller levels from its base level (GL 4.6 §8.14.4). */
 #include "gl/context.h"
+#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"

@@ -210,7 +210,7 @@ static int64_t find_component_number(const gl_context *ctx, const format_info *f
 }
 
 static GLenum reported_format(const gl_image *image) {
-    if (!image->format)
+    if (!image->internal_format)
         return GL_RGBA;
     return gl_is_generic_compressed_format(image->internal_format) ? image->format->base : image->internal_format;
 }
@@ -255,6 +255,8 @@ static gl_image queried_image(gl_texture_ref ref, GLint level) {
     const gl_texture *texture = ref.texture;
     if (texture->target != IR_TARGET_BUFFER)
         return *gl_texture_image(texture, level, ref.face);
+    if (!texture->buffer.buffer)
+        return (gl_image){.internal_format = texture->buffer_format};
     engine_texture described;
     gl_extent size = {(GLsizei)gl_describe_buffer_texture(texture, &described), 1, 1};
     return gl_image_of_extent(IR_TARGET_BUFFER, format_find(texture->buffer_format), texture->buffer_format, size);

@@ -13,7 +13,8 @@ bool gl_target_takes_format(ir_texture_target target, const format_info *format)
         return target != IR_TARGET_3D || format_has_color(format);
     format_compression compression = format->layout.compression;
     if (target == IR_TARGET_3D)
-        return compression >= FORMAT_COMPRESSION_BPTC && compression <= FORMAT_COMPRESSION_BPTC_SIGNED_FLOAT;
+        return (compression >= FORMAT_COMPRESSION_BPTC && compression <= FORMAT_COMPRESSION_BPTC_SIGNED_FLOAT) ||
+               compression >= FORMAT_COMPRESSION_ASTC_4x4;
     return target == IR_TARGET_2D || target == IR_TARGET_CUBE || target == IR_TARGET_2D_ARRAY ||
            target == IR_TARGET_CUBE_ARRAY;
 }

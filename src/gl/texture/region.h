@@ -15,6 +15,10 @@ bool gl_validate_level_shape(gl_call *call, gl_texture_ref ref, GLint level, con
 
 bool gl_validate_mutable(gl_call *call, gl_texture_ref ref);
 
+/* In storage.c. The second gives the texture `levels` levels of the chain that starts at `base`, for good. */
+bool gl_validate_can_become_immutable(gl_call *call, gl_texture_ref ref);
+void gl_make_immutable(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels);
+
 /* Checks the border and takes it off `size`. Borders are accepted, but their texels are not stored. */
 bool gl_strip_border(gl_call *call, ir_texture_target target, GLint border, gl_extent *size);
 

@@ -94,6 +94,12 @@ static int translate_wrap(GLenum wrap) {
     }
 }
 
+static bool has_wrap(const gl_context *ctx, GLenum wrap) {
+    if (wrap == GL_MIRROR_CLAMP_EXT || wrap == GL_MIRROR_CLAMP_TO_BORDER_EXT)
+        return !gl_is_es(ctx);
+    return wrap == GL_CLAMP ? gl_is_compatibility(ctx) : translate_wrap(wrap) >= 0;
+}
+
 static bool is_valid_choice(const gl_context *ctx, GLenum name, GLenum value) {
     bool is_plain_filter = value == GL_NEAREST || value == GL_LINEAR;
     switch (name) {
@@ -110,7 +116,7 @@ static bool is_valid_choice(const gl_context *ctx, GLenum name, GLenum value) {
     case GL_TEXTURE_CUBE_MAP_SEAMLESS:
         return value == GL_FALSE || value == GL_TRUE;
     default:
-        return value == GL_CLAMP ? gl_is_compatibility(ctx) : translate_wrap(value) >= 0;
+        return has_wrap(ctx, value);
     }
 }
 

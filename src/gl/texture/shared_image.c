@@ -105,6 +105,29 @@ void gl_api_EGLImageTargetTexture2DOES(gl_call *call, GLenum target, GLeglImageO
     gl_image_release(&taken);
 }
 
+static void use_as_storage(gl_call *call, gl_texture_ref ref, GLeglImageOES image, const GLint *attributes) {
+    gl_image taken;
+    if (!ref.texture)
+        return;
+    if (ref.target != GL_TEXTURE_2D) {
+        gl_reject(call, GL_INVALID_OPERATION, "an EGL image cannot be a %s", gl_enum_name(ref.target));
+    } else if (attributes && *attributes != GL_NONE) {
+        gl_reject(call, GL_INVALID_VALUE, "attribute 0x%04X is not defined", *attributes);
+    } else if (gl_validate_can_become_immutable(call, ref) && take_image(call, image, &taken)) {
+        gl_make_immutable(call->ctx, ref.texture, &taken, 1);
+        gl_image_release(&taken);
+    }
+}
+
+void gl_api_EGLImageTargetTexStorageEXT(gl_call *call, GLenum target, GLeglImageOES image, const GLint *attributes) {
+    use_as_storage(call, gl_bound_texture(call, target), image, attributes);
+}
+
+void gl_api_EGLImageTargetTextureStorageEXT(gl_call *call, GLuint texture, GLeglImageOES image,
+                                            const GLint *attributes) {
+    use_as_storage(call, gl_named_texture(call, texture), image, attributes);
+}
+
 void gl_api_EGLImageTargetRenderbufferStorageOES(gl_call *call, GLenum target, GLeglImageOES image) {
     gl_renderbuffer *renderbuffer = gl_bound_renderbuffer(call, target);
     gl_image taken;

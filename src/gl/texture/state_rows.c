@@ -34,6 +34,8 @@ static bool get_compressed_formats(gl_call *call, const gl_state_row *row, uint3
     for (size_t i = 0; i < count; i++)
         if (is_listed_as_compressed(call->ctx, &table[i]))
             value->u[value->count++] = table[i].name;
+    if (gl_is_es(call->ctx))
+        value->u[value->count++] = GL_ETC1_RGB8_OES;
     if (row->name == GL_NUM_COMPRESSED_TEXTURE_FORMATS) {
         value->u[0] = value->count;
         value->count = 1;

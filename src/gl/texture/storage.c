@@ -1,5 +1,6 @@
 /* gl/texture/storage.c: storage that is given whole: immutable, multisample, a view of another's, or a buffer. */
 #include "gl/context.h"
+#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
@@ -9,13 +10,13 @@ static bool validate_not_empty(gl_call *call, gl_extent size) {
            gl_reject(call, GL_INVALID_VALUE, "size %d x %d x %d is less than 1", size.width, size.height, size.depth);
 }
 
-static bool validate_can_become_immutable(gl_call *call, gl_texture_ref ref) {
+bool gl_validate_can_become_immutable(gl_call *call, gl_texture_ref ref) {
     if (!ref.is_proxy && ref.texture->object.name == 0)
         return gl_reject(call, GL_INVALID_OPERATION, "the default texture cannot have immutable storage");
     return gl_validate_mutable(call, ref);
 }
 
-static void make_immutable(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels) {
+void gl_make_immutable(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels) {
     gl_define_all_levels(ctx, texture, base, levels);
     texture->immutable = true;
     texture->immutable_levels = texture->storage_levels = levels;
@@ -30,7 +31,7 @@ static void allocate_immutable(gl_call *call, gl_texture_ref ref, gl_image base,
     if (ref.is_proxy)
         gl_define_all_levels(call->ctx, ref.texture, &base, levels);
     else if (gl_image_allocate(&base, chain))
-        make_immutable(call->ctx, ref.texture, &base, levels);
+        gl_make_immutable(call->ctx, ref.texture, &base, levels);
     else
         gl_reject_memory(call);
     gl_image_release(&base);
@@ -59,7 +60,7 @@ void gl_allocate_texture(gl_call *call, gl_texture_ref ref, uint32_t dimensions,
     if (levels < 1 || (uint32_t)levels > most)
         gl_reject(call, levels < 1 ? GL_INVALID_VALUE : GL_INVALID_OPERATION,
                   "%d levels were asked for, and this size has from 1 to %u", levels, most);
-    else if (validate_can_become_immutable(call, ref))
+    else if (gl_validate_can_become_immutable(call, ref))
         allocate_immutable(call, ref, base, levels);
 }
 
@@ -75,7 +76,7 @@ static bool validate_multisample(gl_call *call, gl_texture_ref ref, const gl_mul
     if (!ref.is_proxy && !gl_validate_samples(call, storage->samples))
         return false;
     if (storage->immutable)
-        return validate_not_empty(call, storage->size) && validate_can_become_immutable(call, ref);
+        return validate_not_empty(call, storage->size) && gl_validate_can_become_immutable(call, ref);
     return gl_validate_extent(call, storage->size) && gl_validate_mutable(call, ref);
 }
 
@@ -92,7 +93,7 @@ void gl_allocate_multisample_texture(gl_call *call, gl_texture_ref ref, const gl
     else if (storage->immutable || ref.is_proxy)
         allocate_immutable(call, ref, shape, 1);
     else if (gl_validate_level_shape(call, ref, 0, &shape))
-        gl_define_level(call, ref.texture, 0, 0, &shape);
+        gl_define_blank_level(call, ref.texture, 0, 0, &shape);
 }
 
 /* GL 4.6 table 8.21. */
@@ -162,16 +163,19 @@ void gl_api_TextureView(gl_call *call, GLuint texture, GLenum target, GLuint ori
     const gl_texture *original = gl_find_texture(ctx, origtexture);
     if (!validate_view(call, texture, original, &view))
         return;
+    gl_image base = *gl_texture_image(original, view.first_level, 0);
+    if (!gl_reinterpret_image(ctx, &base, view.format)) {
+        gl_reject_memory(call);
+        return;
+    }
     gl_texture *object = gl_realize_texture(call, texture, view.target);
     if (!object)
         return;
-    gl_image base = *gl_texture_image(original, view.first_level, 0);
-    base.format = view.format;
     base.internal_format = internalformat;
     base.first_slice += view.first_layer;
     if (view.target != IR_TARGET_3D)
         base.slices = view.layers / gl_target_faces(view.target);
-    make_immutable(ctx, object, &base, view.levels);
+    gl_make_immutable(ctx, object, &base, view.levels);
     object->view_level = original->view_level + view.first_level;
     object->view_layer = original->view_layer + view.first_layer;
     object->storage_levels = original->storage_levels;

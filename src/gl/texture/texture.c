@@ -74,13 +74,21 @@ static void *create_texture(gl_context *ctx, GLuint name) {
 
 static bool give_target(gl_texture *texture, ir_texture_target target) {
     texture->target = target;
-    texture->images = calloc(count_images(target), sizeof *texture->images);
     gl_sampling *sampling = &texture->parameters.sampling;
     if (target == IR_TARGET_RECTANGLE || gl_targets[target].is_multisample) {
         sampling->wrap[0] = sampling->wrap[1] = sampling->wrap[2] = GL_CLAMP_TO_EDGE;
         sampling->min_filter = sampling->mag_filter = target == IR_TARGET_RECTANGLE ? GL_LINEAR : GL_NEAREST;
     }
+    texture->images = calloc(count_images(target), sizeof(gl_image));
     return texture->images;
+}
+
+/* Two threads may bind a new name at once. */
+static bool give_first_target(gl_texture *texture, ir_texture_target target) {
+    pthread_mutex_lock(&texture->lock);
+    bool has_target = texture->images || give_target(texture, target);
+    pthread_mutex_unlock(&texture->lock);
+    return has_target;
 }
 
 bool gl_texture_state_init(gl_context *ctx) {
@@ -136,7 +144,7 @@ gl_texture *gl_realize_texture(gl_call *call, GLuint name, ir_texture_target tar
     gl_texture *texture = gl_realize_object(call, &call->ctx->shared->textures, "texture", name, create_texture);
     if (!texture)
         return NULL;
-    if (!texture->images && !give_target(texture, target)) {
+    if (!texture->images && !give_first_target(texture, target)) {
         gl_reject_memory(call);
         return NULL;
     }
@@ -193,11 +201,11 @@ static bool validate_unit(gl_call *call, GLenum unit) {
     return unit - GL_TEXTURE0 < GL_LIMIT_TEXTURE_UNITS || gl_reject_enum(call, "texture unit", unit);
 }
 
-gl_texture_ref gl_multi_texture(gl_call *call, GLenum unit, GLenum target) {
+static gl_texture_ref multi_texture(gl_call *call, GLenum unit, GLenum target) {
     return validate_unit(call, unit) ? texture_on_unit(call, unit - GL_TEXTURE0, target) : (gl_texture_ref){0};
 }
 
-gl_texture_ref gl_named_texture_ext(gl_call *call, GLuint name, GLenum target) {
+static gl_texture_ref named_texture_ext(gl_call *call, GLuint name, GLenum target) {
     gl_texture_ref ref = gl_bound_texture(call, target);
     if (!ref.texture || (ref.is_proxy && name == 0))
         return ref;
@@ -208,6 +216,19 @@ gl_texture_ref gl_named_texture_ext(gl_call *call, GLuint name, GLenum target) {
     ir_texture_target index = ref.texture->target;
     ref.texture = name ? gl_realize_texture(call, name, index) : call->ctx->texture.defaults[index];
     return ref;
+}
+
+gl_texture_ref gl_resolve_texture(gl_call *call, gl_texture_naming naming) {
+    switch (naming.how) {
+    case GL_NAMING_DIRECT:
+        return gl_named_texture(call, naming.name_or_unit);
+    case GL_NAMING_DIRECT_EXT:
+        return named_texture_ext(call, naming.name_or_unit, naming.target);
+    case GL_NAMING_UNIT:
+        return multi_texture(call, naming.name_or_unit, naming.target);
+    default:
+        return gl_bound_texture(call, naming.target);
+    }
 }
 
 bool gl_validate_texture_target(gl_call *call, gl_texture_ref ref, uint32_t allowed) {

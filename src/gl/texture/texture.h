@@ -38,7 +38,8 @@ struct gl_texture {
     ir_texture_target target;
     gl_texture_parameters parameters;
 
-    gl_image *images; /* by level, then face. NULL until the object is first bound, which gives it its target */
+    /* By level, then face. NULL until the object is first bound, which gives it its target. */
+    _Atomic(gl_image *) images;
     bool immutable;
     bool has_siblings; /* an EGL image may hold one of its chains */
     uint32_t immutable_levels;
@@ -101,9 +102,7 @@ ir_texture_target gl_parse_texture_target(const gl_context *ctx, GLenum target, 
 
 gl_texture_ref gl_bound_texture(gl_call *call, GLenum target);
 gl_texture_ref gl_named_texture(gl_call *call, GLuint name);
-/* The two ways of EXT_direct_state_access. */
-gl_texture_ref gl_multi_texture(gl_call *call, GLenum unit, GLenum target);
-gl_texture_ref gl_named_texture_ext(gl_call *call, GLuint name, GLenum target);
+gl_texture_ref gl_resolve_texture(gl_call *call, gl_texture_naming naming);
 
 /* False, too, if looking the texture up failed. `allowed` is a gl_target_set. */
 bool gl_validate_texture_target(gl_call *call, gl_texture_ref ref, uint32_t allowed);

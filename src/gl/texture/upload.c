@@ -1,22 +1,10 @@
 /* gl/texture/upload.c: texels from the application: glTexImage, glTexSubImage and their compressed forms. */
 #include "gl/dispatch.h"
 #include "gl/legacy/pixel_list.h"
+#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
-
-static gl_texture_ref find_texture(gl_call *call, gl_texture_naming naming) {
-    switch (naming.how) {
-    case GL_NAMING_DIRECT:
-        return gl_named_texture(call, naming.name_or_unit);
-    case GL_NAMING_DIRECT_EXT:
-        return gl_named_texture_ext(call, naming.name_or_unit, naming.target);
-    case GL_NAMING_UNIT:
-        return gl_multi_texture(call, naming.name_or_unit, naming.target);
-    default:
-        return gl_bound_texture(call, naming.target);
-    }
-}
 
 static gl_pixel_request request_of(const gl_upload *upload, const void *pixels) {
     return (gl_pixel_request){GL_UNPACKING, upload->region.dimensions, upload->region.size, pixels};
@@ -121,12 +109,22 @@ static void specify_level(gl_call *call, gl_texture_ref ref, const gl_upload *up
         return;
     }
     gl_client_pixels pixels;
-    if (!locate_source(call, upload, source, pointer, &pixels) ||
-        !gl_define_level(call, ref.texture, level, ref.face, &shape))
+    if (!locate_source(call, upload, source, pointer, &pixels))
+        return;
+    bool leaves_stencil = format_has_stencil(format) && !gl_pixels_have_plane(pixels.layout.kind, GL_PLANE_STENCIL);
+    bool writes_all = pixels.width && !leaves_stencil;
+    if (!(writes_all ? gl_define_level : gl_define_blank_level)(call, ref.texture, level, ref.face, &shape))
         return;
     if (upload->border)
         crop_border(&pixels, size);
     write_texels(call, ref, upload, image, gl_image_box(image), pixels);
+}
+
+/* In OpenGL ES, an unsized level takes pixels of any type that could have specified it. */
+static const format_info *format_to_suit(const gl_context *ctx, const gl_image *image, const source_format *source) {
+    if (!gl_is_es(ctx) || source->compressed || image->internal_format != image->format->base)
+        return image->format;
+    return gl_choose_format_for(ctx, image->internal_format, &source->layout);
 }
 
 static void replace_region(gl_call *call, gl_texture_ref ref, const gl_upload *upload, const source_format *source,
@@ -137,14 +135,14 @@ static void replace_region(gl_call *call, gl_texture_ref ref, const gl_upload *u
     if (gl_find_level(call, ref, upload->region.level, &image) &&
         gl_validate_region(call, ref.texture->target, &image, &upload->region, GL_INVALID_VALUE, &box) &&
         gl_validate_whole_blocks(call, &image, box, GL_INVALID_OPERATION) &&
-        validate_source_suits(call, upload, source, image.format) &&
+        validate_source_suits(call, upload, source, format_to_suit(call->ctx, &image, source)) &&
         locate_source(call, upload, source, pointer, &pixels))
         write_texels(call, ref, upload, &image, box, pixels);
 }
 
 static void run_upload(gl_call *call, const void *arguments, const void *pixels) {
     const gl_upload *upload = arguments;
-    gl_texture_ref ref = find_texture(call, upload->naming);
+    gl_texture_ref ref = gl_resolve_texture(call, upload->naming);
     uint32_t targets = gl_image_targets(ref, upload->region.dimensions) | (upload->redefines ? GL_TARGETS_PROXIES : 0);
     source_format source;
     if (!gl_validate_texture_target(call, ref, targets) ||

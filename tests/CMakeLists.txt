@@ -26,12 +26,23 @@ add_test(NAME render COMMAND test_render)
 # GLX, and EGL on X11, on an X server of their own.
 file(GLOB sources CONFIGURE_DEPENDS windows/*.c)
 add_executable(test_windows ${sources})
-target_link_libraries(test_windows PRIVATE test_render_support X11)
+target_link_libraries(test_windows PRIVATE test_render_support X11 Xrandr)
 set(run_windows $<TARGET_FILE:smalti_command> run $<TARGET_FILE:test_windows>)
 set(server "--server-args=-screen 0 640x480x24 -noreset")
 add_test(NAME windows COMMAND xvfb-run --auto-servernum ${server} ${run_windows})
 add_test(NAME windows_without_shared_memory COMMAND xvfb-run --auto-servernum "${server} -extension MIT-SHM" ${run_windows})
 set_tests_properties(windows windows_without_shared_memory PROPERTIES RESOURCE_LOCK display_number)
+
+# EGL on Wayland, under a compositor of its own.
+set(shell /usr/share/wayland-protocols/unstable/fullscreen-shell/fullscreen-shell-unstable-v1.xml)
+add_custom_command(OUTPUT fullscreen-shell.h fullscreen-shell.c
+                   COMMAND wayland-scanner client-header ${shell} fullscreen-shell.h
+                   COMMAND wayland-scanner private-code ${shell} fullscreen-shell.c)
+add_executable(test_wayland wayland/wayland.c fullscreen-shell.c)
+target_include_directories(test_wayland SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+target_link_libraries(test_wayland PRIVATE test_render_support wayland-client wayland-egl png)
+add_test(NAME wayland COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wayland/with-weston
+                              $<TARGET_FILE:smalti_command> run $<TARGET_FILE:test_wayland>)
 
 add_executable(test_osmesa osmesa/osmesa.c)
 target_link_libraries(test_osmesa PRIVATE test_main OSMesa)

@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from harness import drivers
-from harness.piglit import catalogue, report
+from harness.piglit import catalogue, expectations, report
 from harness.piglit.catalogue import Test
 from harness.piglit.runner import Outcome, Runner, batches
 
@@ -38,13 +38,6 @@ def parse_arguments() -> argparse.Namespace:
         if path and not path.is_file():
             parser.error(f"{path} is not a file")
     return arguments
-
-
-def read_expectations(path: Path) -> report.Results:
-    """Lines of a result and a name; a comment begins with #."""
-    lines = (line.partition(" #")[0].strip() for line in path.read_text().splitlines())
-    pairs = (line.split(maxsplit=1) for line in lines if line and not line.startswith("#"))
-    return {name: result for result, name in pairs}
 
 
 def select(tests: list[Test], arguments: argparse.Namespace, peer: report.Results | None, folder: Path) -> list[Test]:
@@ -81,7 +74,7 @@ def main() -> int:
     folder = build / ("piglit-llvmpipe" if arguments.mesa else "piglit")
     folder.mkdir(parents=True, exist_ok=True)
     peer = report.read_results(arguments.peer) if arguments.peer else None
-    expected = read_expectations(arguments.expect) if arguments.expect else None
+    expected = expectations.read(arguments.expect) if arguments.expect else None
     tests = catalogue.load_tests(folder)
     if expected is not None:
         if unknown := expected.keys() - {test.name for test in tests}:
@@ -113,6 +106,8 @@ def main() -> int:
     if expected is None:
         report.print_groups(outcomes, peer)
     report.print_failures(failures, folder / "failures.log")
+    if expected is None and peer:
+        expectations.report_unexplained(outcomes, peer, folder / "unexplained.txt")
     if expected is not None:
         print(f"piglit: {len(outcomes) - len(failures)} as expected, {len(failures)} not")
     return 0 if is_complete and not (expected and failures) else 1

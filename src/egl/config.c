@@ -52,6 +52,10 @@ void egl_add_configs(egl_display *display, const xcb_visualtype_t *root_visual) 
             config.native_visual_id = (EGLint)root_visual->visual_id;
             config.native_visual_type = root_visual->_class;
         }
+        if (display->wayland)
+            config.surface_types |= EGL_WINDOW_BIT;
+        if (config.surface_types & EGL_WINDOW_BIT)
+            config.surface_types |= EGL_SWAP_BEHAVIOR_PRESERVED_BIT;
         config.id = (EGLint)display->config_count + 1;
         display->configs[display->config_count++] = config;
     }
@@ -89,6 +93,14 @@ static int32_t config_value(const void *handle, int32_t name) {
     case EGL_RENDERABLE_TYPE:
     case EGL_CONFORMANT:
         return EGL_OPENGL_BIT | EGL_OPENGL_ES2_BIT | EGL_OPENGL_ES3_BIT;
+    case EGL_BIND_TO_TEXTURE_RGB:
+        return EGL_TRUE;
+    case EGL_BIND_TO_TEXTURE_RGBA:
+        return config->visual.color_bits[3] > 0;
+    case EGL_MAX_SWAP_INTERVAL:
+        return EGL_LONGEST_SWAP_INTERVAL;
+    case EGL_NATIVE_RENDERABLE:
+        return (config->surface_types & EGL_PIXMAP_BIT) != 0;
     case EGL_COLOR_BUFFER_TYPE:
         return EGL_RGB_BUFFER;
     case EGL_CONFIG_CAVEAT:

@@ -162,9 +162,12 @@ EGLBoolean eglWaitClient(void) {
     return egl_report(EGL_SUCCESS);
 }
 
-/* We never read what X has drawn, so there is nothing to wait for. */
+/* A pixmap is fetched on the connection that the program draws with, so after all that it has asked for. */
 EGLBoolean eglWaitNative(EGLint engine) {
-    return egl_report(engine == EGL_CORE_NATIVE_ENGINE ? EGL_SUCCESS : EGL_BAD_PARAMETER);
+    if (engine != EGL_CORE_NATIVE_ENGINE)
+        return egl_report(EGL_BAD_PARAMETER);
+    winsys_wait_for_native();
+    return egl_report(EGL_SUCCESS);
 }
 
 /* libglvnd calls this for every vendor, also on a thread whose context came from GLX. */

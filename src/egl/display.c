@@ -1,20 +1,19 @@
 /* Displays, and the one device behind them all. */
 #include "egl/egl.h"
 
-#include "winsys/x11.h"
-
 #include <stdlib.h>
 
 static const char client_extensions[] = "EGL_EXT_client_extensions EGL_EXT_device_base EGL_EXT_device_enumeration "
                                         "EGL_EXT_device_query EGL_EXT_platform_base "
                                         "EGL_KHR_client_get_all_proc_addresses";
 
-static const char display_extensions[] =
-    "EGL_EXT_create_context_robustness EGL_KHR_context_flush_control EGL_KHR_create_context "
-    "EGL_KHR_create_context_no_error EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace "
-    "EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image "
-    "EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base "
-    "EGL_KHR_no_config_context EGL_KHR_surfaceless_context EGL_KHR_wait_sync EGL_MESA_configless_context";
+#define DISPLAY_EXTENSIONS \
+    "EGL_EXT_buffer_age EGL_EXT_create_context_robustness EGL_EXT_swap_buffers_with_damage " \
+    "EGL_KHR_config_attribs EGL_KHR_context_flush_control EGL_KHR_create_context " \
+    "EGL_KHR_create_context_no_error EGL_KHR_fence_sync EGL_KHR_get_all_proc_addresses EGL_KHR_gl_colorspace " \
+    "EGL_KHR_gl_renderbuffer_image EGL_KHR_gl_texture_2D_image EGL_KHR_gl_texture_3D_image " \
+    "EGL_KHR_gl_texture_cubemap_image EGL_KHR_image_base EGL_KHR_no_config_context EGL_KHR_surfaceless_context " \
+    "EGL_KHR_swap_buffers_with_damage EGL_KHR_wait_sync EGL_MESA_configless_context EGL_MESA_query_driver"
 
 static char device; /* only its address matters */
 static egl_display *displays;
@@ -74,6 +73,7 @@ static EGLint check_display(egl_display *wanted, egl_attributes attributes) {
     case EGL_NONE:
     case EGL_PLATFORM_X11_KHR:
     case EGL_PLATFORM_XCB_EXT:
+    case EGL_PLATFORM_WAYLAND_KHR:
         break;
     case EGL_PLATFORM_SURFACELESS_MESA:
     case EGL_PLATFORM_DEVICE_EXT:
@@ -109,65 +109,12 @@ EGLDisplay egl_get_display(EGLenum platform, void *native, const EGLAttrib *attr
     return display;
 }
 
-static void disconnect(egl_display *display) {
-    if (display->owns_connection)
-        winsys_x11.xcb_disconnect(display->connection);
-    display->connection = NULL;
-    display->owns_connection = false;
-}
-
-static const xcb_visualtype_t *find_root_visual(const xcb_screen_t *screen) {
-    xcb_depth_iterator_t depths = winsys_x11.xcb_screen_allowed_depths_iterator(screen);
-    for (; depths.rem; winsys_x11.xcb_depth_next(&depths)) {
-        const xcb_visualtype_t *visuals = winsys_x11.xcb_depth_visuals(depths.data);
-        for (int i = 0; i < depths.data->visuals_len; i++)
-            if (visuals[i].visual_id == screen->root_visual)
-                return &visuals[i];
-    }
-    return NULL;
-}
-
-/* Returns the screen's visual, or NULL when there is no server or no such screen. */
-static const xcb_visualtype_t *connect_to_x11(egl_display *display) {
-    if (!winsys_x11_load())
-        return NULL;
-    int number = 0;
-    if (!display->native) {
-        display->connection = winsys_x11.xcb_connect(NULL, &number);
-        display->owns_connection = true;
-    } else if (display->platform == EGL_PLATFORM_XCB_EXT) {
-        display->connection = display->native;
-    } else {
-        display->connection = winsys_x11.XGetXCBConnection(display->native);
-        number = DefaultScreen(display->native);
-    }
-    const xcb_screen_t *screen = NULL;
-    if (!winsys_x11.xcb_connection_has_error(display->connection))
-        screen =
-            winsys_x11_screen(display->connection, display->asked_screen < 0 ? number : (int)display->asked_screen);
-    if (!screen)
-        disconnect(display);
-    return screen ? find_root_visual(screen) : NULL;
-}
-
-/* The default display has windows if $DISPLAY leads to a server, and is headless otherwise. */
-static bool open_display(egl_display *display) {
-    bool needs_x11 = display->platform == EGL_PLATFORM_X11_KHR || display->platform == EGL_PLATFORM_XCB_EXT;
-    const xcb_visualtype_t *root_visual = NULL;
-    if (needs_x11 || (display->platform == EGL_NONE && getenv("DISPLAY")))
-        root_visual = connect_to_x11(display);
-    if (needs_x11 && !root_visual)
-        return false;
-    egl_add_configs(display, root_visual);
-    return true;
-}
-
 EGLBoolean eglInitialize(EGLDisplay dpy, EGLint *major, EGLint *minor) {
     WINSYS_LOCK_SCOPE();
     egl_display *display = find_any_display(dpy);
     if (!display)
         return EGL_FALSE;
-    if (!display->initialized && !open_display(display))
+    if (!display->initialized && !egl_connect(display))
         return egl_report(EGL_NOT_INITIALIZED);
     display->initialized = true;
     if (major)
@@ -184,13 +131,12 @@ EGLBoolean eglTerminate(EGLDisplay dpy) {
     if (!display)
         return EGL_FALSE;
     for (winsys_object *object = display->surfaces.first; object; object = object->next)
-        if (((winsys_surface *)object)->output)
-            winsys_x11_disconnect(((winsys_surface *)object)->output);
+        winsys_surface_disconnect((winsys_surface *)object);
     gl_shared_images_destroy(display, NULL);
     winsys_list_clear(&display->syncs);
     winsys_list_clear(&display->contexts);
     winsys_list_clear(&display->surfaces);
-    disconnect(display);
+    egl_disconnect(display);
     display->initialized = false;
     return EGL_TRUE;
 }
@@ -199,7 +145,8 @@ const char *eglQueryString(EGLDisplay dpy, EGLint name) {
     WINSYS_LOCK_SCOPE();
     if (dpy == EGL_NO_DISPLAY && name == EGL_EXTENSIONS && egl_report(EGL_SUCCESS))
         return client_extensions;
-    if (!egl_find_display(dpy))
+    const egl_display *display = egl_find_display(dpy);
+    if (!display)
         return NULL;
     switch (name) {
     case EGL_VENDOR:
@@ -209,11 +156,26 @@ const char *eglQueryString(EGLDisplay dpy, EGLint name) {
     case EGL_CLIENT_APIS:
         return "OpenGL OpenGL_ES";
     case EGL_EXTENSIONS:
-        return display_extensions;
+        return display->wayland ? DISPLAY_EXTENSIONS " EGL_EXT_present_opaque" : DISPLAY_EXTENSIONS;
     default:
         egl_report(EGL_BAD_PARAMETER);
         return NULL;
     }
+}
+
+const char *eglGetDisplayDriverName(EGLDisplay dpy) {
+    WINSYS_LOCK_SCOPE();
+    return egl_find_display(dpy) ? "smalti" : NULL;
+}
+
+/* The options that a settings dialogue could offer: none. The caller frees the text. */
+char *eglGetDisplayDriverConfig(EGLDisplay dpy) {
+    WINSYS_LOCK_SCOPE();
+    if (!egl_find_display(dpy))
+        return NULL;
+    char *options = strdup("<?xml version=\"1.0\" standalone=\"yes\"?>\n<driinfo>\n</driinfo>\n");
+    egl_report(options ? EGL_SUCCESS : EGL_BAD_ALLOC);
+    return options;
 }
 
 EGLBoolean eglQueryDevicesEXT(EGLint max_devices, EGLDeviceEXT *devices, EGLint *num_devices) {

@@ -11,6 +11,8 @@
 
 extern const __EGLapiExports *egl_glvnd;
 
+enum { EGL_LONGEST_SWAP_INTERVAL = 1 };
+
 typedef struct egl_display egl_display;
 
 typedef struct {
@@ -30,6 +32,7 @@ struct egl_display {
     bool initialized;
     struct xcb_connection_t *connection; /* NULL unless the display is an X server's */
     bool owns_connection;
+    struct winsys_wayland *wayland; /* NULL unless it is a compositor's */
     egl_config configs[WINSYS_CONFIG_COUNT];
     uint32_t config_count;
     winsys_list contexts, surfaces, syncs;
@@ -46,8 +49,9 @@ typedef struct {
     winsys_surface base;
     const egl_config *config;
     EGLint type; /* one of EGL_SURFACE_TYPE's bits */
-    uint32_t native;
-    EGLint colorspace, render_buffer, largest, mipmap_level;
+    uintptr_t native;
+    EGLint colorspace, render_buffer, swap_behavior, is_opaque;
+    EGLint largest, texture_format, texture_target, has_mipmaps, mipmap_level; /* of a pbuffer */
 } egl_surface;
 
 /* Records the thread's error and returns whether that is EGL_SUCCESS. */
@@ -61,6 +65,15 @@ egl_surface *egl_find_surface(const egl_display *display, EGLSurface handle);
 void *egl_find_object(const winsys_list *list, const void *handle, EGLint error);
 
 EGLDisplay egl_get_display(EGLenum platform, void *native, const EGLAttrib *attributes);
+
+/* Reaches the display's window system, if it has one, and makes its configs. */
+bool egl_connect(egl_display *display);
+void egl_disconnect(egl_display *display);
+
+/* The platform calls take the address of an X id, where the older calls take the id. 0 if there is none. */
+uintptr_t egl_native_of_pointer(const egl_display *display, const void *pointer);
+/* `type` is EGL_WINDOW_BIT or EGL_PIXMAP_BIT. NULL if `native` is no such thing on this display. */
+winsys_output *egl_open_output(const egl_display *display, EGLint type, uintptr_t native, bool is_opaque);
 
 /* `root_visual` is an X server's, or NULL. */
 struct xcb_visualtype_t;

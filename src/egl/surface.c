@@ -1,7 +1,5 @@
-/* Pbuffers, and X11's windows and pixmaps. */
+/* Pbuffers, windows and pixmaps: making them, and their attributes. */
 #include "egl/egl.h"
-
-#include "winsys/x11.h"
 
 #include <stdlib.h>
 
@@ -19,9 +17,15 @@ static EGLint read_pbuffer_attribute(egl_surface *surface, EGLAttrib name, EGLAt
         surface->largest = value != EGL_FALSE;
         return EGL_SUCCESS;
     case EGL_TEXTURE_FORMAT:
+        surface->texture_format = (EGLint)value;
+        if (value == EGL_TEXTURE_RGBA)
+            return surface->config->visual.color_bits[3] ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
+        return value == EGL_NO_TEXTURE || value == EGL_TEXTURE_RGB ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
     case EGL_TEXTURE_TARGET:
-        return value == EGL_NO_TEXTURE ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE; /* no config binds to a texture */
+        surface->texture_target = (EGLint)value;
+        return value == EGL_NO_TEXTURE || value == EGL_TEXTURE_2D ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
     case EGL_MIPMAP_TEXTURE:
+        surface->has_mipmaps = value != EGL_FALSE;
         return EGL_SUCCESS;
     default:
         return EGL_BAD_ATTRIBUTE;
@@ -40,6 +44,11 @@ static EGLint read_attribute(egl_surface *surface, EGLAttrib name, EGLAttrib val
         if (surface->type != EGL_WINDOW_BIT)
             return EGL_BAD_ATTRIBUTE;
         return value == EGL_BACK_BUFFER || value == EGL_SINGLE_BUFFER ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE;
+    case EGL_PRESENT_OPAQUE_EXT:
+        surface->is_opaque = (EGLint)value;
+        if (surface->type != EGL_WINDOW_BIT)
+            return EGL_BAD_ATTRIBUTE;
+        return value == EGL_TRUE || value == EGL_FALSE ? EGL_SUCCESS : EGL_BAD_PARAMETER;
     case EGL_VG_COLORSPACE:
         return value == EGL_VG_COLORSPACE_sRGB ? EGL_SUCCESS : EGL_BAD_MATCH;
     case EGL_VG_ALPHA_FORMAT:
@@ -51,6 +60,8 @@ static EGLint read_attribute(egl_surface *surface, EGLAttrib name, EGLAttrib val
 
 static EGLint fit_pbuffer(egl_surface *surface) {
     winsys_surface *base = &surface->base;
+    if ((surface->texture_format == EGL_NO_TEXTURE) != (surface->texture_target == EGL_NO_TEXTURE))
+        return EGL_BAD_MATCH;
     if (UTIL_MAX(base->width, base->height) > WINSYS_MAX_SURFACE_SIZE && !surface->largest)
         return EGL_BAD_ALLOC;
     base->width = UTIL_MIN(base->width, WINSYS_MAX_SURFACE_SIZE);
@@ -66,19 +77,24 @@ static EGLint open_native(const egl_display *display, egl_surface *surface) {
     for (const winsys_object *other = display->surfaces.first; other; other = other->next)
         if (((const egl_surface *)other)->native == surface->native)
             return EGL_BAD_ALLOC;
-    winsys_x11_kind kind = surface->type == EGL_WINDOW_BIT ? WINSYS_X11_WINDOW : WINSYS_X11_PIXMAP;
-    surface->base.output = winsys_x11_open(display->connection, surface->native, kind);
+    bool is_opaque = surface->is_opaque || !surface->config->visual.color_bits[3];
+    surface->base.output = egl_open_output(display, surface->type, surface->native, is_opaque);
+    surface->base.is_pixmap = surface->type == EGL_PIXMAP_BIT;
     return surface->base.output ? EGL_SUCCESS : bad_native(surface);
 }
 
 static EGLint init_surface(const egl_display *display, egl_surface *surface, egl_attributes attributes) {
-    if (surface->type != EGL_PBUFFER_BIT && (!display->connection || !surface->native))
+    if (surface->type == EGL_PIXMAP_BIT && display->wayland)
+        return EGL_BAD_PARAMETER; /* as EGL_KHR_platform_wayland has it */
+    if (surface->type != EGL_PBUFFER_BIT && (!(display->connection || display->wayland) || !surface->native))
         return bad_native(surface);
     if (!egl_find_config(display, (EGLConfig)surface->config))
         return EGL_BAD_CONFIG;
     if (!(surface->config->surface_types & surface->type))
         return EGL_BAD_MATCH;
     surface->colorspace = EGL_GL_COLORSPACE_LINEAR;
+    surface->swap_behavior = EGL_BUFFER_DESTROYED;
+    surface->texture_format = surface->texture_target = EGL_NO_TEXTURE;
     surface->render_buffer = surface->type == EGL_PIXMAP_BIT ? EGL_SINGLE_BUFFER : EGL_BACK_BUFFER;
     EGLint error = EGL_SUCCESS;
     while (error == EGL_SUCCESS && egl_next_attribute(&attributes))
@@ -87,6 +103,8 @@ static EGLint init_surface(const egl_display *display, egl_surface *surface, egl
         error = surface->type == EGL_PBUFFER_BIT ? fit_pbuffer(surface) : open_native(display, surface);
     if (error != EGL_SUCCESS)
         return error;
+    if (display->wayland) /* a commit has effects that only a swap may have */
+        surface->render_buffer = EGL_BACK_BUFFER;
     gl_visual *visual = &surface->base.visual;
     *visual = surface->config->visual;
     visual->double_buffered = surface->type == EGL_WINDOW_BIT && surface->render_buffer == EGL_BACK_BUFFER;
@@ -102,7 +120,7 @@ static EGLSurface create_surface(EGLDisplay dpy, EGLConfig config, EGLint type, 
         return EGL_NO_SURFACE;
     egl_surface *surface = malloc(sizeof *surface);
     if (surface)
-        *surface = (egl_surface){.config = config, .type = type, .native = (uint32_t)native};
+        *surface = (egl_surface){.config = config, .type = type, .native = native};
     if (!egl_report(surface ? init_surface(display, surface, attributes) : EGL_BAD_ALLOC) || !surface) {
         free(surface);
         return EGL_NO_SURFACE;
@@ -111,15 +129,11 @@ static EGLSurface create_surface(EGLDisplay dpy, EGLConfig config, EGLint type, 
     return surface;
 }
 
-/* The platform calls take the address of an id: Xlib's long or xcb's 32 bits. */
 static EGLSurface create_platform_surface(EGLDisplay dpy, EGLConfig config, EGLint type, const void *native,
                                           egl_attributes attributes) {
     WINSYS_LOCK_SCOPE();
     const egl_display *display = egl_find_display(dpy);
-    uintptr_t id = 0;
-    if (display && display->connection && native)
-        id = display->platform == EGL_PLATFORM_XCB_EXT ? *(const uint32_t *)native : *(const XID *)native;
-    return create_surface(dpy, config, type, id, attributes);
+    return create_surface(dpy, config, type, display ? egl_native_of_pointer(display, native) : 0, attributes);
 }
 
 EGLSurface eglCreatePbufferSurface(EGLDisplay dpy, EGLConfig config, const EGLint *attrib_list) {
@@ -171,8 +185,7 @@ EGLBoolean eglDestroySurface(EGLDisplay dpy, EGLSurface handle) {
     egl_surface *surface = egl_find_surface(display, handle);
     if (!surface)
         return EGL_FALSE;
-    if (surface->base.output) /* the surface may stay current after its window and connection are gone */
-        winsys_x11_disconnect(surface->base.output);
+    winsys_surface_disconnect(&surface->base);
     winsys_list_remove(&display->surfaces, &surface->base.object);
     return EGL_TRUE;
 }
@@ -189,7 +202,9 @@ static bool get_attribute(egl_surface *surface, EGLint name, EGLint *value) {
         {EGL_CONFIG_ID, surface->config->id},
         {EGL_GL_COLORSPACE, surface->colorspace},
         {EGL_RENDER_BUFFER, surface->render_buffer},
-        {EGL_SWAP_BEHAVIOR, EGL_BUFFER_DESTROYED},
+        {EGL_SWAP_BEHAVIOR, surface->swap_behavior},
+        {EGL_BUFFER_AGE_EXT, gl_drawable_keeps_last_frame(surface->base.drawable)},
+        {EGL_PRESENT_OPAQUE_EXT, surface->is_opaque},
         {EGL_MULTISAMPLE_RESOLVE, EGL_MULTISAMPLE_RESOLVE_DEFAULT},
         {EGL_HORIZONTAL_RESOLUTION, EGL_UNKNOWN},
         {EGL_VERTICAL_RESOLUTION, EGL_UNKNOWN},
@@ -197,9 +212,9 @@ static bool get_attribute(egl_surface *surface, EGLint name, EGLint *value) {
         {EGL_VG_COLORSPACE, EGL_VG_COLORSPACE_sRGB},
         {EGL_VG_ALPHA_FORMAT, EGL_VG_ALPHA_FORMAT_NONPRE},
         {EGL_LARGEST_PBUFFER, surface->largest, true},
-        {EGL_TEXTURE_FORMAT, EGL_NO_TEXTURE, true},
-        {EGL_TEXTURE_TARGET, EGL_NO_TEXTURE, true},
-        {EGL_MIPMAP_TEXTURE, EGL_FALSE, true},
+        {EGL_TEXTURE_FORMAT, surface->texture_format, true},
+        {EGL_TEXTURE_TARGET, surface->texture_target, true},
+        {EGL_MIPMAP_TEXTURE, surface->has_mipmaps, true},
         {EGL_MIPMAP_LEVEL, surface->mipmap_level, true},
     };
     for (size_t i = 0; i < UTIL_COUNT(attributes); i++) {
@@ -219,12 +234,18 @@ EGLBoolean eglQuerySurface(EGLDisplay dpy, EGLSurface handle, EGLint attribute, 
         return EGL_FALSE;
     if (!value)
         return egl_report(EGL_BAD_PARAMETER);
+    if (attribute == EGL_BUFFER_AGE_EXT && surface != (egl_surface *)winsys_get_current()->draw)
+        return egl_report(EGL_BAD_SURFACE);
+    if (attribute == EGL_BUFFER_AGE_EXT)
+        winsys_check_size();
     return egl_report(get_attribute(surface, attribute, value) ? EGL_SUCCESS : EGL_BAD_ATTRIBUTE);
 }
 
-/* For attributes with two values, of which our configs have only the usual one. */
-static EGLBoolean keep_usual(EGLint value, EGLint usual, EGLint other) {
-    return egl_report(value == usual ? EGL_SUCCESS : value == other ? EGL_BAD_MATCH : EGL_BAD_PARAMETER);
+/* For an attribute with two values, of which the second needs a bit in the config's surface types. */
+static EGLint check_choice(const egl_surface *surface, EGLint value, EGLint usual, EGLint other, EGLint bit) {
+    if (value == other)
+        return surface->config->surface_types & bit ? EGL_SUCCESS : EGL_BAD_MATCH;
+    return value == usual ? EGL_SUCCESS : EGL_BAD_PARAMETER;
 }
 
 EGLBoolean eglSurfaceAttrib(EGLDisplay dpy, EGLSurface handle, EGLint attribute, EGLint value) {
@@ -237,47 +258,15 @@ EGLBoolean eglSurfaceAttrib(EGLDisplay dpy, EGLSurface handle, EGLint attribute,
         surface->mipmap_level = value;
         return EGL_TRUE;
     case EGL_MULTISAMPLE_RESOLVE:
-        return keep_usual(value, EGL_MULTISAMPLE_RESOLVE_DEFAULT, EGL_MULTISAMPLE_RESOLVE_BOX);
-    case EGL_SWAP_BEHAVIOR:
-        return keep_usual(value, EGL_BUFFER_DESTROYED, EGL_BUFFER_PRESERVED);
+        return egl_report(check_choice(surface, value, EGL_MULTISAMPLE_RESOLVE_DEFAULT, EGL_MULTISAMPLE_RESOLVE_BOX,
+                                       EGL_MULTISAMPLE_RESOLVE_BOX_BIT));
+    case EGL_SWAP_BEHAVIOR: /* a swap preserves the buffer either way */
+        if (!egl_report(check_choice(surface, value, EGL_BUFFER_DESTROYED, EGL_BUFFER_PRESERVED,
+                                     EGL_SWAP_BEHAVIOR_PRESERVED_BIT)))
+            return EGL_FALSE;
+        surface->swap_behavior = value;
+        return EGL_TRUE;
     default:
         return egl_report(EGL_BAD_ATTRIBUTE);
     }
-}
-
-/* Also eglReleaseTexImage: every surface's texture format is EGL_NO_TEXTURE. */
-EGLBoolean eglBindTexImage(EGLDisplay dpy, EGLSurface surface, EGLint buffer) {
-    WINSYS_LOCK_SCOPE();
-    return egl_find_surface(egl_find_display(dpy), surface) && egl_report(EGL_BAD_MATCH);
-}
-
-EGLBoolean eglCopyBuffers(EGLDisplay dpy, EGLSurface surface, EGLNativePixmapType target) {
-    WINSYS_LOCK_SCOPE();
-    return egl_find_surface(egl_find_display(dpy), surface) && egl_report(EGL_BAD_NATIVE_PIXMAP);
-}
-
-static bool is_current_draw_surface(EGLDisplay dpy, EGLSurface surface) {
-    WINSYS_LOCK_SCOPE();
-    return egl_find_surface(egl_find_display(dpy), surface) &&
-           egl_report(surface == winsys_get_current()->draw ? EGL_SUCCESS : EGL_BAD_SURFACE);
-}
-
-EGLBoolean eglSwapBuffers(EGLDisplay dpy, EGLSurface surface) {
-    if (!is_current_draw_surface(dpy, surface))
-        return EGL_FALSE;
-    const winsys_current *current = winsys_get_current();
-    if (current->draw->visual.double_buffered)
-        gl_drawable_swap(current->draw->drawable, current->context->gl);
-    else
-        gl_context_flush(current->context->gl);
-    return EGL_TRUE;
-}
-
-/* The interval is clamped to the config's range, which is 0 to 0: frames are shown as soon as they are done. */
-EGLBoolean eglSwapInterval(EGLDisplay dpy, EGLint interval) {
-    WINSYS_LOCK_SCOPE();
-    const winsys_current *current = winsys_get_current();
-    if (!egl_find_display(dpy))
-        return EGL_FALSE;
-    return egl_report(!current->context ? EGL_BAD_CONTEXT : !current->draw ? EGL_BAD_SURFACE : EGL_SUCCESS);
 }

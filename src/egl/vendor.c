@@ -29,6 +29,8 @@ static const winsys_entry_point entry_points[] = {
     OWN(eglDestroySync),
     OWN(eglGetConfigAttrib),
     OWN(eglGetConfigs),
+    OWN(eglGetDisplayDriverConfig),
+    OWN(eglGetDisplayDriverName),
     OWN(eglGetError),
     OWN(eglGetSyncAttrib),
     OWN(eglGetSyncAttribKHR),
@@ -41,9 +43,11 @@ static const winsys_entry_point entry_points[] = {
     OWN(eglQueryDisplayAttribEXT),
     OWN(eglQueryString),
     OWN(eglQuerySurface),
+    OWN(eglReleaseTexImage),
     OWN(eglReleaseThread),
     OWN(eglSurfaceAttrib),
     OWN(eglSwapBuffers),
+    OWN(eglSwapBuffersWithDamageKHR),
     OWN(eglSwapInterval),
     OWN(eglTerminate),
     OWN(eglWaitClient),
@@ -52,7 +56,7 @@ static const winsys_entry_point entry_points[] = {
     {"eglClientWaitSyncKHR", eglClientWaitSync},
     {"eglDestroyImageKHR", eglDestroyImage},
     {"eglDestroySyncKHR", eglDestroySync},
-    {"eglReleaseTexImage", eglBindTexImage},
+    {"eglSwapBuffersWithDamageEXT", eglSwapBuffersWithDamageKHR},
     {"eglWaitGL", eglWaitClient},
     {"eglWaitSyncKHR", eglWaitSync},
 };
@@ -71,6 +75,12 @@ static const winsys_entry_point entry_points[] = {
       (handle, sync, flags, timeout)) \
     X(eglGetSyncAttribKHR, EGLBoolean, display, (EGLDisplay handle, EGLSyncKHR sync, EGLint name, EGLint * value), \
       (handle, sync, name, value)) \
+    X(eglSwapBuffersWithDamageKHR, EGLBoolean, display, \
+      (EGLDisplay handle, EGLSurface surface, const EGLint *rects, EGLint count), (handle, surface, rects, count)) \
+    X(eglSwapBuffersWithDamageEXT, EGLBoolean, display, \
+      (EGLDisplay handle, EGLSurface surface, const EGLint *rects, EGLint count), (handle, surface, rects, count)) \
+    X(eglGetDisplayDriverName, const char *, display, (EGLDisplay handle), (handle)) \
+    X(eglGetDisplayDriverConfig, char *, display, (EGLDisplay handle), (handle)) \
     X(eglQueryDeviceStringEXT, const char *, device, (EGLDeviceEXT handle, EGLint name), (handle, name)) \
     X(eglQueryDeviceAttribEXT, EGLBoolean, device, (EGLDeviceEXT handle, EGLint name, EGLAttrib * value), \
       (handle, name, value))
@@ -141,8 +151,8 @@ static EGLBoolean supports_api(EGLenum api) {
 static const char *get_vendor_string(int name) {
     if (name != __EGL_VENDOR_STRING_PLATFORM_EXTENSIONS)
         return NULL;
-    return "EGL_EXT_platform_device EGL_EXT_platform_x11 EGL_EXT_platform_xcb EGL_KHR_platform_x11 "
-           "EGL_MESA_platform_surfaceless";
+    return "EGL_EXT_platform_device EGL_EXT_platform_wayland EGL_EXT_platform_x11 EGL_EXT_platform_xcb "
+           "EGL_KHR_platform_wayland EGL_KHR_platform_x11 EGL_MESA_platform_surfaceless";
 }
 
 SMALTI_EXPORT EGLBoolean __egl_Main(uint32_t version, const __EGLapiExports *exports, __EGLvendorInfo *vendor,

@@ -3,6 +3,9 @@
 
 #include "engine/image.h"
 
+#define GL_VENDOR_NAME "The Smalti project"
+#define GL_RENDERER_NAME "Smalti " SMALTI_VERSION " (software)"
+
 typedef struct gl_context gl_context;
 
 typedef enum { GL_PROFILE_COMPATIBILITY, GL_PROFILE_CORE, GL_PROFILE_ES } gl_profile;
@@ -21,6 +24,8 @@ uint32_t gl_max_version(gl_profile profile);
 gl_context *gl_context_create(const gl_context_desc *desc); /* NULL when memory runs out */
 void gl_context_destroy(gl_context *ctx);                   /* it is not current anywhere */
 engine_queue *gl_context_queue(gl_context *ctx);
+/* What glPushAttrib would save, to a context that is not current. False when memory runs out. */
+bool gl_context_copy(gl_context *to, gl_context *from, uint32_t groups);
 
 typedef struct {
     uint8_t color_bits[4]; /* 8, 8, 8 and 8 or 0, stored as BGRA; 5, 6, 5, 0; 16 each; or 32, as floats */
@@ -35,16 +40,38 @@ typedef struct gl_drawable gl_drawable;
 typedef struct {
     /* Asked at make-current, at glViewport and after a swap. */
     void (*get_size)(void *owner, uint32_t *width, uint32_t *height);
-    /* Shows a single-sampled colour buffer: at a swap, and at a flush after drawing to the front. May be NULL. */
-    void (*present)(void *owner, engine_queue *queue, const engine_surface *color);
+    /* Shows a colour buffer, which differs from the last one only within `area`: at a swap, and at a flush after
+     * drawing to the front. May be NULL, like the next. */
+    void (*present)(void *owner, engine_queue *queue, const engine_surface *color, util_rect area);
+    /* Fills a new front buffer with what is shown. A drawable that can do so keeps no front buffer across a swap. */
+    void (*fetch)(void *owner, engine_queue *queue, const engine_surface *color);
     void *owner;
 } gl_drawable_hooks;
 
 gl_drawable *gl_drawable_create(const gl_visual *visual, const gl_drawable_hooks *hooks);
 void gl_drawable_release(gl_drawable *drawable); /* the hooks are not called again, though contexts may still hold it */
-void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx); /* `ctx` is current on this thread, or NULL */
+/* `ctx` is current on this thread, or NULL. Outside `damage`, the picture is the same as at the last swap. */
+void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx, util_rect damage);
+/* Whether the back buffer holds the last frame: with `fetch` it does, from the first swap until a resize. */
+bool gl_drawable_keeps_last_frame(gl_drawable *drawable);
+/* Someone else has drawn there, so the front buffer must be fetched again. `ctx` is current on this thread. */
+void gl_drawable_forget_front(gl_drawable *drawable, gl_context *ctx);
+/* The back buffer if there is one, or the front; no image if it has no pixels. It lasts until a swap or a resize. */
+engine_surface gl_drawable_color(gl_drawable *drawable, gl_context *ctx);
 /* With no image until the depth buffer has been used. It lasts until the drawable is resized. */
 engine_surface gl_drawable_depth(gl_drawable *drawable);
+
+/* A drawable's colour buffer, as the image of a 2D texture. */
+typedef struct gl_bound_drawable gl_bound_drawable;
+
+typedef struct {
+    bool has_alpha, is_srgb, has_mipmaps;
+} gl_binding_request;
+
+/* To the texture that is bound in `ctx`, which is current. NULL if that is immutable, or memory runs out. */
+gl_bound_drawable *gl_bind_drawable(gl_context *ctx, gl_drawable *drawable, gl_binding_request request);
+bool gl_drawable_is_still_bound(const gl_bound_drawable *bound); /* until the texture is deleted or specified again */
+void gl_unbind_drawable(gl_context *ctx, gl_bound_drawable *bound); /* either may be NULL */
 
 /* One image of a texture or renderbuffer, which any context can then make its own: an EGLImage. */
 typedef struct gl_shared_image gl_shared_image;

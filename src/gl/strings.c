@@ -76,9 +76,9 @@ static const char *glsl_version_text(gl_context *ctx) {
 static const char *string_named(gl_call *call, GLenum name) {
     gl_context *ctx = call->ctx;
     if (name == GL_VENDOR)
-        return "The Smalti project";
+        return GL_VENDOR_NAME;
     if (name == GL_RENDERER)
-        return "Smalti " SMALTI_VERSION " (software)";
+        return GL_RENDERER_NAME;
     if (name == GL_VERSION)
         return version_text(ctx);
     if (name == GL_SHADING_LANGUAGE_VERSION)

@@ -208,10 +208,26 @@ Bool glXIsDirect(Display *dpy, GLXContext ctx) {
     return True;
 }
 
-/* Copying attribute groups between contexts is not supported, and the program is told so. */
+static int copy_context(const glx_context *from, glx_context *to, unsigned long mask) {
+    if (from->config.screen != to->config.screen)
+        return BadMatch;
+    if (to->base.thread)
+        return BadAccess;
+    if (from->base.thread == winsys_get_current())
+        gl_context_flush(from->base.gl);
+    return gl_context_copy(to->base.gl, from->base.gl, (uint32_t)mask) ? Success : BadAlloc;
+}
+
+/* libglvnd has checked only the source. */
 void glXCopyContext(Display *dpy, GLXContext src, GLXContext dst, unsigned long mask) {
     WINSYS_LOCK_SCOPE();
-    glx_raise_core_error(dpy, BadImplementation, X_GLXCopyContext, None);
+    if (glx_glvnd->vendorFromContext(dst) != glx_vendor) {
+        glx_raise_error(dpy, GLXBadContext, X_GLXCopyContext, None);
+        return;
+    }
+    int error = copy_context((glx_context *)src, (glx_context *)dst, mask);
+    if (error != Success)
+        glx_raise_core_error(dpy, error, X_GLXCopyContext, None);
 }
 
 void glXWaitGL(void) {
@@ -220,4 +236,5 @@ void glXWaitGL(void) {
 
 void glXWaitX(void) {
     winsys_x11.XSync(((const glx_context *)winsys_get_current()->context)->current_display, False);
+    winsys_wait_for_native();
 }

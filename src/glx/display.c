@@ -6,9 +6,9 @@
 static const char extensions[] =
     "GLX_ARB_context_flush_control GLX_ARB_create_context GLX_ARB_create_context_no_error "
     "GLX_ARB_create_context_profile GLX_ARB_create_context_robustness GLX_ARB_framebuffer_sRGB "
-    "GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_create_context_es2_profile "
+    "GLX_ARB_get_proc_address GLX_ARB_multisample GLX_EXT_buffer_age GLX_EXT_create_context_es2_profile "
     "GLX_EXT_create_context_es_profile GLX_EXT_framebuffer_sRGB GLX_EXT_no_config_context GLX_EXT_swap_control "
-    "GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_swap_control GLX_SGI_swap_control ";
+    "GLX_EXT_visual_info GLX_EXT_visual_rating GLX_MESA_query_renderer GLX_MESA_swap_control GLX_SGI_swap_control ";
 
 static glx_display *displays;
 
@@ -22,8 +22,7 @@ static int close_display(Display *x11, XExtCodes *codes) {
     if (winsys_list_find(&display->contexts, winsys_get_current()->context))
         winsys_make_current(NULL, NULL, NULL);
     for (winsys_object *object = display->drawables.first; object; object = object->next)
-        if (((winsys_surface *)object)->output)
-            winsys_x11_disconnect(((winsys_surface *)object)->output);
+        winsys_surface_disconnect((winsys_surface *)object);
     winsys_list_clear(&display->contexts);
     winsys_list_clear(&display->drawables);
     free(display);
@@ -34,7 +33,7 @@ glx_display *glx_find_display(Display *x11) {
     glx_display *display = displays;
     while (display && display->x11 != x11)
         display = display->next;
-    if (display)
+    if (display || !winsys_x11_load())
         return display;
     display = calloc(1, sizeof *display + sizeof(glx_config) * WINSYS_CONFIG_COUNT * ScreenCount(x11));
     XExtCodes *codes = display ? winsys_x11.XAddExtension(x11) : NULL;
@@ -54,10 +53,20 @@ glx_display *glx_find_display(Display *x11) {
     return display;
 }
 
+glx_drawable *glx_find_foreign_drawable(const glx_display *display, GLXDrawable id) {
+    for (const glx_display *other = displays; other; other = other->next) {
+        bool is_same_server = strcmp(DisplayString(other->x11), DisplayString(display->x11)) == 0;
+        glx_drawable *drawable = is_same_server ? glx_find_drawable(other, id) : NULL;
+        if (drawable && drawable->id != drawable->native)
+            return drawable;
+    }
+    return NULL;
+}
+
 static void raise_error(const glx_display *display, int code, int opcode, XID resource) {
     Display *x11 = display->x11;
-    winsys_x11.XSync(x11,
-                     False); /* earlier errors come first, and the sequence number is then one that Xlib has seen */
+    /* Earlier errors come first, and the sequence number is then one that Xlib has seen. */
+    winsys_x11.XSync(x11, False);
     LockDisplay(x11);
     xError error = {
         .type = X_Error,

@@ -12,8 +12,7 @@ glx_drawable *glx_find_drawable(const glx_display *display, GLXDrawable id) {
 }
 
 static void destroy_drawable(glx_display *display, glx_drawable *drawable) {
-    if (drawable->base.output)
-        winsys_x11_disconnect(drawable->base.output);
+    winsys_surface_disconnect(&drawable->base);
     winsys_list_remove(&display->drawables, &drawable->base.object);
 }
 
@@ -34,7 +33,8 @@ static glx_drawable *create_drawable(glx_display *display, glx_drawable wanted) 
         return NULL;
     *drawable = wanted;
     drawable->base.visual = wanted.config.visual;
-    if (wanted.type == GLX_PIXMAP_BIT)
+    drawable->base.is_pixmap = wanted.type == GLX_PIXMAP_BIT;
+    if (drawable->base.is_pixmap)
         drawable->base.visual.double_buffered = false;
     if (wanted.type != GLX_PBUFFER_BIT) {
         forget_dead_windows(display);
@@ -64,6 +64,8 @@ static const glx_config *config_of_window(const glx_display *display, Window win
 
 glx_drawable *glx_adopt_drawable(glx_display *display, GLXDrawable id, const glx_config *config) {
     glx_drawable *drawable = glx_find_drawable(display, id);
+    if (!drawable && display)
+        drawable = glx_find_foreign_drawable(display, id);
     if (drawable || !display)
         return drawable;
     if (!config || !config->id)
@@ -137,9 +139,13 @@ static void destroy_or_raise(Display *dpy, GLXDrawable id, int type, int glx_err
     WINSYS_LOCK_SCOPE();
     glx_display *display = glx_find_display(dpy);
     glx_drawable *drawable = glx_find_drawable(display, id);
-    if (drawable && drawable->type == type)
+    bool is_found = drawable && drawable->type == type;
+    /* A GLX window ends with its X window, though we only notice here. */
+    bool has_ended =
+        is_found && type == GLX_WINDOW_BIT && !winsys_x11_window_visual(display->connection, drawable->native);
+    if (is_found)
         destroy_drawable(display, drawable);
-    else
+    if (!is_found || has_ended)
         glx_raise_error(dpy, glx_error, opcode, id);
 }
 
@@ -170,6 +176,8 @@ void glXQueryDrawable(Display *dpy, GLXDrawable draw, int attribute, unsigned in
     uint32_t width, height;
     winsys_x11.XSync(dpy, False); /* the size follows from every request so far */
     winsys_surface_get_size(&drawable->base, &width, &height);
+    if (attribute == GLX_BACK_BUFFER_AGE_EXT)
+        winsys_check_size();
     const unsigned int attributes[][2] = {
         {GLX_WIDTH, width},
         {GLX_HEIGHT, height},
@@ -178,8 +186,9 @@ void glXQueryDrawable(Display *dpy, GLXDrawable draw, int attribute, unsigned in
         {GLX_DRAWABLE_TYPE, drawable->type},
         {GLX_PRESERVED_CONTENTS, True},
         {GLX_LARGEST_PBUFFER, drawable->largest},
+        {GLX_BACK_BUFFER_AGE_EXT, gl_drawable_keeps_last_frame(drawable->base.drawable)},
         {GLX_EVENT_MASK, drawable->event_mask},
-        {GLX_SWAP_INTERVAL_EXT, drawable->swap_interval},
+        {GLX_SWAP_INTERVAL_EXT, drawable->base.swap_interval},
         {GLX_MAX_SWAP_INTERVAL_EXT, INT32_MAX},
     };
     for (size_t i = 0; i < UTIL_COUNT(attributes); i++)
@@ -212,23 +221,18 @@ void glXSwapBuffers(Display *dpy, GLXDrawable id) {
     glx_drawable *drawable = hold_drawable(dpy, id);
     if (!drawable)
         return;
-    const winsys_context *context = winsys_get_current()->context;
-    if (drawable->base.visual.double_buffered)
-        gl_drawable_swap(drawable->base.drawable, context ? context->gl : NULL);
-    else if (context)
-        gl_context_flush(context->gl);
+    winsys_surface_swap(&drawable->base, WINSYS_WHOLE_SURFACE);
     WINSYS_LOCK_SCOPE();
     winsys_object_unref(&drawable->base.object);
 }
 
-/* A picture copied to a window has no vertical blank to wait for, so the interval is only remembered. */
 void glXSwapIntervalEXT(Display *dpy, GLXDrawable id, int interval) {
     WINSYS_LOCK_SCOPE();
     glx_drawable *drawable = find_or_raise(dpy, id, X_GLXVendorPrivate);
     if (interval < 0)
         glx_raise_core_error(dpy, BadValue, X_GLXVendorPrivate, id);
     else if (drawable)
-        drawable->swap_interval = interval;
+        drawable->base.swap_interval = interval;
 }
 
 static glx_drawable *current_drawable(void) {
@@ -240,7 +244,7 @@ int glXSwapIntervalMESA(unsigned int interval) {
         return GLX_BAD_VALUE;
     if (!current_drawable())
         return GLX_BAD_CONTEXT;
-    current_drawable()->swap_interval = interval;
+    current_drawable()->base.swap_interval = interval;
     return Success;
 }
 
@@ -249,5 +253,5 @@ int glXSwapIntervalSGI(int interval) {
 }
 
 int glXGetSwapIntervalMESA(void) {
-    return current_drawable() ? (int)current_drawable()->swap_interval : 0;
+    return current_drawable() ? (int)current_drawable()->base.swap_interval : 0;
 }

@@ -40,7 +40,7 @@ typedef struct {
     GLXDrawable id;
     Drawable native; /* the same as `id` for a plain X window, and None for a pbuffer */
     int type;        /* one of GLX_DRAWABLE_TYPE's bits */
-    unsigned int largest, event_mask, swap_interval;
+    unsigned int largest, event_mask;
 } glx_drawable;
 
 /* The callers of these hold the lock. The display is made on first use; NULL when memory runs out. */
@@ -49,7 +49,10 @@ void glx_add_configs(glx_display *display, int screen);
 const glx_config *glx_config_of_visual(const glx_display *display, const XVisualInfo *visual);
 glx_drawable *glx_find_drawable(const glx_display *display, GLXDrawable id);
 
-/* As glx_find_drawable, but a plain X window becomes a drawable, with the buffers of `config` if it has an id. */
+/* A pbuffer, GLX window or GLX pixmap that another of the process's connections to the same server has made. */
+glx_drawable *glx_find_foreign_drawable(const glx_display *display, GLXDrawable id);
+
+/* As either of those, but a plain X window becomes a drawable, with the buffers of `config` if it has an id. */
 glx_drawable *glx_adopt_drawable(glx_display *display, GLXDrawable id, const glx_config *config);
 
 /* Calls the program's X error handler, as if the server had refused request `opcode` (an X_GLX number). */

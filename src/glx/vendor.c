@@ -32,8 +32,12 @@ static const winsys_entry_point entry_points[] = {
     OWN(glXMakeContextCurrent),
     OWN(glXMakeCurrent),
     OWN(glXQueryContext),
+    OWN(glXQueryCurrentRendererIntegerMESA),
+    OWN(glXQueryCurrentRendererStringMESA),
     OWN(glXQueryDrawable),
     OWN(glXQueryExtensionsString),
+    OWN(glXQueryRendererIntegerMESA),
+    OWN(glXQueryRendererStringMESA),
     OWN(glXQueryServerString),
     OWN(glXSelectEvent),
     OWN(glXSwapBuffers),
@@ -47,40 +51,38 @@ static const winsys_entry_point entry_points[] = {
 };
 
 /* For an extension that libglvnd does not know, a vendor supplies the function that finds the right vendor. */
-enum { SWAP_INTERVAL_EXT, SWAP_INTERVAL_MESA, SWAP_INTERVAL_SGI, GET_SWAP_INTERVAL_MESA, SLOT_COUNT };
+#define BY_CONTEXT glx_glvnd->getCurrentDynDispatch()
+#define BY_SCREEN glx_glvnd->getDynDispatch(dpy, screen)
+#define DISPATCHED_LIST(X) /* name, result, result without a vendor, vendor, parameters, arguments */ \
+    X(glXSwapIntervalEXT, void, (void)0, glx_glvnd->vendorFromDrawable(dpy, drawable), \
+      (Display * dpy, GLXDrawable drawable, int interval), (dpy, drawable, interval)) \
+    X(glXSwapIntervalMESA, int, GLX_BAD_CONTEXT, BY_CONTEXT, (unsigned int interval), (interval)) \
+    X(glXSwapIntervalSGI, int, GLX_BAD_CONTEXT, BY_CONTEXT, (int interval), (interval)) \
+    X(glXGetSwapIntervalMESA, int, 0, BY_CONTEXT, (void), ()) \
+    X(glXQueryCurrentRendererIntegerMESA, Bool, False, BY_CONTEXT, (int name, unsigned int *value), (name, value)) \
+    X(glXQueryCurrentRendererStringMESA, const char *, NULL, BY_CONTEXT, (int name), (name)) \
+    X(glXQueryRendererIntegerMESA, Bool, False, BY_SCREEN, \
+      (Display * dpy, int screen, int index, int name, unsigned int *value), (dpy, screen, index, name, value)) \
+    X(glXQueryRendererStringMESA, const char *, NULL, BY_SCREEN, (Display * dpy, int screen, int index, int name), \
+      (dpy, screen, index, name))
+
+#define AS_SLOT(name, ...) SLOT_##name,
+enum { DISPATCHED_LIST(AS_SLOT) SLOT_COUNT };
 static int dispatch_indices[SLOT_COUNT];
 
 static void *fetch(__GLXvendorInfo *vendor, int slot) {
     return vendor ? (void *)glx_glvnd->fetchDispatchEntry(vendor, dispatch_indices[slot]) : NULL;
 }
 
-static void dispatch_swap_interval_ext(Display *dpy, GLXDrawable drawable, int interval) {
-    PFNGLXSWAPINTERVALEXTPROC function = fetch(glx_glvnd->vendorFromDrawable(dpy, drawable), SWAP_INTERVAL_EXT);
-    if (function)
-        function(dpy, drawable, interval);
-}
+#define AS_DISPATCHER(name, result, failure, vendor, parameters, arguments) \
+    static result dispatch_##name parameters { \
+        __typeof__(name) *function = fetch(vendor, SLOT_##name); \
+        return function ? function arguments : failure; \
+    }
+DISPATCHED_LIST(AS_DISPATCHER)
 
-static int dispatch_swap_interval_mesa(unsigned int interval) {
-    PFNGLXSWAPINTERVALMESAPROC function = fetch(glx_glvnd->getCurrentDynDispatch(), SWAP_INTERVAL_MESA);
-    return function ? function(interval) : GLX_BAD_CONTEXT;
-}
-
-static int dispatch_swap_interval_sgi(int interval) {
-    PFNGLXSWAPINTERVALSGIPROC function = fetch(glx_glvnd->getCurrentDynDispatch(), SWAP_INTERVAL_SGI);
-    return function ? function(interval) : GLX_BAD_CONTEXT;
-}
-
-static int dispatch_get_swap_interval_mesa(void) {
-    PFNGLXGETSWAPINTERVALMESAPROC function = fetch(glx_glvnd->getCurrentDynDispatch(), GET_SWAP_INTERVAL_MESA);
-    return function ? function() : 0;
-}
-
-static const winsys_entry_point dispatchers[SLOT_COUNT] = {
-    [SWAP_INTERVAL_EXT] = {"glXSwapIntervalEXT", dispatch_swap_interval_ext},
-    [SWAP_INTERVAL_MESA] = {"glXSwapIntervalMESA", dispatch_swap_interval_mesa},
-    [SWAP_INTERVAL_SGI] = {"glXSwapIntervalSGI", dispatch_swap_interval_sgi},
-    [GET_SWAP_INTERVAL_MESA] = {"glXGetSwapIntervalMESA", dispatch_get_swap_interval_mesa},
-};
+#define AS_ROW(name, ...) {#name, dispatch_##name},
+static const winsys_entry_point dispatchers[] = {DISPATCHED_LIST(AS_ROW)};
 
 static void *get_dispatch_address(const GLubyte *name) {
     int slot = winsys_find_entry_point(dispatchers, SLOT_COUNT, (const char *)name);
@@ -106,8 +108,9 @@ static Bool supports_screen(Display *dpy, int screen) {
 
 SMALTI_EXPORT Bool __glx_Main(uint32_t version, const __GLXapiExports *exports, __GLXvendorInfo *vendor,
                               __GLXapiImports *imports) {
-    if (GLX_VENDOR_ABI_GET_MAJOR_VERSION(version) != GLX_VENDOR_ABI_MAJOR_VERSION || !winsys_x11_load())
+    if (GLX_VENDOR_ABI_GET_MAJOR_VERSION(version) != GLX_VENDOR_ABI_MAJOR_VERSION)
         return False;
+    winsys_x11_require(); /* without it we offer no configs; if we refused, libglvnd would try another driver */
     glx_glvnd = exports;
     glx_vendor = vendor;
     imports->isScreenSupported = supports_screen;

@@ -49,7 +49,7 @@ static void get_size(void *output, uint32_t *width, uint32_t *height) {
     *height = context_of(output)->height;
 }
 
-static void present(void *output, engine_queue *queue, const engine_surface *color) {
+static void present(void *output, engine_queue *queue, const engine_surface *color, util_rect area) {
     OSMesaContext context = context_of(output);
     const engine_image_desc *image = engine_image_describe(color->image);
     GLint row_length = context->row_length ? context->row_length : context->width;

@@ -1,5 +1,8 @@
 #include "winsys/context.h"
 
+#include <stdlib.h>
+#include <time.h>
+
 static _Thread_local winsys_current current;
 
 static void get_pbuffer_size(void *owner, uint32_t *width, uint32_t *height) {
@@ -15,8 +18,41 @@ void winsys_surface_get_size(winsys_surface *surface, uint32_t *width, uint32_t 
         get_pbuffer_size(surface, width, height);
 }
 
+void winsys_surface_disconnect(winsys_surface *surface) {
+    if (surface->output && surface->output->disconnect)
+        surface->output->disconnect(surface->output);
+}
+
+uint64_t winsys_now_ns(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+/* Benchmark scripts set this variable of Mesa's. */
+static bool user_forbids_waiting(void) {
+    const char *mode = getenv("vblank_mode");
+    return mode && strcmp(mode, "0") == 0;
+}
+
+void winsys_surface_swap(winsys_surface *surface, util_rect damage) {
+    gl_context *ctx = current.context ? current.context->gl : NULL;
+    if (!surface->visual.double_buffered) {
+        if (ctx)
+            gl_context_flush(ctx);
+        return;
+    }
+    winsys_output *output = surface->output;
+    if (ctx) /* the workers draw while this thread waits for the window */
+        engine_flush(gl_context_queue(ctx));
+    if (output && output->pace && surface->swap_interval && !user_forbids_waiting())
+        output->pace(output, surface->swap_interval);
+    gl_drawable_swap(surface->drawable, ctx, damage);
+}
+
 static void destroy_surface(winsys_object *object) {
     winsys_surface *surface = (winsys_surface *)object;
+    gl_unbind_drawable(NULL, surface->bound);
     if (surface->drawable)
         gl_drawable_release(surface->drawable);
     if (surface->output)
@@ -27,8 +63,9 @@ bool winsys_surface_init(winsys_surface *surface) {
     winsys_output *output = surface->output;
     gl_drawable_hooks hooks = {.get_size = get_pbuffer_size, .owner = surface};
     if (output)
-        hooks = (gl_drawable_hooks){.get_size = output->get_size, .present = output->present, .owner = output};
+        hooks = (gl_drawable_hooks){output->get_size, output->present, output->fetch, .owner = output};
     surface->object.destroy = destroy_surface;
+    surface->swap_interval = output && output->pace;
     surface->drawable = gl_drawable_create(&surface->visual, &hooks);
     if (!surface->drawable)
         destroy_surface(&surface->object);
@@ -115,9 +152,20 @@ bool winsys_make_current(winsys_context *context, winsys_surface *draw, winsys_s
     return true;
 }
 
+void winsys_check_size(void) {
+    winsys_make_current(current.context, current.draw, current.read);
+}
+
 void winsys_wait_for_gl(void) {
     if (current.context)
         gl_context_finish(current.context->gl);
     if (current.draw && current.draw->output)
         current.draw->output->wait(current.draw->output);
+}
+
+void winsys_wait_for_native(void) {
+    if (current.draw && current.draw->is_pixmap)
+        gl_drawable_forget_front(current.draw->drawable, current.context->gl);
+    if (current.read && current.read->is_pixmap)
+        gl_drawable_forget_front(current.read->drawable, current.context->gl);
 }

@@ -5,11 +5,22 @@
 
 #include "util/base.h"
 
+#include <pthread.h>
+
 int winsys_lock(void);
 void winsys_unlock(const int *held);
 
 /* Holds the lock until the enclosing block ends. */
 #define WINSYS_LOCK_SCOPE() __attribute__((cleanup(winsys_unlock), unused)) const int winsys_held = winsys_lock()
+
+static inline void winsys_unlock_mutex(pthread_mutex_t *const *mutex) {
+    pthread_mutex_unlock(*mutex);
+}
+
+/* The same for an output's own lock. */
+#define WINSYS_MUTEX_SCOPE(mutex) \
+    __attribute__((cleanup(winsys_unlock_mutex))) pthread_mutex_t *const winsys_mutex = (mutex); \
+    pthread_mutex_lock(winsys_mutex)
 
 /* The first member of a block from malloc. */
 typedef struct winsys_object {

@@ -8,9 +8,10 @@
 #include <X11/Xlibint.h>
 #include <X11/Xutil.h>
 #include <xcb/present.h>
+#include <xcb/randr.h>
 #include <xcb/shm.h>
 
-#define WINSYS_X11_SYMBOLS(X) \
+#define WINSYS_XLIB_SYMBOLS(X) \
     X(XGetVisualInfo) \
     X(XFree) \
     X(XSync) \
@@ -28,8 +29,8 @@
     X(XDrawString16) \
     X(XTextExtents16) \
     X(XGetImage) \
-    X(XGetXCBConnection) \
-    X(_XError) \
+    X(_XError)
+#define WINSYS_XCB_SYMBOLS(X) \
     X(xcb_connect) \
     X(xcb_disconnect) \
     X(xcb_connection_has_error) \
@@ -53,24 +54,39 @@
     X(xcb_create_gc_checked) \
     X(xcb_free_gc_checked) \
     X(xcb_put_image_checked) \
+    X(xcb_get_image) \
+    X(xcb_get_image_reply) \
+    X(xcb_get_image_data) \
     X(xcb_register_for_special_xge) \
     X(xcb_unregister_for_special_event) \
-    X(xcb_poll_for_special_event) \
-    X(xcb_shm_id) \
-    X(xcb_shm_attach_fd_checked) \
-    X(xcb_shm_detach_checked) \
-    X(xcb_shm_put_image_checked) \
-    X(xcb_present_id) \
-    X(xcb_present_select_input_checked)
+    X(xcb_poll_for_special_event)
+
+/* We can do without these: an extension's id is then NULL. */
+#define WINSYS_SHM_SYMBOLS(X) \
+    X(xcb_shm_id) X(xcb_shm_attach_fd_checked) X(xcb_shm_detach_checked) X(xcb_shm_put_image_checked)
+#define WINSYS_PRESENT_SYMBOLS(X) X(xcb_present_id) X(xcb_present_select_input_checked)
+#define WINSYS_RANDR_SYMBOLS(X) \
+    X(xcb_randr_id) X(xcb_randr_query_version) X(xcb_randr_get_screen_info) X(xcb_randr_get_screen_info_reply)
 
 #define WINSYS_X11_FIELD(name) __typeof__(name) *name;
 typedef struct {
-    WINSYS_X11_SYMBOLS(WINSYS_X11_FIELD)
+    WINSYS_XLIB_SYMBOLS(WINSYS_X11_FIELD)
+    WINSYS_X11_FIELD(XGetXCBConnection)
+    WINSYS_XCB_SYMBOLS(WINSYS_X11_FIELD)
+    WINSYS_SHM_SYMBOLS(WINSYS_X11_FIELD)
+    WINSYS_PRESENT_SYMBOLS(WINSYS_X11_FIELD)
+    WINSYS_RANDR_SYMBOLS(WINSYS_X11_FIELD)
 } winsys_x11_library;
 
 /* Filled in once winsys_x11_load has succeeded. */
 extern winsys_x11_library winsys_x11;
 bool winsys_x11_load(void);
+bool winsys_x11_require(void); /* the same, and it tells the user what is missing */
+
+bool winsys_x11_has_extension(xcb_connection_t *connection, xcb_extension_t *extension); /* takes NULL */
+
+/* In hertz; 0 for a screen that has none, such as Xvfb's. */
+uint32_t winsys_x11_refresh_rate(xcb_connection_t *connection, xcb_window_t window);
 
 /* NULL if there is no such screen. */
 const xcb_screen_t *winsys_x11_screen(xcb_connection_t *connection, int number);
@@ -82,6 +98,3 @@ typedef enum { WINSYS_X11_WINDOW, WINSYS_X11_PIXMAP } winsys_x11_kind;
 
 /* NULL if the drawable is not of that kind, has a depth that we cannot fill, or memory runs out. */
 winsys_output *winsys_x11_open(xcb_connection_t *connection, xcb_drawable_t drawable, winsys_x11_kind kind);
-
-/* The connection is about to close: the output keeps its size and shows nothing more. */
-void winsys_x11_disconnect(winsys_output *output);

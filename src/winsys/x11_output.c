@@ -3,12 +3,13 @@
  * Present events on a queue of our own, so asking for the size costs no round trip either. */
 #include "winsys/x11.h"
 
-#include "engine/transfer.h"
+#include "winsys/frame.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct {
@@ -18,13 +19,14 @@ typedef struct {
     xcb_drawable_t drawable;
     winsys_x11_kind kind;
     xcb_gcontext_t graphics;
-    uint32_t depth, width, height;
+    uint32_t width, height;
+    uint64_t refresh_ns;
+    _Atomic uint64_t last_due_ns;
 
     xcb_special_event_t *resizes; /* NULL if the server has no Present extension */
     uint32_t resizes_id;
 
-    uint8_t *pixels;
-    size_t capacity_bytes;
+    winsys_frame frame;
     xcb_shm_seg_t segment; /* 0 if the server cannot map our memory */
     bool server_is_reading;
     xcb_get_geometry_cookie_t read_done;
@@ -42,18 +44,13 @@ static bool succeeds(const x11_output *x11, xcb_void_cookie_t request) {
     return success;
 }
 
-static bool has_extension(const x11_output *x11, xcb_extension_t *extension) {
-    const xcb_query_extension_reply_t *reply = winsys_x11.xcb_get_extension_data(x11->connection, extension);
-    return reply && reply->present;
-}
-
 static bool take_geometry(x11_output *x11, xcb_get_geometry_cookie_t request) {
     xcb_generic_error_t *error = NULL;
     xcb_get_geometry_reply_t *geometry = winsys_x11.xcb_get_geometry_reply(x11->connection, request, &error);
     free(error);
     if (!geometry)
         return false;
-    x11->depth = geometry->depth;
+    x11->frame.depth = geometry->depth;
     if (!x11->resizes) {
         x11->width = geometry->width;
         x11->height = geometry->height;
@@ -87,22 +84,18 @@ static void refresh_size(x11_output *x11) {
 
 static void get_size(void *output, uint32_t *width, uint32_t *height) {
     x11_output *x11 = output;
-    pthread_mutex_lock(&x11->lock);
+    WINSYS_MUTEX_SCOPE(&x11->lock);
     if (x11->connection && x11->kind == WINSYS_X11_WINDOW)
         refresh_size(x11);
     *width = UTIL_MIN(x11->width, WINSYS_MAX_SURFACE_SIZE);
     *height = UTIL_MIN(x11->height, WINSYS_MAX_SURFACE_SIZE);
-    pthread_mutex_unlock(&x11->lock);
 }
 
 static void release_pixels(x11_output *x11) {
     if (x11->segment)
         ignore_error(x11, winsys_x11.xcb_shm_detach_checked(x11->connection, x11->segment));
-    if (x11->pixels)
-        munmap(x11->pixels, x11->capacity_bytes);
     x11->segment = 0;
-    x11->pixels = NULL;
-    x11->capacity_bytes = 0;
+    winsys_frame_release(&x11->frame);
 }
 
 /* Only a server at the other end of a Unix socket can be handed a file; trying it elsewhere breaks the connection. */
@@ -114,7 +107,7 @@ static bool server_is_local(const x11_output *x11) {
 }
 
 static void share_pixels(x11_output *x11, int file) {
-    if (!server_is_local(x11) || !has_extension(x11, winsys_x11.xcb_shm_id)) {
+    if (!server_is_local(x11) || !winsys_x11_has_extension(x11->connection, winsys_x11.xcb_shm_id)) {
         close(file);
         return;
     }
@@ -123,107 +116,110 @@ static void share_pixels(x11_output *x11, int file) {
         x11->segment = segment;
 }
 
-static bool reserve_pixels(x11_output *x11, size_t size_bytes) {
-    if (size_bytes <= x11->capacity_bytes)
+static bool fit_frame(x11_output *x11, const engine_surface *color) {
+    if (winsys_frame_resize(&x11->frame, color))
         return true;
     release_pixels(x11);
-    int file = memfd_create("smalti-window", MFD_CLOEXEC);
-    if (file < 0)
-        return false;
-    void *pixels = MAP_FAILED;
-    if (ftruncate(file, (off_t)size_bytes) == 0)
-        pixels = mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (pixels == MAP_FAILED) {
-        close(file);
-        return false;
-    }
-    x11->pixels = pixels;
-    x11->capacity_bytes = size_bytes;
-    share_pixels(x11, file);
-    return true;
+    int file = winsys_frame_allocate(&x11->frame);
+    if (file >= 0)
+        share_pixels(x11, file);
+    return file >= 0;
 }
 
-/* How servers store true colour at each depth; size 0 for a depth that has none. */
-static format_layout server_layout(uint32_t depth) {
-    format_layout layout = {.encoding = FORMAT_UNORM, .swizzle = {FORMAT_Z, FORMAT_Y, FORMAT_X, FORMAT_ONE}};
-    static const struct {
-        uint8_t depth, size_bytes, bits[4];
-    } known[] = {
-        {15, 2, {5, 5, 5}}, {16, 2, {5, 6, 5}}, {24, 4, {8, 8, 8}}, {30, 4, {10, 10, 10}}, {32, 4, {8, 8, 8, 8}}};
-    for (size_t i = 0; i < UTIL_COUNT(known); i++) {
-        if (known[i].depth != depth)
-            continue;
-        layout.size_bytes = known[i].size_bytes;
-        memcpy(layout.bits, known[i].bits, sizeof layout.bits);
-    }
-    for (int channel = 1; channel < 4 && layout.bits[channel]; channel++)
-        layout.shift[channel] = layout.shift[channel - 1] + layout.bits[channel - 1];
-    if (layout.bits[3])
-        layout.swizzle[3] = FORMAT_W;
-    return layout;
-}
-
-static void read_frame(x11_output *x11, engine_queue *queue, engine_surface color, engine_box box, size_t row_bytes) {
-    if (color.layout.encoding == FORMAT_SRGB)
-        color.layout.encoding = FORMAT_UNORM; /* the screen is sent the stored values */
-    bool same_bytes = color.layout.size_bytes == 4 && (x11->depth == 24 || (x11->depth == 32 && color.layout.bits[3]));
-    engine_pixels pixels = {
-        .pointer = x11->pixels + (box.height - 1) * row_bytes,
-        .layout = same_bytes ? color.layout : server_layout(x11->depth),
-        .row_bytes = -(ptrdiff_t)row_bytes,
-    };
-    engine_read_image(queue, &pixels, &color, box);
-}
-
-static void send_through_socket(x11_output *x11, uint32_t width, uint32_t height, size_t row_bytes) {
+/* Whole rows, counted from the top. */
+static void send_through_socket(x11_output *x11, uint32_t first_row, uint32_t end_row) {
+    const winsys_frame *frame = &x11->frame;
     size_t request_bytes = (size_t)winsys_x11.xcb_get_maximum_request_length(x11->connection) * 4;
-    uint32_t rows_at_once = UTIL_MAX((request_bytes - 2 * sizeof(xcb_put_image_request_t)) / row_bytes, 1);
-    for (uint32_t y = 0; y < height; y += rows_at_once) {
-        uint32_t rows = UTIL_MIN(rows_at_once, height - y);
-        ignore_error(x11, winsys_x11.xcb_put_image_checked(x11->connection, XCB_IMAGE_FORMAT_Z_PIXMAP, x11->drawable,
-                                                           x11->graphics, width, rows, 0, (int16_t)y, 0, x11->depth,
-                                                           rows * row_bytes, x11->pixels + y * row_bytes));
+    uint32_t rows_at_once = UTIL_MAX((request_bytes - 2 * sizeof(xcb_put_image_request_t)) / frame->row_bytes, 1);
+    for (uint32_t y = first_row; y < end_row; y += rows_at_once) {
+        uint32_t rows = UTIL_MIN(rows_at_once, end_row - y);
+        ignore_error(x11,
+                     winsys_x11.xcb_put_image_checked(x11->connection, XCB_IMAGE_FORMAT_Z_PIXMAP, x11->drawable,
+                                                      x11->graphics, frame->width, rows, 0, (int16_t)y, 0, frame->depth,
+                                                      rows * frame->row_bytes, frame->pixels + y * frame->row_bytes));
     }
 }
 
-static void show_frame(x11_output *x11, engine_queue *queue, const engine_surface *color) {
-    const engine_image_desc *image = engine_image_describe(color->image);
-    uint32_t width = image->width, height = image->height;
-    size_t row_bytes = util_align_up((size_t)width * server_layout(x11->depth).size_bytes, 4);
-    engine_flush(queue);
-    wait_for_server(x11);
-    if (!reserve_pixels(x11, row_bytes * height))
-        return;
-    read_frame(x11, queue, *color, (engine_box){.width = width, .height = height, .slices = 1}, row_bytes);
+static void send_area(x11_output *x11, util_rect area) {
+    const winsys_frame *frame = &x11->frame;
+    int16_t x = (int16_t)area.x0, y = (int16_t)(frame->height - area.y1);
+    uint16_t width = area.x1 - area.x0, height = area.y1 - area.y0;
     if (x11->segment)
-        ignore_error(x11, winsys_x11.xcb_shm_put_image_checked(x11->connection, x11->drawable, x11->graphics, width,
-                                                               height, 0, 0, width, height, 0, 0, x11->depth,
-                                                               XCB_IMAGE_FORMAT_Z_PIXMAP, false, x11->segment, 0));
+        ignore_error(x11, winsys_x11.xcb_shm_put_image_checked(
+                              x11->connection, x11->drawable, x11->graphics, frame->width, frame->height, x, y, width,
+                              height, x, y, frame->depth, XCB_IMAGE_FORMAT_Z_PIXMAP, false, x11->segment, 0));
     else
-        send_through_socket(x11, width, height, row_bytes);
+        send_through_socket(x11, y, y + height);
     x11->read_done = winsys_x11.xcb_get_geometry(x11->connection, x11->drawable);
     x11->server_is_reading = true;
     winsys_x11.xcb_flush(x11->connection);
 }
 
-static void present(void *output, engine_queue *queue, const engine_surface *color) {
+static void show_frame(x11_output *x11, engine_queue *queue, const engine_surface *color, util_rect area) {
+    engine_flush(queue);
+    wait_for_server(x11);
+    bool has_last_frame = winsys_frame_has_size_of(&x11->frame, color);
+    if (!fit_frame(x11, color))
+        return;
+    if (!has_last_frame)
+        area = winsys_frame_whole(&x11->frame);
+    winsys_frame_fill(&x11->frame, queue, color, area);
+    if (!util_rect_is_empty(area))
+        send_area(x11, area);
+}
+
+static void present(void *output, engine_queue *queue, const engine_surface *color, util_rect area) {
     x11_output *x11 = output;
-    pthread_mutex_lock(&x11->lock);
+    WINSYS_MUTEX_SCOPE(&x11->lock);
     if (x11->connection)
-        show_frame(x11, queue, color);
-    pthread_mutex_unlock(&x11->lock);
+        show_frame(x11, queue, color, area);
+}
+
+static void fetch_pixmap(x11_output *x11, engine_queue *queue, const engine_surface *color) {
+    winsys_frame theirs = {.depth = x11->frame.depth};
+    winsys_frame_resize(&theirs, color);
+    xcb_generic_error_t *error = NULL;
+    xcb_get_image_cookie_t request = winsys_x11.xcb_get_image(x11->connection, XCB_IMAGE_FORMAT_Z_PIXMAP, x11->drawable,
+                                                              0, 0, theirs.width, theirs.height, UINT32_MAX);
+    xcb_get_image_reply_t *reply = winsys_x11.xcb_get_image_reply(x11->connection, request, &error);
+    if (reply && (size_t)reply->length * 4 >= theirs.row_bytes * theirs.height) {
+        theirs.pixels = winsys_x11.xcb_get_image_data(reply);
+        winsys_frame_import(&theirs, queue, color);
+    }
+    free(reply);
+    free(error);
+}
+
+/* A server does not keep the hidden parts of a window, so a window's picture comes from our own copy. */
+static void fetch(void *output, engine_queue *queue, const engine_surface *color) {
+    x11_output *x11 = output;
+    WINSYS_MUTEX_SCOPE(&x11->lock);
+    if (x11->connection && x11->kind == WINSYS_X11_PIXMAP)
+        fetch_pixmap(x11, queue, color);
+    else if (winsys_frame_has_size_of(&x11->frame, color))
+        winsys_frame_restore(&x11->frame, queue, color);
+}
+
+/* Copying a picture to a window cannot be tied to the vertical blank, so swaps keep to its rate by the clock. */
+static void pace(void *output, uint32_t interval) {
+    x11_output *x11 = output;
+    uint64_t now_ns = winsys_now_ns();
+    uint64_t due_ns = x11->last_due_ns ? UTIL_MAX(x11->last_due_ns + interval * x11->refresh_ns, now_ns) : now_ns;
+    x11->last_due_ns = due_ns;
+    struct timespec due = {(time_t)(due_ns / 1000000000), (long)(due_ns % 1000000000)};
+    while (clock_nanosleep(CLOCK_MONOTONIC, TIMER_ABSTIME, &due, NULL) == EINTR)
+        continue;
 }
 
 static void wait(void *output) {
     x11_output *x11 = output;
-    pthread_mutex_lock(&x11->lock);
+    WINSYS_MUTEX_SCOPE(&x11->lock);
     wait_for_server(x11);
-    pthread_mutex_unlock(&x11->lock);
 }
 
-void winsys_x11_disconnect(winsys_output *output) {
-    x11_output *x11 = (x11_output *)output;
-    pthread_mutex_lock(&x11->lock);
+static void disconnect(void *output) {
+    x11_output *x11 = output;
+    WINSYS_MUTEX_SCOPE(&x11->lock);
     if (x11->connection) {
         wait_for_server(x11);
         release_pixels(x11);
@@ -235,26 +231,15 @@ void winsys_x11_disconnect(winsys_output *output) {
     }
     x11->resizes = NULL;
     x11->connection = NULL;
-    pthread_mutex_unlock(&x11->lock);
 }
 
 static void destroy(void *output) {
-    winsys_x11_disconnect(output);
+    disconnect(output);
     free(output);
 }
 
-xcb_visualid_t winsys_x11_window_visual(xcb_connection_t *connection, xcb_drawable_t drawable) {
-    xcb_generic_error_t *error = NULL;
-    xcb_get_window_attributes_cookie_t request = winsys_x11.xcb_get_window_attributes(connection, drawable);
-    xcb_get_window_attributes_reply_t *reply = winsys_x11.xcb_get_window_attributes_reply(connection, request, &error);
-    xcb_visualid_t visual = reply ? reply->visual : XCB_NONE;
-    free(reply);
-    free(error);
-    return visual;
-}
-
 static xcb_special_event_t *listen_for_resizes(x11_output *x11) {
-    if (x11->kind != WINSYS_X11_WINDOW || !has_extension(x11, winsys_x11.xcb_present_id))
+    if (x11->kind != WINSYS_X11_WINDOW || !winsys_x11_has_extension(x11->connection, winsys_x11.xcb_present_id))
         return NULL;
     x11->resizes_id = winsys_x11.xcb_generate_id(x11->connection);
     xcb_special_event_t *queue =
@@ -271,8 +256,10 @@ winsys_output *winsys_x11_open(xcb_connection_t *connection, xcb_drawable_t draw
     x11_output *x11 = malloc(sizeof *x11);
     if (!x11)
         return NULL;
+    uint32_t refresh_hz = is_window ? winsys_x11_refresh_rate(connection, drawable) : 0;
     *x11 = (x11_output){
-        .output = {.get_size = get_size, .present = present, .wait = wait, .destroy = destroy},
+        .output = {get_size, present, fetch, refresh_hz ? pace : NULL, wait, disconnect, destroy},
+        .refresh_ns = refresh_hz ? 1000000000 / refresh_hz : 0,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .connection = connection,
         .drawable = drawable,
@@ -284,7 +271,7 @@ winsys_output *winsys_x11_open(xcb_connection_t *connection, xcb_drawable_t draw
     xcb_special_event_t *resizes = listen_for_resizes(x11);
     bool exists = take_geometry(x11, winsys_x11.xcb_get_geometry(connection, drawable));
     x11->resizes = resizes;
-    if (!exists || !server_layout(x11->depth).size_bytes) {
+    if (!exists || !winsys_frame_has_depth(x11->frame.depth)) {
         destroy(x11);
         return NULL;
     }

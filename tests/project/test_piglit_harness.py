@@ -1,7 +1,9 @@
 import signal
+import tempfile
 import unittest
+from pathlib import Path
 
-from harness.piglit import catalogue, runner
+from harness.piglit import catalogue, expectations, runner
 
 
 def shader_test(name, api="compat", shader_version=1.1, extensions=()):
@@ -59,3 +61,12 @@ class Harness(unittest.TestCase):
         self.assertTrue(catalogue.can_run(shader_test("a", "core", 1.2, ("old",)), driver))
         self.assertFalse(catalogue.can_run(shader_test("a", "core", 3.3, ("old",)), driver))
         self.assertFalse(catalogue.can_run(shader_test("a", "core", 4.0), driver))
+
+    def test_an_expected_failure_needs_a_reason(self):
+        with tempfile.TemporaryDirectory() as folder:
+            path = Path(folder, "expected.txt")
+            path.write_bytes(b"\xef\xbb\xbf# head\r\n\r\npass a b#1\r\nfail c d  # we lack it # really\r\n")
+            self.assertEqual(expectations.read(path), {"a b#1": "pass", "c d": "fail"})
+            for line in "fail c d", "skip c #", "pass", "passes a":
+                path.write_text(f"pass a\n{line}\n")
+                self.assertRaisesRegex(SystemExit, "expected.txt:2: ", expectations.read, path)

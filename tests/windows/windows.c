@@ -4,6 +4,8 @@
 
 #include <GL/glx.h>
 #include <X11/Xproto.h>
+#include <X11/extensions/Xrandr.h>
+#include <time.h>
 
 #include <GL/glxproto.h>
 
@@ -217,29 +219,254 @@ TEST(glx_an_x_font_draws_what_the_server_draws) {
     close_display();
 }
 
-TEST(egl_shows_an_x11_window_and_follows_its_size) {
+TEST(glx_the_front_buffer_holds_what_was_last_swapped) {
+    for (int samples = 0; samples <= 4; samples += 4) {
+        Window window = begin_old_style((int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_SAMPLES, samples, None});
+        glReadBuffer(GL_FRONT);
+        for (int rows = 3; rows < 6; rows++) {
+            draw_orange_below_blue(rows);
+            glXSwapBuffers(x11, window);
+            draw_orange_below_blue(30);
+            EXPECT_RECT(0, 0, 50, rows, 1, 0.2f, 0, 1);
+            EXPECT_RECT(0, rows, 50, 40 - rows, 0, 0, 1, 1);
+        }
+        close_display();
+    }
+}
+
+TEST(glx_an_srgb_window_shows_encoded_values) {
+    Window window = begin_old_style((int[]){GLX_RGBA, GLX_DOUBLEBUFFER, GLX_FRAMEBUFFER_SRGB_CAPABLE_ARB, True, None});
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    glClearColor(0.2159f, 0, 1, 1);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glXSwapBuffers(x11, window);
+    XImage *image = XGetImage(x11, window, 0, 0, 1, 1, 0xffffff, ZPixmap);
+    assert_int_equal(XGetPixel(image, 0, 0), 0x8000ff);
+    XDestroyImage(image);
+    close_display();
+}
+
+static void fill_with_x(Drawable drawable, unsigned long rgb, int y, int height) {
+    GC graphics = XCreateGC(x11, drawable, GCForeground, &(XGCValues){.foreground = rgb});
+    XFillRectangle(x11, drawable, graphics, 0, y, 1000, height);
+    XFreeGC(x11, graphics);
+}
+
+TEST(glx_and_x_take_turns_on_a_pixmap) {
     open_display();
-    EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, x11, NULL);
-    EGLConfig config;
-    EGLint count = 0, visual_id = 0;
-    assert_true(eglInitialize(display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
-    assert_true(
-        eglChooseConfig(display, (EGLint[]){EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE}, &config, 1, &count));
-    assert_true(eglGetConfigAttrib(display, config, EGL_NATIVE_VISUAL_ID, &visual_id));
-    XVisualInfo *visual = XGetVisualInfo(x11, VisualIDMask, &(XVisualInfo){.visualid = visual_id}, &count);
-    Window window = create_window(visual, 30, 20);
+    GLXFBConfig config = choose_config((int[]){GLX_DRAWABLE_TYPE, GLX_PIXMAP_BIT, None});
+    Pixmap pixmap = XCreatePixmap(x11, DefaultRootWindow(x11), 12, 8, 24);
+    fill_with_x(pixmap, 0x00ff00, 0, 8);
+    GLXContext context = glXCreateNewContext(x11, config, GLX_RGBA_TYPE, NULL, True);
+    assert_true(glXMakeCurrent(x11, glXCreatePixmap(x11, config, pixmap, NULL), context));
+    EXPECT_RECT(0, 0, 12, 8, 0, 1, 0, 1);
+    draw_orange_below_blue(5);
+    glXWaitGL();
+    fill_with_x(pixmap, 0x0000ff, 3, 2);
+    glXWaitX();
+    EXPECT_RECT(0, 0, 12, 3, 1, 0.2f, 0, 1);
+    EXPECT_RECT(0, 3, 12, 5, 0, 0, 1, 1);
+    close_display();
+}
+
+TEST(glx_copies_the_chosen_groups_to_another_context) {
+    Window window = begin_old_style((int[]){GLX_RGBA, None});
+    GLXContext first = glXGetCurrentContext();
+    GLXContext second = glXCreateNewContext(x11, choose_config(NULL), GLX_RGBA_TYPE, NULL, True);
+    glDepthFunc(GL_GREATER);
+    glLineWidth(3);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP);
+    glBindTexture(GL_TEXTURE_2D, 7);
+    glXCopyContext(x11, second, first, GL_ALL_ATTRIB_BITS);
+    assert_int_equal(take_error(), BadAccess);
+    glXCopyContext(x11, first, second, GL_DEPTH_BUFFER_BIT | GL_TEXTURE_BIT);
+    assert_true(glXMakeCurrent(x11, window, second));
+    GLint function, width, texture, wrap;
+    glGetIntegerv(GL_DEPTH_FUNC, &function);
+    glGetIntegerv(GL_LINE_WIDTH, &width);
+    glGetIntegerv(GL_TEXTURE_BINDING_2D, &texture);
+    glGetTexParameteriv(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, &wrap);
+    assert_true(function == GL_GREATER && width == 1 && texture == 0 && wrap == GL_CLAMP);
+    close_display();
+}
+
+TEST(glx_a_pbuffer_can_be_used_through_another_connection) {
+    open_display();
+    Display *other = XOpenDisplay(NULL);
+    GLXFBConfig config = choose_config((int[]){GLX_DRAWABLE_TYPE, GLX_PBUFFER_BIT, None});
+    GLXPbuffer pbuffer = glXCreatePbuffer(x11, config, (int[]){GLX_PBUFFER_WIDTH, 9, GLX_PBUFFER_HEIGHT, 6, None});
+    assert_true(glXMakeCurrent(x11, pbuffer, glXCreateNewContext(x11, config, GLX_RGBA_TYPE, NULL, True)));
+    draw_orange_below_blue(2);
+    assert_true(glXMakeCurrent(other, pbuffer, glXGetCurrentContext()));
+    EXPECT_RECT(0, 2, 9, 4, 0, 0, 1, 1);
+    assert_true(glXMakeCurrent(other, None, NULL));
+    XCloseDisplay(other);
+    close_display();
+}
+
+static unsigned int swap_interval_of(Window window) {
+    unsigned int interval = 99;
+    glXQueryDrawable(x11, window, GLX_SWAP_INTERVAL_EXT, &interval);
+    return interval;
+}
+
+static void set_mode(const XRRScreenResources *screen, RRMode mode) {
+    XRRSetCrtcConfig(x11, (XRRScreenResources *)screen, screen->crtcs[0], CurrentTime, 0, 0, mode, RR_Rotate_0,
+                     screen->outputs, 1);
+}
+
+static double seconds_now(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+/* Only the least time is checked, which no load on the machine can shorten. */
+TEST(glx_swaps_keep_to_the_refresh_rate_if_there_is_one) {
+    Window unpaced = begin_old_style((int[]){GLX_RGBA, GLX_DOUBLEBUFFER, None});
+    assert_int_equal(swap_interval_of(unpaced), 0);
+    XRRScreenResources *screen = XRRGetScreenResources(x11, DefaultRootWindow(x11));
+    XRRModeInfo fast = {.width = 640,
+                        .height = 480,
+                        .dotClock = 200 * 700 * 500,
+                        .hTotal = 700,
+                        .vTotal = 500,
+                        .name = "200 Hz",
+                        .nameLength = 6};
+    RRMode mode = XRRCreateMode(x11, DefaultRootWindow(x11), &fast);
+    XRRAddOutputMode(x11, screen->outputs[0], mode);
+    set_mode(screen, mode);
+
+    XVisualInfo *visual = glXGetVisualFromFBConfig(x11, choose_config(NULL));
+    Window window = create_window(visual, 20, 20);
     XFree(visual);
-    EGLSurface surface = eglCreatePlatformWindowSurface(display, config, &window, NULL);
-    assert_null(eglCreateWindowSurface(display, config, window, NULL));
-    assert_int_equal(eglGetError(), EGL_BAD_ALLOC);
-    assert_true(eglMakeCurrent(display, surface, surface, eglCreateContext(display, config, NULL, NULL)));
-    XResizeWindow(x11, window, 64, 70);
-    XSync(x11, False);
-    assert_true(eglSwapBuffers(display, surface));
-    draw_orange_below_blue(11);
-    assert_true(eglSwapBuffers(display, surface));
-    expect_shown(window, 64, 70, 11);
-    assert_true(eglTerminate(display));
+    assert_true(glXMakeCurrent(x11, window, glXGetCurrentContext()));
+    assert_int_equal(swap_interval_of(window), 1);
+    ((PFNGLXSWAPINTERVALEXTPROC)glXGetProcAddress((const GLubyte *)"glXSwapIntervalEXT"))(x11, window, 2);
+    double start = seconds_now();
+    for (int frame = 0; frame <= 5; frame++)
+        glXSwapBuffers(x11, window);
+    assert_true(seconds_now() - start >= 5 * 2 / 200.0);
+    set_mode(screen, screen->modes[0].id);
+    XRRFreeScreenResources(screen);
+    close_display();
+}
+
+static struct {
+    EGLDisplay display;
+    EGLConfig config;
+    EGLSurface surface;
+} egl;
+
+static Window begin_egl(int width, int height) {
+    open_display();
+    egl.display = eglGetPlatformDisplay(EGL_PLATFORM_X11_KHR, x11, NULL);
+    EGLint count = 0, visual_id = 0, wishes[] = {EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_NONE};
+    assert_true(eglInitialize(egl.display, NULL, NULL) && eglBindAPI(EGL_OPENGL_API));
+    assert_true(eglChooseConfig(egl.display, wishes, &egl.config, 1, &count));
+    assert_true(eglGetConfigAttrib(egl.display, egl.config, EGL_NATIVE_VISUAL_ID, &visual_id));
+    XVisualInfo *visual = XGetVisualInfo(x11, VisualIDMask, &(XVisualInfo){.visualid = visual_id}, &count);
+    Window window = create_window(visual, width, height);
+    XFree(visual);
+    egl.surface = eglCreatePlatformWindowSurface(egl.display, egl.config, &window, NULL);
+    EGLContext context = eglCreateContext(egl.display, egl.config, NULL, NULL);
+    assert_true(eglMakeCurrent(egl.display, egl.surface, egl.surface, context));
+    return window;
+}
+
+static void end_egl(void) {
+    assert_true(eglTerminate(egl.display));
     close_display();
     assert_true(eglReleaseThread());
+}
+
+TEST(egl_shows_an_x11_window_and_follows_its_size) {
+    Window window = begin_egl(30, 20);
+    assert_null(eglCreateWindowSurface(egl.display, egl.config, window, NULL));
+    assert_int_equal(eglGetError(), EGL_BAD_ALLOC);
+    XResizeWindow(x11, window, 64, 70);
+    XSync(x11, False);
+    assert_true(eglSwapBuffers(egl.display, egl.surface));
+    draw_orange_below_blue(11);
+    assert_true(eglSwapBuffers(egl.display, egl.surface));
+    expect_shown(window, 64, 70, 11);
+    end_egl();
+}
+
+static EGLint buffer_age(void) {
+    EGLint age = -1;
+    assert_true(eglQuerySurface(egl.display, egl.surface, EGL_BUFFER_AGE_EXT, &age));
+    return age;
+}
+
+TEST(egl_a_damaged_swap_updates_the_last_frame) {
+    Window window = begin_egl(30, 20);
+    PFNEGLSWAPBUFFERSWITHDAMAGEEXTPROC swap = (void *)eglGetProcAddress("eglSwapBuffersWithDamageEXT");
+    assert_int_equal(buffer_age(), 0);
+    draw_orange_below_blue(3);
+    assert_true(swap(egl.display, egl.surface, (EGLint[]){0, 0, 1, 1}, 1));
+    expect_shown(window, 30, 20, 3);
+    assert_int_equal(buffer_age(), 1);
+    draw_orange_below_blue(8);
+    assert_true(swap(egl.display, egl.surface, (EGLint[]){-5, 3, 15, 5, 10, 3, INT32_MAX, 5}, 2));
+    expect_shown(window, 30, 20, 8);
+    assert_false(swap(egl.display, egl.surface, NULL, 1));
+    XResizeWindow(x11, window, 31, 20);
+    XSync(x11, False);
+    assert_int_equal(buffer_age(), 0);
+    end_egl();
+}
+
+TEST(egl_copies_a_surface_to_a_pixmap_of_its_size) {
+    Window window = begin_egl(30, 20);
+    Pixmap pixmap = XCreatePixmap(x11, window, 30, 20, 24);
+    draw_orange_below_blue(6);
+    assert_true(eglCopyBuffers(egl.display, egl.surface, pixmap));
+    expect_shown(pixmap, 30, 20, 6);
+    assert_false(eglCopyBuffers(egl.display, egl.surface, XCreatePixmap(x11, window, 30, 21, 24)));
+    assert_int_equal(eglGetError(), EGL_BAD_MATCH);
+    assert_false(eglCopyBuffers(egl.display, egl.surface, window));
+    assert_int_equal(eglGetError(), EGL_BAD_NATIVE_PIXMAP);
+    end_egl();
+}
+
+static GLint texture_width(GLint level) {
+    GLint width = -1;
+    glGetTexLevelParameteriv(GL_TEXTURE_2D, level, GL_TEXTURE_WIDTH, &width);
+    return width;
+}
+
+TEST(egl_a_pbuffer_is_a_texture_until_it_is_released_or_replaced) {
+    begin_egl(30, 20);
+    EGLint attributes[] = {EGL_WIDTH,
+                           4,
+                           EGL_HEIGHT,
+                           2,
+                           EGL_TEXTURE_FORMAT,
+                           EGL_TEXTURE_RGB,
+                           EGL_TEXTURE_TARGET,
+                           EGL_TEXTURE_2D,
+                           EGL_MIPMAP_TEXTURE,
+                           EGL_TRUE,
+                           EGL_NONE};
+    EGLSurface pbuffer = eglCreatePbufferSurface(egl.display, egl.config, attributes);
+    assert_true(eglMakeCurrent(egl.display, pbuffer, pbuffer, eglGetCurrentContext()));
+    draw_orange_below_blue(1);
+    assert_true(eglBindTexImage(egl.display, pbuffer, EGL_BACK_BUFFER));
+    uint32_t texels[2][4];
+    glGetTexImage(GL_TEXTURE_2D, 0, GL_BGRA, GL_UNSIGNED_BYTE, texels);
+    assert_true(texels[0][3] == 0xffff3300 && texels[1][0] == 0xff0000ff && texture_width(1) == 2);
+    assert_false(eglBindTexImage(egl.display, pbuffer, EGL_BACK_BUFFER));
+    assert_int_equal(eglGetError(), EGL_BAD_ACCESS);
+    assert_true(eglReleaseTexImage(egl.display, pbuffer, EGL_BACK_BUFFER));
+    assert_int_equal(texture_width(0), 0);
+
+    assert_true(eglBindTexImage(egl.display, pbuffer, EGL_BACK_BUFFER));
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGB8, 4, 2, 0, GL_RGB, GL_UNSIGNED_BYTE, NULL);
+    assert_true(eglReleaseTexImage(egl.display, pbuffer, EGL_BACK_BUFFER));
+    assert_int_equal(texture_width(0), 4);
+    assert_false(eglBindTexImage(egl.display, egl.surface, EGL_BACK_BUFFER));
+    assert_int_equal(eglGetError(), EGL_BAD_SURFACE);
+    EXPECT_NO_ERROR();
+    end_egl();
 }

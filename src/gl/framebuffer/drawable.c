@@ -12,7 +12,7 @@ struct gl_drawable {
     gl_drawable_hooks hooks;
     uint32_t width, height;
     gl_renderbuffer *buffers[GL_SLOT_COUNT];
-    gl_image resolved; /* what a multisampled drawable last showed */
+    bool shows_back; /* as it was at the last swap */
 };
 
 static format_info choose_color_format(const gl_visual *visual) {
@@ -43,7 +43,7 @@ static const format_info *format_of_slot(const gl_drawable *drawable, gl_slot sl
 static void drop_buffers(gl_drawable *drawable) {
     for (gl_slot slot = 0; slot < GL_SLOT_COUNT; slot++)
         gl_object_bind(&drawable->buffers[slot], NULL);
-    gl_image_release(&drawable->resolved);
+    drawable->shows_back = false;
     drawable->stamp++;
 }
 
@@ -72,14 +72,6 @@ void gl_drawable_release(gl_drawable *drawable) {
     drawable->hooks = (gl_drawable_hooks){0};
     pthread_mutex_unlock(&drawable->lock);
     gl_object_unref(drawable);
-}
-
-engine_surface gl_drawable_depth(gl_drawable *drawable) {
-    pthread_mutex_lock(&drawable->lock);
-    const gl_renderbuffer *depth = drawable->buffers[GL_SLOT_DEPTH];
-    engine_surface surface = depth ? gl_image_surface(&depth->image, GL_PLANE_MAIN) : (engine_surface){0};
-    pthread_mutex_unlock(&drawable->lock);
-    return surface;
 }
 
 const gl_visual *gl_drawable_visual(const gl_drawable *drawable) {
@@ -130,31 +122,52 @@ static void follow_drawables(gl_context *ctx) {
     gl_follow_drawable(ctx, ctx->framebuffer.default_read);
 }
 
-static bool allocate_image(const gl_drawable *drawable, const format_info *format, uint32_t samples, gl_image *image) {
-    *image = (gl_image){format, format->name, drawable->width, drawable->height, 1, gl_round_samples(samples), true};
-    return gl_image_allocate(image, (gl_chain_shape){.levels = 1, .slices = 1});
-}
-
-static void blit_whole(engine_queue *queue, const gl_image *to, const gl_image *from) {
-    util_rect rect = {0, 0, (int32_t)to->width, (int32_t)to->height};
-    engine_blit(queue, &(engine_blit_desc){.to = gl_image_raw_surface(to, GL_PLANE_MAIN),
-                                           .from = gl_image_raw_surface(from, GL_PLANE_MAIN),
-                                           .to_rect = rect,
-                                           .from_rect = rect,
-                                           .scissor = rect,
-                                           .unconditional = true});
-}
-
 static gl_renderbuffer *make_buffer(gl_context *ctx, gl_drawable *drawable, gl_slot slot) {
     gl_renderbuffer *buffer = gl_renderbuffer_create(0);
-    uint32_t samples = slot == GL_SLOT_ACCUMULATION ? 0 : drawable->visual.samples;
-    if (!buffer || !allocate_image(drawable, format_of_slot(drawable, slot), samples, &buffer->image)) {
+    if (!buffer)
+        return NULL;
+    const format_info *format = format_of_slot(drawable, slot);
+    uint32_t samples = slot == GL_SLOT_ACCUMULATION ? 0 : gl_round_samples(drawable->visual.samples);
+    buffer->image = (gl_image){format, format->name, drawable->width, drawable->height, 1, samples, true};
+    if (!gl_image_allocate(&buffer->image, (gl_chain_shape){.levels = 1, .slices = 1})) {
         gl_object_unref(buffer);
         return NULL;
     }
-    if (slot == GL_SLOT_FRONT_LEFT && drawable->resolved.planes[GL_PLANE_MAIN])
-        blit_whole(ctx->queue, &buffer->image, &drawable->resolved);
+    engine_surface surface = gl_image_raw_surface(&buffer->image, GL_PLANE_MAIN);
+    if (slot == GL_SLOT_FRONT_LEFT && drawable->hooks.fetch && surface.image)
+        drawable->hooks.fetch(drawable->hooks.owner, ctx->queue, &surface);
     return buffer;
+}
+
+static gl_slot drawn_slot(const gl_drawable *drawable) {
+    return drawable->visual.double_buffered ? GL_SLOT_BACK_LEFT : GL_SLOT_FRONT_LEFT;
+}
+
+static engine_surface surface_of_slot(const gl_drawable *drawable, gl_slot slot) {
+    const gl_renderbuffer *buffer = drawable->buffers[slot];
+    return buffer ? gl_image_raw_surface(&buffer->image, GL_PLANE_MAIN) : (engine_surface){0};
+}
+
+static void realize_buffer(gl_context *ctx, gl_drawable *drawable, gl_slot slot) {
+    if (!drawable->buffers[slot])
+        drawable->buffers[slot] = make_buffer(ctx, drawable, slot);
+}
+
+engine_surface gl_drawable_color(gl_drawable *drawable, gl_context *ctx) {
+    pthread_mutex_lock(&drawable->lock);
+    ask_size(drawable);
+    realize_buffer(ctx, drawable, drawn_slot(drawable));
+    engine_surface color = surface_of_slot(drawable, drawn_slot(drawable));
+    pthread_mutex_unlock(&drawable->lock);
+    follow_drawables(ctx);
+    return color;
+}
+
+engine_surface gl_drawable_depth(gl_drawable *drawable) {
+    pthread_mutex_lock(&drawable->lock);
+    engine_surface depth = surface_of_slot(drawable, GL_SLOT_DEPTH);
+    pthread_mutex_unlock(&drawable->lock);
+    return depth;
 }
 
 void gl_attach_drawable_buffer(gl_call *call, gl_framebuffer *framebuffer, gl_slot slot) {
@@ -163,50 +176,61 @@ void gl_attach_drawable_buffer(gl_call *call, gl_framebuffer *framebuffer, gl_sl
     /* If another thread has just resized it, its buffers do not have the size that this command is working with. */
     bool is_current =
         drawable->width == framebuffer->drawable_shape.width && drawable->height == framebuffer->drawable_shape.height;
-    if (is_current && !drawable->buffers[slot])
-        drawable->buffers[slot] = make_buffer(call->ctx, drawable, slot);
-    if (is_current)
+    if (is_current) {
+        realize_buffer(call->ctx, drawable, slot);
         gl_attach(framebuffer, slot, (gl_attachment){.renderbuffer = drawable->buffers[slot]});
+    }
     pthread_mutex_unlock(&drawable->lock);
     if (is_current && !framebuffer->attachments[slot].renderbuffer)
         gl_reject_memory(call);
 }
 
-static void present(gl_drawable *drawable, engine_queue *queue, gl_slot slot) {
-    if (!drawable->hooks.present || !drawable->buffers[slot] || gl_image_is_empty(&drawable->buffers[slot]->image))
+static void present(gl_drawable *drawable, engine_queue *queue, gl_slot slot, const util_rect *damage) {
+    engine_surface color = surface_of_slot(drawable, slot);
+    if (!drawable->hooks.present || !color.image)
         return;
-    const gl_image *image = &drawable->buffers[slot]->image;
-    if (image->samples) {
-        if (!drawable->resolved.format && !allocate_image(drawable, image->format, 0, &drawable->resolved))
-            return;
-        blit_whole(queue, &drawable->resolved, image);
-        image = &drawable->resolved;
-    }
-    engine_surface shown = gl_image_raw_surface(image, GL_PLANE_MAIN);
-    drawable->hooks.present(drawable->hooks.owner, queue, &shown);
+    util_rect area = {0, 0, (int32_t)drawable->width, (int32_t)drawable->height};
+    if (damage && drawable->shows_back)
+        area = util_rect_intersect(area, *damage);
+    drawable->hooks.present(drawable->hooks.owner, queue, &color, area);
+    drawable->shows_back = slot == GL_SLOT_BACK_LEFT;
 }
 
-static void exchange_buffers(gl_drawable *drawable) {
-    for (gl_slot front = GL_SLOT_FRONT_LEFT; front <= GL_SLOT_FRONT_RIGHT; front++) {
-        /* A second multisampled buffer is dear, and one that is asked for later can start from the resolved picture. */
-        if (front == GL_SLOT_FRONT_LEFT && drawable->resolved.format && !drawable->buffers[front])
-            continue;
-        gl_renderbuffer *shown = drawable->buffers[front + GL_SLOT_BACK_LEFT];
-        drawable->buffers[front + GL_SLOT_BACK_LEFT] = drawable->buffers[front];
-        drawable->buffers[front] = shown;
-    }
+static void drop_front(gl_drawable *drawable) {
+    if (!drawable->buffers[GL_SLOT_FRONT_LEFT])
+        return;
+    gl_object_bind(&drawable->buffers[GL_SLOT_FRONT_LEFT], NULL);
     drawable->stamp++;
 }
 
-void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx) {
+static void exchange(gl_drawable *drawable, gl_slot front, gl_slot back) {
+    gl_renderbuffer *shown = drawable->buffers[back];
+    drawable->buffers[back] = drawable->buffers[front];
+    drawable->buffers[front] = shown;
+    drawable->stamp++;
+}
+
+/* Few programs use a window's front buffer, so the back one stays where it is, warm in the cache. */
+static void turn_buffers(gl_drawable *drawable) {
+    if (drawable->hooks.fetch)
+        drop_front(drawable);
+    else
+        exchange(drawable, GL_SLOT_FRONT_LEFT, GL_SLOT_BACK_LEFT);
+    if (drawable->visual.stereo)
+        exchange(drawable, GL_SLOT_FRONT_RIGHT, GL_SLOT_BACK_RIGHT);
+}
+
+void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx, util_rect damage) {
     engine_queue *queue = ctx ? gl_context_queue(ctx) : engine_queue_create();
     if (!queue)
         return;
     pthread_mutex_lock(&drawable->lock);
-    bool has_back = drawable->visual.double_buffered;
-    present(drawable, queue, has_back ? GL_SLOT_BACK_LEFT : GL_SLOT_FRONT_LEFT);
-    if (has_back)
-        exchange_buffers(drawable);
+    gl_slot slot = drawn_slot(drawable);
+    if (ctx) /* even if nothing was drawn: a Wayland window does not appear until it has had a frame */
+        realize_buffer(ctx, drawable, slot);
+    present(drawable, queue, slot, &damage);
+    if (drawable->visual.double_buffered)
+        turn_buffers(drawable);
     ask_size(drawable);
     pthread_mutex_unlock(&drawable->lock);
     if (ctx)
@@ -215,13 +239,28 @@ void gl_drawable_swap(gl_drawable *drawable, gl_context *ctx) {
         engine_queue_destroy(queue);
 }
 
+bool gl_drawable_keeps_last_frame(gl_drawable *drawable) {
+    pthread_mutex_lock(&drawable->lock);
+    bool keeps = drawable->shows_back && drawable->hooks.fetch;
+    pthread_mutex_unlock(&drawable->lock);
+    return keeps;
+}
+
+void gl_drawable_forget_front(gl_drawable *drawable, gl_context *ctx) {
+    gl_context_flush(ctx);
+    pthread_mutex_lock(&drawable->lock);
+    drop_front(drawable);
+    pthread_mutex_unlock(&drawable->lock);
+    follow_drawables(ctx);
+}
+
 void gl_framebuffer_flush_front(gl_context *ctx) {
     gl_drawable *drawable = ctx->framebuffer.default_draw->drawable;
     if (!ctx->framebuffer.front_is_stale || !drawable)
         return;
     pthread_mutex_lock(&drawable->lock);
     bool shows = drawable->hooks.present;
-    present(drawable, ctx->queue, GL_SLOT_FRONT_LEFT);
+    present(drawable, ctx->queue, GL_SLOT_FRONT_LEFT, NULL);
     pthread_mutex_unlock(&drawable->lock);
     ctx->framebuffer.front_is_stale = false;
     if (shows) /* so that we hear of the next draw */

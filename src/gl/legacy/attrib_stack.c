@@ -222,24 +222,39 @@ static void *create_frame(gl_call *call, uint32_t depth, size_t size_bytes) {
     return frame;
 }
 
-void gl_api_PushAttrib(gl_call *call, GLbitfield groups) {
-    gl_context *ctx = call->ctx;
-    server_frame *frame = create_frame(call, ctx->legacy.attrib_depth, sizeof *frame);
-    if (!frame)
-        return;
+/* Fills a zeroed frame. False when memory runs out. */
+static bool save_state(gl_context *ctx, GLbitfield groups, server_frame *frame) {
     frame->groups = groups;
     frame->bytes = malloc(measure_regions(groups));
-    if (!frame->bytes || ((groups & GL_TEXTURE_BIT) && !save_textures(ctx, frame))) {
-        destroy_server_frame(frame);
-        gl_reject_memory(call);
-        return;
-    }
+    if (!frame->bytes || ((groups & GL_TEXTURE_BIT) && !save_textures(ctx, frame)))
+        return false;
     gl_track_color(ctx);
     save_regions(ctx, groups, frame->bytes);
     frame->framebuffers[0] = gl_object_name(ctx->framebuffer.draw);
     frame->framebuffers[1] = gl_object_name(ctx->framebuffer.read);
     memcpy(frame->draw_buffers, ctx->framebuffer.draw->draw_buffers, sizeof frame->draw_buffers);
     frame->read_buffer = ctx->framebuffer.read->read_buffer;
+    return true;
+}
+
+static void restore_state(gl_context *ctx, const server_frame *frame) {
+    restore_regions(ctx, frame->groups, frame->bytes);
+    if (frame->groups & GL_TEXTURE_BIT)
+        restore_textures(ctx, frame);
+    restore_buffer_choice(ctx, frame);
+    gl_track_color(ctx);
+}
+
+void gl_api_PushAttrib(gl_call *call, GLbitfield groups) {
+    gl_context *ctx = call->ctx;
+    server_frame *frame = create_frame(call, ctx->legacy.attrib_depth, sizeof *frame);
+    if (!frame)
+        return;
+    if (!save_state(ctx, groups, frame)) {
+        destroy_server_frame(frame);
+        gl_reject_memory(call);
+        return;
+    }
     ctx->legacy.attrib_stacks->server[ctx->legacy.attrib_depth++] = frame;
 }
 
@@ -250,12 +265,36 @@ void gl_api_PopAttrib(gl_call *call) {
         return;
     }
     server_frame *frame = ctx->legacy.attrib_stacks->server[--ctx->legacy.attrib_depth];
-    restore_regions(ctx, frame->groups, frame->bytes);
-    if (frame->groups & GL_TEXTURE_BIT)
-        restore_textures(ctx, frame);
-    restore_buffer_choice(ctx, frame);
-    gl_track_color(ctx);
+    restore_state(ctx, frame);
     destroy_server_frame(frame);
+}
+
+/* Default textures are each context's own, and the others mean something only to contexts that share them. */
+static void retarget_textures(server_frame *frame, const gl_context *to, bool shares_objects) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < frame->texture_count; i++) {
+        saved_texture saved = frame->textures[i];
+        if (saved.unit == SAVED_UNITS)
+            gl_object_bind(&saved.texture, to->texture.defaults[saved.texture->target]);
+        if (saved.texture && (saved.unit == SAVED_UNITS || shares_objects))
+            frame->textures[kept++] = saved;
+        else
+            gl_object_unref(saved.texture);
+    }
+    frame->texture_count = kept;
+}
+
+bool gl_context_copy(gl_context *to, gl_context *from, uint32_t groups) {
+    server_frame *frame = calloc(1, sizeof *frame);
+    if (!frame)
+        return false;
+    bool is_saved = save_state(from, groups, frame);
+    if (is_saved) {
+        retarget_textures(frame, to, to->shared == from->shared);
+        restore_state(to, frame);
+    }
+    destroy_server_frame(frame);
+    return is_saved;
 }
 
 static void destroy_client_frame(client_frame *frame) {

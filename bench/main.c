@@ -1,30 +1,16 @@
 /* Times one scene on whatever driver libglvnd finds, and prints the figures as JSON. With no arguments, lists them. */
-#include "common/scene.h"
+#include "kit.h"
+#include "surface.h"
+#include "usage.h"
 
-#include <stdio.h>
 #include <string.h>
-#include <time.h>
 
-enum { PICTURE_FRAMES = 3, MIN_FRAMES = 3, MAX_FRAMES = 20000 };
-
-static double cpu_seconds(void) {
-    return (double)clock() / CLOCKS_PER_SEC;
-}
-
-/* getrusage would count the memory of the process that started us. */
-static double peak_megabytes(void) {
-    FILE *status = fopen("/proc/self/status", "r");
-    long kilobytes = 0;
-    for (char line[256]; status && fgets(line, sizeof line, status);)
-        sscanf(line, "VmHWM: %ld", &kilobytes);
-    if (status)
-        fclose(status);
-    return (double)kilobytes / 1024;
-}
+enum { PICTURE_FRAMES = 3, MIN_FRAMES = 3, MAX_FRAMES = 20000, MINIATURE_SIDE = 200 };
 
 static double time_frame(const scene *timed, int frame) {
     double start = seconds_now();
     scene_draw(timed, frame);
+    surface_present(timed);
     glFinish();
     return seconds_now() - start;
 }
@@ -50,24 +36,54 @@ static void measure(const scene *timed, double seconds) {
            peak_megabytes());
 }
 
-int main(int argc, char **argv) {
-    if (argc == 1) {
-        for (const scene *listed = scene_list(); listed; listed = listed->next)
-            if (!listed->is_unique)
-                printf("%s %s\n", listed->name, listed->twin ? listed->twin : listed->name);
-        return EXIT_SUCCESS;
+static void list_scenes(void) {
+#define KIND_AS_NAME(id, name) name,
+    const char *kinds[] = {"untimed", SCENE_KIND_LIST(KIND_AS_NAME)};
+    const char *surfaces[] = {
+        [ON_PBUFFER] = "EGL", [ON_GLX_WINDOW] = "GLX", [ON_EGL_WINDOW] = "EGL-X11", [ON_OSMESA] = "OSMesa"};
+    for (const scene *listed = scene_list(); listed; listed = listed->next) {
+        const char *profile = listed->es_version ? "ES" : listed->core_version ? "core" : "compatibility";
+        printf("%s %s %s %s %s %s\n", listed->name, listed->twin ? listed->twin : listed->name, kinds[listed->kind],
+               profile, surfaces[listed->surface], listed->is_order_dependent ? "varying" : "exact");
     }
-    if (argc != 3 && argc != 4)
-        die("usage: %s [SCENE SECONDS [PNG] | SCENE picture PNG]", argv[0]);
-    const scene *timed = scene_find(argv[1]);
-    scene_open_headless(timed);
+}
+
+/* One frame of a shrunken scene, as raw RGBA: little enough work for an interpreter or an emulator. */
+static void write_miniature(const scene *original) {
+    static scene small;
+    small = *original;
+    int divisor = 1 + (original->width - 1) / MINIATURE_SIDE;
+    small.width /= divisor;
+    small.height /= divisor;
+    shrink_amounts();
+    surface_open(&small);
+    scene_start(&small);
+    scene_draw(&small, 0);
+    uint8_t *pixels = scene_read_pixels();
+    fwrite(pixels, 4, (size_t)small.width * small.height, stdout);
+    free(pixels);
+}
+
+static void run(const scene *timed, const char *seconds, const char *picture_path) {
+    surface_open(timed);
     scene_start(timed);
-    if (strcmp(argv[2], "picture") != 0)
-        measure(timed, atof(argv[2]));
-    if (argc == 4) {
-        for (int frame = 0; frame < PICTURE_FRAMES; frame++)
-            scene_draw(timed, frame);
-        scene_save_png(argv[3]);
-    }
+    if (strcmp(seconds, "picture") != 0)
+        measure(timed, atof(seconds));
+    if (!picture_path)
+        return;
+    for (int frame = 0; frame < PICTURE_FRAMES; frame++)
+        scene_draw(timed, frame);
+    scene_save_png(picture_path);
+}
+
+int main(int argc, char **argv) {
+    if (argc == 1)
+        list_scenes();
+    else if (argc == 3 && strcmp(argv[2], "miniature") == 0)
+        write_miniature(scene_find(argv[1]));
+    else if (argc == 3 || argc == 4)
+        run(scene_find(argv[1]), argv[2], argv[3]);
+    else
+        die("usage: %s [SCENE SECONDS [PNG] | SCENE picture PNG | SCENE miniature]", argv[0]);
     return EXIT_SUCCESS;
 }

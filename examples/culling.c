@@ -97,7 +97,7 @@ static void draw_points(int frame) {
     glDrawTransformFeedback(GL_POINTS, feedback);
 }
 
-SCENE(rocks, "culling", 1280, 720, .core_version = 33, .extension = "GL_ARB_transform_feedback2",
+SCENE(rocks, "culling", 1280, 720, .core_version = 33, .extension = "GL_ARB_transform_feedback2", .kind = SCENE_COMPUTE,
       .set_up = set_up_rocks, .draw = draw_rocks)
 SCENE(points, "culling-points", 640, 360, .core_version = 33, .extension = "GL_ARB_transform_feedback2",
-      .set_up = set_up_points, .draw = draw_points)
+      .kind = SCENE_COMPUTE, .set_up = set_up_points, .draw = draw_points)

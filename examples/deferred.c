@@ -82,4 +82,4 @@ static void draw(int frame) {
     draw_full_screen();
 }
 
-SCENE(deferred, "deferred", WIDTH, HEIGHT, .core_version = 33, .set_up = set_up, .draw = draw)
+SCENE(deferred, "deferred", WIDTH, HEIGHT, .core_version = 33, .kind = SCENE_SHADING, .set_up = set_up, .draw = draw)

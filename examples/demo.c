@@ -76,4 +76,4 @@ static void draw(int frame) {
     draw_full_screen();
 }
 
-SCENE(demo, "demo", 1280, 720, 4, .core_version = 33, .set_up = set_up, .draw = draw)
+SCENE(demo, "demo", 1280, 720, 4, .core_version = 33, .kind = SCENE_SHADING, .set_up = set_up, .draw = draw)

@@ -14,5 +14,5 @@ static void draw(int frame) {
     glDrawMeshTasksNV(0, 1);
 }
 
-SCENE(triangle, "mesh-triangle", 1280, 720, .core_version = 45, .extension = "GL_NV_mesh_shader", .is_unique = true,
-      .set_up = set_up, .draw = draw)
+SCENE(triangle, "mesh-triangle", 1280, 720, .core_version = 45, .extension = "GL_NV_mesh_shader", .set_up = set_up,
+      .draw = draw)

@@ -108,9 +108,9 @@ static void set_up_ext(void) {
     set_up("ext.task ext.mesh facets.frag");
 }
 
-SCENE(colored, "meshlets", 1280, 720, .core_version = 45, .extension = "GL_NV_mesh_shader", .is_unique = true,
-      .set_up = set_up_colored, .draw = draw_nv)
+SCENE(colored, "meshlets", 1280, 720, .core_version = 45, .extension = "GL_NV_mesh_shader", .set_up = set_up_colored,
+      .draw = draw_nv)
 SCENE(nv, "meshlets-nv", 1280, 720, .core_version = 45, .extension = "GL_NV_mesh_shader", .twin = "meshlets-ext",
-      .set_up = set_up_nv, .draw = draw_nv)
-SCENE(ext, "meshlets-ext", 1280, 720, .core_version = 45, .extension = "GL_EXT_mesh_shader", .set_up = set_up_ext,
-      .draw = draw_ext)
+      .kind = SCENE_GEOMETRY, .set_up = set_up_nv, .draw = draw_nv)
+SCENE(ext, "meshlets-ext", 1280, 720, .core_version = 45, .extension = "GL_EXT_mesh_shader", .kind = SCENE_GEOMETRY,
+      .set_up = set_up_ext, .draw = draw_ext)

@@ -156,7 +156,7 @@ static void draw_sample(int frame) {
     draw_some_sprites(frame, 1000);
 }
 
-#define IN_BOTH_SPELLINGS(id, title, width, height, set_up_with, draw_frame) \
+#define IN_BOTH_SPELLINGS(id, title, width, height, counted_as, set_up_with, draw_frame) \
     static void set_up_old_##id(void) { \
         set_up_with(&shader_model_4); \
     } \
@@ -164,9 +164,9 @@ static void draw_sample(int frame) {
         set_up_with(&core); \
     } \
     SCENE(old_##id, title, width, height, .extension = "GL_EXT_bindable_uniform", .twin = title "-core", \
-          .set_up = set_up_old_##id, .draw = draw_frame) \
-    SCENE(core_##id, title "-core", width, height, .set_up = set_up_core_##id, .draw = draw_frame)
+          .kind = counted_as, .set_up = set_up_old_##id, .draw = draw_frame) \
+    SCENE(core_##id, title "-core", width, height, .kind = counted_as, .set_up = set_up_core_##id, .draw = draw_frame)
 
-IN_BOTH_SPELLINGS(spheres, "spheres", 1280, 720, set_up_spheres, draw_spheres)
-IN_BOTH_SPELLINGS(sprites, "sprites", 1280, 720, set_up_sprites, draw_sprites)
-IN_BOTH_SPELLINGS(step, "particle-step", 160, 90, set_up_sprites, draw_sample)
+IN_BOTH_SPELLINGS(spheres, "spheres", 1280, 720, SCENE_GEOMETRY, set_up_spheres, draw_spheres)
+IN_BOTH_SPELLINGS(sprites, "sprites", 1280, 720, SCENE_GEOMETRY, set_up_sprites, draw_sprites)
+IN_BOTH_SPELLINGS(step, "particle-step", 160, 90, SCENE_COMPUTE, set_up_sprites, draw_sample)

@@ -63,4 +63,4 @@ static void draw(int frame) {
     glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, NULL);
 }
 
-SCENE(storage, "storage", 1280, 720, .core_version = 45, .set_up = set_up, .draw = draw)
+SCENE(storage, "storage", 1280, 720, .core_version = 45, .kind = SCENE_GEOMETRY, .set_up = set_up, .draw = draw)

@@ -16,6 +16,9 @@ class Driver:
     name: str  # how GL_RENDERER begins
     environment: Environment
 
+    def with_settings(self, **settings: str) -> "Driver":
+        return Driver(self.name, self.environment | settings)
+
 
 def smalti(build: Path) -> Driver:
     """The environment is whatever `smalti run` makes it."""

@@ -1,9 +1,9 @@
 /* Work groups: a matrix product tiled through shared memory, whose picture is a sample of the result; and meshes. */
-#include "common/scene.h"
+#include "kit.h"
 
 #include <EGL/egl.h>
 
-SHADER_FILE(shaders, "bench/scenes/compute.glsl");
+BENCH_SHADERS("compute");
 
 enum { SIZE = 512, TILE = 16 };
 static GLuint product_program, show_program;
@@ -33,7 +33,7 @@ static void draw(int frame) {
     draw_full_screen();
 }
 
-SCENE(product, "matrix-product", 64, 64, .core_version = 43, .set_up = set_up, .draw = draw)
+SCENE(product, "matrix-product", 64, 64, .core_version = 43, .kind = SCENE_COMPUTE, .set_up = set_up, .draw = draw)
 
 /* A quad from each of 57,600 mesh work groups that have a single invocation. */
 static void set_up_tiles(void) {
@@ -47,4 +47,4 @@ static void draw_tiles(int frame) {
 }
 
 SCENE(tiles, "mesh-groups-of-one", 1280, 720, .core_version = 45, .extension = "GL_EXT_mesh_shader",
-      .set_up = set_up_tiles, .draw = draw_tiles)
+      .kind = SCENE_GEOMETRY, .set_up = set_up_tiles, .draw = draw_tiles)

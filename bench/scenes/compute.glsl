@@ -21,12 +21,6 @@ void main() {
     product[cell.y * size + cell.x] = sum;
 }
 
---- screen.vert
-#version 430 core
-void main() {
-    gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1);
-}
-
 --- show.frag
 #version 430 core
 layout(std430, binding = 2) readonly buffer Product { float product[]; };

@@ -1,7 +1,7 @@
 /* Scenes whose cost is all in their pixels. */
-#include "common/scene.h"
+#include "kit.h"
 
-SHADER_FILE(shaders, "bench/scenes/fill.glsl");
+BENCH_SHADERS("fill");
 
 enum { LAYERS = 6 };
 static GLuint textures[3];
@@ -35,8 +35,10 @@ static void draw_layers(int frame) {
     }
 }
 
-SCENE(layers, "layers", 1920, 1080, .core_version = 33, .set_up = set_up_bilinear, .draw = draw_layers)
-SCENE(trilinear, "layers-trilinear", 1920, 1080, .core_version = 33, .set_up = set_up_trilinear, .draw = draw_layers)
+SCENE(layers, "layers", 1920, 1080, .core_version = 33, .kind = SCENE_FILL, .set_up = set_up_bilinear,
+      .draw = draw_layers)
+SCENE(trilinear, "layers-trilinear", 1920, 1080, .core_version = 33, .kind = SCENE_FILL, .set_up = set_up_trilinear,
+      .draw = draw_layers)
 
 static void set_up_raymarch(void) {
     program_create(shaders, "layer.vert raymarch.frag");
@@ -48,4 +50,5 @@ static void draw_raymarch(int frame) {
     draw_full_screen();
 }
 
-SCENE(raymarch, "raymarch", 640, 360, .core_version = 33, .set_up = set_up_raymarch, .draw = draw_raymarch)
+SCENE(raymarch, "raymarch", 640, 360, .core_version = 33, .kind = SCENE_SHADING, .set_up = set_up_raymarch,
+      .draw = draw_raymarch)

@@ -1,11 +1,11 @@
 /* Old-style GL: a lit, textured knot by fixed function, sent three ways. */
-#include "common/scene.h"
+#include "kit.h"
 
 static mesh knot;
 static GLuint list;
 
 static void set_up(void) {
-    knot = mesh_knot(56, 448);
+    knot = mesh_knot(56, amount(448));
     texture_pattern(256, 2);
     glMatrixMode(GL_PROJECTION);
     glLoadMatrixf(glms_perspective(glm_rad(45), scene_aspect(), 0.1f, 20).raw[0]);
@@ -72,6 +72,38 @@ static void draw_client_arrays(int frame) {
     glDrawElements(GL_TRIANGLES, knot.index_count, GL_UNSIGNED_INT, knot.indices);
 }
 
-SCENE(immediate, "immediate-mode", 1280, 720, .set_up = set_up, .draw = draw_immediate)
-SCENE(display_list, "display-list", 1280, 720, .set_up = set_up_list, .draw = draw_list)
-SCENE(wireframe, "wireframe", 1280, 720, .set_up = set_up_wireframe, .draw = draw_client_arrays)
+SCENE(immediate, "immediate-mode", 1280, 720, .kind = SCENE_API, .set_up = set_up, .draw = draw_immediate)
+SCENE(display_list, "display-list", 1280, 720, .kind = SCENE_API, .set_up = set_up_list, .draw = draw_list)
+SCENE(wireframe, "wireframe", 1280, 720, .kind = SCENE_GEOMETRY, .set_up = set_up_wireframe, .draw = draw_client_arrays)
+
+/* A molecule viewer: one short list, called under a matrix and a material for each atom. */
+static void set_up_atoms(void) {
+    set_up();
+    free(knot.vertices);
+    free(knot.indices);
+    knot = mesh_sphere(8, 4);
+    list = glGenLists(1);
+    glNewList(list, GL_COMPILE);
+    send_vertices();
+    glEndList();
+    glDisable(GL_TEXTURE_2D);
+    glEnable(GL_NORMALIZE);
+    glEnable(GL_FOG);
+    glFogf(GL_FOG_DENSITY, 0.2f);
+}
+
+static void draw_atoms(int frame) {
+    uint32_t seed = 6;
+    begin_frame(frame);
+    for (int i = 0; i < amount(2000); i++) {
+        vec3s place = random_place(&seed);
+        glPushMatrix();
+        glTranslatef(place.x, place.y, place.z);
+        glScalef(0.025f, 0.025f, 0.025f);
+        glMaterialfv(GL_FRONT, GL_DIFFUSE, (const GLfloat[]){(float)(i % 2), 0.6f, (float)(i % 3) / 2, 1});
+        glCallList(list);
+        glPopMatrix();
+    }
+}
+
+BENCH(API, "small-lists", set_up_atoms, draw_atoms, HD)

@@ -1,26 +1,14 @@
 /* Tessellation of few large patches and of many small ones, and compute shaders on images and atomics. */
-#include "common/scene.h"
+#include "kit.h"
 
-SHADER_FILE(shaders, "bench/scenes/stages.glsl");
+BENCH_SHADERS("stages");
 
 enum { IMAGE_SIZE = 1024 };
 static int side_patches, group_count;
 static GLuint work_program, show_program;
 
-static void attach_as(GLuint program, GLenum stage, const char *name) {
-    char *source = shader_source(shaders, name);
-    GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 1, (const char *[]){source}, NULL);
-    glCompileShader(shader);
-    glAttachShader(program, shader);
-    free(source);
-}
-
 static void set_up_terrain(int side, float detail) {
-    GLuint program = program_unlinked(shaders, "corner.vert terrain.frag");
-    attach_as(program, GL_TESS_CONTROL_SHADER, "terrain.tesc");
-    attach_as(program, GL_TESS_EVALUATION_SHADER, "terrain.tese");
-    program_link(program);
+    program_create(shaders, "corner.vert terrain.tesc terrain.tese terrain.frag");
     side_patches = side;
     glUniform1i(uniform("side"), side);
     glUniform1f(uniform("detail"), detail);
@@ -44,8 +32,10 @@ static void draw_terrain(int frame) {
         glDrawArrays(GL_PATCHES, 4 * side_patches * row, 4 * side_patches);
 }
 
-SCENE(large, "tessellation", 1280, 720, .core_version = 43, .set_up = set_up_large_patches, .draw = draw_terrain)
-SCENE(small, "tessellation-small", 1280, 720, .core_version = 43, .set_up = set_up_small_patches, .draw = draw_terrain)
+SCENE(large, "tessellation", 1280, 720, .core_version = 43, .kind = SCENE_GEOMETRY, .set_up = set_up_large_patches,
+      .draw = draw_terrain)
+SCENE(small, "tessellation-small", 1280, 720, .core_version = 43, .kind = SCENE_GEOMETRY,
+      .set_up = set_up_small_patches, .draw = draw_terrain)
 
 static void set_up_images(const char *work, const char *show, int group_size) {
     glBindImageTexture(0, texture_pattern(IMAGE_SIZE, 1), 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA8);
@@ -73,5 +63,7 @@ static void draw_images(int frame) {
     draw_full_screen();
 }
 
-SCENE(blur, "image-blur", 128, 128, .core_version = 43, .set_up = set_up_blur, .draw = draw_images)
-SCENE(histogram, "histogram", 128, 128, .core_version = 43, .set_up = set_up_histogram, .draw = draw_images)
+SCENE(blur, "image-blur", 128, 128, .core_version = 43, .kind = SCENE_COMPUTE, .set_up = set_up_blur,
+      .draw = draw_images)
+SCENE(histogram, "histogram", 128, 128, .core_version = 43, .kind = SCENE_COMPUTE, .set_up = set_up_histogram,
+      .draw = draw_images)

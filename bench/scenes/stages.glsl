@@ -77,12 +77,6 @@ void main() {
         atomicAdd(counts[gl_LocalInvocationIndex], own_counts[gl_LocalInvocationIndex]);
 }
 
---- screen.vert
-#version 430 core
-void main() {
-    gl_Position = vec4(vec2(gl_VertexID & 1, gl_VertexID >> 1) * 4.0 - 1.0, 0, 1);
-}
-
 --- image.frag
 #version 430 core
 layout(rgba8, binding = 1) readonly uniform image2D result;

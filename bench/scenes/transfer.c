@@ -1,5 +1,5 @@
 /* Moving pixels without shading them, as video players, user interfaces and data generators do. */
-#include "common/scene.h"
+#include "kit.h"
 
 enum { WIDTH = 1920, HEIGHT = 1080 };
 static uint8_t (*pixels)[4];
@@ -45,7 +45,7 @@ static void make_mipmaps(int frame) {
     show(128, 72, GL_NEAREST);
 }
 
-SCENE(upload, "upload-bgra", 128, 72, .core_version = 33, .set_up = set_up, .draw = upload)
-SCENE(read_back, "read-rgb", 128, 72, .core_version = 33, .set_up = set_up, .draw = read_back)
-SCENE(scale, "blit-scaled", 1280, 720, .core_version = 33, .set_up = set_up, .draw = scale)
-SCENE(mipmaps, "mipmaps", 128, 72, .core_version = 33, .set_up = set_up, .draw = make_mipmaps)
+SCENE(upload, "upload-bgra", 128, 72, .core_version = 33, .kind = SCENE_TRANSFER, .set_up = set_up, .draw = upload)
+SCENE(read_back, "read-rgb", 128, 72, .core_version = 33, .kind = SCENE_TRANSFER, .set_up = set_up, .draw = read_back)
+SCENE(scale, "blit-scaled", 1280, 720, .core_version = 33, .kind = SCENE_TRANSFER, .set_up = set_up, .draw = scale)
+SCENE(mipmaps, "mipmaps", 128, 72, .core_version = 33, .kind = SCENE_TRANSFER, .set_up = set_up, .draw = make_mipmaps)

@@ -36,9 +36,9 @@ static GLenum stage_of(const char *name) {
         const char *suffix;
         GLenum stage;
     } stages[] = {
-        {".vert", GL_VERTEX_SHADER},  {".geom", GL_GEOMETRY_SHADER}, {".frag", GL_FRAGMENT_SHADER},
+        {".vert", GL_VERTEX_SHADER},  {".geom", GL_GEOMETRY_SHADER},     {".frag", GL_FRAGMENT_SHADER},
         {".comp", GL_COMPUTE_SHADER}, {".task", GL_TASK_SHADER_NV}, /* EXT_mesh_shader has the same values */
-        {".mesh", GL_MESH_SHADER_NV},
+        {".mesh", GL_MESH_SHADER_NV}, {".tesc", GL_TESS_CONTROL_SHADER}, {".tese", GL_TESS_EVALUATION_SHADER},
     };
     for (size_t i = 0; i < sizeof stages / sizeof stages[0]; i++)
         if (strstr(name, stages[i].suffix))

@@ -9,6 +9,7 @@
 #include <time.h>
 
 static scene *scenes;
+static const scene *current;
 static int window_width, window_height;
 static GLuint multisampled; /* stands in for a pbuffer's samples, which not every driver has */
 
@@ -58,6 +59,10 @@ const scene *scene_find(const char *name) {
     die("there is no scene called %s", name);
 }
 
+const scene *scene_current(void) {
+    return current;
+}
+
 void scene_resize(int width, int height) {
     window_width = width;
     window_height = height;
@@ -94,6 +99,7 @@ void scene_start(const scene *started) {
         glDebugMessageCallback(report_error, NULL);
         glEnable(GL_DEBUG_OUTPUT);
     }
+    current = started;
     scene_resize(started->width, started->height);
     started->set_up();
     scene_check_errors();
@@ -126,22 +132,29 @@ static void add_samples(const scene *opened, GLenum attachment, GLenum format) {
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, renderbuffer);
 }
 
+static EGLContext create_context(EGLDisplay display, EGLConfig config, EGLenum api, int version) {
+    const EGLint wishes[] = {EGL_CONTEXT_MAJOR_VERSION, version / 10, EGL_CONTEXT_MINOR_VERSION, version % 10,
+                             EGL_NONE};
+    return eglBindAPI(api) ? eglCreateContext(display, config, EGL_NO_CONTEXT, version ? wishes : NULL) : NULL;
+}
+
 void scene_open_headless(const scene *opened) {
     EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, EGL_DEFAULT_DISPLAY, NULL);
     const EGLint wishes[][2] = {{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT},
                                 {EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT},
                                 {EGL_ALPHA_SIZE, 8},
                                 {EGL_DEPTH_SIZE, 24},
+                                {EGL_STENCIL_SIZE, opened->has_stencil ? 8 : 0},
                                 {EGL_NONE}};
     EGLConfig config;
     EGLint count = 0;
     if (!eglInitialize(display, NULL, NULL) || !eglChooseConfig(display, wishes[0], &config, 1, &count) || !count)
         die("EGL has no headless display with a suitable config");
-    const EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, opened->core_version / 10, EGL_CONTEXT_MINOR_VERSION,
-                              opened->core_version % 10, EGL_NONE};
+    EGLContext context =
+        opened->es_version ? create_context(display, config, EGL_OPENGL_ES_API, opened->es_version) : NULL;
+    if (!context)
+        context = create_context(display, config, EGL_OPENGL_API, opened->core_version);
     const EGLint size[] = {EGL_WIDTH, opened->width, EGL_HEIGHT, opened->height, EGL_NONE};
-    eglBindAPI(EGL_OPENGL_API);
-    EGLContext context = eglCreateContext(display, config, EGL_NO_CONTEXT, opened->core_version ? version : NULL);
     EGLSurface surface = eglCreatePbufferSurface(display, config, size);
     if (!context || !surface || !eglMakeCurrent(display, surface, surface, context))
         die("EGL cannot make a context for %s", opened->name);
@@ -151,17 +164,23 @@ void scene_open_headless(const scene *opened) {
     }
 }
 
+uint8_t *scene_read_pixels(void) {
+    uint8_t *pixels = allocate((size_t)window_width * window_height, 4);
+    glBindFramebuffer(GL_FRAMEBUFFER, 0);
+    glReadPixels(0, 0, window_width, window_height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
+    scene_check_errors();
+    return pixels;
+}
+
 void scene_save_png(const char *path) {
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .width = window_width,
                        .height = window_height,
                        .format = PNG_FORMAT_RGB,
                        .flags = PNG_IMAGE_FLAG_FAST};
-    void *pixels = allocate(PNG_IMAGE_SIZE(image), 1);
-    glBindFramebuffer(GL_FRAMEBUFFER, 0);
-    glPixelStorei(GL_PACK_ALIGNMENT, 1);
-    glReadPixels(0, 0, window_width, window_height, GL_RGB, GL_UNSIGNED_BYTE, pixels);
-    scene_check_errors();
+    uint8_t *pixels = scene_read_pixels();
+    for (size_t i = 0; i < (size_t)window_width * window_height; i++) /* ES cannot read RGB */
+        memmove(pixels + 3 * i, pixels + 4 * i, 3);
     if (!png_image_write_to_file(&image, path, false, pixels, -3 * window_width, NULL))
         die("cannot write %s: %s", path, image.message);
     free(pixels);

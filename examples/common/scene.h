@@ -11,14 +11,35 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* How the benchmark counts a scene. The first six kinds weigh the same in its mean; the others are reported apart. */
+#define SCENE_KIND_LIST(X) \
+    X(GEOMETRY, "geometry") \
+    X(FILL, "fill") \
+    X(SHADING, "shading") \
+    X(COMPUTE, "compute") \
+    X(API, "api") \
+    X(TRANSFER, "transfer") \
+    X(COMPILE, "compile") \
+    X(SCALING, "scaling")
+#define SCENE_KIND_AS_ID(id, name) SCENE_##id,
+typedef enum { SCENE_UNTIMED, SCENE_KIND_LIST(SCENE_KIND_AS_ID) } scene_kind;
+
+/* Where the benchmark has it draw. */
+typedef enum { ON_PBUFFER, ON_GLX_WINDOW, ON_EGL_WINDOW, ON_OSMESA } scene_surface;
+
 typedef struct scene {
     const char *name;
     int width, height;
     int samples;
-    int core_version;        /* major * 10 + minor, or 0 for a context with no profile */
+    int core_version; /* major * 10 + minor, or 0 for a context with no profile */
+    int es_version;   /* instead of that; a driver without ES gives a context with no profile */
+    bool has_stencil;
+    scene_kind kind;
+    scene_surface surface;
+    const void *variant;     /* for functions that serve several scenes */
     const char *extension;   /* one that it cannot do without, or NULL */
     const char *twin;        /* for drivers without the extension: a scene that does the same work in other words */
-    bool is_unique;          /* it has no twin and needs one, so it cannot be compared */
+    bool is_order_dependent; /* GL lets its picture vary with the order of invocations */
     void (*set_up)(void);    /* once, with the context current */
     void (*draw)(int frame); /* with the window bound; frame 0 starts afresh */
     struct scene *next;
@@ -33,6 +54,7 @@ typedef struct scene {
 void scene_enrol(scene *added);
 const scene *scene_list(void);
 const scene *scene_find(const char *name);
+const scene *scene_current(void); /* the last one started */
 
 /* Binds the framebuffer that is shown, with the viewport over all of it. */
 void scene_bind_window(void);
@@ -45,6 +67,7 @@ void scene_resize(int width, int height);
 void scene_check_errors(void);
 
 void scene_open_headless(const scene *opened); /* an EGL pbuffer and a context, made current */
+uint8_t *scene_read_pixels(void);              /* RGBA, bottom row first; the caller frees them */
 void scene_save_png(const char *path);
 
 _Noreturn __attribute__((format(printf, 1, 2))) void die(const char *format, ...);
@@ -53,9 +76,12 @@ double seconds_now(void);
 float random_between(uint32_t *seed, float low, float high);
 
 /* SHADER_FILE(name, "path") embeds a file of shaders. Each begins with a line "--- NAME.STAGE", where the stage is
- * vert, geom, frag, comp, task or mesh. A line "--- NAME" begins a piece that others take in with "#insert NAME". */
-#define SHADER_FILE(name, path) \
-    __asm__(".section .rodata\n" #name ": .incbin \"" SOURCE_FOLDER "/" path "\"\n.byte 0\n.previous"); \
+ * vert, tesc, tese, geom, frag, comp, task or mesh. A line "--- NAME" begins a piece that others take in with
+ * "#insert NAME". */
+#define SHADER_FILE(name, path) SHADER_FILES(name, EMBEDDED(path))
+#define EMBEDDED(path) ".incbin \"" SOURCE_FOLDER "/" path "\"\n"
+#define SHADER_FILES(name, files) \
+    __asm__(".section .rodata\n" #name ": " files ".byte 0\n.previous"); \
     extern const char name[] __attribute__((visibility("hidden")))
 
 char *shader_source(const char *file, const char *name); /* the caller frees it */

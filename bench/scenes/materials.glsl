@@ -1,49 +1,4 @@
---- mesh.vert
-#version 330 core
-layout(location = 0) in vec3 position;
-layout(location = 1) in vec3 normal;
-layout(location = 2) in vec2 uv;
-uniform mat4 model, camera;
-out vec3 world_position, world_normal;
-out vec2 surface_uv;
-void main() {
-    vec4 world = model * vec4(position, 1);
-    world_position = world.xyz;
-    world_normal = mat3(model) * normal;
-    surface_uv = uv * 1.000000;
-    gl_Position = camera * world;
-}
-
---- blinn-phong
-in vec3 world_position, world_normal;
-uniform vec3 eye, tint;
-out vec4 color;
-vec4 light(vec3 albedo) {
-    const vec3 to_light = normalize(vec3(0.4, 0.7, 0.6));
-    vec3 normal = normalize(world_normal);
-    vec3 halfway = normalize(to_light + normalize(eye - world_position));
-    float diffuse = max(dot(normal, to_light), 0.0);
-    float specular = pow(max(dot(normal, halfway), 0.0), 48.0);
-    return vec4(albedo * (0.15 + 0.85 * diffuse) + 0.5 * specular, 1);
-}
-
---- lit.frag
-#version 330 core
-#insert blinn-phong
-void main() {
-    color = light(tint);
-}
-
---- textured.frag
-#version 330 core
-#insert blinn-phong
-in vec2 surface_uv;
-uniform sampler2D albedo_map;
-void main() {
-    color = light(tint * (0.7 + 0.3 * texture(albedo_map, surface_uv).rgb));
-}
-
---- pbr.frag
+--- physics
 #version 330 core
 in vec3 world_position, world_normal;
 in vec2 surface_uv;
@@ -108,6 +63,8 @@ vec3 reflected(Material material, vec3 normal, vec3 view, vec3 light) {
     return (diffuse + specular) * n_dot_l;
 }
 
+--- pbr.frag
+#insert physics
 void main() {
     Material material = read_material();
     vec3 normal = bumped_normal();
@@ -119,4 +76,21 @@ void main() {
     }
     radiance *= EXPOSURE;
     color = vec4(pow(radiance / (radiance + 1.0), vec3(1.0 / 2.2)), 1);
+}
+
+--- layered.frag
+#insert physics
+void main() {
+    Material material = read_material();
+    vec3 normal = normalize(world_normal), view = normalize(eye - world_position), shade = material.albedo;
+    // layers
+    color = vec4(EXPOSURE * sqrt(abs(shade)), 1);
+}
+
+--- trivial.frag
+#version 330 core
+in vec2 surface_uv;
+out vec4 color;
+void main() {
+    color = vec4(surface_uv.x, 0.5 * 1.000000, 0, 1);
 }

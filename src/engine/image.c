@@ -115,6 +115,13 @@ uint32_t engine_unexpanded_levels(const engine_image *image) {
     return image->unexpanded_levels;
 }
 
+bool engine_may_commit(engine_queue *queue, uint64_t size_bytes) {
+    bool fits = util_pages_can_commit(size_bytes);
+    if (!fits)
+        engine_flag_out_of_memory(queue);
+    return fits;
+}
+
 typedef struct {
     engine_image *image;
     engine_level *level;
@@ -188,7 +195,9 @@ static engine_task *create_update(engine_queue *queue, engine_job *job, engine_i
 
 void engine_clear_slices(engine_queue *queue, engine_image *image, uint32_t level, uint32_t first_slice,
                          uint32_t slice_count, const uint32_t words[4]) {
-    engine_task *task = create_update(queue, run_clear, image, level);
+    /* The flags may have to be expanded at any time. */
+    uint64_t size_bytes = (uint64_t)image->levels[level].slice_bytes * slice_count * image->desc.samples;
+    engine_task *task = engine_may_commit(queue, size_bytes) ? create_update(queue, run_clear, image, level) : NULL;
     if (!task)
         return;
     level_update *update = engine_task_data(task);

@@ -20,6 +20,9 @@ typedef struct {
 
 const engine_level *engine_image_level(const engine_image *image, uint32_t level);
 
+/* Ask before writing so much of an image. False, with the queue flagged, if the machine does not have that memory. */
+bool engine_may_commit(engine_queue *queue, uint64_t size_bytes);
+
 /* Queues setting every sample of whole slices to `words` (one packed texel), by a flag for each tile. */
 void engine_clear_slices(engine_queue *queue, engine_image *image, uint32_t level, uint32_t first_slice,
                          uint32_t slice_count, const uint32_t words[4]);

@@ -6,6 +6,12 @@
 /* An upload to a busy image is copied and queued up to this size. A larger one waits, which costs no memory. */
 enum { MAX_QUEUED_UPLOAD_BYTES = 1 << 20 };
 
+uint64_t engine_box_bytes(engine_box box, const format_layout *layout) {
+    format_block block = format_block_of(layout);
+    return util_div_up(box.width, block.width) * util_div_up(box.height, block.height) * box.slices *
+           layout->size_bytes;
+}
+
 engine_rows engine_surface_rows(const engine_surface *surface, engine_box box) {
     const engine_level *level = engine_image_level(surface->image, surface->level);
     engine_rows rows = {level->texels, surface->layout, level->row_bytes, (ptrdiff_t)level->slice_bytes,
@@ -48,6 +54,8 @@ static engine_rows rows_of_pixels(const engine_pixels *pixels) {
 /* The task's data is a prepared copy of `conversion`. NULL, with the queue flagged, when memory runs out. */
 static engine_task *create_conversion_task(engine_queue *queue, engine_conversion conversion, engine_box size) {
     kernel *k;
+    if (!engine_may_commit(queue, engine_box_bytes(size, &conversion.to.layout)))
+        return NULL;
     if (!engine_prepare_conversion(&conversion, size.width, size.height, size.slices, &k)) {
         engine_flag_out_of_memory(queue);
         return NULL;
@@ -88,7 +96,7 @@ static bool copy_into_task(engine_task *task, engine_rows *rows, engine_box size
     format_block block = format_block_of(&rows->layout);
     size_t row_bytes = util_div_up(size.width, block.width) * rows->layout.size_bytes;
     size_t row_count = util_div_up(size.height, block.height);
-    size_t total_bytes = row_bytes * row_count * size.slices;
+    size_t total_bytes = engine_box_bytes(size, &rows->layout);
     uint8_t *bytes = total_bytes <= MAX_QUEUED_UPLOAD_BYTES ? engine_task_allocate(task, total_bytes) : NULL;
     if (!bytes)
         return false;

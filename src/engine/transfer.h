@@ -60,5 +60,5 @@ void engine_convert_image(engine_queue *queue, const engine_surface *to, const e
 void engine_copy_image(engine_queue *queue, const engine_surface *to, engine_box to_box, const engine_surface *from,
                        engine_box from_box);
 
-/* Fills the levels after base->level, up to and including `last_level`. `slices` is ignored for a volume. */
+/* Fills the levels after base->level, up to and including `last_level`. */
 void engine_generate_mipmaps(engine_queue *queue, const engine_surface *base, uint32_t last_level, uint32_t slices);

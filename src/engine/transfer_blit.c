@@ -187,6 +187,10 @@ static void generate_level(engine_queue *queue, const engine_surface *from, uint
 }
 
 void engine_generate_mipmaps(engine_queue *queue, const engine_surface *base, uint32_t last_level, uint32_t slices) {
+    /* Reading is bounded too: a chain that is larger than memory could take hours. */
+    const engine_level *level = engine_image_level(base->image, base->level);
+    if (!engine_may_commit(queue, level->slice_bytes * slices))
+        return;
     for (engine_surface from = *base; from.level < last_level; from.level++)
         generate_level(queue, &from, slices);
 }

@@ -42,6 +42,8 @@ static bool fill_job(engine_worker *worker, void *data, uint32_t index) {
 /* `written` is NULL to write whole texels. */
 static void queue_fill(engine_queue *queue, const engine_surface *surface, engine_box box, const uint32_t *words,
                        const uint32_t *written) {
+    if (!engine_may_commit(queue, engine_box_bytes(box, &surface->layout)))
+        return;
     engine_rows to = engine_rows_to_read(queue, surface, box);
     engine_task *task = engine_task_create(queue, fill_job, sizeof(fill));
     if (!task)

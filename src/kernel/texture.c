@@ -119,7 +119,9 @@ static void emit_fetch(kernel_lookup *lookup, ir_value results[4]) {
     if (kernel_target_is_multisample(lookup->key->target)) {
         ir_value samples = KERNEL_TEXTURE_FIELD(lookup, IR_I32, samples);
         ir_value sample = keep_below(b, source(lookup, IR_SOURCE_LOD), samples, &inside);
-        row_start = ir_iadd(b, row_start, ir_imul(b, sample, KERNEL_TEXTURE_FIELD(lookup, IR_I32, sample_stride)));
+        ir_type type = kernel_offset_type(lookup->key);
+        sample = ir_convert_unsigned(b, type, sample);
+        row_start = ir_iadd(b, row_start, ir_imul(b, sample, KERNEL_TEXTURE_FIELD(lookup, type, sample_stride)));
     }
 
     ir_value words[4], rgba[4];

@@ -36,14 +36,14 @@ typedef struct {
     uint8_t compare;
     bool seamless_cube, anisotropic;
     bool is_one_row; /* a 2D texture that samples like a 1D one, as look-up tables do */
-    bool is_huge;    /* 2 GiB or more: offsets have 64 bits, and strides count units of KERNEL_HUGE_STRIDE_BYTES */
+    bool is_huge;    /* 2 GiB or more: offsets have 64 bits, and slice strides count KERNEL_HUGE_STRIDE_BYTES */
 } kernel_texture_key;
 
 enum { KERNEL_SUBTEXEL_BITS = 8, KERNEL_HUGE_STRIDE_BYTES = 32 };
 
 /* Lanes load it as one vector. Along an axis of one texel the stride is zero. */
 typedef struct {
-    uint32_t offset, row_stride, slice_stride, unused;
+    uint32_t offset, row_stride, slice_stride, offset_high;
 } kernel_texture_level;
 
 /* Read by generated code. */
@@ -51,7 +51,8 @@ typedef struct {
     _Alignas(32) const uint8_t *texels;
     uint32_t size[3]; /* of the base level, with layers, or whole cubes, after the target's own axes */
     uint32_t level_count;
-    uint32_t samples, sample_stride;
+    uint32_t samples;
+    uint64_t sample_stride;
     float lod_scale[3]; /* texels to a unit of each coordinate */
     float lod_bias;
     float min_lod, max_lod; /* narrowed to the levels that there are */

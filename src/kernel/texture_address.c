@@ -16,6 +16,20 @@ ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uin
     return ir_umax(b, halved, ir_u32(b, 1));
 }
 
+static ir_value as_offset(const kernel_lookup *lookup, ir_value x) {
+    return ir_convert_unsigned(lookup->b, kernel_offset_type(lookup->key), x);
+}
+
+static void widen_level(const kernel_lookup *lookup, ir_value offset_high, kernel_lane_level *level) {
+    ir_builder *b = lookup->b;
+    ir_value high = as_offset(lookup, offset_high);
+    high = ir_shl(b, high, ir_u64(b, 32));
+    level->offset = ir_ior(b, high, as_offset(lookup, level->offset));
+    level->row_stride = as_offset(lookup, level->row_stride);
+    ir_value units = as_offset(lookup, level->slice_stride);
+    level->slice_stride = ir_shl(b, units, ir_u64(b, util_log2(KERNEL_HUGE_STRIDE_BYTES)));
+}
+
 /* Sizes are worked out and not loaded, so that placing the filter need not wait for the load. */
 kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access) {
     ir_builder *b = lookup->b;
@@ -29,6 +43,8 @@ kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level,
     ir_value members[4];
     ir_load_vector(b, IR_I32, UTIL_COUNT(members), record, members);
     kernel_lane_level result = {members[0], members[1], members[2], .is_uniform = is_uniform};
+    if (lookup->key->is_huge)
+        widen_level(lookup, members[3], &result);
     for (uint32_t axis = 0; axis < lookup->axes; axis++) {
         ir_value size = kernel_emit_level_size(lookup, level, axis);
         result.subtexels[axis] = ir_shl(b, size, ir_u32(b, KERNEL_SUBTEXEL_BITS));
@@ -41,30 +57,22 @@ kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level,
 ir_value kernel_emit_row_start(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value y,
                                ir_value slice) {
     ir_builder *b = lookup->b;
-    ir_value start = level->is_uniform ? ir_u32(b, 0) : level->offset;
+    ir_value start = level->is_uniform ? ir_constant(b, kernel_offset_type(lookup->key), 0) : level->offset;
     if (slice != IR_NONE)
-        start = ir_iadd(b, start, ir_imul(b, slice, level->slice_stride));
-    return y == IR_NONE ? start : ir_iadd(b, start, ir_imul(b, y, level->row_stride));
-}
-
-static ir_value stride_in_bytes(const kernel_lookup *lookup, ir_value stride) {
-    ir_builder *b = lookup->b;
-    if (!lookup->key->is_huge)
-        return stride;
-    ir_value wide = ir_convert_unsigned(b, IR_I64, stride);
-    return ir_shl(b, wide, ir_u64(b, util_log2(KERNEL_HUGE_STRIDE_BYTES)));
+        start = ir_iadd(b, start, ir_imul(b, as_offset(lookup, slice), level->slice_stride));
+    return y == IR_NONE ? start : ir_iadd(b, start, ir_imul(b, as_offset(lookup, y), level->row_stride));
 }
 
 static ir_memory texel_memory(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start,
                               ir_value x) {
     ir_builder *b = lookup->b;
-    ir_type type = lookup->key->is_huge ? IR_I64 : IR_I32;
-    ir_value column = ir_convert_unsigned(b, type, x);
+    ir_type type = kernel_offset_type(lookup->key);
+    ir_value column = as_offset(lookup, x);
     ir_value in_row = ir_imul(b, column, ir_constant(b, type, lookup->key->layout.size_bytes));
     ir_value texels = KERNEL_TEXTURE_FIELD(lookup, IR_PTR, texels);
     if (level->is_uniform)
-        texels = ir_pointer_add(b, texels, stride_in_bytes(lookup, level->offset));
-    return (ir_memory){texels, ir_iadd(b, stride_in_bytes(lookup, row_start), in_row), 0, IR_ACCESS_TABLE,
+        texels = ir_pointer_add(b, texels, level->offset);
+    return (ir_memory){texels, ir_iadd(b, row_start, in_row), 0, IR_ACCESS_TABLE,
                        lookup->axes == 2 ? lookup->key->layout.size_bytes : 0};
 }
 
@@ -272,13 +280,13 @@ static ir_memory step_along(const kernel_lookup *lookup, const kernel_lane_level
                             ir_value stride, ir_memory from) {
     ir_builder *b = lookup->b;
     if (axis->is_confined) {
-        ir_value zero = ir_u32(b, 0);
+        ir_value zero = ir_constant(b, ir_type_of(b, stride), 0);
         stride = ir_select(b, is_on_last_center(axis), zero, stride);
     }
     if (level->is_uniform && !axis->is_confined)
-        from.base = ir_pointer_add(b, from.base, stride_in_bytes(lookup, stride));
+        from.base = ir_pointer_add(b, from.base, stride);
     else
-        from.offset = ir_iadd(b, from.offset, stride_in_bytes(lookup, stride));
+        from.offset = ir_iadd(b, from.offset, stride);
     return from;
 }
 

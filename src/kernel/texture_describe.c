@@ -73,15 +73,16 @@ static void describe_levels(const kernel_texture_binding *binding, kernel_textur
     for (uint32_t i = 0; i < binding->level_count; i++) {
         const kernel_level *level = &binding->levels[i];
         texture->levels[i] = (kernel_texture_level){
-            .offset = (uint32_t)(level->offset_bytes >> unit_bits),
-            .row_stride = level->height > 1 ? level->row_bytes >> unit_bits : 0,
+            .offset = (uint32_t)level->offset_bytes,
+            .offset_high = (uint32_t)(level->offset_bytes >> 32),
+            .row_stride = level->height > 1 ? level->row_bytes : 0,
             .slice_stride = level->slices > 1 ? (uint32_t)(level->slice_bytes >> unit_bits) : 0,
         };
     }
     texture->levels[binding->level_count] = texture->levels[binding->level_count - 1];
     texture->level_count = binding->level_count;
     texture->samples = UTIL_MAX(binding->samples, 1);
-    texture->sample_stride = (uint32_t)(binding->sample_bytes >> unit_bits);
+    texture->sample_stride = binding->sample_bytes;
 
     const kernel_level *base = &binding->levels[0];
     texture->size[0] = base->width;

@@ -63,7 +63,11 @@ ir_value kernel_emit_nearest_level(const kernel_lookup *lookup, ir_value lod); /
 
 /* Addresses */
 
-/* A kernel_texture_level, for each lane. */
+static inline ir_type kernel_offset_type(const kernel_texture_key *key) {
+    return key->is_huge ? IR_I64 : IR_I32;
+}
+
+/* A kernel_texture_level, for each lane. The offset and strides are bytes, of the kernel_offset_type. */
 typedef struct {
     ir_value offset, row_stride, slice_stride;
     ir_value subtexels[3]; /* the size along each axis */
@@ -86,7 +90,7 @@ typedef struct {
 ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uint32_t axis);
 kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access);
 
-/* Where a row starts, in the units of strides. `y` and `slice` may be IR_NONE. */
+/* Where a row starts. `y` and `slice` may be IR_NONE. */
 ir_value kernel_emit_row_start(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value y, ir_value slice);
 void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start, ir_value x,
                             ir_value *words);

@@ -3,11 +3,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum {
     SMALLEST_KEPT_BYTES = 256,
     /* From this size on, huge pages save many faults and TLB misses. None reaches past the end, so none is wasted. */
     MAPPED_BYTES = 4 << 20,
+    /* From this size on, much may never be touched, so only the pages that are should count. */
+    SPARSE_BYTES = 1 << 30,
     MAX_KEPT_BYTES = 16 << 20,
     CLASSES_PER_DOUBLING = 4,
     CLASS_COUNT = 25 * CLASSES_PER_DOUBLING,
@@ -87,10 +90,12 @@ static bool make_room_and_keep(void *block, size_t rounded) {
 }
 
 static void *map(size_t size, size_t rounded) {
-    void *bytes = mmap(NULL, rounded, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    bool is_sparse = size >= SPARSE_BYTES;
+    int flags = MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0);
+    void *bytes = mmap(NULL, rounded, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (bytes == MAP_FAILED)
         return NULL;
-    madvise(bytes, size, MADV_HUGEPAGE);
+    madvise(bytes, size, is_sparse ? MADV_NOHUGEPAGE : MADV_HUGEPAGE);
     return bytes;
 }
 
@@ -114,6 +119,10 @@ void util_pages_free(void *bytes, size_t size) {
     size_t rounded = round_to_class(size);
     if (!keep(bytes, rounded) && !make_room_and_keep(bytes, rounded))
         release(bytes, rounded);
+}
+
+bool util_pages_can_commit(uint64_t size) {
+    return size < SPARSE_BYTES || size <= (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
 void util_fill_pattern(void *to, size_t size, const void *pattern, size_t pattern_bytes) {

@@ -8,6 +8,9 @@ void *util_pages_allocate(size_t size);
 void *util_pages_allocate_zeroed(size_t size);
 void util_pages_free(void *bytes, size_t size);
 
+/* False if touching so much would certainly exhaust the machine's memory. */
+bool util_pages_can_commit(uint64_t size);
+
 /* Rounds up. NULL stays NULL. */
 static inline void *util_align_pointer(void *pointer, size_t multiple) {
     return pointer ? (uint8_t *)pointer + (util_align_up((uintptr_t)pointer, multiple) - (uintptr_t)pointer) : NULL;

@@ -4,10 +4,11 @@
 #include "gl/context.h"
 #include "gl/pixel/decodings.h"
 #include "gl/pixel/staging.h"
+#include "util/pages.h"
 
 #include <stdlib.h>
 
-static const uint64_t MAX_LEVEL_BYTES = UINT64_C(1) << 32;
+static const uint64_t MAX_LEVEL_BYTES = UINT64_C(1) << 40; /* the largest volume of the largest texels */
 
 /* No format if the image has no such plane. */
 static format_layout plane_layout(const format_info *format, gl_plane plane) {
@@ -18,9 +19,17 @@ static format_layout plane_layout(const format_info *format, gl_plane plane) {
     return format_is_compressed(format) ? format_decoded_layout(&format->layout) : format->layout;
 }
 
-bool gl_image_fits_memory(const gl_image *image) {
+static uint64_t level_bytes(const gl_image *image) {
     uint64_t texels = (uint64_t)image->width * image->height * image->slices * UTIL_MAX(image->samples, 1);
-    return texels * UTIL_MAX(plane_layout(image->format, GL_PLANE_MAIN).size_bytes, 1) <= MAX_LEVEL_BYTES;
+    return texels * UTIL_MAX(plane_layout(image->format, GL_PLANE_MAIN).size_bytes, 1);
+}
+
+bool gl_image_fits_memory(const gl_image *image) {
+    return level_bytes(image) <= MAX_LEVEL_BYTES;
+}
+
+bool gl_image_can_be_filled(const gl_image *image) {
+    return gl_image_fits_memory(image) && util_pages_can_commit(4 * level_bytes(image));
 }
 
 bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {

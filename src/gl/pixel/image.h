@@ -34,6 +34,8 @@ static inline engine_box gl_image_box(const gl_image *image) {
 
 /* Whether one level of this size is within what we are prepared to allocate. */
 bool gl_image_fits_memory(const gl_image *image);
+/* Whether the machine could also hold all its texels with room to spare, which is what a proxy asks. */
+bool gl_image_can_be_filled(const gl_image *image);
 
 /* Gives an image that has no planes new ones, with itself as their level 0. False when memory runs out. */
 bool gl_image_allocate(gl_image *image, gl_chain_shape chain);

@@ -41,7 +41,7 @@ static const char *find_size_fault(ir_texture_target target, uint32_t level, con
 bool gl_validate_level_shape(gl_call *call, gl_texture_ref ref, GLint level, const gl_image *shape) {
     gl_texture *texture = ref.texture;
     const char *fault = find_size_fault(texture->target, UTIL_MAX(level, 0), shape);
-    if (!fault && gl_image_fits_memory(shape))
+    if (!fault && (ref.is_proxy ? gl_image_can_be_filled(shape) : gl_image_fits_memory(shape)))
         return true;
     if (ref.is_proxy) {
         if (level < 0)

@@ -83,7 +83,7 @@ static void bind_blocks(engine_binder *binder, const engine_buffer_range *ranges
 static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
                             kernel_shader_key *key) {
     const ir_usage *usage = &stage->shader->usage;
-    engine_access access = usage->has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
+    engine_access access = engine_shader_access(stage);
     bool is_huge = false;
     if (usage->uniform_blocks)
         bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &resources->uniform_blocks,
@@ -144,8 +144,7 @@ static void bind_buffer_texels(engine_binder *binder, const engine_texture *text
     binder->has_buffer_textures = true;
 }
 
-static void bind_texture(engine_binder *binder, const engine_texture *texture, kernel_texture_key *key,
-                         kernel_texture *out) {
+void engine_bind_texture(engine_binder *binder, const engine_texture *texture, kernel_texture *out) {
     kernel_texture_binding binding;
     memset(&binding, 0, offsetof(kernel_texture_binding, levels[1]));
     binding.layout = texture->layout;
@@ -157,16 +156,20 @@ static void bind_texture(engine_binder *binder, const engine_texture *texture, k
         bind_image_levels(binder, texture, &binding);
     else if (texture->buffer.buffer)
         bind_buffer_texels(binder, texture, &binding);
-    kernel_texture_key previous = *key;
-    kernel_describe_texture(&binding, key, out);
-    binder->key_has_changed |= memcmp(&previous, key, sizeof previous) != 0;
+    kernel_describe_texture(&binding, out);
+}
+
+static void update_key(engine_binder *binder, kernel_texture_key *key, const kernel_texture_key *bound) {
+    binder->key_has_changed |= memcmp(key, bound, sizeof *key) != 0;
+    *key = *bound;
 }
 
 static void bind_textures(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
                           kernel_shader_key *key) {
     kernel_texture *textures = engine_task_allocate(binder->memory, key->first_image * sizeof *textures);
     UTIL_FOR_EACH_BIT(i, textures ? stage->shader->usage.textures : 0) {
-        bind_texture(binder, &stage->textures[i], &key->textures[i], &textures[i]);
+        engine_bind_texture(binder, &stage->textures[i], &textures[i]);
+        update_key(binder, &key->textures[i], &textures[i].key);
     }
     resources->textures = textures;
 }
@@ -194,24 +197,29 @@ static kernel_image bind_image_buffer(engine_binder *binder, const engine_textur
     engine_buffer_range range = engine_trim_range(unit->buffer);
     uint32_t width = UTIL_MIN(range.size_bytes / unit->layout.size_bytes, INT32_MAX);
     binder->has_buffer_textures = true;
-    return (kernel_image){engine_bind_buffer(binder, range, access), width, 1, 1, 1, .sample_bytes = range.size_bytes};
+    return (kernel_image){
+        .texels = engine_bind_buffer(binder, range, access), width, 1, 1, 1, .sample_bytes = range.size_bytes};
+}
+
+void engine_bind_image(engine_binder *binder, const engine_texture *unit, engine_access access, kernel_image *out) {
+    if (!unit->image && !unit->buffer.buffer) {
+        *out = (kernel_image){0};
+        return;
+    }
+    *out = unit->image ? bind_image_level(binder, unit, access) : bind_image_buffer(binder, unit, access);
+    out->key.layout = unit->layout;
+    out->key.target = KERNEL_TARGET_IMAGE;
+    out->key.is_huge = out->sample_bytes * out->samples > INT32_MAX;
 }
 
 static void bind_images(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
                         kernel_shader_key *key) {
     const ir_usage *usage = &stage->shader->usage;
-    engine_access access = usage->has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
+    engine_access access = engine_shader_access(stage);
     kernel_image *images = engine_task_allocate(binder->memory, count_up_to_highest(usage->images) * sizeof *images);
     UTIL_FOR_EACH_BIT(i, images ? usage->images : 0) {
-        const engine_texture *unit = &stage->images[i];
-        kernel_texture_key format = {0};
-        if (unit->image || unit->buffer.buffer) {
-            images[i] = unit->image ? bind_image_level(binder, unit, access) : bind_image_buffer(binder, unit, access);
-            format.layout = unit->layout;
-            format.is_huge = images[i].sample_bytes * images[i].samples > INT32_MAX;
-        }
-        binder->key_has_changed |= memcmp(&format, &key->textures[key->first_image + i], sizeof format) != 0;
-        key->textures[key->first_image + i] = format;
+        engine_bind_image(binder, &stage->images[i], access, &images[i]);
+        update_key(binder, &key->textures[key->first_image + i], &images[i].key);
     }
     resources->images = images;
 }
@@ -237,4 +245,6 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
         bind_textures(binder, stage, resources, key);
     if (changes & ENGINE_CHANGED_TEXTURES && usage->images)
         bind_images(binder, stage, resources, key);
+    if (changes & ENGINE_CHANGED_TEXTURES && usage->uses_handles)
+        resources->descriptors = engine_bind_descriptors(binder, stage, resources->descriptors);
 }

@@ -21,6 +21,17 @@ const void *engine_copy_if_changed(engine_task *memory, const void *previous, co
 void engine_bind_resource(engine_binder *binder, engine_resource *resource, engine_access access);
 uint8_t *engine_bind_buffer(engine_binder *binder, engine_buffer_range trimmed, engine_access access);
 
+void engine_bind_texture(engine_binder *binder, const engine_texture *texture, kernel_texture *out);
+void engine_bind_image(engine_binder *binder, const engine_texture *unit, engine_access access, kernel_image *out);
+/* For a stage that uses handles. Like engine_copy_if_changed, it may give `previous`. */
+const kernel_descriptors *engine_bind_descriptors(engine_binder *binder, const engine_stage *stage,
+                                                  const kernel_descriptors *previous);
+
+/* To its storage blocks and images. */
+static inline engine_access engine_shader_access(const engine_stage *stage) {
+    return stage->shader->usage.has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
+}
+
 /* Brings up to date the parts that `changes` names. If memory runs out, binder->memory knows. */
 void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_t changes, kernel_resources *resources,
                        kernel_shader_key *key);

@@ -23,12 +23,29 @@ typedef struct {
 } engine_texture;
 
 typedef struct {
+    engine_texture texture;
+    bool is_image;
+} engine_descriptor;
+
+typedef struct {
+    const engine_descriptor **entries; /* some are NULL */
+    uint32_t count;
+    uint64_t version; /* of the handles: different whenever the entries are */
+} engine_descriptor_table;
+
+/* What handles lead to, laid out like kernel_descriptors. A draw pays for the resident handles only once in a pass. */
+typedef struct {
+    engine_descriptor_table units, handles;
+} engine_descriptors;
+
+typedef struct {
     ir_linked_shader *shader; /* NULL for a stage that is absent */
     const void *constants;    /* usage.constant_bytes of them */
     engine_buffer_range uniform_blocks[IR_MAX_UNIFORM_BLOCKS];
     engine_buffer_range storage_blocks[IR_MAX_STORAGE_BLOCKS];
     engine_texture textures[IR_MAX_TEXTURES];
-    engine_texture images[IR_MAX_IMAGES]; /* of one level, with no swizzle or sampler; they go with the textures */
+    engine_texture images[IR_MAX_IMAGES];  /* of one level, with no swizzle or sampler; they go with the textures */
+    const engine_descriptors *descriptors; /* if the shader uses handles; they go with the textures too */
 } engine_stage;
 
 /* With no buffer, `pointer` is the caller's memory, and each draw copies what it reads. With one, it is an offset.

@@ -29,6 +29,7 @@ struct engine_task {
     uint32_t use_count, use_capacity;
     size_t fresh_bytes; /* of resources that no task used before: their owner may well have dropped them since */
     engine_kept *kept;
+    struct engine_bound_handles *handles; /* the resident ones that it last took on, or NULL */
 
     engine_region memory;                  /* for the recording thread */
     _Alignas(64) engine_region job_memory; /* for jobs, under `job_lock` */

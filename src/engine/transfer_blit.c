@@ -37,10 +37,9 @@ static void queue_resampling(engine_queue *queue, const resampling *description,
     *r = *description;
     kernel_texture *texture = engine_task_allocate(task, sizeof *texture);
     if (texture) {
-        kernel_texture_key key;
-        kernel_describe_texture(source, &key, texture);
+        kernel_describe_texture(source, texture);
         r->texture = texture;
-        r->code = engine_task_keep_kernel(task, kernel_get_resampling(&r->to.layout, &key));
+        r->code = engine_task_keep_kernel(task, kernel_get_resampling(&r->to.layout, &texture->key));
     }
     engine_task_use_image(task, from, ENGINE_READS);
     engine_task_use_image(task, to, ENGINE_WRITES);

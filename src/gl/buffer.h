@@ -17,6 +17,7 @@ typedef struct {
     GLbitfield map_flags;
     GLintptr map_offset;
     GLsizeiptr map_length;
+    _Atomic uint32_t handle_count; /* of bindless handles to textures of it */
 } gl_buffer;
 
 typedef struct {

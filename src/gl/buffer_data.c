@@ -59,6 +59,8 @@ static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size,
 static bool allocate(gl_call *call, gl_buffer *buffer, GLsizeiptr size, const void *data) {
     if (buffer->immutable)
         return gl_reject(call, GL_INVALID_OPERATION, "buffer %u has immutable storage", buffer->object.name);
+    if (buffer->handle_count)
+        return gl_reject(call, GL_INVALID_OPERATION, "buffer %u is behind a bindless handle", buffer->object.name);
     gl_buffer_unmap(call->ctx, buffer);
     if (size && size == buffer->size)
         refill_storage(call->ctx, buffer, data);

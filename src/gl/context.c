@@ -27,6 +27,7 @@ static gl_share_group *join_share_group(gl_context *other) {
 static void leave_share_group(gl_share_group *group) {
     if (!group || atomic_fetch_sub(&group->references, 1) > 1)
         return;
+    gl_names_destroy(&group->handles.names);
     visit_shared_tables(group, gl_names_destroy);
     gl_named_strings_destroy(&group->named_strings);
     free(group);

@@ -52,6 +52,7 @@ typedef struct {
     _Atomic GLuint highest_list; /* that was ever generated or compiled */
     gl_names programs;           /* and shaders */
     gl_named_strings named_strings;
+    gl_handles handles;
 } gl_share_group;
 
 struct gl_context {

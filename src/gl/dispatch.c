@@ -75,6 +75,6 @@ size_t gl_parameter_count(GLenum name) {
 }
 
 size_t gl_uniform_bytes(gl_uniform_shape shape, GLsizei count) {
-    bool is_wide = shape.kind == IR_KIND_DOUBLE || shape.kind == IR_KIND_INT64 || shape.kind == IR_KIND_UINT64;
+    bool is_wide = ir_kind_is_64_bit(shape.kind);
     return (size_t)UTIL_MAX(count, 0) * shape.columns * shape.rows * (is_wide ? 8 : 4);
 }

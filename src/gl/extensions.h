@@ -24,6 +24,7 @@
     X(ARB_ES3_compatibility, DESKTOP) \
     X(ARB_arrays_of_arrays, DESKTOP) \
     X(ARB_base_instance, DESKTOP) \
+    X(ARB_bindless_texture, DESKTOP) \
     X(ARB_blend_func_extended, DESKTOP) \
     X(ARB_buffer_storage, DESKTOP) \
     X(ARB_clear_buffer_object, DESKTOP) \

@@ -17,6 +17,7 @@ typedef enum {
     PACKED = 1 << 10,
     UNSIGNED_PACKED = 1 << 11,
     PACKED_FLOAT = 1 << 12,
+    UNSIGNED_INT64 = 1 << 13,
     SIGNED_TYPES = BYTE | SHORT | INT | PACKED,
     INTEGER_TYPES = BYTE | UNSIGNED_BYTE | SHORT | UNSIGNED_SHORT | INT | UNSIGNED_INT,
     REAL_TYPES = HALF | FLOAT | DOUBLE,
@@ -34,6 +35,8 @@ static type_set classify(GLenum type) {
         return FLOAT;
     case GL_DOUBLE:
         return DOUBLE;
+    case GL_UNSIGNED_INT64_ARB:
+        return UNSIGNED_INT64;
     case GL_FIXED:
         return FIXED;
     case GL_INT_2_10_10_10_REV:
@@ -75,7 +78,7 @@ static format_choice choice_for(uint32_t attribute, gl_attribute_reading reading
     if (attribute >= GL_ATTRIBUTE_TEX_COORD)
         return (format_choice){SHORT | INT | REAL_TYPES | PACKED_TYPES, 1, 4};
     if (reading == GL_READ_AS_INTEGER || reading == GL_READ_AS_DOUBLE)
-        return (format_choice){reading == GL_READ_AS_INTEGER ? INTEGER_TYPES : DOUBLE, 1, 4};
+        return (format_choice){reading == GL_READ_AS_INTEGER ? INTEGER_TYPES : DOUBLE | UNSIGNED_INT64, 1, 4};
     return (format_choice){INTEGER_TYPES | REAL_TYPES | FIXED | PACKED_TYPES | PACKED_FLOAT, 1, 4, true};
 }
 

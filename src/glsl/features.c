@@ -17,6 +17,7 @@ const glsl_extension glsl_extensions[] = {
     {"GL_ARB_ES3_1_compatibility", 110, 0, {GLSL_INTEGER_MIX, GLSL_HELPER_INVOCATION, GLSL_FLOAT_EXCHANGE}},
     {"GL_ARB_arrays_of_arrays", 110, 0, {GLSL_ARRAYS_OF_ARRAYS}},
     {"GL_ARB_compatibility", 140, 0, {GLSL_COMPATIBILITY}},
+    {"GL_ARB_bindless_texture", 130, 0, {GLSL_BINDLESS, GLSL_LAYOUT}},
     {"GL_ARB_compute_shader", 110, 0, {GLSL_COMPUTE, GLSL_LAYOUT, GLSL_BUFFER_ATOMICS}},
     {"GL_ARB_conservative_depth", 110, 0, {GLSL_CONSERVATIVE_DEPTH, GLSL_LAYOUT}},
     {"GL_ARB_cull_distance", 130, 0, {GLSL_CULL_DISTANCE}},

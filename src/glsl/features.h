@@ -123,6 +123,7 @@
     X(FLOAT_EXCHANGE, 450, 0, 310, 0) \
     X(GROUP_VOTE_ARB, 0, 0, 0, 0) \
     X(BALLOT_ARB, 0, 0, 0, 0) \
+    X(BINDLESS, 0, 0, 0, 0) \
     X(STENCIL_EXPORT_ARB, 0, 0, 0, 0) \
     X(STENCIL_EXPORT_AMD, 0, 0, 0, 0) \
     X(TRINARY_MINMAX, 0, 0, 0, 0) \

@@ -2,7 +2,7 @@
 #include "glsl/builtin/variables.h"
 #include "glsl/linker.h"
 
-static const uint32_t required_slots[IR_STAGE_COUNT] = {
+static const uint64_t required_slots[IR_STAGE_COUNT] = {
     [IR_STAGE_TESS_CONTROL] = GLSL_SLOT(VERTICES),
     [IR_STAGE_TESS_EVALUATION] = GLSL_SLOT(PRIMITIVE),
     [IR_STAGE_GEOMETRY] = GLSL_SLOT(PRIMITIVE) | GLSL_SLOT(OUTPUT_PRIMITIVE) | GLSL_SLOT(MAX_VERTICES),
@@ -57,17 +57,17 @@ void glsl_link_layout(glsl_linker *linker, const ir_stage_info *geometry) {
     bool takes_parameters = false;
     for (uint32_t i = 0; i < linker->unit_count; i++) {
         const glsl_unit *unit = linker->units[i].unit;
-        uint32_t conflicts = glsl_layout_merge(&linker->layout, &unit->layout);
+        uint64_t conflicts = glsl_layout_merge(&linker->layout, &unit->layout);
         if (conflicts)
-            glsl_link_error(linker, "the shaders disagree about %s", glsl_layout_slot_name(__builtin_ctz(conflicts)));
+            glsl_link_error(linker, "the shaders disagree about %s", glsl_layout_slot_name(__builtin_ctzll(conflicts)));
         takes_parameters |= unit->language.has[GLSL_GEOMETRY_SHADER4];
         linker->has_precise |= unit->has_precise;
     }
     if (linker->stage == IR_STAGE_GEOMETRY && geometry && takes_parameters)
         adopt_program_parameters(linker, geometry);
-    uint32_t missing = required_slots[linker->stage] & ~linker->layout.set;
+    uint64_t missing = required_slots[linker->stage] & ~linker->layout.set;
     if (missing)
-        glsl_link_error(linker, "no layout declares %s", glsl_layout_slot_name(__builtin_ctz(missing)));
+        glsl_link_error(linker, "no layout declares %s", glsl_layout_slot_name(__builtin_ctzll(missing)));
     for (uint32_t i = 0; linker->unit_count > 1 && i < linker->unit_count; i++)
         check_redeclarations(linker, linker->units[i].unit);
 }

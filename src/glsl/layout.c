@@ -19,6 +19,10 @@ static const glsl_layout_word words[] = {
     {"xfb_buffer", GLSL_SLOT_XFB_BUFFER, GLSL_TAKES_VALUE, GLSL_ENHANCED_LAYOUTS},
     {"xfb_offset", GLSL_SLOT_XFB_OFFSET, GLSL_TAKES_VALUE, GLSL_ENHANCED_LAYOUTS},
     {"xfb_stride", GLSL_SLOT_XFB_STRIDE, GLSL_TAKES_VALUE, GLSL_ENHANCED_LAYOUTS},
+    {"bindless_sampler", GLSL_SLOT_BINDLESS_SAMPLER, true, GLSL_BINDLESS},
+    {"bound_sampler", GLSL_SLOT_BINDLESS_SAMPLER, false, GLSL_BINDLESS},
+    {"bindless_image", GLSL_SLOT_BINDLESS_IMAGE, true, GLSL_BINDLESS},
+    {"bound_image", GLSL_SLOT_BINDLESS_IMAGE, false, GLSL_BINDLESS},
     {"origin_upper_left", GLSL_SLOT_ORIGIN_UPPER_LEFT, true, GLSL_COORD_CONVENTIONS},
     {"pixel_center_integer", GLSL_SLOT_PIXEL_CENTER_INTEGER, true, GLSL_COORD_CONVENTIONS},
     {"depth_any", GLSL_SLOT_DEPTH, 1, GLSL_CONSERVATIVE_DEPTH},
@@ -132,11 +136,11 @@ const char *glsl_layout_slot_name(glsl_layout_slot slot) {
     return names[slot];
 }
 
-uint32_t glsl_layout_merge(glsl_layout *into, const glsl_layout *from) {
-    uint32_t conflicts = 0;
+uint64_t glsl_layout_merge(glsl_layout *into, const glsl_layout *from) {
+    uint64_t conflicts = 0;
     UTIL_FOR_EACH_BIT(slot, from->set) {
         if (glsl_layout_get(into, slot, from->values[slot]) != from->values[slot])
-            conflicts |= 1u << slot;
+            conflicts |= UINT64_C(1) << slot;
         glsl_layout_put(into, slot, from->values[slot]);
     }
     return conflicts;

@@ -17,6 +17,8 @@
     X(PACKING, "a block layout") \
     X(ROW_MAJOR, "a matrix order") \
     X(FORMAT, "an image format") \
+    X(BINDLESS_SAMPLER, "bindless_sampler or bound_sampler") \
+    X(BINDLESS_IMAGE, "bindless_image or bound_image") \
     X(ORIGIN_UPPER_LEFT, "origin_upper_left") \
     X(PIXEL_CENTER_INTEGER, "pixel_center_integer") \
     X(DEPTH, "a depth layout") \
@@ -39,9 +41,9 @@
 
 #define GLSL_LAYOUT_SLOT_AS_ID(name, ...) GLSL_SLOT_##name,
 typedef enum { GLSL_LAYOUT_SLOT_LIST(GLSL_LAYOUT_SLOT_AS_ID) GLSL_SLOT_COUNT } glsl_layout_slot;
-#define GLSL_SLOT(name) (1u << GLSL_SLOT_##name)
+#define GLSL_SLOT(name) (UINT64_C(1) << GLSL_SLOT_##name)
 
-_Static_assert(GLSL_SLOT_COUNT <= 32, "a set of slots is one word");
+_Static_assert(GLSL_SLOT_COUNT <= 64, "a set of slots is one word");
 
 typedef enum { GLSL_PACKING_SHARED, GLSL_PACKING_PACKED, GLSL_PACKING_STD140, GLSL_PACKING_STD430 } glsl_packing;
 
@@ -49,7 +51,7 @@ typedef enum { GLSL_PACKING_SHARED, GLSL_PACKING_PACKED, GLSL_PACKING_STD140, GL
 enum { GLSL_ISOLINES = IR_PATCHES + 1 };
 
 typedef struct {
-    uint32_t set; /* a bit for each slot */
+    uint64_t set; /* a bit for each slot */
     int32_t values[GLSL_SLOT_COUNT];
 } glsl_layout;
 
@@ -68,7 +70,7 @@ const glsl_layout_word *glsl_layout_word_for(glsl_layout_slot slot, int32_t valu
 const char *glsl_layout_slot_name(glsl_layout_slot slot);
 
 /* Adds `from` to `into`, and returns a bit for each slot where they differed. */
-uint32_t glsl_layout_merge(glsl_layout *into, const glsl_layout *from);
+uint64_t glsl_layout_merge(glsl_layout *into, const glsl_layout *from);
 
 /* Of a geometry shader's input or a mesh shader's output; 0 for a type that is neither. */
 uint32_t glsl_primitive_vertices(int32_t primitive);
@@ -82,6 +84,6 @@ static inline int32_t glsl_layout_get(const glsl_layout *layout, glsl_layout_slo
 }
 
 static inline void glsl_layout_put(glsl_layout *layout, glsl_layout_slot slot, int32_t value) {
-    layout->set |= 1u << slot;
+    layout->set |= UINT64_C(1) << slot;
     layout->values[slot] = value;
 }

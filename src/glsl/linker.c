@@ -60,6 +60,7 @@ static void merge_qualifiers(glsl_linker *linker, glsl_variable *kept, const gls
     merge_number(linker, name, "location", &a->location, b->location);
     merge_number(linker, name, "component", &a->component, b->component);
     merge_number(linker, name, "index", &a->index, b->index);
+    a->bindless |= b->bindless;
     merge_number(linker, name, "binding", &a->binding, b->binding);
     merge_number(linker, name, "offset", &a->offset, b->offset);
     merge_number(linker, name, "xfb_offset", &a->xfb_offset, b->xfb_offset);

@@ -63,7 +63,10 @@ glsl_contents glsl_contents_of(const glsl_type *type) {
     if (glsl_is(type, GLSL_AGGREGATE_KINDS))
         return ((const aggregate *)type)->contents;
     uint32_t leaves = (uint32_t)type->rows * type->columns;
-    return (glsl_contents){glsl_is(type, GLSL_BASIC_KINDS) ? leaves : 0, leaves, 0, (uint16_t)(1u << type->kind)};
+    return (glsl_contents){.components = glsl_is(type, GLSL_BASIC_KINDS | GLSL_HANDLE_KINDS) ? leaves : 0,
+                           .leaves = leaves,
+                           .opaques = glsl_is(type, GLSL_OPAQUE_KINDS),
+                           .kinds = (uint16_t)(1u << type->kind)};
 }
 
 const glsl_type *glsl_array_type(util_arena *arena, const glsl_type *element, uint32_t length) {
@@ -72,6 +75,7 @@ const glsl_type *glsl_array_type(util_arena *arena, const glsl_type *element, ui
     array->contents = glsl_contents_of(element);
     array->contents.components = saturate((uint64_t)array->contents.components * length);
     array->contents.leaves = saturate((uint64_t)array->contents.leaves * UTIL_MAX(length, 1));
+    array->contents.opaques = saturate((uint64_t)array->contents.opaques * UTIL_MAX(length, 1));
     array->contents.kinds |= GLSL_KIND(ARRAY);
     array->contents.depth++;
     array->contents.unsized |= length == 0;
@@ -88,6 +92,7 @@ const glsl_type *glsl_record_type(util_arena *arena, ir_kind kind, const char *n
         starts[i] = total.components;
         total.components = saturate((uint64_t)total.components + member.components);
         total.leaves = saturate((uint64_t)total.leaves + member.leaves);
+        total.opaques = saturate((uint64_t)total.opaques + member.opaques);
         total.members = saturate((uint64_t)total.members + member.members + 1);
         total.kinds |= member.kinds;
         total.depth = (uint8_t)UTIL_MAX(total.depth, member.depth + 1);

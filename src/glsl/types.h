@@ -14,8 +14,9 @@ enum {
 
 /* What a type holds at any depth. Counts stop growing just past their limits. */
 typedef struct {
-    uint32_t components; /* scalars; opaque types have none */
+    uint32_t components; /* scalars and handles; atomic counters have none */
     uint32_t leaves;     /* scalars and opaque values */
+    uint32_t opaques;
     uint32_t members;
     uint16_t kinds; /* a bit for each ir_kind */
     uint8_t depth;
@@ -28,8 +29,9 @@ enum {
     GLSL_FLOAT_KINDS = GLSL_KIND(FLOAT) | GLSL_KIND(DOUBLE),
     GLSL_NUMBER_KINDS = GLSL_INTEGER_KINDS | GLSL_FLOAT_KINDS,
     GLSL_BASIC_KINDS = GLSL_NUMBER_KINDS | GLSL_KIND(BOOL),
-    GLSL_64_BIT_KINDS = GLSL_KIND(DOUBLE) | GLSL_KIND(INT64) | GLSL_KIND(UINT64),
-    GLSL_OPAQUE_KINDS = GLSL_KIND(SAMPLER) | GLSL_KIND(IMAGE) | GLSL_KIND(ATOMIC_COUNTER),
+    GLSL_HANDLE_KINDS = GLSL_KIND(SAMPLER) | GLSL_KIND(IMAGE),
+    GLSL_64_BIT_KINDS = GLSL_KIND(DOUBLE) | GLSL_KIND(INT64) | GLSL_KIND(UINT64) | GLSL_HANDLE_KINDS,
+    GLSL_OPAQUE_KINDS = GLSL_HANDLE_KINDS | GLSL_KIND(ATOMIC_COUNTER),
     GLSL_AGGREGATE_KINDS = GLSL_KIND(ARRAY) | GLSL_KIND(STRUCT) | GLSL_KIND(BLOCK),
 };
 
@@ -63,6 +65,11 @@ uint32_t glsl_member_start(const glsl_type *record, uint32_t member);
 
 /* Of a built-in type: the first feature that it needs and `language` lacks, or else GLSL_ALWAYS. */
 glsl_feature glsl_type_missing_feature(const glsl_type *type, const glsl_language *language);
+
+/* Those that can only be uniforms and `in` parameters. ARB_bindless_texture makes the others ordinary values. */
+static inline uint32_t glsl_uniform_only_kinds(const glsl_language *language) {
+    return language->has[GLSL_BINDLESS] ? GLSL_KIND(ATOMIC_COUNTER) : GLSL_OPAQUE_KINDS;
+}
 
 /* GLSL 4.60 §4.1.10. */
 bool glsl_kind_converts(const glsl_language *language, ir_kind from, ir_kind to);

@@ -145,7 +145,7 @@ static extent measure(const ir_data_type *type, ir_layout layout, bool row_major
         return repeat(type, pad(measure(type->element, layout, row_major), layout), type->length);
     if (ir_data_type_is_record(type))
         return pad(measure_members(type, type->length, layout, row_major), layout);
-    if (ir_kind_is_opaque(type->kind) || type->kind == IR_KIND_VOID)
+    if (type->kind == IR_KIND_ATOMIC_COUNTER || type->kind == IR_KIND_VOID)
         return (extent){0, 4};
     if (type->columns <= 1)
         return measure_vector(type->kind, type->rows, layout);

@@ -40,6 +40,7 @@ typedef struct {
     uint8_t memory;         /* ir_memory_qualifier bits */
     uint8_t precision;      /* 0 for none, then lowp, mediump and highp */
     uint16_t format;        /* an image's, by GL's name for it, or 0 */
+    bool bindless;          /* a uniform's or parameter's samplers or images may be given handles */
     bool invariant, patch, row_major, per_primitive, per_task;
 } ir_qualifiers;
 
@@ -66,7 +67,7 @@ struct ir_data_type {
 };
 
 typedef enum {
-    IR_LAYOUT_TIGHT, /* the default block, and the dwords of inputs and outputs: no padding; opaque types take none */
+    IR_LAYOUT_TIGHT, /* the default block, and the dwords of inputs and outputs: no padding; counters take none */
     IR_LAYOUT_STD140,
     IR_LAYOUT_STD430,
 } ir_layout;
@@ -95,12 +96,13 @@ static inline bool ir_data_type_is_record(const ir_data_type *type) {
     return type->kind == IR_KIND_STRUCT || type->kind == IR_KIND_BLOCK;
 }
 
-static inline bool ir_kind_is_opaque(ir_kind kind) {
-    return kind == IR_KIND_SAMPLER || kind == IR_KIND_IMAGE || kind == IR_KIND_ATOMIC_COUNTER;
+/* As a value, one of these is 64 bits: the number of a unit, or a bindless handle. */
+static inline bool ir_kind_is_handle(ir_kind kind) {
+    return kind == IR_KIND_SAMPLER || kind == IR_KIND_IMAGE;
 }
 
 static inline bool ir_kind_is_64_bit(ir_kind kind) {
-    return kind == IR_KIND_DOUBLE || kind == IR_KIND_INT64 || kind == IR_KIND_UINT64;
+    return kind == IR_KIND_DOUBLE || kind == IR_KIND_INT64 || kind == IR_KIND_UINT64 || ir_kind_is_handle(kind);
 }
 
 /* What is left under every array dimension, and how many of those there are: 1 for what is no array. */

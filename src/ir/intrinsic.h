@@ -164,6 +164,16 @@ typedef struct {
     ir_value sources[IR_MAX_SOURCES];
 } ir_intrinsic;
 
+/* As the index of a TEXTURE or IMAGE: its IR_SOURCE_SAMPLER_OFFSET is then the low half of a handle. That is a number
+ * with IR_HANDLE_BIT set, or else the number of a unit. */
+#define IR_BY_HANDLE UINT32_MAX
+#define IR_HANDLE_BIT 0x80000000u
+
+static inline bool ir_intrinsic_takes_handle(const ir_intrinsic *intrinsic) {
+    return (intrinsic->op == IR_INTRINSIC_TEXTURE || intrinsic->op == IR_INTRINSIC_IMAGE) &&
+           intrinsic->index == IR_BY_HANDLE;
+}
+
 void ir_emit_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results);
 
 /* Emits what stands for `intrinsic`, whose sources are values of `b`, and fills in `results`. */

@@ -35,6 +35,10 @@ void ir_call_routine(ir_builder *b, const ir_routine_call *call, ir_value *resul
     }
 }
 
+uint32_t ir_routine_active_lanes(const void *second) {
+    return ((const exchange *)second)->active_lanes;
+}
+
 void ir_begin_routine(ir_builder *b) {
     ir_value active = ir_load_field(b, IR_I32, ir_parameter(b, 1), offsetof(exchange, active_lanes));
     ir_value lane = ir_lane_index(b);

@@ -1,8 +1,9 @@
 /* ir/routine.h: calls from one compiled function to another that is only known at run time.
  *
- * A routine is a function that does not suspend, compiled by itself for as many lanes as its callers. It gets one
- * pointer and some values for each lane, and gives values back. The caller's active lanes are its own, and the others
- * bring their arguments too, for derivatives. Values travel through memory, and the caller saves its registers. */
+ * A routine is a function that does not suspend, compiled by itself for enough lanes to hold the active ones. It gets
+ * one pointer and some values for each lane, and gives values back. The caller's active lanes are its own, and the
+ * others bring their arguments too, for derivatives. Values travel through memory, and the caller saves its registers.
+ */
 #pragma once
 
 #include "ir/builder.h"
@@ -18,6 +19,9 @@ typedef struct {
 
 /* Fills in `results` where a type is given. */
 void ir_call_routine(ir_builder *b, const ir_routine_call *call, ir_value *results);
+
+/* For C that stands in for a routine, and chooses the one to hand its `second` pointer to. A bit for each lane. */
+uint32_t ir_routine_active_lanes(const void *second);
 
 /* A routine's whole body goes between these. */
 void ir_begin_routine(ir_builder *b);

@@ -29,6 +29,13 @@ static void note_block_extent(ir_usage *usage, const ir_function *function, cons
     *dwords = (uint16_t)UTIL_CLAMP(offset->immediate / 4 + load->result_count, *dwords, UINT16_MAX);
 }
 
+static void note_sampler(ir_usage *usage, const ir_intrinsic *access, uint32_t *bindings) {
+    if (ir_intrinsic_takes_handle(access))
+        usage->uses_handles = true;
+    else
+        *bindings |= bits_reached(access, access->sources[IR_SOURCE_SAMPLER_OFFSET]);
+}
+
 static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrinsic) {
     ir_usage *usage = &shader->usage;
     bool is_fragment = shader->info.stage == IR_STAGE_FRAGMENT;
@@ -58,7 +65,7 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
         usage->streams |= 1u << intrinsic->index;
         break;
     case IR_INTRINSIC_IMAGE:
-        usage->images |= bits_reached(intrinsic, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET]);
+        note_sampler(usage, intrinsic, &usage->images);
         usage->has_side_effects |= intrinsic->mode == IR_IMAGE_STORE || intrinsic->mode == IR_IMAGE_ATOMIC;
         break;
     case IR_INTRINSIC_LOAD_SYSTEM_VALUE:
@@ -83,7 +90,8 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
         usage->storage_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
         break;
     case IR_INTRINSIC_TEXTURE:
-        usage->textures |= bits_reached(intrinsic, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET]);
+        note_sampler(usage, intrinsic, &usage->textures);
+        usage->swizzles_quads |= intrinsic->mode == IR_TEXTURE_SAMPLE && ir_intrinsic_takes_handle(intrinsic);
         usage->swizzles_quads |= intrinsic->mode == IR_TEXTURE_QUERY_LOD;
         usage->uses_quads |= intrinsic->mode == IR_TEXTURE_SAMPLE || intrinsic->mode == IR_TEXTURE_QUERY_LOD;
         break;

@@ -155,6 +155,7 @@ typedef struct {
     uint32_t instruction_count;
     bool swizzles_quads; /* whatever its samplers' state */
     bool has_loops;
+    bool uses_handles;  /* of textures or images */
     bool reads_outputs; /* in a fragment shader, what the target holds */
     bool interpolates_linearly, interpolates_at_centroid;
 } ir_usage;

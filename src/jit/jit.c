@@ -53,6 +53,10 @@ bool jit_resume(const jit_code *code, void *frame) {
 
 static _Thread_local bool has_dropped_run;
 
+void jit_note_dropped_run(void) {
+    has_dropped_run = true;
+}
+
 bool jit_take_dropped_run(void) {
     bool has_dropped = has_dropped_run;
     has_dropped_run = false;

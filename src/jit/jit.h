@@ -31,5 +31,6 @@ bool jit_resume(const jit_code *code, void *frame);
 
 /* True, once, if a jit_run on this thread did nothing because there was no memory for its frame. */
 bool jit_take_dropped_run(void);
+void jit_note_dropped_run(void); /* for C that generated code calls, when it runs out of memory */
 
 const char *jit_instruction_set(void); /* "AVX2", or "interpreter" */

@@ -89,7 +89,7 @@ static void emit_size(ir_builder *b, ir_value image, const ir_intrinsic *query, 
 void kernel_emit_image(ir_builder *b, const kernel_texture_key *key, ir_value image, ir_value may_write,
                        const ir_intrinsic *intrinsic, ir_value *results) {
     kernel_emit_nothing(b, intrinsic, results);
-    if (!key->layout.size_bytes)
+    if (key->target != KERNEL_TARGET_IMAGE)
         return;
     if (intrinsic->mode == IR_IMAGE_SIZE) {
         emit_size(b, image, intrinsic, results);

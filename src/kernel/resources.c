@@ -1,15 +1,19 @@
 #include "kernel/resources.h"
 
+#include "ir/routine.h"
 #include "kernel/checked_memory.h"
+#include "kernel/routine.h"
+
+/* Once a kernel has this many instructions, which is some 30 mipmapped lookups, any more of those are calls. */
+enum { INLINING_BUDGET = 8192 };
 
 typedef struct {
     const kernel_resource_access *access;
     const ir_intrinsic *intrinsic;
-    const kernel_texture_key *keys; /* of the textures or images; NULL for blocks */
-    const kernel_texture_key *texture_key;
+    const kernel_texture_key *key; /* of a texture or image */
 } request;
 
-/* `index` is the binding's, and the same in every lane. */
+/* `index` is the binding's, or a handle, and the same in every lane. */
 typedef void binding_emitter(ir_builder *b, const request *r, ir_value index, ir_value *results);
 
 static ir_value emit_element(ir_builder *b, const request *r, size_t array_field, size_t element_bytes,
@@ -39,71 +43,105 @@ static void emit_block_access(ir_builder *b, const request *r, ir_value index, i
         kernel_emit_checked_access(b, &memory, r->intrinsic, results);
 }
 
+static ir_value emit_texture(ir_builder *b, const request *r, ir_value index) {
+    return emit_element(b, r, offsetof(kernel_resources, textures), sizeof(kernel_texture), index);
+}
+
+static ir_value emit_image(ir_builder *b, const request *r, ir_value index) {
+    return emit_element(b, r, offsetof(kernel_resources, images), sizeof(kernel_image), index);
+}
+
 static void emit_texture_access(ir_builder *b, const request *r, ir_value index, ir_value *results) {
-    ir_value texture = emit_element(b, r, offsetof(kernel_resources, textures), sizeof(kernel_texture), index);
-    kernel_emit_texture(b, r->texture_key, texture, r->intrinsic, results);
+    kernel_emit_texture(b, r->key, emit_texture(b, r, index), r->intrinsic, results);
 }
 
 static void emit_image_access(ir_builder *b, const request *r, ir_value index, ir_value *results) {
-    ir_value image = emit_element(b, r, offsetof(kernel_resources, images), sizeof(kernel_image), index);
-    kernel_emit_image(b, r->texture_key, image, r->access->may_write, r->intrinsic, results);
+    kernel_emit_image(b, r->key, emit_image(b, r, index), r->access->may_write, r->intrinsic, results);
 }
 
-/* GLSL wants lanes to agree on which element of an array of bindings they use. Taking one element at a time until every
- * lane is served costs little when they do, and is right when they do not. */
-static void emit_for_each_element(ir_builder *b, const request *r, binding_emitter *emit, ir_value offset,
-                                  const ir_var *results) {
-    ir_value values[4];
-    ir_label loop = ir_begin_loop(b);
-    ir_value chosen = ir_read_first_lane(b, offset);
-    ir_begin_if(b, ir_ieq(b, offset, chosen));
-    ir_value in_range = ir_umin(b, chosen, ir_u32(b, r->intrinsic->extent - 1));
-    emit(b, r, ir_iadd(b, in_range, ir_u32(b, r->intrinsic->index)), values);
-    for (uint32_t i = 0; i < r->intrinsic->result_count; i++)
-        ir_set(b, results[i], ir_bitcast(b, r->intrinsic->type, values[i]));
-    ir_leave(b, loop);
-    ir_end_if(b);
-    ir_end_loop(b);
+static void emit_routine_access(ir_builder *b, const request *r, ir_value index, ir_value *results) {
+    ir_value descriptor = r->intrinsic->op == IR_INTRINSIC_IMAGE ? emit_image(b, r, index) : emit_texture(b, r, index);
+    kernel_emit_routine_call(b, descriptor, r->access->may_write, r->intrinsic, results);
 }
 
-/* Elements with equal keys share their code. */
-static void emit_keyed_array(ir_builder *b, request *r, binding_emitter *emit, ir_value offset, const ir_var *results) {
-    const kernel_texture_key *keys = &r->keys[r->intrinsic->index];
-    uint32_t all = UINT32_MAX >> (32 - r->intrinsic->extent);
-    for (uint32_t remaining = all; remaining;) {
-        r->texture_key = &keys[__builtin_ctz(remaining)];
-        uint32_t alike = 0;
-        UTIL_FOR_EACH_BIT(element, remaining) {
-            if (!memcmp(&keys[element], r->texture_key, sizeof *keys))
-                alike |= 1u << element;
-        }
-        remaining &= ~alike;
-        ir_value bit = ir_shl(b, ir_u32(b, 1), offset);
-        ir_value member = ir_iand(b, bit, ir_u32(b, alike));
-        ir_begin_if(b, alike == all ? ir_bool(b, true) : ir_ine(b, member, ir_u32(b, 0)));
-        emit_for_each_element(b, r, emit, offset, results);
-        ir_end_if(b);
-    }
+static void emit_handle_access(ir_builder *b, const request *r, ir_value handle, ir_value *results) {
+    ir_value kind = ir_ushr(b, handle, ir_u32(b, util_log2(IR_HANDLE_BIT)));
+    ir_value table = emit_element(b, r, offsetof(kernel_resources, descriptors), sizeof(kernel_descriptor_table), kind);
+    ir_value of_unit = ir_iadd(b, handle, handle);
+    of_unit = ir_iadd(b, of_unit, ir_u32(b, r->intrinsic->op == IR_INTRINSIC_IMAGE));
+    ir_value of_handle = ir_iand(b, handle, ir_u32(b, ~IR_HANDLE_BIT));
+    ir_value index = ir_select(b, ir_ieq(b, kind, ir_u32(b, 0)), of_unit, of_handle);
+    index = ir_umin(b, index, ir_load_field(b, IR_I32, table, offsetof(kernel_descriptor_table, count)));
+
+    ir_value entries = ir_load_field(b, IR_PTR, table, offsetof(kernel_descriptor_table, entries));
+    ir_value offset = ir_imul(b, index, ir_u32(b, sizeof(void *)));
+    ir_value descriptor = ir_load(b, IR_PTR, (ir_memory){entries, offset, 0, IR_ACCESS_TABLE});
+    kernel_emit_routine_call(b, descriptor, r->access->may_write, r->intrinsic, results);
 }
 
-static void emit_binding(ir_builder *b, request *r, binding_emitter *emit, ir_value offset, ir_value *results) {
+/* GLSL wants lanes to agree on which binding or handle they use. Taking one at a time until every lane is served costs
+ * little when they do, and is right when they do not. */
+static void emit_for_each_choice(ir_builder *b, const request *r, binding_emitter *emit, ir_value choice,
+                                 ir_value *results) {
     const ir_intrinsic *intrinsic = r->intrinsic;
-    uint64_t known = 0;
-    if (offset == IR_NONE || intrinsic->extent <= 1 || ir_match_constant(b, offset, &known)) {
-        uint32_t index = intrinsic->index + (known < intrinsic->extent ? known : 0);
-        r->texture_key = r->keys ? &r->keys[index] : NULL;
-        emit(b, r, ir_u32(b, index), results);
-        return;
-    }
     ir_var variables[4];
     for (uint32_t i = 0; i < intrinsic->result_count; i++)
         variables[i] = ir_new_var(b, intrinsic->type);
-    if (r->keys)
-        emit_keyed_array(b, r, emit, offset, variables);
-    else
-        emit_for_each_element(b, r, emit, offset, variables);
+    ir_value chosen, values[4];
+    ir_label each = ir_begin_each_value(b, choice, &chosen);
+    if (!ir_intrinsic_takes_handle(intrinsic)) {
+        ir_value in_range = ir_umin(b, chosen, ir_u32(b, intrinsic->extent - 1));
+        chosen = ir_iadd(b, in_range, ir_u32(b, intrinsic->index));
+    }
+    emit(b, r, chosen, values);
+    for (uint32_t i = 0; i < intrinsic->result_count; i++)
+        ir_set(b, variables[i], ir_bitcast(b, intrinsic->type, values[i]));
+    ir_end_each_value(b, each);
     for (uint32_t i = 0; i < intrinsic->result_count; i++)
         results[i] = ir_get(b, variables[i]);
+}
+
+/* False, giving the index of the one binding that the intrinsic can reach, unless `offset` chooses among several. */
+static bool chooses_at_run_time(ir_builder *b, const ir_intrinsic *intrinsic, ir_value offset, uint32_t *index) {
+    uint64_t known = 0;
+    bool chooses = offset != IR_NONE && intrinsic->extent > 1 && !ir_match_constant(b, offset, &known);
+    *index = intrinsic->index + (known < intrinsic->extent ? known : 0);
+    return chooses;
+}
+
+static void emit_block(ir_builder *b, const request *r, ir_value *results) {
+    uint32_t index;
+    if (chooses_at_run_time(b, r->intrinsic, r->intrinsic->sources[1], &index))
+        emit_for_each_choice(b, r, emit_block_access, r->intrinsic->sources[1], results);
+    else
+        emit_block_access(b, r, ir_u32(b, index), results);
+}
+
+static bool keys_are_equal(const kernel_texture_key *keys, uint32_t count) {
+    return memcmp(keys, keys + 1, (count - 1) * sizeof *keys) == 0;
+}
+
+static void emit_sampler(ir_builder *b, request *r, ir_value *results) {
+    const ir_intrinsic *intrinsic = r->intrinsic;
+    ir_value offset = intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET];
+    if (ir_intrinsic_takes_handle(intrinsic)) {
+        emit_for_each_choice(b, r, emit_handle_access, offset, results);
+        return;
+    }
+    const kernel_shader_key *shader = r->access->key;
+    bool is_image = intrinsic->op == IR_INTRINSIC_IMAGE;
+    uint32_t index;
+    bool chooses = chooses_at_run_time(b, intrinsic, offset, &index);
+    r->key = &shader->textures[index + (is_image ? shader->first_image : 0)];
+
+    binding_emitter *emit = is_image ? emit_image_access : emit_texture_access;
+    bool is_costly = !is_image && kernel_texture_needs_lod(r->key) && ir_builder_size(b) > INLINING_BUDGET;
+    if (is_costly || (chooses && !keys_are_equal(r->key, intrinsic->extent)))
+        emit = emit_routine_access;
+    if (chooses)
+        emit_for_each_choice(b, r, emit, offset, results);
+    else
+        emit(b, r, ir_u32(b, index), results);
 }
 
 static void emit_constant(ir_builder *b, const request *r, ir_value *results) {
@@ -125,15 +163,11 @@ bool kernel_emit_resource(ir_builder *b, const kernel_resource_access *access, c
     case IR_INTRINSIC_STORE_STORAGE:
     case IR_INTRINSIC_ATOMIC_STORAGE:
     case IR_INTRINSIC_STORAGE_LENGTH:
-        emit_binding(b, &r, emit_block_access, intrinsic->sources[1], results);
+        emit_block(b, &r, results);
         return true;
     case IR_INTRINSIC_IMAGE:
-        r.keys = access->key->textures + access->key->first_image;
-        emit_binding(b, &r, emit_image_access, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET], results);
-        return true;
     case IR_INTRINSIC_TEXTURE:
-        r.keys = access->key->textures;
-        emit_binding(b, &r, emit_texture_access, intrinsic->sources[IR_SOURCE_SAMPLER_OFFSET], results);
+        emit_sampler(b, &r, results);
         return true;
     default:
         return false;

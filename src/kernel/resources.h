@@ -10,12 +10,24 @@ typedef struct {
     uint64_t zeros_offset; /* of 16 bytes of zeros */
 } kernel_buffer;
 
+/* Each entry points to a kernel_texture or a kernel_image. There is one more, for every index from `count` on. */
+typedef struct {
+    const void *const *entries;
+    size_t count;
+} kernel_descriptor_table;
+
+/* What a handle leads to. Texture unit n is entry 2n of the units, and image unit n the entry after it. */
+typedef struct {
+    kernel_descriptor_table units, handles;
+} kernel_descriptors;
+
 /* Read by generated code. Each array is as long as the shader needs. */
 typedef struct {
     const void *constants;
     const kernel_buffer *uniform_blocks, *storage_blocks;
     const kernel_texture *textures;
     const kernel_image *images;
+    const kernel_descriptors *descriptors;
 } kernel_resources;
 
 /* The last member of a kernel's key, so that the key can end after the textures in use. */

@@ -28,7 +28,7 @@ typedef struct {
 /* Compared as bytes. What cannot affect a result is zero. */
 typedef struct {
     format_layout layout; /* no format for an incomplete texture */
-    uint8_t target;       /* ir_texture_target */
+    uint8_t target;       /* ir_texture_target, or KERNEL_TARGET_IMAGE */
     uint8_t swizzle[4];
     uint8_t wrap[3];
     uint8_t mag_filter, min_filter, mip_filter;
@@ -39,7 +39,7 @@ typedef struct {
     bool is_huge;    /* 2 GiB or more: offsets have 64 bits, and slice strides count KERNEL_HUGE_STRIDE_BYTES */
 } kernel_texture_key;
 
-enum { KERNEL_SUBTEXEL_BITS = 8, KERNEL_HUGE_STRIDE_BYTES = 32 };
+enum { KERNEL_TARGET_IMAGE = IR_TARGET_COUNT, KERNEL_SUBTEXEL_BITS = 8, KERNEL_HUGE_STRIDE_BYTES = 32 };
 
 /* Lanes load it as one vector. Along an axis of one texel the stride is zero. */
 typedef struct {
@@ -48,7 +48,8 @@ typedef struct {
 
 /* Read by generated code. */
 typedef struct {
-    _Alignas(32) const uint8_t *texels;
+    _Alignas(32) kernel_texture_key key; /* first, for kernel/routine.h */
+    const uint8_t *texels;
     uint32_t size[3]; /* of the base level, with layers, or whole cubes, after the target's own axes */
     uint32_t level_count;
     uint32_t samples;
@@ -66,7 +67,7 @@ static inline bool kernel_texture_needs_lod(const kernel_texture_key *key) {
     return key->mip_filter != KERNEL_FILTER_NONE || key->min_filter != key->mag_filter || key->anisotropic;
 }
 
-void kernel_describe_texture(const kernel_texture_binding *binding, kernel_texture_key *key, kernel_texture *texture);
+void kernel_describe_texture(const kernel_texture_binding *binding, kernel_texture *texture);
 
 /* `texture` points to a kernel_texture. The intrinsic's index and sampler offset have been dealt with. */
 void kernel_emit_texture(ir_builder *b, const kernel_texture_key *key, ir_value texture, const ir_intrinsic *intrinsic,

@@ -90,7 +90,8 @@ static void describe_levels(const kernel_texture_binding *binding, kernel_textur
     texture->size[2] = kernel_target_is_cube(binding->target) ? base->slices / 6 : base->slices;
 }
 
-void kernel_describe_texture(const kernel_texture_binding *binding, kernel_texture_key *key, kernel_texture *texture) {
+void kernel_describe_texture(const kernel_texture_binding *binding, kernel_texture *texture) {
+    kernel_texture_key *key = &texture->key;
     *key = (kernel_texture_key){0};
     if (!binding->texels || !binding->level_count)
         return;

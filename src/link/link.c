@@ -17,7 +17,7 @@ static void widen(link_range *range, uint32_t first, uint32_t count) {
 
 static void note_use(const ir_intrinsic *intrinsic, void *data) {
     link_unit *unit = data;
-    link_use use = link_use_of(intrinsic->op);
+    link_use use = link_use_of(intrinsic);
     if (use == LINK_USES_NOTHING)
         return;
     link_variable *variable = &unit->variables[intrinsic->variable];

@@ -70,7 +70,7 @@ typedef struct {
     uint32_t stages;          /* a bit for each that uses it */
     const ir_data_type *type; /* of one element; NULL for a buffer and for feedback's markers */
     uint32_t array_size;      /* 1 for what is no array, 0 for an unsized one */
-    bool is_array, row_major, patch, bindable;
+    bool is_array, row_major, patch, bindable, bindless;
     int32_t location, component, index;
     uint32_t location_stride;
 
@@ -133,7 +133,7 @@ typedef struct {
     link_resources resources[LINK_INTERFACE_COUNT];
     link_location *locations;
     uint32_t location_count;
-    /* The default block, laid out tightly, then an int32_t for each sampler and image. It starts as the source says. */
+    /* The default block, laid out tightly. It starts as the source says. */
     uint8_t *values;
     uint32_t value_bytes;
     engine_feedback_layout *feedback; /* NULL if nothing is captured */
@@ -174,7 +174,5 @@ bool link_capture(engine_feedback_layout *layout, uint32_t buffer, uint32_t offs
                   uint32_t count);
 
 static inline uint32_t link_type_dwords(const ir_data_type *basic) {
-    if (ir_kind_is_opaque(basic->kind))
-        return 1;
     return basic->rows * basic->columns * (ir_kind_is_64_bit(basic->kind) ? 2 : 1);
 }

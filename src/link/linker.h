@@ -127,4 +127,4 @@ void link_rewrite_stages(link_linker *linker);
 
 /* What an intrinsic's `variable` and `index` name before linking. */
 typedef enum { LINK_USES_NOTHING, LINK_USES_SLOT, LINK_USES_CONSTANT, LINK_USES_BINDING, LINK_USES_IMAGE } link_use;
-link_use link_use_of(ir_intrinsic_op op);
+link_use link_use_of(const ir_intrinsic *intrinsic);

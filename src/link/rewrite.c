@@ -7,8 +7,10 @@ typedef struct {
     ir_slot_set live_outputs;
 } rewriter;
 
-link_use link_use_of(ir_intrinsic_op op) {
-    switch (op) {
+link_use link_use_of(const ir_intrinsic *intrinsic) {
+    if (ir_intrinsic_takes_handle(intrinsic))
+        return LINK_USES_NOTHING;
+    switch (intrinsic->op) {
     case IR_INTRINSIC_LOAD_INPUT:
     case IR_INTRINSIC_STORE_OUTPUT:
     case IR_INTRINSIC_LOAD_OUTPUT:
@@ -31,7 +33,7 @@ link_use link_use_of(ir_intrinsic_op op) {
 
 /* Returns false if nothing is at the other end of the input or output. */
 static bool relocate(ir_builder *b, const rewriter *state, ir_intrinsic *intrinsic) {
-    link_use use = link_use_of(intrinsic->op);
+    link_use use = link_use_of(intrinsic);
     if (use == LINK_USES_NOTHING)
         return true;
     const link_variable *variable = &state->unit->variables[intrinsic->variable];

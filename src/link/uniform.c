@@ -8,6 +8,7 @@ typedef struct {
     link_variable *views[IR_STAGE_COUNT];
     const uint32_t *initializer;
     int32_t location, binding;
+    bool is_bound; /* in some stage, so that its samplers or images cannot be given handles */
     uint32_t stages;
     uint32_t size_bytes, offset;
 } uniform;
@@ -65,6 +66,7 @@ static void gather(link_linker *linker, link_unit *unit, uniform_list *uniforms)
             *merged = (uniform){declared, .initializer = declared->initializer,
                                 .location = declared->qualifiers.location, .binding = declared->qualifiers.binding};
         merged->views[unit->stage] = variable;
+        merged->is_bound |= variable->used && !declared->qualifiers.bindless;
         merged->stages |= (uint32_t)(variable->used || declared->initializer) << unit->stage;
     }
 }
@@ -101,7 +103,7 @@ static void check_limits(link_linker *linker, const link_unit *unit, const unifo
         const uniform *u = &uniforms->items[i];
         if (!is_stored(u) || !(u->stages >> unit->stage & 1))
             continue;
-        bytes += u->size_bytes;
+        bytes += u->size_bytes - (u->is_bound ? sizeof(uint64_t) * count_opaque(u->declared->type) : 0);
         if (count_opaque(u->declared->type) > LINK_MAX_UNIFORM_COMPONENTS ||
             ir_data_type_count_kind(u->declared->type, IR_KIND_ATOMIC_COUNTER) > LINK_MAX_COUNTERS)
             link_fail(linker, "uniform `%s` has too many elements", u->declared->name);
@@ -182,7 +184,6 @@ static void place_in_stage(link_linker *linker, link_unit *unit, const uniform_l
 
 typedef struct {
     const uniform *of;
-    uint32_t opaque_offset; /* the next that is free in the program's values */
     uint32_t samplers_before, images_before, elements_before;
 } listing;
 
@@ -196,17 +197,16 @@ static void point_stages_at(link_linker *linker, const uniform *of, const link_r
         link_range used = is_image ? variable->images : variable->bindings;
         link_opaque *table = (is_image ? unit->linked->images : unit->linked->textures) + used.index;
         for (uint32_t i = UTIL_MAX(used.first, first); i < UTIL_MIN(used.end, first + resource->array_size); i++)
-            table[i - used.first] = (link_opaque){resource->value_offset + 4 * (i - first), resource->type};
+            table[i - used.first] = (link_opaque){resource->value_offset + 8 * (i - first), resource->type};
     }
 }
 
 static void list_opaque(link_linker *linker, listing *at, link_resource *resource) {
     uint32_t *before = resource->type->kind == IR_KIND_IMAGE ? &at->images_before : &at->samplers_before;
-    resource->value_offset = at->opaque_offset;
-    at->opaque_offset += 4 * resource->array_size;
-    uint32_t *units = (uint32_t *)(linker->program->values + resource->value_offset);
-    for (uint32_t i = 0; at->of->binding >= 0 && i < resource->array_size; i++)
-        units[i] = (uint32_t)at->of->binding + *before + i;
+    resource->bindless = !at->of->is_bound;
+    uint32_t *halves = (uint32_t *)(linker->program->values + resource->value_offset);
+    for (size_t i = 0; at->of->binding >= 0 && i < resource->array_size; i++)
+        halves[2 * i] = (uint32_t)at->of->binding + *before + i;
     point_stages_at(linker, at->of, resource, *before);
     *before += resource->array_size;
 }
@@ -225,7 +225,7 @@ static void list_leaf(link_walk *walk, const link_leaf *leaf) {
     if (at->of->location >= 0)
         resource->location = at->of->location + (int32_t)at->elements_before;
     at->elements_before += leaf->array_size;
-    if (leaf->type->kind == IR_KIND_SAMPLER || leaf->type->kind == IR_KIND_IMAGE)
+    if (ir_kind_is_handle(leaf->type->kind))
         list_opaque(walk->linker, at, resource);
 }
 
@@ -275,15 +275,12 @@ void link_place_uniforms(link_linker *linker) {
     LINK_FOR_EACH_UNIT(unit, linker) {
         check_limits(linker, unit, &uniforms);
     }
-    listing at = {.opaque_offset = lay_out(&uniforms)};
+    program->value_bytes = lay_out(&uniforms);
     LINK_FOR_EACH_UNIT(unit, linker) {
         place_in_stage(linker, unit, &uniforms);
     }
     reserve_locations(linker, &uniforms);
 
-    program->value_bytes = at.opaque_offset;
-    for (uint32_t i = 0; i < uniforms.count; i++)
-        program->value_bytes += uniforms.items[i].stages ? 4 * count_opaque(uniforms.items[i].declared->type) : 0;
     program->values = util_arena_alloc(&program->memory, program->value_bytes);
     for (uint32_t i = 0; i < uniforms.count; i++) {
         const uniform *u = &uniforms.items[i];
@@ -291,7 +288,7 @@ void link_place_uniforms(link_linker *linker) {
             continue;
         if (u->initializer)
             memcpy(program->values + u->offset, u->initializer, u->size_bytes);
-        at = (listing){u, at.opaque_offset};
+        listing at = {u};
         link_walk walk = {linker, IR_LAYOUT_TIGHT, .next_location = IR_UNSET, .visit = list_leaf, .data = &at};
         link_walk_type(&walk, u->declared->name, u->declared->type, &u->declared->qualifiers);
     }

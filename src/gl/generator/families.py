@@ -50,7 +50,7 @@ _ATTRIBUTE = re.compile(
     r"(MESA|((?<=h)|(?<=hv))NV)?"
 )
 _UNIFORM_NAME = re.compile(
-    r"(?P<family>(Program)?Uniform)(?P<matrix>Matrix)?(?P<first>\d)(x(?P<second>\d))?"
+    r"(?P<family>(Program)?Uniform)((?P<handle>Handle)|(?P<matrix>Matrix)?(?P<first>\d)(x(?P<second>\d))?)"
     r"(?P<type>f|d|u?i(64)?)(?P<vector>v?)(ARB|EXT)?"
 )
 _IMAGING = re.compile(
@@ -101,9 +101,10 @@ def _forward_uniform(match: re.Match[str], command: Command) -> Forwarding:
     names = [parameter.name for parameter in command.parameters]
     leading = names[: names.index("location") + 1]
     columns = match["first"] if match["matrix"] else 1
-    rows = match["second"] or match["first"]
+    rows = match["second"] or match["first"] or 1
+    kind = "SAMPLER" if match["handle"] else _KINDS[match["type"]]
     transpose = "transpose != 0" if match["matrix"] else "false"
-    shape = f"(gl_uniform_shape){{IR_KIND_{_KINDS[match['type']]}, {columns}, {rows}, {transpose}}}"
+    shape = f"(gl_uniform_shape){{IR_KIND_{kind}, {columns}, {rows}, {transpose}}}"
     if match["vector"]:
         return Forwarding(match["family"], [*leading, "count", shape, names[-1]])
     values = f"(const {command.parameters[-1].type}[]){{{', '.join(names[len(leading) :])}}}"

@@ -7,7 +7,7 @@ from registry import Command, Parameter
 # GL 4.6 compatibility §10.7.5. These also leave saved-up vertices where they are.
 _BETWEEN_BEGIN_AND_END = re.compile(
     r"Vertex|Color|SecondaryColor|Normal|(Multi)?TexCoord|FogCoord|Index|EdgeFlag|VertexAttrib(L?|s\dhvNV)|Material[fi]v?"
-    r"|ArrayElement|Eval(Coord|Point)\w+|CallLists?|End|PrimitiveRestartNV"
+    r"|VertexAttribL1ui64v?ARB|ArrayElement|Eval(Coord|Point)\w+|CallLists?|End|PrimitiveRestartNV"
 )
 
 # Saved-up vertices and bitmaps neither depend on these nor show in them, so one batch may go on across them.
@@ -29,12 +29,14 @@ _NEVER_LISTED = re.compile(
     r"|.*(Framebuffer|Renderbuffer).*|MemoryBarrier.*|TransformFeedback(Varyings|Buffer).*|ActiveVaryingNV"
     r"|BindProgramPipeline|Bind(Attrib|FragData)Location.*|(Compile|Specialize|Release)Shader.*|Shader(Source|Binary)"
     r"|(Link|Validate)Program.*|ProgramBinary|MaxShaderCompiler.*|.*NamedString.*|Bind(Textures|Samplers|ImageTextures)"
+    r"|Make(Texture|Image)Handle.*"
 )
 
 # A list holds the vertices or pixels that these would read when it was compiled, which takes a gl_save_ function.
 _DEREFERENCES = re.compile(r"(Multi|MultiMode)?Draw(Arrays|Elements|Range).*|ArrayElement|PolygonStipple|Bitmap")
 
 _LENGTHS = {
+    "VertexAttribL1ui64vARB": "1",
     "ViewportArrayv": "count*4",
     "ScissorArrayv": "count*4",
     "DepthRangeArrayv": "count*2",

@@ -5,16 +5,17 @@
 
 static const char *shape_name(gl_uniform_shape shape) {
     static const char *const kinds[] = {
-        [IR_KIND_INT] = "int",       [IR_KIND_UINT] = "uint",     [IR_KIND_FLOAT] = "float",
-        [IR_KIND_DOUBLE] = "double", [IR_KIND_INT64] = "int64_t", [IR_KIND_UINT64] = "uint64_t",
+        [IR_KIND_INT] = "int",        [IR_KIND_UINT] = "uint",     [IR_KIND_FLOAT] = "float",
+        [IR_KIND_DOUBLE] = "double",  [IR_KIND_INT64] = "int64_t", [IR_KIND_UINT64] = "uint64_t",
+        [IR_KIND_SAMPLER] = "handle",
     };
     return kinds[shape.kind];
 }
 
 /* GL 4.6 §7.6.1. */
 static bool shape_suits(const ir_data_type *type, gl_uniform_shape shape) {
-    if (ir_kind_is_opaque(type->kind))
-        return shape.kind == IR_KIND_INT && shape.rows == 1 && shape.columns == 1;
+    if (ir_kind_is_handle(type->kind))
+        return (shape.kind == IR_KIND_INT || shape.kind == IR_KIND_SAMPLER) && shape.rows == 1 && shape.columns == 1;
     if (type->rows != shape.rows || type->columns != shape.columns)
         return false;
     return type->kind == shape.kind || (type->kind == IR_KIND_BOOL && !ir_kind_is_64_bit(shape.kind));
@@ -95,6 +96,23 @@ static void set_bindable(gl_call *call, gl_executable *executable, link_location
     free(tight);
 }
 
+/* Samplers and images take the numbers of units, or handles, whose shape has the kind IR_KIND_SAMPLER. */
+static void set_samplers(gl_call *call, const link_resource *uniform, uint8_t *to, uint32_t count,
+                         gl_uniform_shape shape, const void *values) {
+    bool are_units = shape.kind == IR_KIND_INT;
+    if (!are_units && !uniform->bindless) {
+        gl_reject(call, GL_INVALID_OPERATION, "`%s` takes no handle unless it is declared bindless", uniform->name);
+        return;
+    }
+    if (are_units && !validate_units(call, uniform, values, count))
+        return;
+    uint32_t dirty = GL_DIRTY_UNIFORMS | (are_units ? GL_DIRTY_TEXTURES | GL_DIRTY_IMAGES : 0);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t value = are_units ? ((const GLuint *)values)[i] : ((const GLuint64 *)values)[i];
+        gl_set_state(call->ctx, to + i * sizeof value, &value, sizeof value, dirty);
+    }
+}
+
 static void set_uniform(gl_call *call, gl_program *program, GLint location, GLsizei count, gl_uniform_shape shape,
                         const void *values) {
     link_location at = {0};
@@ -107,17 +125,17 @@ static void set_uniform(gl_call *call, gl_program *program, GLint location, GLsi
     link_program *linked = &program->executable->linked;
     const link_resource *uniform = &linked->resources[LINK_UNIFORM].items[at.resource];
     uint32_t stored = UTIL_MIN((uint32_t)count, uniform->array_size - at.element);
-    bool is_opaque = ir_kind_is_opaque(uniform->type->kind);
-    if (!validate_values(call, uniform, count, shape) || !stored ||
-        (is_opaque && !validate_units(call, uniform, values, stored)))
+    if (!validate_values(call, uniform, count, shape) || !stored)
         return;
     if (UTIL_UNLIKELY(uniform->bindable)) {
         set_bindable(call, program->executable, at, stored, shape, values);
         return;
     }
     uint8_t *to = linked->values + uniform->value_offset + (size_t)at.element * 4 * link_type_dwords(uniform->type);
-    if (store(to, uniform->type, shape, stored, values))
-        call->ctx->dirty |= is_opaque ? GL_DIRTY_TEXTURES | GL_DIRTY_IMAGES : GL_DIRTY_UNIFORMS;
+    if (ir_kind_is_handle(uniform->type->kind))
+        set_samplers(call, uniform, to, stored, shape, values);
+    else if (store(to, uniform->type, shape, stored, values))
+        call->ctx->dirty |= GL_DIRTY_UNIFORMS;
 }
 
 void gl_api_Uniform(gl_call *call, GLint location, GLsizei count, gl_uniform_shape shape, const void *values) {
@@ -145,6 +163,8 @@ static gl_state_type state_type(ir_kind kind) {
         return GL_STATE_UINT;
     case IR_KIND_INT64:
     case IR_KIND_UINT64:
+    case IR_KIND_SAMPLER:
+    case IR_KIND_IMAGE:
         return GL_STATE_INT64;
     default:
         return GL_STATE_INT;

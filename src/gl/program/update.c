@@ -148,13 +148,42 @@ static void update_blocks(gl_context *ctx, ir_stage stage) {
     }
 }
 
+static void add_unit_handles(gl_call *call, const link_program *linked) {
+    const link_resources *uniforms = &linked->resources[LINK_UNIFORM];
+    for (const link_resource *uniform = uniforms->items; uniform < uniforms->items + uniforms->count; uniform++) {
+        if (!ir_kind_is_handle(uniform->type->kind) || uniform->buffer >= 0)
+            continue;
+        const uint32_t *halves = (const uint32_t *)(linked->values + uniform->value_offset);
+        for (size_t i = 0; i < uniform->array_size; i++)
+            gl_add_unit_handle(call, halves[2 * i], uniform->type);
+    }
+}
+
+static bool update_handles(gl_call *call, uint32_t stages) {
+    gl_context *ctx = call->ctx;
+    if (!gl_begin_unit_handles(ctx))
+        return gl_reject_memory(call);
+    const gl_executable *previous = NULL;
+    UTIL_FOR_EACH_BIT(stage, stages) {
+        const gl_executable *executable = ctx->program.running[stage].executable;
+        if (executable != previous)
+            add_unit_handles(call, &executable->linked);
+        previous = executable;
+        ctx->engine.stages[stage].descriptors = &ctx->texture.descriptors;
+    }
+    ctx->engine_changes |= ENGINE_CHANGED_TEXTURES;
+    return true;
+}
+
 static bool update_textures(gl_call *call, uint32_t stages) {
     gl_context *ctx = call->ctx;
     gl_executable *executables[IR_STAGE_COUNT] = {0};
     uint32_t count = 0;
+    bool uses_handles = false;
     UTIL_FOR_EACH_BIT(stage, stages) {
         const gl_executable *executable = ctx->program.running[stage].executable;
         engine_stage *engine = &ctx->engine.stages[stage];
+        uses_handles |= engine->shader->usage.uses_handles;
         if (!executable->is_fixed_function)
             executables[stage] = ctx->program.running[stage].executable;
         UTIL_FOR_EACH_BIT(i, engine->shader->usage.textures) {
@@ -169,6 +198,8 @@ static bool update_textures(gl_call *call, uint32_t stages) {
             ctx->engine_changes |= ENGINE_CHANGED_TEXTURES;
         }
     }
+    if (uses_handles && !update_handles(call, stages))
+        return false;
     const char *problem = count > 1 ? gl_check_samplers(executables) : NULL;
     return !problem || gl_reject(call, GL_INVALID_OPERATION, "%s", problem);
 }

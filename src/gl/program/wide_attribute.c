@@ -44,3 +44,26 @@ void gl_api_GetVertexAttribLdv(gl_call *call, GLuint index, GLenum pname, GLdoub
     memcpy(values, &ctx->vertex.current[index], sizeof(gl_vec4));
     memcpy(values + 2, ctx->program.upper_values[index], sizeof ctx->program.upper_values[index]);
 }
+
+/* A 64-bit integer or a handle is carried like a double with the same bits. */
+void gl_api_VertexAttribL1ui64ARB(gl_call *call, GLuint index, GLuint64EXT x) {
+    GLdouble value[4] = {0};
+    memcpy(value, &x, sizeof x);
+    gl_api_VertexAttribL(call, index, value);
+}
+
+void gl_api_VertexAttribL1ui64vARB(gl_call *call, GLuint index, const GLuint64EXT *v) {
+    gl_api_VertexAttribL1ui64ARB(call, index, *v);
+}
+
+void gl_api_GetVertexAttribLui64vARB(gl_call *call, GLuint index, GLenum pname, GLuint64EXT *params) {
+    bool is_current = pname == GL_CURRENT_VERTEX_ATTRIB;
+    GLdouble values[4] = {-1};
+    if (is_current)
+        memcpy(values, params, sizeof values); /* to stay as they are after an error */
+    gl_api_GetVertexAttribLdv(call, index, pname, values);
+    if (is_current)
+        memcpy(params, values, sizeof values);
+    else if (values[0] >= 0)
+        *params = (GLuint64EXT)values[0];
+}

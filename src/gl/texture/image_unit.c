@@ -16,6 +16,11 @@ static bool is_image_format(const format_info *format) {
     return format && format->capabilities & FORMAT_CAN_IMAGE;
 }
 
+bool gl_validate_image_format(gl_call *call, GLenum format) {
+    return is_image_format(format_find(format)) ||
+           gl_reject(call, GL_INVALID_VALUE, "%s is no image format", gl_enum_name(format));
+}
+
 static bool validate_image_binding(gl_call *call, GLuint name, const gl_image_unit *binding) {
     const gl_texture *texture = binding->texture;
     if (!gl_validate_not_negative(call, "level", binding->level) ||
@@ -23,8 +28,8 @@ static bool validate_image_binding(gl_call *call, GLuint name, const gl_image_un
         return false;
     if (binding->access < GL_READ_ONLY || binding->access > GL_READ_WRITE)
         return gl_reject(call, GL_INVALID_VALUE, "%s is no kind of access", gl_enum_name(binding->access));
-    if (!is_image_format(format_find(binding->format)))
-        return gl_reject(call, GL_INVALID_VALUE, "%s is no image format", gl_enum_name(binding->format));
+    if (!gl_validate_image_format(call, binding->format))
+        return false;
     if (name && !texture)
         return gl_reject(call, GL_INVALID_VALUE, "there is no texture %u", name);
     if (gl_is_es(call->ctx) && texture && !texture->immutable && texture->target != IR_TARGET_BUFFER)

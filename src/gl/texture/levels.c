@@ -1,6 +1,7 @@
 #include "gl/texture/levels.h"
 
 #include "gl/context.h"
+#include "gl/texture/handle.h"
 
 gl_image gl_image_of_extent(ir_texture_target target, const format_info *format, GLenum internal_format,
                             gl_extent size) {
@@ -264,6 +265,8 @@ bool gl_define_mipmaps(gl_call *call, gl_texture *texture, uint32_t base, uint32
         has_them = lies_below(gl_texture_image(texture, level, 0), gl_texture_image(texture, base, 0), level - base);
     if (has_them)
         return true;
+    if (!gl_validate_no_handles(call, &texture->handles))
+        return false;
     if (!leave_siblings(call->ctx, texture) || !gather(call->ctx, texture, base, base, last))
         return gl_reject_memory(call);
     for (uint32_t level = base + 1; level <= last; level++)

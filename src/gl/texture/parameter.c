@@ -2,6 +2,7 @@
 #include "gl/context.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/commands.h"
+#include "gl/texture/handle.h"
 #include "gl/texture/levels.h"
 
 static bool set_sampling(gl_call *call, gl_texture_ref ref, gl_sampling *sampling, const gl_parameter *parameter) {
@@ -104,7 +105,7 @@ static bool validate_has_parameters(gl_call *call, gl_texture_ref ref) {
 }
 
 void gl_set_texture_parameter(gl_call *call, gl_texture_ref ref, gl_parameter parameter) {
-    if (!validate_has_parameters(call, ref))
+    if (!validate_has_parameters(call, ref) || !gl_validate_no_handles(call, &ref.texture->handles))
         return;
     gl_texture_parameters changed = ref.texture->parameters;
     /* Programs set the same values again every frame. */

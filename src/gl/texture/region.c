@@ -1,6 +1,7 @@
 #include "gl/texture/region.h"
 
 #include "gl/context.h"
+#include "gl/texture/handle.h"
 #include "gl/texture/levels.h"
 
 bool gl_validate_extent(gl_call *call, gl_extent size) {
@@ -56,8 +57,9 @@ bool gl_validate_level_shape(gl_call *call, gl_texture_ref ref, GLint level, con
 }
 
 bool gl_validate_mutable(gl_call *call, gl_texture_ref ref) {
-    return ref.is_proxy || !ref.texture->immutable ||
-           gl_reject(call, GL_INVALID_OPERATION, "texture %u has immutable storage", ref.texture->object.name);
+    if (!ref.is_proxy && ref.texture->immutable)
+        return gl_reject(call, GL_INVALID_OPERATION, "texture %u has immutable storage", ref.texture->object.name);
+    return gl_validate_no_handles(call, &ref.texture->handles);
 }
 
 bool gl_strip_border(gl_call *call, ir_texture_target target, GLint border, gl_extent *size) {

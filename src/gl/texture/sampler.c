@@ -1,6 +1,7 @@
 #include "gl/texture/sampler.h"
 
 #include "gl/context.h"
+#include "gl/texture/handle.h"
 #include "gl/texture/texture.h"
 
 const gl_sampling gl_initial_sampling = {
@@ -214,6 +215,7 @@ static void unbind_sampler(gl_context *ctx, void *sampler) {
     for (uint32_t unit = 0; unit < GL_LIMIT_TEXTURE_UNITS; unit++)
         if (ctx->texture.units[unit].sampler == sampler)
             bind_sampler(ctx, unit, NULL);
+    gl_orphan_handles(ctx, &((gl_sampler *)sampler)->handles);
 }
 
 void gl_api_DeleteSamplers(gl_call *call, GLsizei count, const GLuint *samplers) {
@@ -249,7 +251,8 @@ static gl_sampler *find_sampler_with(gl_call *call, GLuint name, GLenum paramete
 
 static void set_parameter(gl_call *call, GLuint name, gl_parameter parameter) {
     gl_sampler *sampler = find_sampler_with(call, name, parameter.name);
-    if (sampler && gl_set_sampling_parameter(call, &sampler->sampling, &parameter))
+    if (sampler && gl_validate_no_handles(call, &sampler->handles) &&
+        gl_set_sampling_parameter(call, &sampler->sampling, &parameter))
         gl_shared_changed(call->ctx, GL_DIRTY_TEXTURES);
 }
 

@@ -16,6 +16,7 @@ typedef struct {
 struct gl_sampler {
     gl_object object;
     gl_sampling sampling;
+    gl_handle_list handles; /* while there are any, it cannot be changed */
 };
 
 extern const gl_sampling gl_initial_sampling;

@@ -4,6 +4,8 @@
 #include "gl/limits.h"
 #include "gl/object.h"
 
+#include <sys/queue.h>
+
 enum {
     GL_LIMIT_TEXTURE_LEVELS = KERNEL_MAX_LEVELS,
     GL_LIMIT_TEXTURE_SIZE = 1 << (GL_LIMIT_TEXTURE_LEVELS - 1),
@@ -32,6 +34,17 @@ typedef struct {
     GLenum access, format;
 } gl_image_unit;
 
+/* ARB_bindless_texture (handle.c). */
+typedef struct gl_handle gl_handle;
+typedef LIST_HEAD(, gl_handle) gl_handle_list;
+
+/* Those of a share group. */
+typedef struct {
+    pthread_mutex_t lock;
+    gl_names names;
+    uint32_t last_serial;
+} gl_handles;
+
 typedef struct {
     uint32_t active_unit;
     bool seamless_cube;
@@ -39,6 +52,9 @@ typedef struct {
     gl_texture *defaults[IR_TARGET_COUNT], *proxies[IR_TARGET_COUNT];
     gl_texture_unit units[GL_LIMIT_TEXTURE_UNITS];
     gl_image_unit image_units[GL_LIMIT_IMAGE_UNITS];
+    engine_descriptors descriptors; /* the resident handles, by name, and the units that are in use as handles */
+    uint32_t resident_capacity;
+    engine_descriptor *unit_descriptors; /* NULL until a shader uses handles */
 } gl_texture_state;
 
 bool gl_texture_state_init(gl_context *ctx);
@@ -51,6 +67,11 @@ void gl_describe_texture_unit(gl_call *call, uint32_t unit, ir_texture_target ta
 
 /* The same for an image unit, until GL_DIRTY_IMAGES is set. An invalid binding has no image and no buffer. */
 void gl_describe_image_unit(gl_call *call, uint32_t unit, engine_texture *out);
+
+/* A shader that uses handles may also take the value of a uniform that names a unit. Before a draw with one, begin, and
+ * then add those units. False when memory runs out. */
+bool gl_begin_unit_handles(gl_context *ctx);
+void gl_add_unit_handle(gl_call *call, uint32_t unit, const ir_data_type *type);
 
 /* For the fixed-function pipeline. It holds until GL_DIRTY_TEXTURES is next set. */
 typedef struct {

@@ -2,6 +2,7 @@
 #include "gl/context.h"
 #include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
+#include "gl/texture/handle.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
 
@@ -196,7 +197,8 @@ static bool validate_buffer_range(gl_call *call, const gl_buffer_binding *range)
 static bool validate_buffer_texture(gl_call *call, gl_texture_ref ref, GLenum internal_format, GLuint name,
                                     gl_buffer_binding *binding) {
     format_layout layout;
-    if (!gl_validate_texture_target(call, ref, GL_TARGET_BIT(BUFFER)))
+    if (!gl_validate_texture_target(call, ref, GL_TARGET_BIT(BUFFER)) ||
+        !gl_validate_no_handles(call, &ref.texture->handles))
         return false;
     if (!gl_find_buffer_format(call->ctx, internal_format, &layout))
         return gl_reject_enum(call, "buffer texture format", internal_format);

@@ -3,6 +3,7 @@
 
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/texture/handle.h"
 
 #include <stdlib.h>
 
@@ -107,6 +108,7 @@ bool gl_texture_state_init(gl_context *ctx) {
 
 void gl_texture_state_destroy(gl_context *ctx) {
     gl_texture_state *state = &ctx->texture;
+    gl_release_resident_handles(ctx);
     for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++) {
         gl_object_unref(state->defaults[target]);
         gl_object_unref(state->proxies[target]);
@@ -291,6 +293,7 @@ static void unbind_texture(gl_context *ctx, void *object) {
         if (ctx->texture.image_units[unit].texture == texture)
             gl_reset_image_unit(ctx, unit);
     gl_detach_from_bound_framebuffers(ctx, texture);
+    gl_orphan_handles(ctx, &texture->handles);
 }
 
 void gl_api_DeleteTextures(gl_call *call, GLsizei n, const GLuint *textures) {

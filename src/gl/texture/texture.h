@@ -48,6 +48,7 @@ struct gl_texture {
 
     gl_buffer_binding buffer;
     GLenum buffer_format;
+    gl_handle_list handles; /* while there are any, only its texels can be changed */
 
     pthread_mutex_t lock; /* drawing only reads a texture, so contexts may race to gather its levels */
     _Atomic bool is_gathered;
@@ -115,6 +116,12 @@ uint32_t gl_image_targets(gl_texture_ref ref, uint32_t dimensions);
 bool gl_validate_unit_range(gl_call *call, GLuint first, GLsizei count, uint32_t limit);
 
 void gl_reset_image_unit(gl_context *ctx, uint32_t unit);
+bool gl_validate_image_format(gl_call *call, GLenum format);
+
+/* As with a unit that has these bound, but for what only units have. `sampler` may be NULL. They return false for what
+ * is incomplete or invalid. */
+bool gl_describe_texture(gl_call *call, gl_texture *texture, const gl_sampler *sampler, engine_texture *out);
+bool gl_describe_image(gl_call *call, const gl_image_unit *binding, engine_texture *out);
 
 /* The texels of a buffer texture, in `out`'s buffer and layout. Returns how many there are. */
 uint32_t gl_describe_buffer_texture(const gl_texture *texture, engine_texture *out);

@@ -99,18 +99,23 @@ static void describe_nothing(ir_texture_target target, engine_texture *out) {
     memcpy(out->swizzle, identity_swizzle, sizeof out->swizzle);
 }
 
-void gl_describe_texture_unit(gl_call *call, uint32_t unit, ir_texture_target target, engine_texture *out) {
+static float limit_bias(float bias) {
+    return UTIL_CLAMP(bias, (float)-GL_LIMIT_TEXTURE_LOD_BIAS, (float)GL_LIMIT_TEXTURE_LOD_BIAS);
+}
+
+/* The bias is not yet limited. */
+static bool describe_texture(gl_call *call, gl_texture *texture, const gl_sampler *sampler, engine_texture *out) {
     gl_context *ctx = call->ctx;
-    gl_texture *texture = gl_unit_texture(ctx, unit, target);
+    ir_texture_target target = texture->target;
     describe_nothing(target, out);
     if (target == IR_TARGET_BUFFER) {
         gl_describe_buffer_texture(texture, out);
-        return;
+        return true;
     }
-    const gl_sampling *sampling = sampling_of(texture, ctx->texture.units[unit].sampler);
+    const gl_sampling *sampling = sampling_of(texture, sampler);
     gl_texture_levels levels = gl_gather_levels(call, texture);
     if (!is_complete(ctx, texture, sampling, levels))
-        return;
+        return false;
 
     const gl_image *image = gl_texture_image(texture, levels.base, 0);
     gl_plane plane = sampled_plane(texture, image->format);
@@ -125,9 +130,20 @@ void gl_describe_texture_unit(gl_call *call, uint32_t unit, ir_texture_target ta
 
     out->sampler = gl_translate_sampling(sampling);
     out->sampler.compares &= is_depth;
+    return true;
+}
+
+bool gl_describe_texture(gl_call *call, gl_texture *texture, const gl_sampler *sampler, engine_texture *out) {
+    bool is_complete = describe_texture(call, texture, sampler, out);
+    out->sampler.lod_bias = limit_bias(out->sampler.lod_bias);
+    return is_complete;
+}
+
+void gl_describe_texture_unit(gl_call *call, uint32_t unit, ir_texture_target target, engine_texture *out) {
+    gl_context *ctx = call->ctx;
+    describe_texture(call, gl_unit_texture(ctx, unit, target), ctx->texture.units[unit].sampler, out);
     out->sampler.seamless_cube |= ctx->texture.seamless_cube || gl_is_es(ctx);
-    float bias = out->sampler.lod_bias + ctx->texture.units[unit].lod_bias;
-    out->sampler.lod_bias = UTIL_CLAMP(bias, (float)-GL_LIMIT_TEXTURE_LOD_BIAS, (float)GL_LIMIT_TEXTURE_LOD_BIAS);
+    out->sampler.lod_bias = limit_bias(out->sampler.lod_bias + ctx->texture.units[unit].lod_bias);
 }
 
 gl_texture_summary gl_summarize_texture_unit(gl_context *ctx, uint32_t unit, ir_texture_target target) {
@@ -185,10 +201,15 @@ static bool describe_image(gl_call *call, const gl_image_unit *unit, engine_text
     return true;
 }
 
-void gl_describe_image_unit(gl_call *call, uint32_t unit, engine_texture *out) {
-    const gl_image_unit *binding = &call->ctx->texture.image_units[unit];
+bool gl_describe_image(gl_call *call, const gl_image_unit *binding, engine_texture *out) {
     ir_texture_target target = binding->texture ? binding->texture->target : IR_TARGET_2D;
     describe_nothing(target, out);
-    if (binding->texture && !describe_image(call, binding, out))
-        describe_nothing(target, out);
+    if (binding->texture && describe_image(call, binding, out))
+        return true;
+    describe_nothing(target, out);
+    return false;
+}
+
+void gl_describe_image_unit(gl_call *call, uint32_t unit, engine_texture *out) {
+    gl_describe_image(call, &call->ctx->texture.image_units[unit], out);
 }

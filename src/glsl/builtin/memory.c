@@ -79,7 +79,7 @@ static bool describe_image(const glsl_builtin_function *row, const glsl_call_sit
 
 static void emit_image(const glsl_call *call) {
     const glsl_type *type = call->place->type, *result = call->expression->type;
-    ir_intrinsic image = glsl_slot_intrinsic(call->place, IR_INTRINSIC_IMAGE, IR_SOURCE_SAMPLER_OFFSET);
+    ir_intrinsic image = glsl_sampler_intrinsic(call->l, call->place, IR_INTRINSIC_IMAGE);
     image.target = type->target;
     image.type = glsl_ir_type(result == GLSL_VOID ? type->sampled_kind : result->kind);
     image.result_count = result->rows;

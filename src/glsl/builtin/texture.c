@@ -151,7 +151,7 @@ bool glsl_gathers_component(const glsl_expression *call) {
 }
 
 static ir_intrinsic begin(const glsl_call *call, ir_texture_op op) {
-    ir_intrinsic texture = glsl_slot_intrinsic(call->place, IR_INTRINSIC_TEXTURE, IR_SOURCE_SAMPLER_OFFSET);
+    ir_intrinsic texture = glsl_sampler_intrinsic(call->l, call->place, IR_INTRINSIC_TEXTURE);
     texture.mode = op;
     texture.target = call->place->type->target;
     texture.type = glsl_ir_type(call->expression->type->kind);

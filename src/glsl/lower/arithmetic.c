@@ -30,8 +30,9 @@ static const struct {
 
 ir_type glsl_ir_type(ir_kind kind) {
     static const uint8_t types[IR_KIND_BLOCK + 1] = {
-        [IR_KIND_BOOL] = IR_BOOL,  [IR_KIND_INT] = IR_I32,   [IR_KIND_UINT] = IR_I32,   [IR_KIND_FLOAT] = IR_F32,
-        [IR_KIND_DOUBLE] = IR_F64, [IR_KIND_INT64] = IR_I64, [IR_KIND_UINT64] = IR_I64,
+        [IR_KIND_BOOL] = IR_BOOL,  [IR_KIND_INT] = IR_I32,     [IR_KIND_UINT] = IR_I32,
+        [IR_KIND_FLOAT] = IR_F32,  [IR_KIND_DOUBLE] = IR_F64,  [IR_KIND_INT64] = IR_I64,
+        [IR_KIND_UINT64] = IR_I64, [IR_KIND_SAMPLER] = IR_I64, [IR_KIND_IMAGE] = IR_I64,
     };
     return types[kind];
 }

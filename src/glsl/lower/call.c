@@ -17,7 +17,9 @@ static void bind_parameter(glsl_lowering *l, const glsl_variable *variable, bool
         return;
     }
     glsl_bind_local(l, variable, copies_in ? glsl_load(l, source) : NULL, place);
-    if (glsl_contains(variable->type, GLSL_OPAQUE_KINDS)) {
+    bool may_replace_handles = variable->usage.assigned && variable->qualifiers.bindless;
+    if (source->is_bound && glsl_contains(variable->type, GLSL_OPAQUE_KINDS) && !may_replace_handles && copies_in) {
+        place->is_bound = true;
         place->variable = source->variable;
         place->slot = source->slot;
         place->slot_reach = source->slot_reach;

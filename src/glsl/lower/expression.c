@@ -251,11 +251,24 @@ static void construct_from_one(glsl_lowering *l, const glsl_type *type, operand 
     }
 }
 
+/* A handle is a uint64_t, or the two halves of a uvec2. */
+static void construct_with_handle(glsl_lowering *l, const glsl_type *type, operand source, ir_value *result) {
+    if (type->rows == 2)
+        glsl_emit_split(l->b, *source.values, result);
+    else
+        *result =
+            source.type->rows == 2 ? glsl_emit_join(l->b, IR_I64, source.values[0], source.values[1]) : *source.values;
+}
+
 static const ir_value *lower_constructor(glsl_lowering *l, const glsl_expression *e) {
     const glsl_type *type = e->type, *first = e->operands[0]->type;
     uint32_t wanted = glsl_components(type), filled = 0;
     bool is_basic = glsl_is(type, GLSL_BASIC_KINDS);
     ir_value *result = glsl_new_values(l, wanted);
+    if (glsl_is(type, GLSL_HANDLE_KINDS) || (is_basic && glsl_is(first, GLSL_HANDLE_KINDS))) {
+        construct_with_handle(l, type, lower_operand(l, e->operands[0]), result);
+        return result;
+    }
     if (is_basic && e->operand_count == 1 &&
         (glsl_is_scalar(first) || (glsl_is_matrix(first) && glsl_is_matrix(type)))) {
         construct_from_one(l, type, lower_operand(l, e->operands[0]), result);

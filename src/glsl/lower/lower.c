@@ -77,6 +77,7 @@ static glsl_place place_in_interface(glsl_lowering *l, const glsl_global *global
     const ir_variable *variable = &l->linker->shader->variables[global->interface_index];
     glsl_place place = {global->variable.type, kinds[variable->mode], variable->layout,
                         .variable = (uint32_t)global->interface_index};
+    place.is_bound = variable->mode == IR_MODE_UNIFORM && !variable->qualifiers.bindless;
     place.interpolates = l->linker->stage == IR_STAGE_FRAGMENT && variable->mode == IR_MODE_INPUT;
     if (place.interpolates)
         place.mode = variable->qualifiers.interpolation;

@@ -23,6 +23,14 @@ ir_intrinsic glsl_slot_intrinsic(const glsl_place *place, ir_intrinsic_op op, ui
     return intrinsic;
 }
 
+ir_intrinsic glsl_sampler_intrinsic(glsl_lowering *l, const glsl_place *place, ir_intrinsic_op op) {
+    if (place->is_bound)
+        return glsl_slot_intrinsic(place, op, IR_SOURCE_SAMPLER_OFFSET);
+    ir_intrinsic intrinsic = {op, .index = IR_BY_HANDLE};
+    intrinsic.sources[IR_SOURCE_SAMPLER_OFFSET] = ir_convert_unsigned(l->b, IR_I32, *glsl_load(l, place));
+    return intrinsic;
+}
+
 static bool is_buffer(const glsl_place *place) {
     return place->kind >= GLSL_PLACE_UNIFORM_BLOCK;
 }

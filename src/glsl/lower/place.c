@@ -40,9 +40,11 @@ void glsl_place_constant(glsl_lowering *l, const glsl_type *type, const uint64_t
 }
 
 /* How many of a variable's opaque values or blocks come with each value of `type`. */
-static uint32_t slots_in(const glsl_type *type) {
+static uint32_t slots_in(const glsl_place *place, const glsl_type *type) {
     glsl_contents contents = glsl_contents_of(type);
-    return contents.kinds & GLSL_KIND(BLOCK) ? ir_data_type_element_count(type) : contents.leaves - contents.components;
+    if (contents.kinds & GLSL_KIND(BLOCK))
+        return ir_data_type_element_count(type);
+    return place->is_bound ? contents.opaques : 0;
 }
 
 static bool is_array_of_buffers(const glsl_place *place) {
@@ -57,7 +59,7 @@ void glsl_place_member(glsl_place *place, uint32_t member) {
     else
         place->offset.constant += glsl_member_start(record, member);
     for (uint32_t i = 0; glsl_contains(record, GLSL_OPAQUE_KINDS) && i < member; i++)
-        place->slot.constant += slots_in(record->members[i].type);
+        place->slot.constant += slots_in(place, record->members[i].type);
     if (place->layout != IR_LAYOUT_TIGHT)
         place->row_major = ir_member_is_row_major(record, member, place->row_major);
     if (record->kind == IR_KIND_BLOCK && place->interpolates)
@@ -84,7 +86,7 @@ typedef struct {
 /* Narrows the place to its first element, and says how far apart the elements are. */
 static strides enter(glsl_place *place) {
     const glsl_type *type = place->type, *element = glsl_element_type(type);
-    strides apart = {glsl_components(element), glsl_is_array(type) ? slots_in(element) : 0};
+    strides apart = {glsl_components(element), glsl_is_array(type) ? slots_in(place, element) : 0};
     if (glsl_is_vector(type)) {
         apart.offset = component_stride(place);
     } else if (is_array_of_buffers(place)) {

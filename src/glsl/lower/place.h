@@ -53,7 +53,8 @@ typedef struct {
     uint8_t layout; /* ir_layout */
     uint8_t mode;   /* of its intrinsics */
     bool row_major, awaits_vertex, swizzled, interpolates;
-    bool pinned; /* a local that a switch has made already, for all its cases */
+    bool is_bound; /* its samplers and images are those that `slot` counts, so their values need not be read */
+    bool pinned;   /* a local that a switch has made already, for all its cases */
     uint8_t swizzle[4];
     uint32_t row_stride; /* between the components of a row-major matrix's column; else 0 */
     glsl_offset offset;
@@ -104,8 +105,11 @@ ir_value glsl_emit_atomic(glsl_lowering *l, const glsl_place *place, ir_atomic_o
                           ir_value expected);
 ir_value glsl_emit_array_length(glsl_lowering *l, const glsl_place *place);
 
-/* An intrinsic that addresses the sampler, image or block that `place` is in. */
+/* An intrinsic that addresses the binding that `place` is in. */
 ir_intrinsic glsl_slot_intrinsic(const glsl_place *place, ir_intrinsic_op op, uint32_t offset_source);
+
+/* A TEXTURE or IMAGE of the sampler or image that `place` is. */
+ir_intrinsic glsl_sampler_intrinsic(glsl_lowering *l, const glsl_place *place, ir_intrinsic_op op);
 
 static inline bool glsl_place_counts_bytes(const glsl_place *place) {
     return place->kind >= GLSL_PLACE_INPUT;

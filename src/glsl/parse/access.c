@@ -67,6 +67,8 @@ static void note_constant_index(glsl_parser *p, const glsl_expression *base, con
 static bool needs_constant_index(const glsl_parser *p, const glsl_expression *base, const glsl_variable *root) {
     const glsl_type *element = ir_data_type_innermost(base->type);
     bool es = p->c->language.es, is_free = glsl_has(p->c, GLSL_GPU_SHADER5);
+    if (glsl_is(element, GLSL_HANDLE_KINDS) && glsl_has(p->c, GLSL_BINDLESS))
+        return false;
     if (element->kind == IR_KIND_SAMPLER)
         return !is_free && glsl_has(p->c, GLSL_V130);
     if (element->kind == IR_KIND_IMAGE)
@@ -222,7 +224,8 @@ void glsl_mark_assigned(glsl_parser *p, const glsl_expression *target) {
     glsl_variable *root = glsl_root_variable(target);
     if (!root)
         glsl_error(p->c, target->position, "this expression cannot be assigned to");
-    if (root->read_only || glsl_memory_qualifiers_of(target) & IR_READ_ONLY)
+    bool qualifies_texels = glsl_contains(target->type, GLSL_KIND(IMAGE)) && root->storage != GLSL_STORAGE_BUFFER;
+    if (root->read_only || (glsl_memory_qualifiers_of(target) & IR_READ_ONLY && !qualifies_texels))
         glsl_error(p->c, target->position, "`%s` is read-only", *root->name ? root->name : root->type->name);
     check_sized(p, target);
     for (const glsl_expression *e = target; e->kind != GLSL_EXPRESSION_VARIABLE; e = e->operands[0])

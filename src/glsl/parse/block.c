@@ -44,7 +44,7 @@ static void qualify_varying_block(glsl_parser *p, block *b) {
         carries_task != b->qualifiers.per_task)
         glsl_error(p->c, q->position, "a %s shader cannot have this block", ir_stage_name(p->c->stage));
     uint64_t words = glsl_varying_words(p, b->storage) & ~(GLSL_INTERPOLATION_WORDS | GLSL_PRECISION_WORDS);
-    uint32_t slots = carries_task ? GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) : glsl_varying_slots(p, b->storage);
+    uint64_t slots = carries_task ? GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) : glsl_varying_slots(p, b->storage);
     glsl_allow_only(p, q, words, slots & ~GLSL_SLOT(COMPONENT), "this block");
 
     if (!input)
@@ -57,7 +57,9 @@ static ir_qualifiers qualify_buffer_member(glsl_parser *p, const block *b, const
     const glsl_qualifier *q = &member->qualifier;
     uint64_t words =
         GLSL_STORAGE_WORDS | GLSL_PRECISION_WORDS | (b->storage == GLSL_STORAGE_BUFFER ? GLSL_MEMORY_WORDS : 0);
-    glsl_allow_only(p, q, words, GLSL_SLOT(ROW_MAJOR) | GLSL_SLOT(OFFSET) | GLSL_SLOT(ALIGN), "this member");
+    glsl_qualifier_set more = glsl_handle_qualifiers(p, q, member->type);
+    glsl_allow_only(p, q, words | more.words, GLSL_SLOT(ROW_MAJOR) | GLSL_SLOT(OFFSET) | GLSL_SLOT(ALIGN) | more.slots,
+                    "this member");
     ir_qualifiers result = glsl_resolve_qualifier(q);
     result.row_major = glsl_layout_get(&q->layout, GLSL_SLOT_ROW_MAJOR, b->qualifiers.row_major);
     result.align = glsl_layout_get(&q->layout, GLSL_SLOT_ALIGN, b->qualifiers.align);
@@ -107,7 +109,7 @@ static ir_member make_member(glsl_parser *p, const block *b, uint32_t index) {
         type = glsl_size_view_array(p, &member->qualifier, type);
     if (member->qualifier.words & GLSL_STORAGE_WORDS & ~b->qualifier->words)
         glsl_error(p->c, position, "a member's storage qualifier must be that of its block");
-    if (glsl_contains(type, GLSL_OPAQUE_KINDS))
+    if (glsl_contains(type, glsl_uniform_only_kinds(&p->c->language)))
         glsl_error(p->c, position, "a block cannot hold %s", glsl_spell(p, type));
     bool may_be_unsized = !p->c->language.es || (b->storage == GLSL_STORAGE_BUFFER && index + 1 == b->members.count);
     if (glsl_is_array(type) && glsl_contents_of(may_be_unsized ? type->element : type).unsized)

@@ -152,7 +152,7 @@ static void redeclare_type(glsl_parser *p, glsl_variable *variable, const glsl_t
 }
 
 /* gl_FragCoord and gl_FragDepth: the layout belongs to the stage, and every redeclaration gives the same one. */
-static void redeclare_layout(glsl_parser *p, glsl_variable *variable, const glsl_qualifier *q, uint32_t slots) {
+static void redeclare_layout(glsl_parser *p, glsl_variable *variable, const glsl_qualifier *q, uint64_t slots) {
     glsl_allow_only(p, q, GLSL_STORAGE_WORDS | GLSL_PRECISION_WORDS, slots, variable->name);
     if (variable->usage.named && !variable->redeclared)
         glsl_error(p->c, q->position, "`%s` must be redeclared before it is used", variable->name);

@@ -23,6 +23,19 @@ static void check_basic(glsl_parser *p, const glsl_type *type, glsl_position pos
         glsl_error(p->c, position, "%s needs %u components, not %u", type->name, wanted, given);
 }
 
+static bool holds_handle_bits(const glsl_type *type) {
+    return type == GLSL_VECTOR(IR_KIND_UINT, 2) || type == GLSL_SCALAR(IR_KIND_UINT64);
+}
+
+/* ARB_bindless_texture: a sampler or image converts to and from its 64 bits. */
+static void check_handle_conversion(glsl_parser *p, const glsl_type *type, glsl_position position,
+                                    glsl_arguments arguments) {
+    const glsl_type *given = arguments.items[0]->type;
+    glsl_check_readable(p, arguments.items[0]);
+    if (arguments.count > 1 || !(given == type || holds_handle_bits(given) || holds_handle_bits(type)))
+        glsl_error(p->c, position, "a sampler or image converts only to and from one uvec2 or uint64_t");
+}
+
 /* An array constructor may leave its sizes to its arguments. */
 static const glsl_type *sized_by(glsl_parser *p, const glsl_type *type, const glsl_type *example, uint32_t length) {
     const glsl_type *element = type->element;
@@ -33,14 +46,17 @@ static const glsl_type *sized_by(glsl_parser *p, const glsl_type *type, const gl
 
 glsl_expression *glsl_make_constructor(glsl_parser *p, const glsl_type *type, glsl_position position,
                                        glsl_arguments arguments) {
-    if (glsl_contains(type, GLSL_OPAQUE_KINDS | GLSL_KIND(VOID)))
+    if (glsl_contains(type, glsl_uniform_only_kinds(&p->c->language) | GLSL_KIND(VOID)))
         glsl_error(p->c, position, "%s cannot be constructed", glsl_spell(p, type));
     if (arguments.count == 0)
         glsl_error(p->c, position, "the constructor of %s needs arguments", glsl_spell(p, type));
     if (glsl_is_array(type))
         type = glsl_checked_type(p, sized_by(p, type, arguments.items[0]->type, arguments.count), position);
 
-    if (glsl_is(type, GLSL_BASIC_KINDS)) {
+    if (glsl_is(type, GLSL_HANDLE_KINDS) || (glsl_is(type, GLSL_BASIC_KINDS) && glsl_has(p->c, GLSL_BINDLESS) &&
+                                             glsl_is(arguments.items[0]->type, GLSL_HANDLE_KINDS))) {
+        check_handle_conversion(p, type, position, arguments);
+    } else if (glsl_is(type, GLSL_BASIC_KINDS)) {
         check_basic(p, type, position, arguments);
     } else {
         if (arguments.count != type->length)

@@ -30,7 +30,9 @@ static void check_initializer(glsl_parser *p, const glsl_qualifier *q, glsl_stor
         glsl_require(p->c, value->position, GLSL_UNIFORM_INITIALIZERS, "initializers for uniforms");
     else if (storage != GLSL_STORAGE_LOCAL && storage != GLSL_STORAGE_GLOBAL)
         glsl_error(p->c, value->position, "a variable of this kind cannot have an initializer");
-    if (glsl_contains(value->type, GLSL_OPAQUE_KINDS) || q->words & GLSL_QUALIFIER(SUBROUTINE))
+    uint32_t refused_kinds =
+        storage == GLSL_STORAGE_UNIFORM ? GLSL_OPAQUE_KINDS : glsl_uniform_only_kinds(&p->c->language);
+    if (glsl_contains(value->type, refused_kinds) || q->words & GLSL_QUALIFIER(SUBROUTINE))
         glsl_error(p->c, value->position, "%s cannot have an initializer", glsl_spell(p, value->type));
     if (glsl_is_array(value->type))
         glsl_require(p->c, value->position, GLSL_V120, "initializers for arrays");

@@ -10,7 +10,8 @@ typedef struct {
 static glsl_parameter qualify_parameter(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type) {
     uint64_t words = GLSL_QUALIFIER(CONST) | GLSL_QUALIFIER(IN) | GLSL_QUALIFIER(OUT) | GLSL_QUALIFIER(INOUT) |
                      GLSL_QUALIFIER(PRECISE) | GLSL_PRECISION_WORDS;
-    glsl_allow_only(p, q, words | (glsl_contains(type, GLSL_KIND(IMAGE)) ? GLSL_MEMORY_WORDS : 0), 0, "this parameter");
+    glsl_allow_only(p, q, words | (glsl_contains(type, GLSL_KIND(IMAGE)) ? GLSL_MEMORY_WORDS : 0),
+                    glsl_handle_qualifiers(p, q, type).slots, "this parameter");
     glsl_resolve_precision(p, q, type);
     uint64_t direction = q->words & (GLSL_QUALIFIER(IN) | GLSL_QUALIFIER(OUT) | GLSL_QUALIFIER(INOUT));
     glsl_parameter parameter = {type, .in = direction != GLSL_QUALIFIER(OUT), .out = direction & ~GLSL_QUALIFIER(IN),
@@ -18,7 +19,7 @@ static glsl_parameter qualify_parameter(glsl_parser *p, const glsl_qualifier *q,
                                 .memory = q->words & GLSL_MEMORY_WORDS ? glsl_resolve_qualifier(q).memory : 0};
     if (direction && !util_is_pow2(direction))
         glsl_error(p->c, q->position, "a parameter is one of `in`, `out` and `inout`");
-    if (parameter.out && (parameter.constant || glsl_contains(type, GLSL_OPAQUE_KINDS)))
+    if (parameter.out && (parameter.constant || glsl_contains(type, glsl_uniform_only_kinds(&p->c->language))))
         glsl_error(p->c, q->position, "a constant or opaque parameter cannot be `out` or `inout`");
     if (parameter.out && glsl_is_array(type))
         glsl_require(p->c, q->position, GLSL_V120_OR_ES, "arrays as `out` parameters");
@@ -94,7 +95,7 @@ static void check_prototype(glsl_parser *p, const glsl_qualifier *q, const glsl_
     const glsl_type *result = signature->result;
     glsl_allow_only(p, q, GLSL_PRECISION_WORDS | GLSL_QUALIFIER(PRECISE) | GLSL_QUALIFIER(SUBROUTINE),
                     q->subroutine_type_count ? GLSL_SLOT(INDEX) : 0, "a function");
-    if (glsl_contains(result, GLSL_OPAQUE_KINDS) || glsl_contents_of(result).unsized)
+    if (glsl_contains(result, glsl_uniform_only_kinds(&p->c->language)) || glsl_contents_of(result).unsized)
         glsl_error(p->c, name->position, "a function cannot return %s", glsl_spell(p, result));
     if (glsl_is_array(result) || (p->c->language.es && glsl_contains(result, GLSL_KIND(ARRAY))))
         glsl_require(p->c, name->position, GLSL_V120, "functions that return arrays");
@@ -120,6 +121,7 @@ static void define_function(glsl_parser *p, glsl_function *function, const param
         glsl_variable *variable = glsl_new_variable(p, name->name->text, parameter->type, GLSL_STORAGE_LOCAL);
         variable->read_only = parameter->constant;
         variable->qualifiers.memory = parameter->memory;
+        variable->qualifiers.bindless = glsl_has(p->c, GLSL_BINDLESS);
         function->parameters[i] = variable;
         glsl_declare(p, name, GLSL_SYMBOL_VARIABLE)->variable = variable;
     }

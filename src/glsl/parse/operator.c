@@ -155,7 +155,7 @@ static const glsl_type *shift_type(const glsl_type *left, const glsl_type *right
 
 /* For what treats a value as a whole: comparing, assigning and selecting. */
 static void check_whole_value(glsl_parser *p, glsl_position position, const glsl_type *type) {
-    if (glsl_contains(type, GLSL_OPAQUE_KINDS | GLSL_KIND(BLOCK)))
+    if (glsl_contains(type, glsl_uniform_only_kinds(&p->c->language) | GLSL_KIND(BLOCK)))
         glsl_error(p->c, position, "%s cannot be an operand", glsl_spell(p, type));
     if (glsl_is_array(type) || (p->c->language.es && glsl_contains(type, GLSL_KIND(ARRAY))))
         glsl_require(p->c, position, GLSL_V120, "operations on whole arrays");
@@ -182,6 +182,8 @@ static const glsl_type *binary_type(glsl_parser *p, const glsl_token *op, glsl_e
     case GLSL_TOKEN_EQUAL:
     case GLSL_TOKEN_NOT_EQUAL:
         check_whole_value(p, op->position, pair[0]->type);
+        if (glsl_contains(pair[0]->type, GLSL_HANDLE_KINDS))
+            return NULL;
         return unify_kinds(p, pair) && glsl_same_type(pair[0]->type, pair[1]->type) ? GLSL_BOOL : NULL;
     case GLSL_TOKEN_AND:
     case GLSL_TOKEN_OR:

@@ -171,7 +171,7 @@ bool glsl_names_builtin_function(const glsl_parser *p, const glsl_name *name);
 /* qualifier.c */
 bool glsl_at_qualifier(const glsl_parser *p);
 void glsl_parse_qualifier(glsl_parser *p, glsl_qualifier *q);
-void glsl_allow_only(glsl_parser *p, const glsl_qualifier *q, uint64_t words, uint32_t slots, const char *subject);
+void glsl_allow_only(glsl_parser *p, const glsl_qualifier *q, uint64_t words, uint64_t slots, const char *subject);
 ir_qualifiers glsl_resolve_qualifier(const glsl_qualifier *q);
 uint8_t glsl_resolve_precision(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type);
 void glsl_parse_default_precision(glsl_parser *p);
@@ -199,10 +199,16 @@ glsl_variable *glsl_parse_declarator(glsl_parser *p, const glsl_qualifier *q, co
 /* storage.c */
 glsl_storage glsl_storage_of(glsl_parser *p, const glsl_qualifier *q);
 uint64_t glsl_varying_words(const glsl_parser *p, glsl_storage storage);
-uint32_t glsl_varying_slots(const glsl_parser *p, glsl_storage storage);
+uint64_t glsl_varying_slots(const glsl_parser *p, glsl_storage storage);
 void glsl_check_varying(glsl_parser *p, const glsl_qualifier *q, glsl_storage storage, const glsl_type *type);
 void glsl_check_binding(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type, const char *limit);
-void glsl_check_image(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type);
+
+typedef struct {
+    uint64_t words, slots;
+} glsl_qualifier_set;
+
+/* What ARB_bindless_texture lets an image have where it is no uniform. It checks the format. */
+glsl_qualifier_set glsl_handle_qualifiers(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type);
 void glsl_apply_output_defaults(glsl_parser *p, const glsl_qualifier *q, ir_qualifiers *qualifiers);
 void glsl_qualify_variable(glsl_parser *p, const glsl_qualifier *q, glsl_variable *variable);
 

@@ -112,13 +112,13 @@ void glsl_parse_qualifier(glsl_parser *p, glsl_qualifier *q) {
         p->unit->has_precise = true;
 }
 
-void glsl_allow_only(glsl_parser *p, const glsl_qualifier *q, uint64_t words, uint32_t slots, const char *subject) {
+void glsl_allow_only(glsl_parser *p, const glsl_qualifier *q, uint64_t words, uint64_t slots, const char *subject) {
     uint64_t other_words = q->words & ~words & ~GLSL_QUALIFIER(LAYOUT);
-    uint32_t other_slots = q->layout.set & ~slots;
+    uint64_t other_slots = q->layout.set & ~slots;
     if (!other_words && !other_slots)
         return;
     const char *other = other_words ? util_arena_format(p->c->scratch, "`%s`", first_word(other_words))
-                                    : glsl_layout_slot_name(__builtin_ctz(other_slots));
+                                    : glsl_layout_slot_name(__builtin_ctzll(other_slots));
     glsl_error(p->c, q->position, "%s does not apply to %s in this %s shader", other, subject,
                ir_stage_name(p->c->stage));
 }

@@ -4,10 +4,11 @@
 
 #define LOCAL_SIZE_SLOTS (GLSL_SLOT(LOCAL_SIZE_X) | GLSL_SLOT(LOCAL_SIZE_Y) | GLSL_SLOT(LOCAL_SIZE_Z))
 #define XFB_DEFAULT_SLOTS (GLSL_SLOT(XFB_BUFFER) | GLSL_SLOT(XFB_STRIDE))
+#define BINDLESS_SLOTS (GLSL_SLOT(BINDLESS_SAMPLER) | GLSL_SLOT(BINDLESS_IMAGE))
 #define PRIMITIVE(name) (1u << IR_##name)
 
 typedef struct {
-    uint32_t slots, primitives;
+    uint64_t slots, primitives;
 } stage_rule;
 
 static const stage_rule rules[IR_STAGE_COUNT][2] = {
@@ -144,6 +145,13 @@ static void declare_output_defaults(glsl_parser *p, const glsl_qualifier *q, gls
     layout->set &= ~(XFB_DEFAULT_SLOTS | GLSL_SLOT(STREAM) | GLSL_SLOT(PRIMITIVE));
 }
 
+static void add_to_unit_layout(glsl_parser *p, const glsl_qualifier *q, const glsl_layout *layout) {
+    uint64_t conflicts = glsl_layout_merge(&p->unit->layout, layout);
+    if (conflicts)
+        glsl_error(p->c, q->position, "%s was declared differently before",
+                   glsl_layout_slot_name(__builtin_ctzll(conflicts)));
+}
+
 static void declare_interface_layout(glsl_parser *p, const glsl_qualifier *q, glsl_direction direction) {
     stage_rule rule = rules[p->c->stage][direction];
     glsl_layout layout = q->layout;
@@ -158,10 +166,8 @@ static void declare_interface_layout(glsl_parser *p, const glsl_qualifier *q, gl
     if (direction == GLSL_OUT)
         declare_output_defaults(p, q, &layout);
 
-    uint32_t already_set = p->unit->layout.set, conflicts = glsl_layout_merge(&p->unit->layout, &layout);
-    if (conflicts)
-        glsl_error(p->c, q->position, "%s was declared differently before",
-                   glsl_layout_slot_name(__builtin_ctz(conflicts)));
+    uint64_t already_set = p->unit->layout.set;
+    add_to_unit_layout(p, q, &layout);
     for (uint32_t i = 0; p->unit->layout.set != already_set && i < p->unit->globals.count; i++)
         if (p->unit->globals.items[i]->per_vertex)
             glsl_size_vertex_array(p, p->unit->globals.items[i], q->position);
@@ -177,10 +183,14 @@ void glsl_declare_stage_layout(glsl_parser *p, const glsl_qualifier *q) {
     if (!uniform && storage != GLSL_QUALIFIER(BUFFER))
         glsl_error(p->c, q->position, "these qualifiers declare nothing");
     /* Programs write the defaults of atomic counters without the type, which changes nothing. */
-    uint32_t ignored = uniform && glsl_has(p->c, GLSL_ATOMIC_COUNTERS) && glsl_layout_has(&q->layout, GLSL_SLOT_OFFSET)
+    uint64_t ignored = uniform && glsl_has(p->c, GLSL_ATOMIC_COUNTERS) && glsl_layout_has(&q->layout, GLSL_SLOT_OFFSET)
                            ? GLSL_SLOT(BINDING) | GLSL_SLOT(OFFSET)
                            : 0;
-    glsl_allow_only(p, q, storage, GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | ignored, "the blocks as a whole");
+    glsl_allow_only(p, q, storage, GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | ignored | (uniform ? BINDLESS_SLOTS : 0),
+                    "the blocks as a whole");
+    glsl_layout bindless = q->layout;
+    bindless.set &= BINDLESS_SLOTS;
+    add_to_unit_layout(p, q, &bindless);
     if (uniform && glsl_layout_get(&q->layout, GLSL_SLOT_PACKING, 0) == GLSL_PACKING_STD430)
         glsl_error(p->c, q->position, "std430 is only for buffer blocks");
     glsl_layout_merge(uniform ? &p->uniform_defaults : &p->buffer_defaults, &q->layout);

@@ -77,9 +77,9 @@ uint64_t glsl_varying_words(const glsl_parser *p, glsl_storage storage) {
     return words;
 }
 
-uint32_t glsl_varying_slots(const glsl_parser *p, glsl_storage storage) {
+uint64_t glsl_varying_slots(const glsl_parser *p, glsl_storage storage) {
     bool faces_api = is_attribute(p, storage) || is_color(p, storage);
-    uint32_t slots = 0;
+    uint64_t slots = 0;
     if (glsl_has(p->c, faces_api ? GLSL_ATTRIBUTE_LOCATION : GLSL_VARYING_LOCATION))
         slots |= GLSL_SLOT(LOCATION) | GLSL_SLOT(COMPONENT);
     if (is_color(p, storage))
@@ -93,7 +93,8 @@ static bool may_hold(const glsl_parser *p, const glsl_qualifier *q, glsl_storage
     const glsl_compiler *c = p->c;
     uint32_t kinds = glsl_has(c, GLSL_INTEGERS) ? GLSL_NUMBER_KINDS : GLSL_KIND(FLOAT);
     if (q->words & GLSL_QUALIFIER(TASK))
-        return !glsl_contains(type, GLSL_OPAQUE_KINDS);
+        return !glsl_contains(type, glsl_uniform_only_kinds(&c->language));
+    kinds |= glsl_has(c, GLSL_BINDLESS) ? GLSL_HANDLE_KINDS : 0;
     if (is_attribute(p, storage)) {
         kinds |= glsl_has(c, GLSL_V150) && !c->language.es ? GLSL_KIND(ARRAY) : 0;
         kinds &= glsl_has(c, GLSL_DOUBLE_ATTRIBUTES) ? ~0u : ~GLSL_KIND(DOUBLE);
@@ -131,14 +132,16 @@ static void check_feedback(glsl_parser *p, const glsl_qualifier *q, const glsl_t
 void glsl_check_varying(glsl_parser *p, const glsl_qualifier *q, glsl_storage storage, const glsl_type *type) {
     const glsl_compiler *c = p->c;
     const char *subject = storage == GLSL_STORAGE_INPUT ? "an input" : "an output";
-    glsl_allow_only(p, q, glsl_varying_words(p, storage), glsl_varying_slots(p, storage), subject);
+    glsl_qualifier_set more = glsl_handle_qualifiers(p, q, type);
+    glsl_allow_only(p, q, glsl_varying_words(p, storage) | more.words, glsl_varying_slots(p, storage) | more.slots,
+                    subject);
     if (!may_hold(p, q, storage, type))
         glsl_error(p->c, q->position, "%s of this %s shader cannot be %s", subject, ir_stage_name(c->stage),
                    glsl_spell(p, type));
     bool is_interpolated = storage == GLSL_STORAGE_INPUT
                                ? c->stage == IR_STAGE_FRAGMENT
                                : c->stage == IR_STAGE_VERTEX && c->language.es && c->language.version == 300;
-    if (is_interpolated && glsl_contains(type, GLSL_NUMBER_KINDS & ~GLSL_KIND(FLOAT)) &&
+    if (is_interpolated && glsl_contains(type, (GLSL_NUMBER_KINDS & ~GLSL_KIND(FLOAT)) | GLSL_HANDLE_KINDS) &&
         !(q->words & (GLSL_QUALIFIER(FLAT) | GLSL_PER_PRIMITIVE_WORDS)))
         glsl_error(p->c, q->position, "%s cannot be interpolated, so it must be `flat`", glsl_spell(p, type));
     if (q->words & GLSL_QUALIFIER(VARYING) && q->words & GLSL_INTERPOLATION_WORDS && !glsl_has(c, GLSL_GPU_SHADER4))
@@ -174,11 +177,25 @@ void glsl_check_binding(glsl_parser *p, const glsl_qualifier *q, const glsl_type
         glsl_error(p->c, q->position, "there are only %d bindings of this kind", glsl_limit(p, limit));
 }
 
-void glsl_check_image(glsl_parser *p, const glsl_qualifier *q, const glsl_type *image) {
+/* NULL if none is given. */
+static const glsl_layout_word *check_format(glsl_parser *p, const glsl_qualifier *q, const glsl_type *image) {
     const glsl_layout_word *format =
         glsl_layout_word_for(GLSL_SLOT_FORMAT, glsl_layout_get(&q->layout, GLSL_SLOT_FORMAT, 0));
     if (format && format->kind != image->sampled_kind)
         glsl_error(p->c, q->position, "the format %s does not suit %s", format->name, image->name);
+    return format;
+}
+
+glsl_qualifier_set glsl_handle_qualifiers(glsl_parser *p, const glsl_qualifier *q, const glsl_type *type) {
+    const glsl_type *element = ir_data_type_innermost(type);
+    if (element->kind != IR_KIND_IMAGE || !glsl_has(p->c, GLSL_BINDLESS))
+        return (glsl_qualifier_set){0};
+    check_format(p, q, element);
+    return (glsl_qualifier_set){GLSL_MEMORY_WORDS, GLSL_SLOT(FORMAT)};
+}
+
+static void check_image(glsl_parser *p, const glsl_qualifier *q, const glsl_type *image) {
+    const glsl_layout_word *format = check_format(p, q, image);
     bool may_omit =
         !p->c->language.es && (q->words & GLSL_QUALIFIER(WRITEONLY) || glsl_has(p->c, GLSL_IMAGE_LOAD_FORMATTED));
     if (!format && !may_omit)
@@ -202,10 +219,22 @@ static void place_atomic_counter(glsl_parser *p, const glsl_qualifier *q, glsl_v
     *next = (uint32_t)end;
 }
 
+/* Gives the layout slots that choose between bindless and bound for this uniform. */
+static uint64_t choose_bindless(glsl_parser *p, const glsl_qualifier *q, glsl_variable *variable) {
+    bool has_images = glsl_contains(variable->type, GLSL_KIND(IMAGE));
+    if (!glsl_contains(variable->type, GLSL_HANDLE_KINDS))
+        return 0;
+    if (has_images && glsl_contains(variable->type, GLSL_KIND(SAMPLER)))
+        glsl_error(p->c, q->position, "a uniform outside a block may hold samplers or images, but not both");
+    glsl_layout_slot slot = has_images ? GLSL_SLOT_BINDLESS_IMAGE : GLSL_SLOT_BINDLESS_SAMPLER;
+    variable->qualifiers.bindless = glsl_layout_get(&q->layout, slot, glsl_layout_get(&p->unit->layout, slot, false));
+    return UINT64_C(1) << slot;
+}
+
 static void qualify_uniform(glsl_parser *p, const glsl_qualifier *q, glsl_variable *variable) {
     const glsl_type *element = ir_data_type_innermost(variable->type);
     uint64_t words = ANY_VARIABLE_WORDS;
-    uint32_t slots =
+    uint64_t slots =
         glsl_has(p->c, GLSL_UNIFORM_LOCATION) && glsl_has(p->c, GLSL_ATTRIBUTE_LOCATION) ? GLSL_SLOT(LOCATION) : 0;
     if (element->kind == IR_KIND_ATOMIC_COUNTER) {
         slots = GLSL_SLOT(BINDING) | GLSL_SLOT(OFFSET);
@@ -213,7 +242,7 @@ static void qualify_uniform(glsl_parser *p, const glsl_qualifier *q, glsl_variab
     } else if (element->kind == IR_KIND_IMAGE) {
         words |= GLSL_MEMORY_WORDS;
         slots |= GLSL_SLOT(BINDING) | GLSL_SLOT(FORMAT);
-        glsl_check_image(p, q, element);
+        check_image(p, q, element);
         glsl_check_binding(p, q, variable->type, "gl_MaxImageUnits");
     } else if (element->kind == IR_KIND_SAMPLER) {
         slots |= GLSL_SLOT(BINDING);
@@ -223,7 +252,7 @@ static void qualify_uniform(glsl_parser *p, const glsl_qualifier *q, glsl_variab
     } else if (!glsl_contains(element, GLSL_OPAQUE_KINDS)) {
         words |= GLSL_QUALIFIER(BINDABLE);
     }
-    glsl_allow_only(p, q, words, slots, "this uniform");
+    glsl_allow_only(p, q, words, slots | choose_bindless(p, q, variable), "this uniform");
     int64_t location = variable->qualifiers.location;
     if (location != IR_UNSET &&
         location + ir_data_type_element_count(variable->type) > glsl_limit(p, "gl_MaxUniformLocations"))
@@ -250,13 +279,19 @@ static void qualify_varying(glsl_parser *p, const glsl_qualifier *q, glsl_variab
         glsl_apply_output_defaults(p, q, &variable->qualifiers);
 }
 
+static void qualify_private(glsl_parser *p, const glsl_qualifier *q, const glsl_variable *variable) {
+    glsl_qualifier_set more = glsl_handle_qualifiers(p, q, variable->type);
+    glsl_allow_only(p, q, ANY_VARIABLE_WORDS | more.words, more.slots, "this variable");
+}
+
 void glsl_qualify_variable(glsl_parser *p, const glsl_qualifier *q, glsl_variable *variable) {
     if (q->words)
         variable->qualifiers = glsl_resolve_qualifier(q);
     variable->qualifiers.precision = glsl_resolve_precision(p, q, variable->type);
     variable->read_only |=
         q->words & GLSL_QUALIFIER(CONST) || (variable->storage == GLSL_STORAGE_PAYLOAD && p->c->stage == IR_STAGE_MESH);
-    if (variable->storage != GLSL_STORAGE_UNIFORM && glsl_contains(variable->type, GLSL_OPAQUE_KINDS))
+    if (variable->storage != GLSL_STORAGE_UNIFORM &&
+        glsl_contains(variable->type, glsl_uniform_only_kinds(&p->c->language)))
         glsl_error(p->c, variable->position, "%s must be a uniform or a parameter", glsl_spell(p, variable->type));
     if (variable->storage == GLSL_STORAGE_BUFFER)
         glsl_error(p->c, variable->position, "a buffer variable must be in a block");
@@ -266,5 +301,5 @@ void glsl_qualify_variable(glsl_parser *p, const glsl_qualifier *q, glsl_variabl
     else if (variable->storage == GLSL_STORAGE_INPUT || variable->storage == GLSL_STORAGE_OUTPUT)
         qualify_varying(p, q, variable);
     else
-        glsl_allow_only(p, q, ANY_VARIABLE_WORDS, 0, "this variable");
+        qualify_private(p, q, variable);
 }

@@ -105,19 +105,18 @@ static const glsl_type *parse_structure(glsl_parser *p) {
     for (uint32_t i = 0; i < declared.count; i++) {
         const glsl_member_declaration *member = &declared.items[i];
         glsl_check_name(p, &member->name);
-        glsl_allow_only(p, &member->qualifier, GLSL_PRECISION_WORDS | GLSL_QUALIFIER(PRECISE), 0,
+        glsl_qualifier_set more = glsl_handle_qualifiers(p, &member->qualifier, member->type);
+        glsl_allow_only(p, &member->qualifier, GLSL_PRECISION_WORDS | GLSL_QUALIFIER(PRECISE) | more.words, more.slots,
                         "a structure's member");
         if (glsl_contents_of(member->type).unsized)
             glsl_error(p->c, member->name.position, "an array in a structure needs a size");
         if (glsl_contains(member->type, GLSL_KIND(ATOMIC_COUNTER)))
             glsl_error(p->c, member->name.position, "a structure cannot hold an atomic counter");
-        members[i] = (ir_member){member->name.name->text, member->type, glsl_no_qualifiers};
+        members[i] = (ir_member){member->name.name->text, member->type, glsl_resolve_qualifier(&member->qualifier)};
         members[i].qualifiers.precision = glsl_resolve_precision(p, &member->qualifier, member->type);
     }
     const glsl_type *type =
         glsl_record_type(p->arena, IR_KIND_STRUCT, named ? name.name->text : "", members, declared.count);
-    if (glsl_contains(type, GLSL_KIND(SAMPLER)) && glsl_contains(type, GLSL_KIND(IMAGE)))
-        glsl_error(p->c, name.position, "a structure may hold samplers or images, but not both");
     if (named)
         glsl_declare(p, &name, GLSL_SYMBOL_TYPE)->type = type;
     return glsl_checked_type(p, type, name.position);

@@ -18,7 +18,6 @@ typedef struct {
     bool has_offset;
     uint32_t axes;
     uint8_t component;
-    kernel_texture_key key;
     kernel_texture texture;
 } sampling;
 
@@ -131,7 +130,7 @@ static sampling make_case(ir_texture_op op, uint64_t *seed) {
         s.binding.swizzle[c] = pick(seed, 4) ? c : pick(seed, 6);
     make_levels(&s, seed);
     make_sampler(&s, seed, format_has_depth(format));
-    kernel_describe_texture(&s.binding, &s.key, &s.texture);
+    kernel_describe_texture(&s.binding, &s.texture);
     return s;
 }
 
@@ -150,7 +149,7 @@ static void emit_case(ir_builder *b, const void *data) {
     if (s->op == IR_TEXTURE_SAMPLE || s->op == IR_TEXTURE_SAMPLE_GRAD)
         intrinsic.sources[IR_SOURCE_LOD] = IR_NONE;
     ir_value results[4];
-    kernel_emit_texture(b, &s->key, ir_parameter(b, 0), &intrinsic, results);
+    kernel_emit_texture(b, &s->texture.key, ir_parameter(b, 0), &intrinsic, results);
     for (uint32_t i = 0; i < 4; i++)
         lane_output(b, i, results[i]);
 }
@@ -390,7 +389,7 @@ static void check_lane(const sampling *s, const lane_data *data, uint32_t lane) 
         double rho =
             fmax(step_length(&l, &data->in, lane, IR_SOURCE_DDX), step_length(&l, &data->in, lane, IR_SOURCE_DDY));
         filtered_value(&l, log2(rho), 0.05, rgba);
-        tolerance += s->key.mip_filter == KERNEL_FILTER_LINEAR ? 0.045 : 0;
+        tolerance += s->texture.key.mip_filter == KERNEL_FILTER_LINEAR ? 0.045 : 0;
     } else if (s->op == IR_TEXTURE_FETCH) {
         fetched_value(s, &data->in, lane, rgba);
     }
@@ -404,8 +403,9 @@ static void check_lane(const sampling *s, const lane_data *data, uint32_t lane) 
         double actual = format_is_integer(layout) ? (double)data->out.i[c][lane] : data->out.f[c][lane];
         if (!(fabs(actual - expected[c]) <= tolerance * (is_fraction ? 1 : 4)))
             fail_msg("target %d, encoding %d, wraps %d %d, filters %d %d %d, seamless %d: result %u is %g, not %g",
-                     s->binding.target, layout->encoding, s->key.wrap[0], s->key.wrap[1], s->key.mag_filter,
-                     s->key.min_filter, s->key.mip_filter, s->key.seamless_cube, c, actual, expected[c]);
+                     s->binding.target, layout->encoding, s->texture.key.wrap[0], s->texture.key.wrap[1],
+                     s->texture.key.mag_filter, s->texture.key.min_filter, s->texture.key.mip_filter,
+                     s->texture.key.seamless_cube, c, actual, expected[c]);
     }
 }
 
@@ -470,7 +470,7 @@ TEST(a_quad_gives_the_gradients_of_its_own_coordinates) {
             }
         }
         s.binding.sampler.lod_bias += is_cube(&s) ? 10 : 0;
-        kernel_describe_texture(&s.binding, &s.key, &s.texture);
+        kernel_describe_texture(&s.binding, &s.texture);
         jit_code *code = lanes_compile(emit_case, &s);
         lanes_run(code, &s.texture, &data);
         s.op = IR_TEXTURE_SAMPLE_GRAD;
@@ -496,7 +496,7 @@ TEST(texels_more_than_four_gibibytes_into_a_texture_are_reached) {
                    .sampler = {.mag_filter = KERNEL_FILTER_LINEAR, .min_filter = KERNEL_FILTER_LINEAR}},
                   IR_TEXTURE_SAMPLE_LOD};
     *texel_at(&s, 0, (int[]){SIZE - 1, SIZE - 1, LAYERS - 1}) = 255;
-    kernel_describe_texture(&s.binding, &s.key, &s.texture);
+    kernel_describe_texture(&s.binding, &s.texture);
     jit_code *code = lanes_compile(emit_case, &s);
     lane_data data = {.in.f = {{1}, {1}, {LAYERS - 1}}};
     lanes_run(code, &s.texture, &data);
@@ -525,7 +525,7 @@ TEST(anisotropic_filtering_blurs_only_along_the_longer_step) {
         texels[2 * i] = i / SIZE % 2 ? 0 : 255;
         texels[2 * i + 1] = i % 2 ? 0 : 255;
     }
-    kernel_describe_texture(&s.binding, &s.key, &s.texture);
+    kernel_describe_texture(&s.binding, &s.texture);
 
     /* Lane 0 is long in s, lane 1 is long in t, and lane 2 is a single texel. */
     lane_data data = {0};

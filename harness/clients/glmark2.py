@@ -25,4 +25,4 @@ def glmark2(program: str, needs_es: bool) -> Client:
     return Client(program, run, (f"{program}-x11",), needs_x=True, needs_es=needs_es)
 
 
-CLIENTS = [glmark2("glmark2", needs_es=False)]
+CLIENTS = [glmark2("glmark2", needs_es=False), glmark2("glmark2-es2", needs_es=True)]

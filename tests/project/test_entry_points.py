@@ -16,6 +16,7 @@ NOTHING_TO_DO = {"BlendBarrier", "FramebufferFetchBarrierEXT", "ReleaseShaderCom
 # The registry lists these under extensions that we have, but they come only with another that we lack.
 DEPEND_ON_OTHERS = re.compile(
     r"glDepthRange\w+NV|gl\w+LocalParameters?I\w+|gl\w*Tex(ture)?RenderbufferEXT|\w+CoverageEXT|\w+PageCommitmentEXT"
+    r"|glVertexWeight\w+"
 )
 
 

@@ -5,6 +5,8 @@
 #   make conformance  all of piglit's quick profile   [FILTER=regex] [PEER=results.tsv]
 #   make bench        the benchmark, beside llvmpipe  [FILTER=regex]
 #   make clients      real programs, beside llvmpipe  [FILTER=regex]
+#   make package      a .deb, a tarball and a wheel, in build/packages
+#   make test-packages  install each in a minimal Debian root, and use it there
 BUILD ?= build
 export PYTHONDONTWRITEBYTECODE = 1
 # Regular expressions reach the harnesses through the environment, where no shell reads them.
@@ -17,7 +19,7 @@ define build # packages, CMake's options, targets
 	@cmake --build $(BUILD) --target $(3)
 endef
 
-.PHONY: all demo test conformance bench clients clean
+.PHONY: all demo test conformance bench clients package test-packages clean
 .NOTPARALLEL:
 
 all:
@@ -43,6 +45,16 @@ bench:
 clients:
 	$(call build,build bench,,bench_programs)
 	python3 -m harness.clients --build $(BUILD) -- "$$FILTER"
+
+package:
+	$(call build,build package,,installed_files)
+	cpack --config $(BUILD)/CPackConfig.cmake
+	python3 -m venv $(BUILD)/wheel/pip
+	$(BUILD)/wheel/pip/bin/pip wheel --quiet --no-deps --config-settings=build-dir=$(BUILD)/wheel --wheel-dir $(BUILD)/packages .
+
+test-packages: package
+	@tools/install-packages test-packages
+	SMALTI_BUILD=$(BUILD) python3 -m unittest discover --verbose --start-directory tests/packages
 
 clean:
 	cmake --build $(BUILD) --target clean

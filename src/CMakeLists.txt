@@ -19,7 +19,7 @@ file(GLOB api_sources CONFIGURE_DEPENDS winsys/*.c egl/*.c glx/*.c osmesa/osmesa
 add_library(smalti SHARED ${api_sources})
 target_link_libraries(smalti PRIVATE smalti_core ${CMAKE_DL_LIBS})
 target_link_options(smalti PRIVATE
-    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,-z,defs,-z,pack-relative-relocs)
+    LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,-z,defs)
 set_target_properties(smalti PROPERTIES SOVERSION 0 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 
 # libglvnd's vendor libraries are other names for it, so EGL and GLX in one process share one driver.
@@ -42,7 +42,3 @@ target_link_libraries(OSMesa PRIVATE smalti)
 target_link_options(OSMesa PRIVATE LINKER:-z,now)
 set_target_properties(OSMesa PROPERTIES SOVERSION 8)
 file(CREATE_LINK libOSMesa.so.8 ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/libOSMesa.so.6 SYMBOLIC)
-
-foreach(folder tools examples bench)
-    add_subdirectory(${PROJECT_SOURCE_DIR}/${folder} ${CMAKE_BINARY_DIR}/${folder})
-endforeach()

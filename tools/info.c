@@ -1,9 +1,10 @@
-#include "info.h"
-
+/* `smalti info`, which the command runs with the driver selected. */
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
 #include <GL/glcorearb.h>
 #include <dlfcn.h>
+#include <link.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -67,9 +68,11 @@ static void print_extensions(bool list) {
         puts((const char *)GL_FUNCTION(PFNGLGETSTRINGIPROC, "glGetStringi")(GL_EXTENSIONS, i));
 }
 
-int print_info(const char *library, bool list_extensions) {
-    void *driver = dlopen(library, RTLD_LAZY);
-    if (!driver) {
+/* The only argument there can be is --extensions. */
+int main(int argc, char **argv) {
+    void *driver = dlopen("libsmalti.so.0", RTLD_LAZY);
+    struct link_map *library;
+    if (!driver || dlinfo(driver, RTLD_DI_LINKMAP, &library) != 0) {
         fprintf(stderr, "smalti: %s\n", dlerror());
         return EXIT_FAILURE;
     }
@@ -90,9 +93,9 @@ int print_info(const char *library, bool list_extensions) {
     printf("%-16s %s\n", "Renderer", gl_string(GL_RENDERER));
     printf("%-16s %s\n", "Instruction set", instruction_set());
     printf("%-16s %u\n", "Threads", thread_count());
-    printf("%-16s %s\n\n", "Library", library);
+    printf("%-16s %s\n\n", "Library", library->l_name);
     print_limits();
-    print_extensions(list_extensions);
+    print_extensions(argc > 1);
     eglReleaseThread();
     eglTerminate(display);
     return EXIT_SUCCESS;

@@ -242,14 +242,14 @@ void OSMesaColorClamp(GLboolean enable) {
                                                                enable ? GL_TRUE : GL_FIXED_ONLY);
 }
 
-void *OSMesaGetProcAddress(const char *name) {
+OSMESAproc OSMesaGetProcAddress(const char *name) {
 #define AS_ROW(result, function, parameters) {#function, function},
     static const winsys_entry_point own[] = {OSMESA_FUNCTION_LIST(AS_ROW)};
     int row = winsys_find_entry_point(own, UTIL_COUNT(own), name);
-    return row < 0 ? (void *)gl_find_entry_point(name) : own[row].address;
+    return row < 0 ? gl_find_entry_point(name) : (OSMESAproc)own[row].address;
 }
 
 /* For osmesa/library.c, which calls it before anything is initialised. */
 SMALTI_EXPORT void *smalti_find_entry_point(const char *name) {
-    return OSMesaGetProcAddress(name);
+    return (void *)OSMesaGetProcAddress(name);
 }

@@ -4,7 +4,13 @@
 
 #include <GL/gl.h>
 
+/* Of the interface, which programs test for. */
+#define OSMESA_MAJOR_VERSION 11
+#define OSMESA_MINOR_VERSION 2
+#define OSMESA_PATCH_VERSION 0
+
 typedef struct osmesa_context *OSMesaContext;
+typedef void (*OSMESAproc)(void);
 
 enum {
     OSMESA_BGRA = 0x1,
@@ -48,7 +54,11 @@ enum {
     X(GLboolean, OSMesaGetDepthBuffer, \
       (OSMesaContext context, GLint * width, GLint * height, GLint * value_bytes, void **buffer)) \
     X(void, OSMesaColorClamp, (GLboolean enable)) \
-    X(void *, OSMesaGetProcAddress, (const char *name))
+    X(OSMESAproc, OSMesaGetProcAddress, (const char *name))
 
+#ifdef __cplusplus
+#define OSMESA_DECLARE(result, name, parameters) extern "C" result name parameters;
+#else
 #define OSMESA_DECLARE(result, name, parameters) result name parameters;
+#endif
 OSMESA_FUNCTION_LIST(OSMESA_DECLARE)

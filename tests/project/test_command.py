@@ -51,3 +51,16 @@ class Command(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stderr)
         for pattern in r"Renderer +Smalti", r"Threads +3\n", r"Core +\d\.\d", r"GL_MAX_TEXTURE_SIZE +\d+":
             self.assertRegex(done.stdout, pattern)
+
+    def test_run_twice_adds_its_folder_once(self):
+        done = smalti("run", BUILD / "bin/smalti", "run", "printenv", "LD_LIBRARY_PATH", LD_LIBRARY_PATH="/opt/own")
+        self.assertEqual(done.stdout, f"{BUILD.resolve()}/lib:/opt/own\n")
+
+    def test_no_setting_for_a_screen_overrides_run(self):
+        self.assertNotIn("FORCE_VENDOR", smalti("run", "env", **{"__GLX_FORCE_VENDOR_LIBRARY_0": "mesa"}).stdout)
+
+    def test_env_quotes_what_it_prints(self):
+        odd = "/a b/it's/$(echo no)/`x`\\\n\"é"
+        script = smalti("env", LD_LIBRARY_PATH=odd).stdout
+        done = subprocess.run(["sh", "-c", script + "printenv LD_LIBRARY_PATH"], capture_output=True, text=True)
+        self.assertEqual(done.stdout, f"{BUILD.resolve()}/lib:{odd}\n")

@@ -47,6 +47,8 @@ static bool copy_stretches(engine_queue *queue, stretch_list *list) {
     for (stretch *s = list->stretches; s < list->stretches + list->count; s++) {
         s->offset_bytes = queue->upload_bytes;
         memcpy(queue->uploads->bytes + s->offset_bytes, (const void *)s->begin, s->end - s->begin);
+        util_prefetch_to_write(
+            (const void *)((uintptr_t)queue->uploads->bytes + s->offset_bytes + ENGINE_PREFETCH_BYTES / 2));
         queue->upload_bytes += util_align_up(s->end - s->begin, 16);
     }
     return true;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "util/base.h"
+#include "util/prefetch.h"
 
 #include <pthread.h>
 
@@ -26,7 +27,7 @@ typedef struct {
     _Atomic size_t size_bytes; /* of its blocks; any thread may look */
 } engine_region;
 
-enum { ENGINE_ALIGNMENT = 32 };
+enum { ENGINE_ALIGNMENT = 32, ENGINE_PREFETCH_BYTES = 1024 };
 
 bool engine_region_grow(engine_region *region, engine_block_cache *cache, size_t size);
 void engine_region_release(engine_region *region, engine_block_cache *cache);
@@ -37,6 +38,9 @@ static inline void *engine_region_allocate(engine_region *region, engine_block_c
         return NULL;
     void *bytes = region->next;
     size = util_align_up(size, ENGINE_ALIGNMENT);
+    /* Another core read this memory last, and winning each line back at the store would stall the next atomic. */
+    for (size_t ahead = 0; ahead < UTIL_MIN(size, ENGINE_PREFETCH_BYTES); ahead += 64)
+        util_prefetch_to_write((const void *)((uintptr_t)bytes + ENGINE_PREFETCH_BYTES + ahead));
     region->next += size;
     region->free_bytes -= size;
     return bytes;

@@ -37,12 +37,21 @@ typedef struct {
     engine_geometry_job *jobs[];
 } geometry_work;
 
+/* What another core recorded for the draws to come lies just ahead, but is reached by too many pointers for the
+ * processor to see that. */
+static void prefetch_records(const engine_piece *piece) {
+    uintptr_t next = (uintptr_t)piece->next, end = UTIL_MIN(next, (uintptr_t)piece + ENGINE_PREFETCH_BYTES);
+    for (uintptr_t line = (uintptr_t)piece; line < end; line += 64)
+        __builtin_prefetch((const void *)(line + 2 * (size_t)ENGINE_PREFETCH_BYTES));
+}
+
 static bool run_geometry_job(engine_worker *worker, void *data, uint32_t index) {
     geometry_work *work = data;
     engine_geometry_job *job = work->jobs[index];
     engine_binner binner = {worker, work->pass->tiles, &work->pass->framebuffer, &job->chunks};
     bool succeeded = true;
     for (engine_piece *piece = job->first; piece; piece = piece->next) {
+        prefetch_records(piece);
         engine_piece_run run = {piece, piece->draw->state, worker, &binner, &work->turn};
         succeeded &= engine_run_piece(&run);
     }

@@ -7,6 +7,9 @@
 #include "engine/piece.h"
 
 typedef struct engine_geometry_job engine_geometry_job;
+typedef struct engine_known_pipeline engine_known_pipeline;
+
+enum { ENGINE_KNOWN_PIPELINES = 128 };
 
 struct engine_pass {
     engine_task *tiles;
@@ -22,6 +25,7 @@ struct engine_pass {
     uint32_t piece_count;
     uint64_t next_look_ns; /* when to see whether the other threads are idle */
     engine_counters *counters;
+    engine_known_pipeline *known_pipelines[ENGINE_KNOWN_PIPELINES];
 };
 
 /* Gives the open pass, with a geometry task, beginning either if need be. NULL when memory runs out. */

@@ -21,8 +21,9 @@ typedef struct {
     kernel_group_outputs group_outputs;
 } engine_stage_code;
 
-/* The compiled geometry stages. */
+/* The compiled stages. */
 typedef struct {
+    raster_pipeline *raster;                            /* NULL if the rasteriser discards */
     const engine_stage_code *stages[IR_STAGE_FRAGMENT]; /* NULL where absent */
     ir_stage last_stage;
     uint32_t amplification; /* the most primitives that come of one, leaving tessellation aside */

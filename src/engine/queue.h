@@ -43,7 +43,8 @@ struct engine_task {
 enum {
     ENGINE_CHANGED_BUFFER_STORAGE = 1 << 16,
     ENGINE_CHANGED_QUERIES = 1 << 17,
-    ENGINE_CHANGED_GEOMETRY_TASK = 1 << 18
+    ENGINE_CHANGED_GEOMETRY_TASK = 1 << 18,
+    ENGINE_CHANGED_PASS = 1 << 19,
 };
 
 typedef struct engine_pass engine_pass;

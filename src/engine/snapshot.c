@@ -1,7 +1,5 @@
 #include "engine/snapshot.h"
 
-#include "engine/pipeline.h"
-
 enum { BINDINGS = ENGINE_CHANGED_CONSTANTS | ENGINE_CHANGED_BLOCKS | ENGINE_CHANGED_TEXTURES };
 
 static const kernel_resources no_resources;
@@ -14,7 +12,7 @@ typedef struct {
     engine_pass *pass;
     engine_binder binder;
     uint32_t changes;
-    bool needs_raster_pipeline, needs_pipeline;
+    bool needs_pipeline;
 } update;
 
 void engine_note_changes(engine_queue *queue, const engine_state *state, uint32_t changes) {
@@ -55,18 +53,19 @@ static void *copy_into_pass(update *u, const void *bytes, size_t size) {
 
 /* Copies do not outlast their pass, and a new pass changes everything. */
 static const void *share_or_copy(update *u, const void *previous, const void *bytes, size_t size) {
-    return engine_copy_if_changed(u->pass->tiles, u->changes & ENGINE_CHANGED_SHADERS ? NULL : previous, bytes, size);
+    return engine_copy_if_changed(u->pass->tiles, u->changes & ENGINE_CHANGED_PASS ? NULL : previous, bytes, size);
 }
 
 static void find_stages(update *u) {
     engine_snapshot *snapshot = u->snapshot;
-    snapshot->stages = 0;
+    snapshot->traits.stages = 0;
     for (uint32_t stage = 0; stage <= IR_STAGE_FRAGMENT; stage++)
         if (u->state->stages[stage].shader && stage != IR_STAGE_TASK) /* which runs as a dispatch */
-            snapshot->stages |= 1u << stage;
+            snapshot->traits.stages |= 1u << stage;
     snapshot->state.raster.resources = &no_resources;
+    memset(snapshot->state.resources, 0, sizeof snapshot->state.resources);
     memset(&snapshot->keys[IR_STAGE_FRAGMENT], 0, offsetof(kernel_shader_key, textures));
-    u->needs_raster_pipeline = u->needs_pipeline = true;
+    u->needs_pipeline = true;
 }
 
 /* Returns whether the stage's key changed. */
@@ -83,9 +82,9 @@ static void update_stages(update *u) {
     engine_draw_state *state = &u->snapshot->state;
     if (u->changes & ENGINE_CHANGED_SHADERS)
         find_stages(u);
-    UTIL_FOR_EACH_BIT(stage, u->snapshot->stages) {
+    UTIL_FOR_EACH_BIT(stage, u->snapshot->traits.stages) {
         if (stage == IR_STAGE_FRAGMENT)
-            u->needs_raster_pipeline |= update_stage(u, stage, u->pass->tiles, &state->raster.resources);
+            u->needs_pipeline |= update_stage(u, stage, u->pass->tiles, &state->raster.resources);
         else
             u->needs_pipeline |= update_stage(u, stage, u->pass->geometry, &state->resources[stage]);
     }
@@ -120,7 +119,8 @@ static void update_counters(update *u) {
     u->snapshot->state.counters = counters;
     raster_draw *raster = &u->snapshot->state.raster;
     _Atomic uint64_t *invocations = engine_find_total(counters, ENGINE_QUERY_FRAGMENT_INVOCATIONS);
-    u->needs_raster_pipeline |= !invocations != !raster->invocations;
+    u->needs_pipeline |= !invocations != !raster->invocations;
+    u->snapshot->traits.counts_fragments = invocations;
     raster->invocations = invocations;
     raster->samples_passed = engine_find_total(counters, ENGINE_QUERY_SAMPLES_PASSED);
     if (counters) {
@@ -146,7 +146,11 @@ static void use_elements(update *u) {
 }
 
 static ir_stage last_stage(const engine_snapshot *snapshot) {
-    return engine_last_geometry_stage(snapshot->stages);
+    return engine_last_geometry_stage(snapshot->traits.stages);
+}
+
+static bool has_same_primitive(const engine_snapshot *snapshot, const engine_draw_traits *traits) {
+    return traits->topology == snapshot->topology && traits->mixes_instances == snapshot->vertex_key.mixes_instances;
 }
 
 /* GL 4.6 §10.1.17: only separate triangles, quads and polygons have edge flags. */
@@ -159,19 +163,21 @@ static void update_primitive(update *u) {
     size = size > 3 ? size / 2 : size;
     bool has_edge_flags = (topology == IR_TRIANGLES || topology == IR_QUADS || topology == IR_POLYGON) &&
                           ir_slot_set_has(&u->state->stages[last].shader->usage.outputs, IR_SLOT_EDGE_FLAG);
-    u->needs_raster_pipeline |= size != u->snapshot->primitive_size || has_edge_flags != u->snapshot->has_edge_flags;
+    engine_pipeline_traits *traits = &u->snapshot->traits;
+    u->needs_pipeline |= size != traits->primitive_size || has_edge_flags != traits->has_edge_flags;
     u->needs_pipeline |= u->snapshot->vertex_key.mixes_instances != u->traits->mixes_instances;
     u->snapshot->topology = u->traits->topology;
-    u->snapshot->primitive_size = size;
-    u->snapshot->has_edge_flags = has_edge_flags;
+    traits->primitive_size = size;
+    traits->has_edge_flags = has_edge_flags;
     u->snapshot->vertex_key.mixes_instances = u->traits->mixes_instances;
 }
 
 /* The viewports and scissors, which change most often, have no say in the pipeline. */
 static void update_raster_state(update *u) {
-    const raster_state *previous = u->changes & ENGINE_CHANGED_SHADERS ? NULL : u->snapshot->state.raster.state;
-    u->needs_raster_pipeline |=
-        !previous || u->state->rasterizer_discard || !u->snapshot->state.raster.pipeline ||
+    const engine_draw_state *state = &u->snapshot->state;
+    const raster_state *previous = u->changes & ENGINE_CHANGED_PASS ? NULL : state->raster.state;
+    u->needs_pipeline |=
+        !previous || u->state->rasterizer_discard || !state->raster.pipeline ||
         memcmp((const void *)previous, (const void *)&u->state->raster, offsetof(raster_state, viewports)) != 0;
     size_t size = raster_state_bytes(&u->state->raster);
     if (previous && raster_state_bytes(previous) != size)
@@ -179,53 +185,12 @@ static void update_raster_state(update *u) {
     u->snapshot->state.raster.state = share_or_copy(u, previous, &u->state->raster, size);
 }
 
-static void release_raster_pipeline(void *pipeline) {
-    raster_pipeline_unref(pipeline);
-}
-
-static raster_pipeline *find_raster_pipeline(update *u) {
-    const engine_snapshot *snapshot = u->snapshot;
-    ir_slot_set written = u->state->stages[last_stage(snapshot)].shader->usage.outputs;
-    if (!snapshot->has_edge_flags)
-        written.words[IR_SLOT_EDGE_FLAG / 64] &= ~(UINT64_C(1) << IR_SLOT_EDGE_FLAG % 64);
-    raster_pipeline *pipeline = raster_pipeline_get(&(raster_pipeline_desc){
-        .framebuffer = &u->pass->framebuffer,
-        .state = &u->state->raster,
-        .fragment_shader = u->state->stages[IR_STAGE_FRAGMENT].shader,
-        .shader_key = &snapshot->keys[IR_STAGE_FRAGMENT],
-        .written = &written,
-        .primitive_size = snapshot->primitive_size,
-        .counts_invocations = snapshot->state.raster.invocations != NULL,
-    });
-    if (!pipeline) {
-        u->pass->tiles->is_incomplete = true;
-        return NULL;
-    }
-    return engine_task_keep(u->pass->tiles, pipeline, release_raster_pipeline) ? pipeline : NULL;
-}
-
-static void update_raster_pipeline(update *u) {
-    engine_draw_state *state = &u->snapshot->state;
-    raster_pipeline *pipeline = NULL;
-    if (!u->state->rasterizer_discard && last_stage(u->snapshot) != IR_STAGE_TESS_CONTROL) {
-        if (!u->pass->has_framebuffer)
-            engine_pass_attach(u->pass, &u->state->framebuffer);
-        pipeline = find_raster_pipeline(u);
-    }
-    u->needs_pipeline |= pipeline != state->raster.pipeline;
-    state->raster.pipeline = pipeline;
-}
-
 static void update_pipeline(update *u) {
     engine_snapshot *snapshot = u->snapshot;
-    snapshot->state.pipeline = engine_compile_pipeline(&(engine_pipeline_desc){
-        .memory = u->pass->tiles,
-        .state = u->state,
-        .stages = snapshot->stages,
-        .keys = snapshot->keys,
-        .vertex_key = &snapshot->vertex_key,
-        .raster = snapshot->state.raster.pipeline,
-    });
+    const engine_pipeline *pipeline = engine_find_pipeline(
+        &(engine_pipeline_desc){u->pass, u->state, snapshot->keys, &snapshot->vertex_key, snapshot->traits});
+    snapshot->state.pipeline = pipeline;
+    snapshot->state.raster.pipeline = pipeline ? pipeline->raster : NULL;
 }
 
 static void update_snapshot(update *u) {
@@ -245,12 +210,11 @@ static void update_snapshot(update *u) {
     if (u->changes & ENGINE_CHANGED_RASTER)
         update_raster_state(u);
     if (u->changes & (ENGINE_CHANGED_RASTER | ENGINE_CHANGED_SHADERS) &&
-        u->snapshot->stages >> IR_STAGE_TESS_EVALUATION & 1)
+        u->snapshot->traits.stages >> IR_STAGE_TESS_EVALUATION & 1)
         u->snapshot->state.default_levels =
             copy_into_pass(u, u->state->default_levels, sizeof u->state->default_levels);
-    update_primitive(u);
-    if (u->needs_raster_pipeline || u->changes & ENGINE_CHANGED_FRAMEBUFFER)
-        update_raster_pipeline(u);
+    if (u->changes & ENGINE_CHANGED_SHADERS || !has_same_primitive(u->snapshot, u->traits))
+        update_primitive(u);
     if (u->needs_pipeline)
         update_pipeline(u);
     u->snapshot->copy = copy_into_pass(u, &u->snapshot->state, sizeof u->snapshot->state);
@@ -262,7 +226,7 @@ static bool is_up_to_date(const engine_queue *queue, const engine_draw_traits *t
     const engine_snapshot *snapshot = queue->snapshot;
     if (queue->stale || snapshot->fleeting || traits->copies->storage || !queue->pass || !queue->pass->geometry)
         return false;
-    return traits->topology == snapshot->topology && traits->mixes_instances == snapshot->vertex_key.mixes_instances &&
+    return has_same_primitive(snapshot, traits) &&
            (!traits->index_buffer || engine_buffer_storage(traits->index_buffer, ENGINE_READS) == snapshot->indices);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/arrays.h"
+#include "engine/pipeline.h"
 
 struct engine_snapshot {
     engine_draw_state state;
@@ -9,13 +10,12 @@ struct engine_snapshot {
     kernel_resources resources[IR_STAGE_COUNT];
     kernel_shader_key keys[IR_STAGE_COUNT];
     kernel_vertex_key vertex_key;
-    uint32_t stages; /* a bit for each that runs */
+    engine_pipeline_traits traits;
     uint32_t used_attributes;
     uint32_t client_attributes, streamed_attributes; /* of those: in the caller's memory, and in streamed buffers */
     uint32_t fleeting;                               /* engine_changes: what was copied for the latest draw alone */
     ir_topology topology;
-    uint32_t primitive_size;
-    bool has_edge_flags, has_buffer_textures;
+    bool has_buffer_textures;
     const engine_storage *uploads, *indices; /* which the geometry task is known to use */
 };
 

@@ -1,5 +1,6 @@
 /* jit/atomic.c: the meaning of the atomic ops, for the interpreter and for generated code alike. */
 #include "jit/code.h"
+#include "util/prefetch.h"
 
 UTIL_INLINE uint64_t combine(jit_atomic_request r, uint64_t old, uint64_t value, uint64_t expected) {
     bool old_is_less = r.size_bytes == 8 ? (int64_t)old < (int64_t)value : (int32_t)old < (int32_t)value;
@@ -64,8 +65,17 @@ UTIL_INLINE void update(jit_atomic_request r, jit_atomic_rows *rows, uint32_t la
         UPDATE(uint32_t);
 }
 
+/* A locked op waits for its cache line with all else stopped, so the lanes' lines are first asked for together. */
+UTIL_INLINE void fetch_lines(jit_atomic_request r, const jit_atomic_rows *rows, const uint8_t *base) {
+    UTIL_FOR_EACH_BIT(lane, r.active) {
+        util_prefetch_to_write(base + jit_read_row(&rows->offsets, r.offset_bytes, lane));
+    }
+}
+
 /* Lanes in a row that share an address, such as a counter's, take its cache line once between them. */
 UTIL_INLINE void run(jit_atomic_request r, jit_atomic_rows *rows, uint8_t *base) {
+    if (!r.is_exclusive && r.op == IR_ATOMIC_ADD)
+        fetch_lines(r, rows, base);
     for (uint32_t waiting = r.active; waiting;) {
         uint32_t first = __builtin_ctz(waiting), before = waiting;
         uint64_t offset = jit_read_row(&rows->offsets, r.offset_bytes, first);

@@ -125,6 +125,5 @@ static void emit_vertex_kernel(ir_builder *b, const void *key, const void *data)
 kernel *kernel_get_vertex(const kernel_stage_desc *stage, const kernel_vertex_key *key) {
     static const kernel_recipe recipe = {"vertex", KERNEL_LANES, emit_vertex_kernel};
     vertex_desc desc = {*stage, key};
-    size_t key_bytes = offsetof(kernel_vertex_key, attributes) + key->attribute_count * sizeof(kernel_attribute_key);
-    return kernel_get_stage(&recipe, &desc.stage, key, key_bytes);
+    return kernel_get_stage(&recipe, &desc.stage, key, kernel_vertex_key_bytes(key));
 }

@@ -24,6 +24,10 @@ typedef struct {
     kernel_attribute_key attributes[IR_MAX_ATTRIBUTES];
 } kernel_vertex_key;
 
+static inline size_t kernel_vertex_key_bytes(const kernel_vertex_key *key) {
+    return offsetof(kernel_vertex_key, attributes) + key->attribute_count * sizeof(kernel_attribute_key);
+}
+
 /* Elements `first` to `first + count - 1` begin at `bytes`. The others are read from zeros_offset, where there are
  * 64 bytes of zeros. A constant attribute is read from `bytes`, unchecked. */
 typedef struct {

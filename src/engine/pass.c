@@ -99,6 +99,10 @@ static bool start_tiles(engine_work *work) {
         return false;
 
     work->job_count = raster_plan_tile_count(pass->plan);
+    void *shares = engine_task_allocate_in_job(pass->tiles, engine_shares_size(engine_thread_count()));
+    if (!shares)
+        return false;
+    work->shares = engine_deal_shares(shares, engine_thread_count(), work->job_count);
     work->cost_ns = (uint64_t)work->job_count * TILE_NS + pass->geometry_ns;
     for (size_t i = 0; i < count && work->cost_ns < (uint64_t)ENGINE_WORTH_WAKING_NS * ENGINE_MAX_THREADS; i++)
         work->cost_ns += raster_chunk_pixels(chunks[i]);

@@ -25,7 +25,7 @@ static struct {
     uint32_t sleeping_waiters, spinning_threads;
 
     pthread_t threads[ENGINE_MAX_THREADS];
-    uint32_t thread_count;
+    uint32_t thread_count, last_thread_number;
     bool has_started, is_stopping;
     engine_worker *spare_workers; /* for threads that wait */
 } pool = {
@@ -46,6 +46,7 @@ static void *thread_main(void *unused);
 /* The threads inherit a mask that blocks every signal, so the application's handlers never run on them. */
 static void start_threads(void) {
     pool.has_started = true;
+    pool.last_thread_number = 0;
     sigset_t all, previous;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
@@ -120,6 +121,17 @@ static void start_work(engine_work *work) {
     call_for_help(work, work->cost_ns);
 }
 
+static bool take_job(engine_work *work, const engine_worker *worker, uint32_t *index) {
+    if (!work->shares) {
+        *index = atomic_fetch_add_explicit(&work->next_job, 1, memory_order_relaxed);
+        return *index < work->job_count;
+    }
+    if (engine_take_share(work->shares, worker->thread_number, index))
+        return true;
+    atomic_store_explicit(&work->next_job, work->job_count, memory_order_relaxed);
+    return false;
+}
+
 /* Called with the lock held, which it lets go meanwhile. It stops early at any news, which may be of older work or of
  * what the thread waits for. A cost is only a guess, so while other threads are left out the jobs are timed. */
 static void run_jobs(engine_work *work, engine_worker *worker, uint64_t deadline_ns) {
@@ -129,14 +141,15 @@ static void run_jobs(engine_work *work, engine_worker *worker, uint64_t deadline
     uint64_t remaining_ns = 0;
     pthread_mutex_unlock(&pool.lock);
     for (uint32_t count = 1; remaining_ns < 2 * (uint64_t)ENGINE_WORTH_WAKING_NS; count++) {
-        uint32_t index = atomic_fetch_add_explicit(&work->next_job, 1, memory_order_relaxed);
-        if (index >= work->job_count)
+        uint32_t index;
+        if (!take_job(work, worker, &index))
             break;
         bool succeeded = work->job(worker, work->data, index);
         if (jit_take_dropped_run() || !succeeded)
             work->out_of_memory = true;
         if (is_timed)
-            remaining_ns = (engine_time_ns() - began_ns) / count * (work->job_count - 1 - index);
+            remaining_ns =
+                (engine_time_ns() - began_ns) / count * (work->job_count - (work->shares ? count : index + 1));
         if (atomic_load_explicit(&pool.news, memory_order_relaxed) != news)
             break;
         if (deadline_ns != ENGINE_FOREVER && engine_time_ns() >= deadline_ns)
@@ -198,6 +211,7 @@ static void *thread_main(void *unused) {
     pthread_setname_np(pthread_self(), "smalti");
     util_fp_mode_enter();
     pthread_mutex_lock(&pool.lock);
+    worker.thread_number = ++pool.last_thread_number;
     while (!pool.is_stopping) {
         engine_work *work = oldest_to_join();
         if (work)

@@ -5,6 +5,7 @@
  * pool has one thread fewer than engine_thread_count. */
 #pragma once
 
+#include "engine/shares.h"
 #include "engine/task.h"
 
 #include <stdatomic.h>
@@ -25,7 +26,8 @@ struct engine_work {
     void *data;
     uint32_t job_count;
     uint64_t cost_ns;
-    engine_tickets after; /* its queue_id is this work's own */
+    engine_shares *shares; /* unless NULL, jobs are taken from these and not in order */
+    engine_tickets after;  /* its queue_id is this work's own */
 
     /* Optional, and run by one thread: before the jobs, with leave to set job_count and cost_ns; and after them. */
     bool (*start)(engine_work *work);

@@ -31,7 +31,8 @@ struct engine_worker {
         uint64_t task_serial;
         uint8_t *next;
         size_t free_bytes;
-    } slab; /* of that task's memory */
+    } slab;                 /* of that task's memory */
+    uint32_t thread_number; /* in the pool, from 1; or 0 for a thread that works while it waits */
     engine_worker *next_spare;
 };
 

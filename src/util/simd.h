@@ -71,6 +71,13 @@ UTIL_INLINE simd_f32 simd_clamp_float(simd_f32 value, simd_f32 low, simd_f32 hig
     return simd_min_float(simd_max_float(value, low), high);
 }
 
+/* In every lane. */
+UTIL_INLINE simd_i32 simd_least(simd_i32 v) {
+    v = simd_min(v, SIMD_SHUFFLE(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
+    v = simd_min(v, SIMD_SHUFFLE(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
+    return simd_min(v, SIMD_SHUFFLE(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
+}
+
 /* The mask whose simd_bits are the low eight of `bits`. */
 UTIL_INLINE simd_i32 simd_mask(uint32_t bits) {
     simd_i32 lane_bit = {1, 2, 4, 8, 16, 32, 64, 128};

@@ -45,6 +45,10 @@ UTIL_INLINE simd_i32 simd_load_halves(const void *low, const void *high) {
     return (simd_i32)_mm256_loadu2_m128i(high, low);
 }
 
+UTIL_INLINE simd_i32 simd_load_quad_twice(const void *from) {
+    return (simd_i32)_mm256_broadcastsi128_si256(_mm_loadu_si128(from));
+}
+
 UTIL_INLINE void simd_store_low(void *to, simd_i32 value) {
     _mm_storeu_si128(to, _mm256_castsi256_si128((__m256i)value));
 }

@@ -70,6 +70,10 @@ UTIL_INLINE simd_i32 simd_load_halves(const void *low, const void *high) {
     return value;
 }
 
+UTIL_INLINE simd_i32 simd_load_quad_twice(const void *from) {
+    return simd_load_halves(from, from);
+}
+
 UTIL_INLINE void simd_store_low(void *to, simd_i32 value) {
     memcpy(to, &value, sizeof(simd_half));
 }

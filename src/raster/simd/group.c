@@ -1,11 +1,5 @@
 #include "raster/simd/group.h"
 
-UTIL_INLINE simd_i32 least_of_lanes(simd_i32 v) {
-    v = simd_min(v, SIMD_SHUFFLE(v, v, 4, 5, 6, 7, 0, 1, 2, 3));
-    v = simd_min(v, SIMD_SHUFFLE(v, v, 2, 3, 0, 1, 6, 7, 4, 5));
-    return simd_min(v, SIMD_SHUFFLE(v, v, 1, 0, 3, 2, 5, 4, 7, 6));
-}
-
 /* Tiles of a long batch are loaded whole anyway, so only the first groups are measured exactly. */
 static void note_extent(raster_setup *setup, const raster_group *group) {
     enum { MOST_MEASURED_ENTRIES = 64 };
@@ -16,10 +10,10 @@ static void note_extent(raster_setup *setup, const raster_group *group) {
     simd_i32 alive = simd_mask(group->alive);
     simd_i32 none = simd_int(INT32_MAX);
     util_rect extent = {
-        least_of_lanes(simd_select(alive, group->bounds.x0, none))[0],
-        least_of_lanes(simd_select(alive, group->bounds.y0, none))[0],
-        -least_of_lanes(simd_select(alive, -group->bounds.x1, none))[0],
-        -least_of_lanes(simd_select(alive, -group->bounds.y1, none))[0],
+        simd_least(simd_select(alive, group->bounds.x0, none))[0],
+        simd_least(simd_select(alive, group->bounds.y0, none))[0],
+        -simd_least(simd_select(alive, -group->bounds.x1, none))[0],
+        -simd_least(simd_select(alive, -group->bounds.y1, none))[0],
     };
     setup->touched = util_rect_union(setup->touched, extent);
 }

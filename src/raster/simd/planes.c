@@ -141,9 +141,18 @@ static void fill_sample(const transfer *t, const raster_surface *surface) {
     }
 }
 
-void raster_load_planes(const raster_tile *tile, uint32_t attachment, util_rect region) {
+/* A smaller surface is likely to be in the last-level cache. */
+static void plan_prefetching(raster_tile *tile, const raster_surface *surface, const transfer *t) {
+    enum { LEAST_PREFETCHED_BYTES = 12 << 20 };
+    if (surface->layer_bytes >= LEAST_PREFETCHED_BYTES && surface->layout.size_bytes == sizeof(uint32_t))
+        tile->unfetched = (raster_unfetched_rows){t->texels, t->row_bytes, t->area.y1};
+}
+
+void raster_load_planes(raster_tile *tile, uint32_t attachment, util_rect region) {
     const raster_surface *surface = raster_attachment(tile->framebuffer, attachment);
     transfer t = first_sample(tile, attachment, region);
+    if (is_clear(tile_state(tile, surface)))
+        plan_prefetching(tile, surface, &t);
     for (uint32_t sample = 0; sample < tile->framebuffer->samples; sample++) {
         if (is_clear(tile_state(tile, surface)))
             fill_sample(&t, surface);

@@ -1,5 +1,6 @@
 #include "raster/simd/tile.h"
 
+#include "raster/simd/scan.h"
 #include "raster/simd/setup.h"
 
 static void prepare_tile(raster_tile *tile, raster_worker *worker, const raster_framebuffer *framebuffer,
@@ -22,6 +23,7 @@ static void prepare_tile(raster_tile *tile, raster_worker *worker, const raster_
     tile->count = tile->list_count = 0;
     tile->first_queued_owner = worker->next_owner;
     tile->overlaps = false;
+    tile->unfetched.count = 0;
 }
 
 static void restart_owners(raster_tile *tile) {
@@ -46,11 +48,27 @@ static void draw_visit(raster_tile *tile, const raster_visit *visit) {
         raster_shade_queue(tile);
 }
 
+/* The attachments that the tile's first primitive replaces whole, as in a pass over the full screen. */
+static uint32_t overwritten_attachments(const raster_tile *tile, const raster_visit *first) {
+    const raster_draw *draw = first->chunk->draw;
+    const raster_pipeline_key *key = &draw->pipeline->key;
+    raster_entry entry = first->chunk->entries[first->first];
+    if (!key->defers || key->depth_compare != KERNEL_ALWAYS || !(entry.primitive & RASTER_IN_SPANS))
+        return 0;
+    if (raster_enabled_samples(&key->kernel, draw->state) != kernel_coverage_bits(key->kernel.samples))
+        return 0;
+    const raster_shape *shape = &first->chunk->shapes[entry.shape];
+    raster_local_shape local = {.bounds = raster_bounds_in_tile(shape, tile->x, tile->y)};
+    raster_localize_edges(shape, entry.primitive & RASTER_KIND_MASK, tile->x, tile->y, &local);
+    return raster_covers_tile(&local) ? key->attachments_written : 0;
+}
+
 static void render_tile(raster_worker *worker, const raster_plan *plan, uint32_t index) {
     const raster_planned_tile *planned = &plan->tiles[index];
     const raster_visit *visits = plan->visits + planned->first;
     raster_tile tile;
     prepare_tile(&tile, worker, &plan->framebuffer, planned->tile);
+    tile.has_one_entry = planned->count == 1 && visits->count == 1;
 
     uint32_t used = 0;
     uint32_t written = 0;
@@ -61,7 +79,7 @@ static void render_tile(raster_worker *worker, const raster_plan *plan, uint32_t
         written |= chunk->draw->pipeline->key.attachments_written;
         region = util_rect_union(region, chunk->bounds);
     }
-    UTIL_FOR_EACH_BIT(attachment, used) {
+    UTIL_FOR_EACH_BIT(attachment, used & ~overwritten_attachments(&tile, visits)) {
         raster_load_planes(&tile, (uint32_t)attachment, region);
     }
     for (uint32_t visit = 0; visit < planned->count; visit++)

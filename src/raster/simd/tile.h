@@ -24,6 +24,13 @@ typedef struct {
     kernel_packing packing;
 } raster_list;
 
+/* Rows of four-byte texels that the tile will be stored to, and that are probably in no cache. */
+typedef struct {
+    const uint8_t *first;
+    size_t row_bytes;
+    int32_t count;
+} raster_unfetched_rows;
+
 typedef struct {
     raster_worker *worker;
     const raster_framebuffer *framebuffer;
@@ -31,14 +38,31 @@ typedef struct {
     uint32_t layer;
     uint8_t *planes;
     int32_t *owners; /* a plane per sample */
+    raster_unfetched_rows unfetched;
 
     uint32_t *fragments, *primitive_offsets; /* the queue */
     uint32_t count;
     uint32_t list_count;
     int32_t first_queued_owner; /* samples with a lower owner have nothing in the queue */
+    bool has_one_entry;         /* so nothing can overlap */
     bool overlaps;              /* some sample may be in the queue twice */
     raster_list lists[RASTER_QUEUE_LISTS];
 } raster_tile;
+
+/* Called now and then during covering, which so hides the wait for a huge shadow map's memory. It asks for no more
+ * lines than a core can have on their way. */
+UTIL_INLINE void raster_prefetch_rows(raster_unfetched_rows *rows) {
+    enum { ROWS_AT_ONCE = 4, LINE_BYTES = 64 };
+    if (rows->count < ROWS_AT_ONCE)
+        return;
+    rows->count -= ROWS_AT_ONCE;
+    SIMD_UNROLL
+    for (int row = 0; row < ROWS_AT_ONCE; row++, rows->first += rows->row_bytes) {
+        SIMD_UNROLL
+        for (size_t byte = 0; byte < RASTER_TILE_SIZE * sizeof(uint32_t); byte += LINE_BYTES)
+            __builtin_prefetch(rows->first + byte, 1, 2);
+    }
+}
 
 /* Whether covering must note the samples' owners. */
 static inline bool raster_tracks_owners(const raster_pipeline_key *key, kernel_packing packing) {
@@ -46,14 +70,14 @@ static inline bool raster_tracks_owners(const raster_pipeline_key *key, kernel_p
 }
 
 /* Appends the quads that cover anything, and gives the new count. */
-UTIL_INLINE uint32_t raster_append_quads(uint32_t *queue, uint32_t count, simd_i32 lanes, uint32_t covered_bits) {
+UTIL_INLINE size_t raster_append_quads(uint32_t *queue, size_t count, simd_i32 lanes, uint32_t covered_bits) {
     simd_store_low(queue + count, lanes);
     count += covered_bits & 0x0f ? 4 : 0;
     simd_store_high(queue + count, lanes);
     return count + (covered_bits & 0xf0 ? 4 : 0);
 }
 
-UTIL_INLINE uint32_t raster_append_pixels(uint32_t *queue, uint32_t count, simd_i32 lanes, uint32_t covered_bits) {
+UTIL_INLINE size_t raster_append_pixels(uint32_t *queue, size_t count, simd_i32 lanes, uint32_t covered_bits) {
     simd_store(queue + count, simd_permute(lanes, simd_packing_order(covered_bits)));
     return count + (uint32_t)__builtin_popcount(covered_bits);
 }
@@ -74,7 +98,6 @@ void raster_shade(const raster_tile *tile, const raster_list *list, const uint32
                   const uint32_t *primitive_offsets, uint32_t count) SIMD_VARIANT(raster_shade);
 
 /* planes.c: between an attachment and the tile's planes. `region` is what may be drawn, in the framebuffer. */
-void raster_load_planes(const raster_tile *tile, uint32_t attachment, util_rect region)
-    SIMD_VARIANT(raster_load_planes);
+void raster_load_planes(raster_tile *tile, uint32_t attachment, util_rect region) SIMD_VARIANT(raster_load_planes);
 void raster_store_planes(const raster_tile *tile, uint32_t attachment, util_rect region)
     SIMD_VARIANT(raster_store_planes);

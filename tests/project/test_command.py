@@ -64,3 +64,8 @@ class Command(unittest.TestCase):
         script = smalti("env", LD_LIBRARY_PATH=odd).stdout
         done = subprocess.run(["sh", "-c", script + "printenv LD_LIBRARY_PATH"], capture_output=True, text=True)
         self.assertEqual(done.stdout, f"{BUILD.resolve()}/lib:{odd}\n")
+
+    def test_threads_follow_the_affinity_mask(self):
+        one = str(min(os.sched_getaffinity(0)))
+        done = smalti("-c", one, BUILD / "bin/smalti", "info", command="taskset", SMALTI_THREADS="", LP_NUM_THREADS="")
+        self.assertRegex(done.stdout, r"Threads +1\n")

@@ -116,8 +116,17 @@ static bool reads_second_color(const kernel_blend *blend) {
 }
 
 /* GL 4.6 §17.3.6.3 and GLES 3.2 §15.1.5.3: dual-source and advanced blending work only on draw buffer 0, alone. */
+static bool allows_equation(const ir_linked_shader *fragment, const kernel_blend *blend) {
+    if (!blend->blend || blend->rgb.op < KERNEL_BLEND_MULTIPLY || !fragment)
+        return true;
+    return fragment->info.advanced_blends >> (blend->rgb.op - KERNEL_BLEND_MULTIPLY) & 1;
+}
+
 static bool validate_blending(gl_call *call) {
     const engine_state *engine = &call->ctx->engine;
+    if (!allows_equation(engine->stages[IR_STAGE_FRAGMENT].shader, &engine->raster.blend[0]))
+        return gl_reject(call, GL_INVALID_OPERATION,
+                         "the fragment shader has no blend_support layout for this equation");
     const char *exclusive = NULL;
     uint32_t last_used = 0;
     for (uint32_t i = 0; i < GL_LIMIT_DRAW_BUFFERS; i++) {

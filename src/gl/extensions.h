@@ -13,6 +13,7 @@
     X(AMD_shader_trinary_minmax, DESKTOP) \
     X(AMD_vertex_shader_layer, DESKTOP) \
     X(AMD_vertex_shader_viewport_index, DESKTOP) \
+    X(ANDROID_extension_pack_es31a, ES) \
     X(ANGLE_pack_reverse_row_order, ES) \
     X(ANGLE_texture_compression_dxt3, ALL) \
     X(ANGLE_texture_compression_dxt5, ALL) \
@@ -62,6 +63,7 @@
     X(ARB_framebuffer_no_attachments, DESKTOP) \
     X(ARB_framebuffer_object, DESKTOP) \
     X(ARB_framebuffer_sRGB, DESKTOP) \
+    X(ARB_geometry_shader4, COMPATIBILITY) \
     X(ARB_get_program_binary, DESKTOP) \
     X(ARB_get_texture_sub_image, DESKTOP) \
     X(ARB_gl_spirv, DESKTOP) \
@@ -89,6 +91,7 @@
     X(ARB_point_parameters, COMPATIBILITY) \
     X(ARB_point_sprite, DESKTOP) \
     X(ARB_polygon_offset_clamp, DESKTOP) \
+    X(ARB_post_depth_coverage, DESKTOP) \
     X(ARB_program_interface_query, DESKTOP) \
     X(ARB_provoking_vertex, DESKTOP) \
     X(ARB_query_buffer_object, DESKTOP) \
@@ -202,6 +205,7 @@
     X(EXT_copy_image, ES) \
     X(EXT_copy_texture, COMPATIBILITY) \
     X(EXT_debug_label, ALL) \
+    X(EXT_demote_to_helper_invocation, ALL) \
     X(EXT_depth_clamp, ES) \
     X(EXT_direct_state_access, COMPATIBILITY) \
     X(EXT_discard_framebuffer, ES) \
@@ -215,6 +219,7 @@
     X(EXT_float_blend, ES) \
     X(EXT_fog_coord, COMPATIBILITY) \
     X(EXT_frag_depth, ES) \
+    X(EXT_fragment_shader_barycentric, ALL) \
     X(EXT_framebuffer_blit, DESKTOP) \
     X(EXT_framebuffer_multisample, DESKTOP) \
     X(EXT_framebuffer_multisample_blit_scaled, DESKTOP) \
@@ -250,10 +255,12 @@
     X(EXT_separate_specular_color, COMPATIBILITY) \
     X(EXT_shader_framebuffer_fetch, ALL) \
     X(EXT_shader_framebuffer_fetch_non_coherent, ALL) \
+    X(EXT_shader_group_vote, ES) \
     X(EXT_shader_image_load_formatted, DESKTOP) \
     X(EXT_shader_implicit_conversions, ES) \
     X(EXT_shader_integer_mix, ALL) \
     X(EXT_shader_io_blocks, ES) \
+    X(EXT_shader_non_constant_global_initializers, ES) \
     X(EXT_shader_texture_lod, ES) \
     X(EXT_shadow_funcs, COMPATIBILITY) \
     X(EXT_shadow_samplers, ES) \
@@ -310,6 +317,7 @@
     X(IBM_rasterpos_clip, COMPATIBILITY) \
     X(IBM_texture_mirrored_repeat, COMPATIBILITY) \
     X(INGR_blend_func_separate, COMPATIBILITY) \
+    X(INTEL_shader_atomic_float_minmax, DESKTOP) \
     X(KHR_blend_equation_advanced, ALL) \
     X(KHR_blend_equation_advanced_coherent, ALL) \
     X(KHR_context_flush_control, ALL) \
@@ -331,6 +339,7 @@
     X(NV_depth_clamp, DESKTOP) \
     X(NV_fbo_color_attachments, ES) \
     X(NV_fog_distance, COMPATIBILITY) \
+    X(NV_fragment_shader_barycentric, ALL) \
     X(NV_half_float, COMPATIBILITY) \
     X(NV_image_formats, ES) \
     X(NV_light_max_exponent, COMPATIBILITY) \
@@ -343,6 +352,7 @@
     X(NV_read_depth, ES) \
     X(NV_read_depth_stencil, ES) \
     X(NV_read_stencil, ES) \
+    X(NV_shader_atomic_float, DESKTOP) \
     X(NV_shader_noperspective_interpolation, ES) \
     X(NV_texgen_reflection, COMPATIBILITY) \
     X(NV_texture_barrier, DESKTOP) \

@@ -107,6 +107,7 @@ static void update_transform(const gl_transform_state *transform, engine_state *
         raster->clip_distances |= transform->clip_distances[i] << i;
     engine->rasterizer_discard = transform->rasterizer_discard;
     engine->first_vertex_provokes = transform->provoking_vertex == GL_FIRST_VERTEX_CONVENTION;
+    raster->last_vertex_provokes = !engine->first_vertex_provokes;
 }
 
 /* GL 4.6 compatibility §14.4: the application's bounds apply to every size but one that its own shader wrote. */

@@ -42,7 +42,8 @@ typedef struct {
     bool per_view;                /* an array over a mesh's one view, which the interface shows as its element */
     const bool *per_view_members; /* the same for each member of a block, or NULL */
     bool fetched;                 /* an `inout` output, which starts as what the framebuffer holds */
-    uint32_t vertex_count;        /* of a per-vertex variable; 0 until it is known */
+    bool noncoherent;
+    uint32_t vertex_count; /* of a per-vertex variable; 0 until it is known */
     glsl_usage usage;
     const uint64_t *constant;           /* the bits of each component, for a constant */
     const uint64_t *initial_value;      /* the same, for a global with a constant initializer */
@@ -104,6 +105,7 @@ typedef enum {
     GLSL_STATEMENT_CONTINUE,
     GLSL_STATEMENT_RETURN,
     GLSL_STATEMENT_DISCARD,
+    GLSL_STATEMENT_DEMOTE,
 } glsl_statement_kind;
 
 /* A loop runs `before`, leaves unless `expression` holds, then runs `body` and `after`. */
@@ -160,6 +162,7 @@ struct glsl_unit {
     uint32_t per_vertex_members[2];      /* by glsl_direction: a bit for each that a redeclared gl_PerVertex keeps */
     int32_t xfb_strides[IR_MAX_STREAMS]; /* by buffer; IR_UNSET where none is declared */
     bool has_precise, all_invariant;
+    bool is_spirv; /* its text was made from a module, so its names mean nothing */
 };
 
 /* The variable that an l-value is part of, or NULL. */

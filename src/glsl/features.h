@@ -133,6 +133,19 @@
     X(NONCOHERENT_FETCH, 0, 0, 0, 0) \
     X(LAST_FRAG_DATA, 0, 0, 0, 0) \
     X(INTERLOCK, 0, 0, 0, 0) \
+    X(POST_DEPTH_COVERAGE, 0, 0, 0, 0) \
+    X(DEMOTE, 0, 0, 0, 0) \
+    X(BARYCENTRIC_NV, 0, 0, 0, 0) \
+    X(BARYCENTRIC_EXT, 0, 0, 0, 0) \
+    X(BOUNDING_BOX, 0, 0, 320, 0) \
+    X(BOUNDING_BOX_ARB, 0, 0, 0, 0) \
+    X(BOUNDING_BOX_EXT, 0, 0, 0, 0) \
+    X(BOUNDING_BOX_OES, 0, 0, 0, 0) \
+    X(FLOAT_ATOMIC_ADD, 0, 0, 0, 0) \
+    X(FLOAT_ATOMIC_BOUNDS, 0, 0, 0, 0) \
+    X(FLOAT_ATOMIC_EXCHANGE, 0, 0, 0, 0) \
+    X(VARIABLE_INITIALIZERS, 110, 0, 0, 0) \
+    X(GROUP_VOTE_EXT, 0, 0, 0, 0) \
     X(MESH, 0, 0, 0, 0) \
     X(MESH_NV, 0, 0, 0, 0) \
     X(MESH_EXT, 0, 0, 0, 0) \
@@ -151,11 +164,11 @@ typedef enum { GLSL_FEATURE_LIST(GLSL_FEATURE_AS_ID) GLSL_FEATURE_COUNT } glsl_f
 typedef struct {
     const char *name;
     uint16_t desktop_version, es_version; /* the first that may enable it, or 0 */
-    uint8_t features[16];                 /* up to the first GLSL_ALWAYS */
+    uint8_t features[20];                 /* up to the first GLSL_ALWAYS */
     const char *api_name;                 /* where the API knows it by another name */
 } glsl_extension;
 
-enum { GLSL_MAX_EXTENSIONS = 128 };
+enum { GLSL_MAX_EXTENSIONS = 160 };
 extern const glsl_extension glsl_extensions[];
 extern const uint32_t glsl_extension_count;
 

@@ -3,6 +3,7 @@
 #include "glsl/lower/lower.h"
 #include "glsl/parse/parser.h"
 #include "util/fp_mode.h"
+#include "util/stack.h"
 
 #include <stdlib.h>
 
@@ -21,6 +22,20 @@ static glsl_status compile_unit(glsl_compiler *c, const glsl_source *source, gls
     return GLSL_OK;
 }
 
+typedef struct {
+    glsl_compiler *c;
+    const glsl_source *source;
+    glsl_unit *unit;
+    glsl_status status;
+} compilation;
+
+static void run_compilation(void *data) {
+    compilation *job = data;
+    util_fp_mode mode = util_fp_mode_enter();
+    job->status = compile_unit(job->c, job->source, job->unit);
+    util_fp_mode_leave(mode);
+}
+
 glsl_status glsl_compile(ir_stage stage, const glsl_source *source, const glsl_options *options, glsl_unit **unit,
                          char **log) {
     *log = NULL;
@@ -29,17 +44,16 @@ glsl_status glsl_compile(ir_stage stage, const glsl_source *source, const glsl_o
         return GLSL_NO_MEMORY;
     util_arena scratch = {0};
     glsl_compiler c = {.arena = &(*unit)->arena, .scratch = &scratch, .options = options, .stage = stage};
-    util_fp_mode mode = util_fp_mode_enter();
-    glsl_status status = compile_unit(&c, source, *unit);
-    util_fp_mode_leave(mode);
+    compilation job = {&c, source, *unit, GLSL_NO_MEMORY};
+    util_call_with_deep_stack(run_compilation, &job);
     if (c.log)
         *log = strdup(c.log);
     util_arena_free(&scratch);
-    if (status != GLSL_OK) {
+    if (job.status != GLSL_OK) {
         glsl_unit_destroy(*unit);
         *unit = NULL;
     }
-    return status;
+    return job.status;
 }
 
 void glsl_unit_destroy(glsl_unit *unit) {

@@ -17,7 +17,8 @@ typedef struct {
     const void *context;                                          /* used only during glsl_compile */
 
     /* For `#include`. Paths are normalised; the function returns NULL where there is no string. */
-    const char *(*find_named_string)(const void *context, const char *path, size_t *length);
+    const char *(*find_named_string)(void *named_strings, const char *path, size_t *length);
+    void *named_strings;
     char *const *search_paths;
     uint32_t search_path_count;
 } glsl_options;
@@ -38,6 +39,7 @@ void glsl_unit_destroy(glsl_unit *unit);
 
 /* Resolves functions and globals between `units`, which are of one stage, sizes arrays and lowers main. The shader
  * and `*log` (NULL if there is nothing to say) live in `arena`; the shader may also point into the units.
+ * It recurses deeply, so the caller finds it a stack (util/stack.h).
  * NULL if the units do not link. `geometry` is NULL, or holds the topologies and max_vertices that the program's
  * parameters give a geometry shader written for EXT_geometry_shader4. */
 ir_shader *glsl_build_stage(util_arena *arena, const glsl_unit *const *units, uint32_t unit_count,

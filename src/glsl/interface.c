@@ -78,8 +78,12 @@ static bool writes(const glsl_linker *linker, const char *name) {
 }
 
 static void check_exclusive_outputs(glsl_linker *linker) {
-    static const char *const pairs[][2] = {
-        {"gl_FragColor", "gl_FragData"}, {"gl_ClipVertex", "gl_ClipDistance"}, {"gl_ClipVertex", "gl_CullDistance"}};
+    static const char *const pairs[][2] = {{"gl_FragColor", "gl_FragData"},
+                                           {"gl_FragColor", "gl_SecondaryFragDataEXT"},
+                                           {"gl_FragData", "gl_SecondaryFragColorEXT"},
+                                           {"gl_SecondaryFragColorEXT", "gl_SecondaryFragDataEXT"},
+                                           {"gl_ClipVertex", "gl_ClipDistance"},
+                                           {"gl_ClipVertex", "gl_CullDistance"}};
     for (uint32_t i = 0; i < UTIL_COUNT(pairs); i++)
         if (writes(linker, pairs[i][0]) && writes(linker, pairs[i][1]))
             glsl_link_error(linker, "%s and %s cannot both be written", pairs[i][0], pairs[i][1]);
@@ -100,6 +104,8 @@ static ir_stage_info describe_stage(const glsl_linker *linker) {
         .origin_upper_left = glsl_layout_get(layout, GLSL_SLOT_ORIGIN_UPPER_LEFT, false),
         .pixel_center_integer = glsl_layout_get(layout, GLSL_SLOT_PIXEL_CENTER_INTEGER, false),
         .early_fragment_tests = glsl_layout_has(layout, GLSL_SLOT_EARLY_FRAGMENT_TESTS),
+        .post_depth_coverage = glsl_layout_get(layout, GLSL_SLOT_EARLY_FRAGMENT_TESTS, 0) & GLSL_SEES_TESTED_MASK,
+        .advanced_blends = (uint16_t)glsl_layout_get(layout, GLSL_SLOT_BLEND_SUPPORT, 0),
         .broadcasts_color = writes(linker, "gl_FragColor"),
     };
     for (uint32_t axis = 0; axis < 3; axis++)
@@ -126,14 +132,18 @@ static uint32_t *pack_tightly(const glsl_type *type, const uint64_t **values, ui
 
 /* False for a global that is the shader's own business. */
 static bool mode_of(const glsl_variable *variable, ir_mode *mode) {
-    if (variable->builtin && variable->builtin->flags & (GLSL_BUILTIN_BLOCK | GLSL_BUILTIN_CONTROL))
+    uint32_t flags = variable->builtin ? variable->builtin->flags : 0;
+    if (flags & GLSL_BUILTIN_BLOCK)
         return false;
     switch (variable->storage) {
+    case GLSL_STORAGE_SYSTEM:
+        *mode = IR_MODE_SYSTEM_INPUT;
+        return true;
     case GLSL_STORAGE_INPUT:
-        *mode = IR_MODE_INPUT;
+        *mode = flags & GLSL_BUILTIN_CONTROL ? IR_MODE_SYSTEM_INPUT : IR_MODE_INPUT;
         return true;
     case GLSL_STORAGE_OUTPUT:
-        *mode = IR_MODE_OUTPUT;
+        *mode = flags & GLSL_BUILTIN_CONTROL ? IR_MODE_SYSTEM_OUTPUT : IR_MODE_OUTPUT;
         return true;
     case GLSL_STORAGE_UNIFORM:
         *mode = glsl_is_block(variable) ? IR_MODE_UNIFORM_BLOCK : IR_MODE_UNIFORM;
@@ -170,6 +180,7 @@ static ir_variable describe_variable(glsl_linker *linker, const glsl_global *glo
         .bindable = variable->bindable,
         .subroutine = glsl_is_subroutine(ir_data_type_innermost(variable->type)),
         .per_vertex = variable->per_vertex,
+        .vertex_count = variable->vertex_count,
         .implicitly_sized = global->implicitly_sized,
         .statically_used = variable->usage.named,
         .assigned = variable->usage.assigned,
@@ -230,6 +241,7 @@ void glsl_describe_interface(glsl_linker *linker) {
         if (i > 0 && (language->es != shader->es || (language->es && language->version != shader->language_version)))
             glsl_link_error(linker, "GLSL ES links only with shaders of its own version");
         shader->es = language->es;
+        shader->is_spirv = linker->units[i].unit->is_spirv;
         merge_xfb_strides(linker, linker->units[i].unit);
         shader->all_invariant |= linker->units[i].unit->all_invariant;
         for (uint32_t direction = GLSL_IN; direction <= GLSL_OUT; direction++)
@@ -242,7 +254,8 @@ void glsl_describe_interface(glsl_linker *linker) {
         ir_mode mode;
         if (!mode_of(&global->variable, &mode))
             continue;
-        global->interface_index = (int32_t)shader->variable_count;
+        if (mode != IR_MODE_SYSTEM_INPUT && mode != IR_MODE_SYSTEM_OUTPUT)
+            global->interface_index = (int32_t)shader->variable_count;
         shader->variables[shader->variable_count++] = describe_variable(linker, global, mode);
     }
 }

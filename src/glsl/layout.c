@@ -29,23 +29,24 @@ static const glsl_layout_word words[] = {
     {"depth_greater", GLSL_SLOT_DEPTH, 2, GLSL_CONSERVATIVE_DEPTH},
     {"depth_less", GLSL_SLOT_DEPTH, 3, GLSL_CONSERVATIVE_DEPTH},
     {"depth_unchanged", GLSL_SLOT_DEPTH, 4, GLSL_CONSERVATIVE_DEPTH},
-    {"early_fragment_tests", GLSL_SLOT_EARLY_FRAGMENT_TESTS, true, GLSL_IMAGES},
-    {"blend_support_multiply", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_screen", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_overlay", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_darken", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_lighten", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_colordodge", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_colorburn", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_hardlight", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_softlight", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_difference", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_exclusion", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_hsl_hue", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_hsl_saturation", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_hsl_color", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_hsl_luminosity", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
-    {"blend_support_all_equations", GLSL_SLOT_BLEND_SUPPORT, true, GLSL_ADVANCED_BLENDING},
+    {"early_fragment_tests", GLSL_SLOT_EARLY_FRAGMENT_TESTS, GLSL_TESTS_EARLY, GLSL_IMAGES},
+    {"post_depth_coverage", GLSL_SLOT_EARLY_FRAGMENT_TESTS, GLSL_SEES_TESTED_MASK, GLSL_POST_DEPTH_COVERAGE},
+    {"blend_support_multiply", GLSL_SLOT_BLEND_SUPPORT, 1 << 0, GLSL_ADVANCED_BLENDING},
+    {"blend_support_screen", GLSL_SLOT_BLEND_SUPPORT, 1 << 1, GLSL_ADVANCED_BLENDING},
+    {"blend_support_overlay", GLSL_SLOT_BLEND_SUPPORT, 1 << 2, GLSL_ADVANCED_BLENDING},
+    {"blend_support_darken", GLSL_SLOT_BLEND_SUPPORT, 1 << 3, GLSL_ADVANCED_BLENDING},
+    {"blend_support_lighten", GLSL_SLOT_BLEND_SUPPORT, 1 << 4, GLSL_ADVANCED_BLENDING},
+    {"blend_support_colordodge", GLSL_SLOT_BLEND_SUPPORT, 1 << 5, GLSL_ADVANCED_BLENDING},
+    {"blend_support_colorburn", GLSL_SLOT_BLEND_SUPPORT, 1 << 6, GLSL_ADVANCED_BLENDING},
+    {"blend_support_hardlight", GLSL_SLOT_BLEND_SUPPORT, 1 << 7, GLSL_ADVANCED_BLENDING},
+    {"blend_support_softlight", GLSL_SLOT_BLEND_SUPPORT, 1 << 8, GLSL_ADVANCED_BLENDING},
+    {"blend_support_difference", GLSL_SLOT_BLEND_SUPPORT, 1 << 9, GLSL_ADVANCED_BLENDING},
+    {"blend_support_exclusion", GLSL_SLOT_BLEND_SUPPORT, 1 << 10, GLSL_ADVANCED_BLENDING},
+    {"blend_support_hsl_hue", GLSL_SLOT_BLEND_SUPPORT, 1 << 11, GLSL_ADVANCED_BLENDING},
+    {"blend_support_hsl_saturation", GLSL_SLOT_BLEND_SUPPORT, 1 << 12, GLSL_ADVANCED_BLENDING},
+    {"blend_support_hsl_color", GLSL_SLOT_BLEND_SUPPORT, 1 << 13, GLSL_ADVANCED_BLENDING},
+    {"blend_support_hsl_luminosity", GLSL_SLOT_BLEND_SUPPORT, 1 << 14, GLSL_ADVANCED_BLENDING},
+    {"blend_support_all_equations", GLSL_SLOT_BLEND_SUPPORT, (1 << 15) - 1, GLSL_ADVANCED_BLENDING},
     {"pixel_interlock_ordered", GLSL_SLOT_INTERLOCK, 0, GLSL_INTERLOCK},
     {"pixel_interlock_unordered", GLSL_SLOT_INTERLOCK, 1, GLSL_INTERLOCK},
     {"sample_interlock_ordered", GLSL_SLOT_INTERLOCK, 2, GLSL_INTERLOCK},
@@ -139,7 +140,7 @@ const char *glsl_layout_slot_name(glsl_layout_slot slot) {
 uint64_t glsl_layout_merge(glsl_layout *into, const glsl_layout *from) {
     uint64_t conflicts = 0;
     UTIL_FOR_EACH_BIT(slot, from->set) {
-        if (glsl_layout_get(into, slot, from->values[slot]) != from->values[slot])
+        if (!glsl_layout_accumulates(slot) && glsl_layout_get(into, slot, from->values[slot]) != from->values[slot])
             conflicts |= UINT64_C(1) << slot;
         glsl_layout_put(into, slot, from->values[slot]);
     }

@@ -47,6 +47,9 @@ _Static_assert(GLSL_SLOT_COUNT <= 64, "a set of slots is one word");
 
 typedef enum { GLSL_PACKING_SHARED, GLSL_PACKING_PACKED, GLSL_PACKING_STD140, GLSL_PACKING_STD430 } glsl_packing;
 
+/* The bits of GLSL_SLOT_EARLY_FRAGMENT_TESTS. Either makes the tests early. */
+enum { GLSL_TESTS_EARLY = 1 << 0, GLSL_SEES_TESTED_MASK = 1 << 1 };
+
 /* A primitive type is an ir_topology, or this. */
 enum { GLSL_ISOLINES = IR_PATCHES + 1 };
 
@@ -83,7 +86,14 @@ static inline int32_t glsl_layout_get(const glsl_layout *layout, glsl_layout_slo
     return glsl_layout_has(layout, slot) ? layout->values[slot] : otherwise;
 }
 
+/* Such a slot's value is a set of bits, which each qualifier adds to. */
+static inline bool glsl_layout_accumulates(glsl_layout_slot slot) {
+    return slot == GLSL_SLOT_BLEND_SUPPORT || slot == GLSL_SLOT_EARLY_FRAGMENT_TESTS;
+}
+
 static inline void glsl_layout_put(glsl_layout *layout, glsl_layout_slot slot, int32_t value) {
+    if (glsl_layout_accumulates(slot))
+        value |= glsl_layout_get(layout, slot, 0);
     layout->set |= UINT64_C(1) << slot;
     layout->values[slot] = value;
 }

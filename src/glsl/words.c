@@ -26,10 +26,14 @@ static const struct {
      "hvec2", "hvec3", "hvec4", "dvec2", "dvec3", "dvec4", "fvec2", "fvec3", "fvec4", "sampler3DRect", "sizeof", "cast",
      "namespace", "using", "sampler1D", "sampler1DShadow", "sampler2DRect", "sampler2DRectShadow"}},
     {130, 100, {"superp"}},
-    {130, 0, {"image1DShadow", "image2DShadow", "image1DArrayShadow", "image2DArrayShadow"}},
+    {130, 300, {"image1DShadow", "image2DShadow", "image1DArrayShadow", "image2DArrayShadow"}},
     {130, 300, {"common", "partition", "active", "filter", "samplerBuffer", "isamplerBuffer", "usamplerBuffer"}},
     {420, 300, {"resource"}},
-    {0, 300, {"atomic_uint"}},
+    {0, 300, {"atomic_uint", "sampler1DArray", "sampler1DArrayShadow", "isampler1D", "isampler1DArray", "usampler1D",
+     "usampler1DArray", "isampler2DRect", "usampler2DRect", "sampler2DMS", "isampler2DMS", "usampler2DMS",
+     "sampler2DMSArray", "isampler2DMSArray", "usampler2DMSArray"}},
+    {0, 320, {"dmat2", "dmat3", "dmat4", "dmat2x2", "dmat2x3", "dmat2x4", "dmat3x2", "dmat3x3", "dmat3x4", "dmat4x2",
+     "dmat4x3", "dmat4x4"}},
     {0, 100, {"sampler3D", "sampler2DShadow"}},
 };
 /* clang-format on */
@@ -43,7 +47,7 @@ static const struct {
     {"dmat3x3", GLSL_MATRIX(IR_KIND_DOUBLE, 3, 3)}, {"dmat4x4", GLSL_MATRIX(IR_KIND_DOUBLE, 4, 4)},
 };
 
-enum { MAX_WORDS = 1408, SLOT_BITS = 12, SLOT_COUNT = 1 << SLOT_BITS };
+enum { MAX_WORDS = 1536, SLOT_BITS = 12, SLOT_COUNT = 1 << SLOT_BITS };
 static glsl_word words[MAX_WORDS];
 static uint32_t word_count;
 static uint16_t slots[SLOT_COUNT]; /* one more than an index into `words` */

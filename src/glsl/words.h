@@ -22,6 +22,8 @@
     X(PATCH, "patch", TESSELLATION, 0, 300) \
     X(PER_PRIMITIVE_NV, "perprimitiveNV", MESH_NV, 0, 0) \
     X(PER_PRIMITIVE_EXT, "perprimitiveEXT", MESH_EXT, 0, 0) \
+    X(PER_VERTEX_NV, "pervertexNV", BARYCENTRIC_NV, 0, 0) \
+    X(PER_VERTEX_EXT, "pervertexEXT", BARYCENTRIC_EXT, 0, 0) \
     X(PER_VIEW, "perviewNV", MESH_NV, 0, 0) \
     X(TASK, "taskNV", MESH_NV, 0, 0) \
     X(SMOOTH, "smooth", V130, 0, 0) \
@@ -55,6 +57,7 @@
     X(BREAK, "break", ALWAYS, 0, 0) \
     X(CONTINUE, "continue", ALWAYS, 0, 0) \
     X(RETURN, "return", ALWAYS, 0, 0) \
+    X(DEMOTE, "demote", DEMOTE, 0, 0) \
     X(DISCARD, "discard", ALWAYS, 0, 0)
 
 #define GLSL_KEYWORD_AS_ID(name, ...) GLSL_KEYWORD_##name,

@@ -219,7 +219,17 @@ typedef enum {
     IR_ATOMIC_XOR,
     IR_ATOMIC_EXCHANGE,
     IR_ATOMIC_COMPARE_EXCHANGE,
+    /* These take the bits of an i32 as a float. In a minimum or maximum, NaN loses to a number. */
+    IR_ATOMIC_FADD,
+    IR_ATOMIC_FMIN,
+    IR_ATOMIC_FMAX,
+    IR_ATOMIC_FCOMPARE_EXCHANGE,
+    IR_ATOMIC_OP_COUNT,
 } ir_atomic_op;
+
+static inline bool ir_atomic_compares(ir_atomic_op op) {
+    return op == IR_ATOMIC_COMPARE_EXCHANGE || op == IR_ATOMIC_FCOMPARE_EXCHANGE;
+}
 
 /* Lane by lane, lowest first. Gives the old value. */
 ir_value ir_atomic(ir_builder *b, ir_atomic_op op, ir_memory at, ir_value value, ir_value expected);

@@ -172,7 +172,7 @@ void ir_store_vector(ir_builder *b, uint32_t count, ir_memory to, const ir_value
 }
 
 ir_value ir_atomic(ir_builder *b, ir_atomic_op op, ir_memory at, ir_value value, ir_value expected) {
-    ir_value sources[4] = {[2] = value, [3] = op == IR_ATOMIC_COMPARE_EXCHANGE ? expected : IR_NONE};
+    ir_value sources[4] = {[2] = value, [3] = ir_atomic_compares(op) ? expected : IR_NONE};
     assert(!(at.access & IR_ACCESS_STEPS_WITH_LANE));
     at.access &= IR_ACCESS_EXCLUSIVE;
     ir_instr atomic = make_access(b, IR_ATOMIC, at, sources);

@@ -42,6 +42,7 @@ typedef struct {
     uint16_t format;        /* an image's, by GL's name for it, or 0 */
     bool bindless;          /* a uniform's or parameter's samplers or images may be given handles */
     bool invariant, patch, row_major, per_primitive, per_task;
+    bool per_vertex; /* a fragment shader's input that is read from each vertex, not interpolated */
 } ir_qualifiers;
 
 typedef struct ir_data_type ir_data_type;
@@ -72,9 +73,17 @@ typedef enum {
     IR_LAYOUT_STD430,
 } ir_layout;
 
-typedef enum { IR_MODE_INPUT, IR_MODE_OUTPUT, IR_MODE_UNIFORM, IR_MODE_UNIFORM_BLOCK, IR_MODE_STORAGE_BLOCK } ir_mode;
+typedef enum {
+    IR_MODE_INPUT,
+    IR_MODE_OUTPUT,
+    IR_MODE_UNIFORM,
+    IR_MODE_UNIFORM_BLOCK,
+    IR_MODE_STORAGE_BLOCK,
+    IR_MODE_SYSTEM_INPUT, /* a system value or a control: the API lists it, but no code names it as a variable */
+    IR_MODE_SYSTEM_OUTPUT,
+} ir_mode;
 
-/* Built-in inputs, outputs and uniforms are variables too, under their gl_ names; system values are not. */
+/* Built-in inputs, outputs and uniforms are variables too, under their gl_ names. */
 typedef struct {
     const char *name;         /* a block's instance name, or "" if it has none */
     const ir_data_type *type; /* for a per-vertex variable, without the array over vertices */
@@ -85,6 +94,7 @@ typedef struct {
     bool bindable;   /* EXT_bindable_uniform: a uniform block whose one member is the uniform */
     bool subroutine; /* a uniform of its stage alone: uints that each pick a function, named for the subroutine type */
     bool per_vertex; /* declared as an array over the primitive's vertices */
+    uint32_t vertex_count;       /* and how long that is */
     bool implicitly_sized;       /* an array whose length comes from how it is indexed */
     bool statically_used;        /* named in the source, even if in dead code */
     bool assigned;               /* written in the source, even if in dead code */

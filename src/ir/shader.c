@@ -46,6 +46,8 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
             ir_slot_set_add(&usage->inputs, intrinsic->index + i);
         if (shader->info.stage == IR_STAGE_TESS_EVALUATION && intrinsic->mode == IR_PER_PRIMITIVE)
             ir_slot_set_add(&usage->per_primitive_inputs, intrinsic->index);
+        usage->numbers_vertices |=
+            is_fragment && (intrinsic->sources[IR_SOURCE_VERTEX] || intrinsic->index - IR_SLOT_BARYCENTRIC < 3);
         usage->interpolates_linearly |= is_fragment && intrinsic->mode & IR_INTERPOLATE_LINEAR;
         usage->interpolates_at_centroid |= is_fragment && intrinsic->mode & IR_INTERPOLATE_CENTROID;
         usage->runs_per_sample |= is_fragment && intrinsic->mode & IR_INTERPOLATE_SAMPLE;

@@ -60,6 +60,7 @@ typedef enum {
     IR_SLOT_CLIP_DISTANCE = 8,  /* 8 */
     IR_SLOT_CULL_DISTANCE = 16, /* 8 */
     IR_SLOT_EDGE_FLAG = 24,     /* a float; zero hides the polygon edge that starts at this vertex */
+    IR_SLOT_BARYCENTRIC = 25,   /* 3 inputs of a fragment shader that no stage writes: the vertices' weights */
     IR_SLOT_RESERVED = 28,      /* up to IR_SLOT_GENERIC: varyings whose place the API layer fixes */
     IR_SLOT_GENERIC = 96,
     IR_SLOT_COUNT = 256,
@@ -114,8 +115,10 @@ typedef struct {
      * with local index s * IR_SUBGROUP_SIZE + n. */
     bool uses_subgroups;
     bool origin_upper_left, pixel_center_integer, early_fragment_tests;
-    bool interlocks;       /* has a critical section, which fragments of one pixel enter in order */
-    bool broadcasts_color; /* colour 0 goes to every draw buffer */
+    bool post_depth_coverage; /* its sample mask leaves out what failed those tests */
+    uint16_t advanced_blends; /* a bit for each advanced equation that it allows, from multiply to luminosity */
+    bool interlocks;          /* has a critical section, which fragments of one pixel enter in order */
+    bool broadcasts_color;    /* colour 0 goes to every draw buffer */
 } ir_stage_info;
 
 /* A function that subroutine uniforms of any of `types` may choose, by holding its index. */
@@ -131,7 +134,7 @@ typedef struct {
 typedef struct {
     ir_stage_info info;
     uint32_t language_version;
-    bool es;
+    bool es, is_spirv;
     ir_variable *variables;
     uint32_t variable_count;
     /* For inputs and for outputs: a code for the members that a redeclared gl_PerVertex keeps, or 0. */
@@ -158,6 +161,7 @@ typedef struct {
     bool uses_handles;  /* of textures or images */
     bool reads_outputs; /* in a fragment shader, what the target holds */
     bool interpolates_linearly, interpolates_at_centroid;
+    bool numbers_vertices; /* a fragment shader reads its primitive's vertices, or their weights, one by one */
 } ir_usage;
 
 /* Immutable, and shared between threads. */

@@ -2,6 +2,17 @@
 #include "jit/code.h"
 #include "util/prefetch.h"
 
+#include <math.h>
+
+static uint32_t combine_floats(ir_atomic_op op, float old, float value, float expected) {
+    if (op == IR_ATOMIC_FADD)
+        return util_float_bits(old + value);
+    bool replaces = op == IR_ATOMIC_FMIN   ? value < old || isnan(old)
+                    : op == IR_ATOMIC_FMAX ? value > old || isnan(old)
+                                           : old == expected;
+    return util_float_bits(replaces ? value : old);
+}
+
 UTIL_INLINE uint64_t combine(jit_atomic_request r, uint64_t old, uint64_t value, uint64_t expected) {
     bool old_is_less = r.size_bytes == 8 ? (int64_t)old < (int64_t)value : (int32_t)old < (int32_t)value;
     switch ((ir_atomic_op)r.op) {
@@ -25,15 +36,15 @@ UTIL_INLINE uint64_t combine(jit_atomic_request r, uint64_t old, uint64_t value,
         return value;
     case IR_ATOMIC_COMPARE_EXCHANGE:
         return old == expected ? value : old;
+    default:
+        return combine_floats(r.op, util_bits_float(old), util_bits_float(value), util_bits_float(expected));
     }
-    return old;
 }
 
 /* What is left in memory once `lanes` have each taken their turn at `stored`. */
 UTIL_INLINE uint64_t take_turns(jit_atomic_request r, jit_atomic_rows *rows, uint32_t lanes, uint64_t stored) {
     UTIL_FOR_EACH_BIT(lane, lanes) {
-        bool compares = r.op == IR_ATOMIC_COMPARE_EXCHANGE;
-        uint64_t expected = compares ? jit_read_row(&rows->expected, r.size_bytes, lane) : 0;
+        uint64_t expected = ir_atomic_compares(r.op) ? jit_read_row(&rows->expected, r.size_bytes, lane) : 0;
         uint64_t value = jit_read_row(&rows->values, r.size_bytes, lane);
         jit_write_row(&rows->old, r.size_bytes, lane, stored);
         stored = combine(r, stored, value, expected);
@@ -116,5 +127,8 @@ void jit_run_atomics(jit_atomic_rows *rows, uint64_t request_bits, uint8_t *base
         RUN_DWORDS(XOR);
         RUN_DWORDS(EXCHANGE);
         RUN_DWORDS(COMPARE_EXCHANGE);
+        RUN_DWORDS(FADD);
+    default:
+        run(r, rows, base);
     }
 }

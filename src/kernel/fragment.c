@@ -102,6 +102,7 @@ static void emit_batch(kernel_fragment_batch *batch) {
         kernel_emit_depth_stencil(batch);
         ir_leave_if(b, ir_inot(b, ir_any(b, emit_is_alive(batch))), done);
     }
+    batch->passed_early = ir_get(b, batch->coverage);
     /* GL 4.6 §14.9.4: a shader that asks for early tests has its samples counted before it can discard them. */
     bool counts_early = batch->shader && batch->shader->info.early_fragment_tests;
     if (key->rejects && counts_early)

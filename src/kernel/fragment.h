@@ -90,6 +90,7 @@ typedef struct {
     bool alpha_to_coverage, alpha_to_one;
     bool antialias; /* points and lines fade at their rims; with multisampling, points are round */
     bool broadcasts_color;
+    bool last_vertex_provokes;  /* set only for a shader that numbers the vertices */
     kernel_depth_stencil tests; /* those that raster/ leaves to the kernel */
     kernel_color_target color[IR_MAX_DRAW_BUFFERS];
     ir_slot_set slots; /* what a vertex record holds */

@@ -13,6 +13,7 @@ typedef struct {
     ir_value primitive_offset; /* IR_NONE for spans */
     ir_value pixel_offset;     /* bytes into a plane; for spans, of the first lane */
     ir_value rasterized;       /* the samples that the primitive covers, a bit each */
+    ir_value passed_early;     /* those of them that were left when the shader started */
     ir_var coverage;           /* those of them that have not been rejected */
 
     ir_value outputs[IR_OUTPUT_COUNT]; /* IR_NONE where the shader gave none */

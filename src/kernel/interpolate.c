@@ -112,12 +112,43 @@ static ir_value weight(const kernel_fragment_batch *batch, uint32_t corner, cons
     return ir_fmul(b, scaled, ir_fdiv(b, one, nearness(batch, at)));
 }
 
+/* Records have the provoking vertex at corner 0. A vertex that a point or line lacks is at no corner. */
+static uint32_t corner_of_vertex(const kernel_fragment_batch *batch, uint32_t vertex) {
+    uint32_t size = batch->key->primitive_size;
+    return vertex < size && batch->key->last_vertex_provokes ? (vertex + 1) % size : vertex;
+}
+
+static ir_value emit_barycentric(const kernel_fragment_batch *batch, uint32_t vertex, const ir_intrinsic *load) {
+    ir_builder *b = batch->b;
+    ir_value weights[3] = {ir_f32(b, 1), ir_f32(b, 0), ir_f32(b, 0)};
+    for (uint32_t corner = 1; corner < batch->key->primitive_size; corner++) {
+        weights[corner] = weight(batch, corner, load);
+        weights[0] = ir_fsub(b, weights[0], weights[corner]);
+    }
+    return weights[corner_of_vertex(batch, vertex)];
+}
+
+/* A point or line repeats its last vertex. */
+static ir_value emit_uninterpolated(const kernel_fragment_batch *batch, uint32_t slot, ir_value vertex) {
+    ir_builder *b = batch->b;
+    ir_value chosen = load_vertex(batch, corner_of_vertex(batch, 0), slot);
+    for (uint32_t later = 1; later < batch->key->primitive_size; later++) {
+        ir_value is_reached = ir_uge(b, vertex, ir_u32(b, later));
+        chosen = ir_select(b, is_reached, load_vertex(batch, corner_of_vertex(batch, later), slot), chosen);
+    }
+    return chosen;
+}
+
 /* As differences from vertex 0, so that a value that is the same at every vertex comes out exactly. */
 ir_value kernel_emit_input(const kernel_fragment_batch *batch, const ir_intrinsic *load) {
     uint32_t slot = load->index;
     ir_builder *b = batch->b;
+    if (slot - IR_SLOT_BARYCENTRIC < 3)
+        return emit_barycentric(batch, slot - IR_SLOT_BARYCENTRIC, load);
     if (!ir_slot_set_has(&batch->key->slots, slot))
         return ir_f32(b, 0);
+    if (load->sources[IR_SOURCE_VERTEX])
+        return emit_uninterpolated(batch, slot, load->sources[IR_SOURCE_VERTEX]);
     ir_value first = load_vertex(batch, 0, slot);
     if (load->mode & IR_INTERPOLATE_FLAT)
         return first;
@@ -247,7 +278,8 @@ void kernel_emit_fragment_system_value(const kernel_fragment_batch *batch, ir_sy
         emit_sample_position(batch, results);
         break;
     case IR_SYSTEM_SAMPLE_MASK:
-        results[0] = batch->key->multisample ? batch->rasterized : ir_u32(b, 1);
+        results[0] = batch->shader->info.post_depth_coverage ? batch->passed_early : batch->rasterized;
+        results[0] = batch->key->multisample ? results[0] : ir_u32(b, 1);
         break;
     case IR_SYSTEM_HELPER_INVOCATION:
         results[0] = ir_get(b, batch->coverage);

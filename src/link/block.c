@@ -40,6 +40,8 @@ static void gather(link_linker *linker, link_unit *unit, ir_mode mode, block_lis
         int32_t binding = declared->qualifiers.binding;
         if (!have_one_layout(merged->declared, declared))
             link_fail(linker, "block `%s` is declared differently in two stages", name);
+        if (!*declared->name != !*merged->declared->name)
+            link_fail(linker, "block `%s` has an instance name in only one of two stages", name);
         if (binding >= 0 && merged->binding >= 0 && binding != merged->binding)
             link_fail(linker, "block `%s` has different bindings in two stages", name);
         merged->binding = UTIL_MAX(merged->binding, binding);

@@ -2,12 +2,26 @@
 
 #define STAGE_BIT(name) (1u << IR_STAGE_##name)
 
+enum { MAX_WARNINGS = 32 };
+
 void link_fail(link_linker *linker, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     linker->error = util_arena_vformat(linker->scratch, format, arguments);
     va_end(arguments);
     longjmp(linker->on_error, 1);
+}
+
+void link_warn(link_linker *linker, const char *format, ...) {
+    if (++linker->warning_count > MAX_WARNINGS)
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    const char *message = util_arena_vformat(linker->scratch, format, arguments);
+    va_end(arguments);
+    link_program *program = linker->program;
+    program->warnings =
+        util_arena_format(&program->memory, "%swarning: %s\n", program->warnings ? program->warnings : "", message);
 }
 
 static void widen(link_range *range, uint32_t first, uint32_t count) {
@@ -76,6 +90,8 @@ static void check_stages(link_linker *linker) {
         link_fail(linker, "the %s shader needs a vertex shader", ir_stage_name(linker->units[0].stage));
     if ((mask & STAGE_BIT(TESS_CONTROL)) && !(mask & STAGE_BIT(TESS_EVALUATION)))
         link_fail(linker, "the tessellation control shader needs a tessellation evaluation shader");
+    if (linker->es && (mask & STAGE_BIT(TESS_EVALUATION)) && !(mask & STAGE_BIT(TESS_CONTROL)))
+        link_fail(linker, "in OpenGL ES, the tessellation evaluation shader needs a tessellation control shader");
     if ((mask & STAGE_BIT(TASK)) && !(mask & STAGE_BIT(MESH)))
         link_fail(linker, "the task shader needs a mesh shader");
 }
@@ -85,13 +101,13 @@ static void check_position_is_written(link_linker *linker, link_unit *unit) {
     const link_request *request = linker->request;
     if (unit->stage != IR_STAGE_VERTEX || linker->es || linker->version >= 140)
         return;
-    if (request->captured.count || request->kept.count)
-        return;
     LINK_FOR_EACH_VARIABLE(output, unit, IR_MODE_OUTPUT) {
         if (output->declared->assigned && strcmp(output->declared->name, "gl_Position") == 0)
             return;
     }
-    link_fail(linker, "the vertex shader does not write gl_Position");
+    if (!request->captured.count && !request->kept.count)
+        link_fail(linker, "the vertex shader does not write gl_Position");
+    link_warn(linker, "the vertex shader does not write gl_Position");
 }
 
 static void check_limit(link_linker *linker, const link_unit *unit, const char *what, uint64_t amount, uint32_t limit) {
@@ -120,6 +136,14 @@ static link_unit *last_vertex_unit(link_linker *linker) {
             last = unit;
     }
     return last;
+}
+
+/* GL 4.6 §7.3.1.1: a module's variables need have no names, and ours were made up. */
+static void forget_names(link_program *program) {
+    for (link_interface interface = 0; interface < LINK_INTERFACE_COUNT; interface++) {
+        for (uint32_t i = 0; i < program->resources[interface].count; i++)
+            program->resources[interface].items[i].name = "";
+    }
 }
 
 static void run_steps(link_linker *linker) {
@@ -154,6 +178,8 @@ static void run_steps(link_linker *linker) {
     link_assign_uniform_locations(linker);
     link_rewrite_stages(linker);
     link_list_interfaces(linker);
+    if (linker->unit_count && linker->units[0].shader->is_spirv)
+        forget_names(linker->program);
 }
 
 const char *link_build(link_program *program, const link_request *request, util_arena *scratch) {

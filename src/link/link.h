@@ -7,6 +7,7 @@
 enum {
     LINK_MAX_ATTRIBUTES = 16,
     LINK_MAX_VARYING_COMPONENTS = 128,
+    LINK_MAX_PATCH_COMPONENTS = 128,     /* on top of those */
     LINK_MAX_UNIFORM_COMPONENTS = 16384, /* in the default block of one stage */
     LINK_MAX_UNIFORM_LOCATIONS = 6 * LINK_MAX_UNIFORM_COMPONENTS,
     LINK_MAX_UNIFORM_BLOCK_BYTES = 1 << 16,
@@ -140,6 +141,9 @@ typedef struct {
     /* A bit for each attribute that stands for the last two doubles of another, and which other that is. */
     uint32_t upper_halves;
     uint8_t lower_halves[IR_MAX_ATTRIBUTES];
+    /* Digests of what the first stage takes and the last one gives. Equal ones match exactly (ES 3.2 §7.4.1). */
+    uint64_t input_digest, output_digest;
+    const char *warnings; /* or NULL */
     util_arena memory;
 } link_program;
 

@@ -28,7 +28,9 @@ typedef struct {
     uint32_t variable_count;
     link_stage *linked;
     uint32_t constant_bytes, counter_buffer_count;
-    ir_slot_set taken_outputs; /* the generic slots given out so far */
+    /* The generic slots given out so far, by ir_output_rate. A patch's own variables are stored apart from those of its
+     * vertices, so they use the same numbers again. */
+    ir_slot_set taken_outputs[2];
     ir_slot_set kept_outputs;
 } link_unit;
 
@@ -40,11 +42,13 @@ typedef struct {
     uint32_t unit_count;
     uint32_t version; /* the highest of the stages' language versions */
     bool es;
+    uint32_t warning_count;
     const char *error;
     jmp_buf on_error;
 } link_linker;
 
 _Noreturn void link_fail(link_linker *linker, const char *format, ...) UTIL_PRINTF(2, 3);
+void link_warn(link_linker *linker, const char *format, ...) UTIL_PRINTF(2, 3);
 
 #define LINK_FOR_EACH_UNIT(unit, linker) \
     for (link_unit * (unit) = (linker)->units; (unit) < (linker)->units + (linker)->unit_count; (unit)++)
@@ -56,6 +60,13 @@ _Noreturn void link_fail(link_linker *linker, const char *format, ...) UTIL_PRIN
 static inline bool link_is_built_in(const char *name) {
     return strncmp(name, "gl_", 3) == 0;
 }
+
+static inline bool link_is_block(const ir_variable *variable) {
+    return ir_data_type_innermost(variable->type)->kind == IR_KIND_BLOCK;
+}
+
+/* An input or output of the shader's own, which passes to or from the next stage by slots. */
+bool link_is_generic(const link_variable *variable);
 
 static inline bool link_is_counter(const ir_variable *variable) {
     return ir_data_type_innermost(variable->type)->kind == IR_KIND_ATOMIC_COUNTER;

@@ -62,20 +62,24 @@ uint64_t link_place_at_location(link_linker *linker, link_variable *variable, ui
 typedef struct {
     const char *name;
     uint8_t components;
-    bool is_float, is_64_bit;
+    bool is_float, is_64_bit, patch;
     uint8_t interpolation;
 } occupant;
 
 typedef struct {
     const link_variable *variable;
-    occupant occupants[2][MAX_LOCATIONS]; /* by index, or by whether it is per patch */
+    occupant occupants[2][MAX_LOCATIONS]; /* by index */
 } occupancy;
 
 /* GLSL 4.60 §4.4.1: variables share a location only in separate components, of one kind and one interpolation. */
 static void occupy_leaf(link_walk *walk, const link_leaf *leaf) {
     occupancy *all = walk->data;
     ir_kind kind = leaf->type->kind;
-    occupant new = {leaf->name, 0, kind == IR_KIND_FLOAT || kind == IR_KIND_DOUBLE, ir_kind_is_64_bit(kind),
+    occupant new = {leaf->name,
+                    0,
+                    kind == IR_KIND_FLOAT || kind == IR_KIND_DOUBLE,
+                    ir_kind_is_64_bit(kind),
+                    leaf->qualifiers->patch,
                     leaf->qualifiers->interpolation};
     const uint8_t *components = all->variable->slots + leaf->offset / 4;
     for (uint32_t i = 0; i < leaf->array_size * link_type_dwords(leaf->type); i++) {
@@ -83,7 +87,7 @@ static void occupy_leaf(link_walk *walk, const link_leaf *leaf) {
         occupant *old = &all->occupants[all->variable->index > 0][location];
         if (old->components & bit)
             link_fail(walk->linker, "`%s` and `%s` overlap at location %u", old->name, new.name, location);
-        if (old->name && (old->is_float != new.is_float || old->is_64_bit != new.is_64_bit ||
+        if (old->name && (old->is_float != new.is_float || old->is_64_bit != new.is_64_bit || old->patch != new.patch ||
                           old->interpolation != new.interpolation))
             link_fail(walk->linker, "`%s` and `%s` share location %u but differ in type or interpolation", old->name,
                       new.name, location);
@@ -140,6 +144,11 @@ static const built_in built_in_varyings[] = {
     {"gl_PrimitiveID", IR_SLOT_PRIMITIVE_ID, 1},
     {"gl_ClipDistance", IR_SLOT_CLIP_DISTANCE, IR_MAX_CLIP_DISTANCES},
     {"gl_CullDistance", IR_SLOT_CULL_DISTANCE, IR_MAX_CLIP_DISTANCES},
+    {"gl_BaryCoordNV", IR_SLOT_BARYCENTRIC, 3},
+    {"gl_BaryCoordEXT", IR_SLOT_BARYCENTRIC, 3},
+    {"gl_BaryCoordNoPerspNV", IR_SLOT_BARYCENTRIC, 3},
+    {"gl_BaryCoordNoPerspEXT", IR_SLOT_BARYCENTRIC, 3},
+    {"gl_BoundingBox", IR_SLOT_RESERVED, 8}, /* per patch, and only its own stage reads it */
     {"gl_ClipVertex", LINK_SLOT_CLIP_VERTEX, 4},
     {"gl_Color", LINK_SLOT_COLOR, 4},
     {"gl_FrontColor", LINK_SLOT_COLOR, 4},
@@ -308,6 +317,19 @@ void link_place_attributes(link_linker *linker, link_unit *unit) {
     place_wide_attributes(linker, unit);
 }
 
+/* GLSL ES 3.20 §4.4.2. */
+static void check_outputs_have_locations(link_linker *linker, link_unit *unit) {
+    uint32_t count = 0;
+    const char *unplaced = NULL;
+    LINK_FOR_EACH_VARIABLE(output, unit, IR_MODE_OUTPUT) {
+        count += link_is_generic(output);
+        if (link_is_generic(output) && output->location < 0)
+            unplaced = output->declared->name;
+    }
+    if (count > 1 && unplaced)
+        link_fail(linker, "`%s` needs a location, since the fragment shader has more than one output", unplaced);
+}
+
 void link_place_fragment_outputs(link_linker *linker, link_unit *unit) {
     uint64_t taken = 0;
     LINK_FOR_EACH_VARIABLE(output, unit, IR_MODE_OUTPUT) {
@@ -319,6 +341,8 @@ void link_place_fragment_outputs(link_linker *linker, link_unit *unit) {
         else if (output->location >= 0)
             taken |= link_place_at_location(linker, output, IR_OUTPUT_COLOR, IR_MAX_DRAW_BUFFERS);
     }
+    if (linker->es && !linker->request->outputs.count) /* an application that binds some leaves the rest to us */
+        check_outputs_have_locations(linker, unit);
     link_check_overlaps(linker, unit, IR_MODE_OUTPUT, IR_MAX_DRAW_BUFFERS);
     place_the_rest(linker, unit, IR_MODE_OUTPUT, taken, IR_MAX_DRAW_BUFFERS);
 }

@@ -165,7 +165,7 @@ uint32_t link_find_resource(const link_resources *resources, const char *name, u
     size_t length = strlen(name), base_length = link_split_subscript(name, &subscript);
     uint32_t exact_hash = hash_name(name, length);
     uint32_t whole_hash = (uint32_t)util_hash(name, length), base_hash = (uint32_t)util_hash(name, base_length);
-    for (uint32_t i = 0; i < resources->count; i++) {
+    for (uint32_t i = 0; length && i < resources->count; i++) {
         const link_resource *resource = &resources->items[i];
         *element = 0;
         if (resource->name_hash == exact_hash && is_named(resource, name, length, ""))

@@ -28,6 +28,18 @@ static bool fits_within(const ir_variable *shorter, const ir_variable *longer) {
            ir_data_type_equal(shorter->type->element, longer->type->element);
 }
 
+/* Of two types that are otherwise equal. */
+static bool members_have_one_precision(const ir_data_type *a, const ir_data_type *b) {
+    a = ir_data_type_innermost(a);
+    b = ir_data_type_innermost(b);
+    for (uint32_t i = 0; a->kind == IR_KIND_STRUCT && i < a->length; i++) {
+        if (a->members[i].qualifiers.precision != b->members[i].qualifiers.precision ||
+            !members_have_one_precision(a->members[i].type, b->members[i].type))
+            return false;
+    }
+    return true;
+}
+
 static void merge(link_linker *linker, uniform *merged, const ir_variable *later) {
     const ir_variable *earlier = merged->declared;
     if (fits_within(earlier, later))
@@ -37,7 +49,11 @@ static void merge(link_linker *linker, uniform *merged, const ir_variable *later
                   link_type_name(linker, earlier->type), link_type_name(linker, later->type));
     if (earlier->qualifiers.format != later->qualifiers.format)
         link_fail(linker, "image `%s` has different formats in two stages", later->name);
-    if (linker->es && earlier->qualifiers.precision != later->qualifiers.precision &&
+    if (linker->es && earlier->qualifiers.memory != later->qualifiers.memory)
+        link_fail(linker, "image `%s` has different memory qualifiers in two stages", later->name);
+    if (linker->es &&
+        (earlier->qualifiers.precision != later->qualifiers.precision ||
+         !members_have_one_precision(earlier->type, later->type)) &&
         (linker->version >= 300 || (earlier->statically_used && later->statically_used)))
         link_fail(linker, "uniform `%s` has different precisions in two stages", later->name);
     merged->location = agree(linker, later->name, "location", merged->location, later->qualifiers.location);
@@ -98,14 +114,17 @@ static bool is_stored(const uniform *u) {
 }
 
 static void check_limits(link_linker *linker, const link_unit *unit, const uniform_list *uniforms) {
-    uint64_t bytes = 0;
+    uint64_t bytes = 0, counters = 0;
     for (uint32_t i = 0; i < uniforms->count; i++) {
         const uniform *u = &uniforms->items[i];
         if (!is_stored(u) || !(u->stages >> unit->stage & 1))
             continue;
         bytes += u->size_bytes - (u->is_bound ? sizeof(uint64_t) * count_opaque(u->declared->type) : 0);
-        if (count_opaque(u->declared->type) > LINK_MAX_UNIFORM_COMPONENTS ||
-            ir_data_type_count_kind(u->declared->type, IR_KIND_ATOMIC_COUNTER) > LINK_MAX_COUNTERS)
+        counters += ir_data_type_count_kind(u->declared->type, IR_KIND_ATOMIC_COUNTER);
+        if (counters > LINK_MAX_COUNTERS)
+            link_fail(linker, "the %s shader uses more than %d atomic counters", ir_stage_name(unit->stage),
+                      LINK_MAX_COUNTERS);
+        if (count_opaque(u->declared->type) > LINK_MAX_UNIFORM_COMPONENTS)
             link_fail(linker, "uniform `%s` has too many elements", u->declared->name);
     }
     if (bytes / 4 > LINK_MAX_UNIFORM_COMPONENTS)

@@ -4,21 +4,17 @@
 
 #include <stdlib.h>
 
-enum { MAX_LOCATIONS = LINK_MAX_VARYING_COMPONENTS / 4 };
+enum { MAX_LOCATIONS = LINK_MAX_VARYING_COMPONENTS / 4, UNSMOOTH = IR_INTERPOLATE_FLAT | IR_INTERPOLATE_LINEAR };
 
-static bool is_block(const ir_variable *variable) {
-    return ir_data_type_innermost(variable->type)->kind == IR_KIND_BLOCK;
-}
-
-static bool is_generic(const link_variable *variable) {
+bool link_is_generic(const link_variable *variable) {
     return !link_is_built_in(link_variable_name(variable->declared)) && !variable->declared->qualifiers.per_task;
 }
 
 static bool are_counterparts(const ir_variable *output, const ir_variable *input) {
-    if (is_block(output) != is_block(input))
+    if (link_is_block(output) != link_is_block(input))
         return false;
     const ir_qualifiers *out = &output->qualifiers, *in = &input->qualifiers;
-    if (in->location >= 0 && (out->location >= 0 || !is_block(input)))
+    if (in->location >= 0 && (out->location >= 0 || !link_is_block(input)))
         return out->location == in->location && UTIL_MAX(out->component, 0) == UTIL_MAX(in->component, 0);
     return strcmp(link_variable_name(output), link_variable_name(input)) == 0;
 }
@@ -33,15 +29,15 @@ static link_variable *find_output(link_unit *producer, const ir_variable *input)
 
 /* Returns what differs, or NULL. Later versions of the language let the reading stage decide. */
 static const char *compare_qualifiers(const link_linker *linker, const ir_qualifiers *out, const ir_qualifiers *in) {
-    const uint8_t kinds = IR_INTERPOLATE_FLAT | IR_INTERPOLATE_LINEAR;
     if (out->patch != in->patch)
         return "being per patch";
     if (out->per_primitive != in->per_primitive)
         return "being per primitive";
-    if ((out->interpolation & kinds) != (in->interpolation & kinds) && !in->per_primitive &&
+    if (((out->interpolation ^ in->interpolation) & UNSMOOTH) && !in->per_primitive && !in->per_vertex &&
         (linker->es || linker->version < 440))
         return "interpolation";
-    if (((out->interpolation ^ in->interpolation) & IR_INTERPOLATE_SAMPLE) && !linker->es && linker->version < 430)
+    if (((out->interpolation ^ in->interpolation) & IR_INTERPOLATE_SAMPLE) && !in->per_vertex && !linker->es &&
+        linker->version < 430)
         return "being per sample";
     if (out->invariant != in->invariant && linker->version < (linker->es ? 300 : 420))
         return "invariance";
@@ -74,18 +70,22 @@ static void check_match(link_linker *linker, const link_unit *producer, const ir
                         const ir_variable *input) {
     const char *name = link_variable_name(input);
     const char *writer = ir_stage_name(producer->stage), *reader = ir_stage_name(producer[1].stage);
-    if (!types_match(output->type, input->type) && is_block(input))
+    if (!types_match(output->type, input->type) && link_is_block(input))
         link_fail(linker, "block `%s` is not declared alike in the %s and %s shaders", name, writer, reader);
     if (!types_match(output->type, input->type))
         link_fail(linker, "`%s` is %s in the %s shader but %s in the %s shader", name,
                   link_type_name(linker, output->type), writer, link_type_name(linker, input->type), reader);
     ir_qualifiers written = output->qualifiers;
     written.invariant |= producer->shader->all_invariant && input->qualifiers.invariant;
-    const char *difference = is_block(input) ? compare_members(linker, ir_data_type_innermost(output->type),
-                                                               ir_data_type_innermost(input->type))
-                                             : compare_qualifiers(linker, &written, &input->qualifiers);
+    const char *difference = link_is_block(input) ? compare_members(linker, ir_data_type_innermost(output->type),
+                                                                    ir_data_type_innermost(input->type))
+                                                  : compare_qualifiers(linker, &written, &input->qualifiers);
     if (difference)
         link_fail(linker, "`%s` differs in %s between the %s and %s shaders", name, difference, writer, reader);
+    bool is_smooth_once = written.has_interpolation != input->qualifiers.has_interpolation &&
+                          !((written.interpolation | input->qualifiers.interpolation) & UNSMOOTH);
+    if (is_smooth_once && !linker->es && linker->version < 440)
+        link_warn(linker, "`%s` is declared `smooth` in only one of the %s and %s shaders", name, writer, reader);
 }
 
 /* GLSL 1.30 §4.3.7: a colour that is redeclared on one side must be redeclared alike on the other. */
@@ -105,33 +105,26 @@ static void check_color(link_linker *linker, link_unit *producer, const link_var
     }
 }
 
-static void take_slots(link_unit *unit, const link_variable *variable) {
-    for (uint32_t i = 0, count = link_variable_dwords(variable); i < count; i++)
-        ir_slot_set_add(&unit->taken_outputs, variable->slots[i]);
+static ir_slot_set *taken_slots(link_unit *unit, const link_variable *variable) {
+    return &unit->taken_outputs[variable->declared->qualifiers.patch ? IR_PER_PRIMITIVE : IR_PER_VERTEX];
 }
 
-/* A control shader has per-patch outputs too, so it also takes the compatibility profile's slots if it can. */
-static uint32_t first_generic_slot(const link_linker *linker, link_unit *unit) {
-    if (unit->stage != IR_STAGE_TESS_CONTROL || linker->request->separable)
-        return IR_SLOT_GENERIC;
-    LINK_FOR_EACH_VARIABLE(output, unit, IR_MODE_OUTPUT) {
-        if (!is_generic(output) && output->slots && output->slots[0] >= IR_SLOT_RESERVED)
-            return IR_SLOT_GENERIC;
-    }
-    return IR_SLOT_RESERVED;
+static void take_slots(link_unit *unit, const link_variable *variable) {
+    for (uint32_t i = 0, count = link_variable_dwords(variable); i < count; i++)
+        ir_slot_set_add(taken_slots(unit, variable), variable->slots[i]);
 }
 
 static void place_in_free_slots(link_linker *linker, link_unit *unit, link_variable *variable) {
-    uint32_t first = first_generic_slot(linker, unit);
-    uint32_t dwords = link_variable_dwords(variable), run = 0, slot = first;
+    const ir_slot_set *taken = taken_slots(unit, variable);
+    uint32_t dwords = link_variable_dwords(variable), run = 0, slot = IR_SLOT_GENERIC;
     for (; slot < IR_SLOT_COUNT && run < dwords; slot++)
-        run = ir_slot_set_has(&unit->taken_outputs, slot) ? 0 : run + 1;
-    /* Per-patch varyings come on top of the limit, and have the slots that are left. */
-    bool has_patches = unit->stage == IR_STAGE_TESS_CONTROL || unit->stage == IR_STAGE_TESS_EVALUATION;
-    int limit = has_patches ? IR_SLOT_COUNT - (int)first : LINK_MAX_VARYING_COMPONENTS;
-    if (run < dwords || ir_slot_set_rank(&unit->taken_outputs, IR_SLOT_COUNT) + dwords > (uint32_t)limit)
-        link_fail(linker, "with `%s`, the %s shader has more than %d components of varyings",
-                  link_variable_name(variable->declared), ir_stage_name(unit->stage), limit);
+        run = ir_slot_set_has(taken, slot) ? 0 : run + 1;
+    bool is_patch = variable->declared->qualifiers.patch;
+    uint32_t limit = is_patch ? LINK_MAX_PATCH_COMPONENTS : LINK_MAX_VARYING_COMPONENTS;
+    if (run < dwords || ir_slot_set_rank(taken, IR_SLOT_COUNT) + dwords > limit)
+        link_fail(linker, "with `%s`, the %s shader has more than %u components of %svaryings",
+                  link_variable_name(variable->declared), ir_stage_name(unit->stage), limit,
+                  is_patch ? "per-patch " : "");
     link_place_in_row(linker, variable, slot - dwords);
     take_slots(unit, variable);
 }
@@ -175,10 +168,23 @@ static void check_per_vertex_block(link_linker *linker, const link_unit *produce
                   ir_stage_name(producer->stage), ir_stage_name(producer[1].stage));
 }
 
+/* GLSL ES 1.00 §4.6.4: what the rasteriser makes of an output is invariant only if the output is. */
+static void check_derived_invariance(link_linker *linker, link_unit *producer, const ir_variable *input) {
+    const char *name = strcmp(input->name, "gl_FragCoord") == 0 ? "gl_Position" : "gl_PointSize";
+    const link_variable *output =
+        find_output(producer, &(ir_variable){name, input->type, .qualifiers.location = IR_UNSET});
+    if (!producer->shader->all_invariant && !(output && output->declared->qualifiers.invariant))
+        link_fail(linker, "%s is invariant, but %s is not", input->name, name);
+}
+
 static void connect_stages(link_linker *linker, link_unit *producer) {
     link_unit *consumer = producer + 1;
+    LINK_FOR_EACH_VARIABLE(input, consumer, IR_MODE_SYSTEM_INPUT) {
+        if (linker->es && input->declared->qualifiers.invariant)
+            check_derived_invariance(linker, producer, input->declared);
+    }
     LINK_FOR_EACH_VARIABLE(input, consumer, IR_MODE_INPUT) {
-        if (is_generic(input))
+        if (link_is_generic(input))
             connect_input(linker, producer, input);
         else if (input->slots && consumer->stage == IR_STAGE_FRAGMENT)
             check_color(linker, producer, input);
@@ -197,10 +203,10 @@ static void place_outer_interface(link_linker *linker, link_unit *unit, ir_mode 
     link_variable **unplaced = UTIL_NEW(linker->scratch, link_variable *, unit->variable_count);
     uint32_t count = 0;
     LINK_FOR_EACH_VARIABLE(variable, unit, mode) {
-        if (is_generic(variable) && link_has_location(variable->declared)) {
+        if (link_is_generic(variable) && link_has_location(variable->declared)) {
             link_place_at_location(linker, variable, IR_SLOT_GENERIC, MAX_LOCATIONS);
             take_slots(unit, variable);
-        } else if (is_generic(variable)) {
+        } else if (link_is_generic(variable)) {
             unplaced[count++] = variable;
         }
     }
@@ -208,7 +214,7 @@ static void place_outer_interface(link_linker *linker, link_unit *unit, ir_mode 
     for (uint32_t i = 0; i < count; i++)
         place_in_free_slots(linker, unit, unplaced[i]);
     if (mode == IR_MODE_INPUT)
-        unit->taken_outputs = (ir_slot_set){0};
+        memset(unit->taken_outputs, 0, sizeof unit->taken_outputs);
 }
 
 static void check_output_total(link_linker *linker, link_unit *unit) {
@@ -232,7 +238,9 @@ void link_place_varyings(link_linker *linker) {
         }
         if (unit->stage >= IR_STAGE_FRAGMENT)
             continue;
-        link_check_overlaps(linker, unit, IR_MODE_OUTPUT, MAX_LOCATIONS);
+        /* Older versions of glslang give an output that is only captured a location that another has. */
+        if (!unit->shader->is_spirv || !is_last || linker->request->separable)
+            link_check_overlaps(linker, unit, IR_MODE_OUTPUT, MAX_LOCATIONS);
         if (unit->stage == IR_STAGE_GEOMETRY)
             check_output_total(linker, unit);
         if (!is_last)
@@ -243,80 +251,5 @@ void link_place_varyings(link_linker *linker) {
             if (output->read_back)
                 link_keep_output(linker, unit, output);
         }
-    }
-}
-
-typedef struct {
-    const link_unit *unit;
-    const link_variable *variable;
-} listing;
-
-static void list_leaf(link_walk *walk, const link_leaf *leaf) {
-    const listing *of = walk->data;
-    bool is_input = of->variable->declared->mode == IR_MODE_INPUT;
-    link_leaf named = *leaf;
-    if (of->variable->declared->per_vertex && link_is_built_in(leaf->name))
-        named.name = util_arena_format(walk->linker->scratch, "gl_PerVertex.%s", leaf->name);
-    else if (of->variable->declared->per_vertex && of->variable->declared->type == leaf->type)
-        named.name = util_arena_format(walk->linker->scratch, "%s[0]", leaf->name);
-    link_resource *resource = link_add_leaf(walk->linker, is_input ? LINK_INPUT : LINK_OUTPUT, &named);
-    resource->stages = 1u << of->unit->stage;
-    resource->location = leaf->location;
-    resource->location_stride = link_locations_per_element(leaf->type, walk->is_attribute);
-    resource->component = UTIL_MAX(leaf->qualifiers->component, 0);
-    resource->patch = leaf->qualifiers->patch;
-    if (!is_input && of->unit->stage == IR_STAGE_FRAGMENT && leaf->location >= 0)
-        resource->index = of->variable->index;
-}
-
-static void list_variables(link_linker *linker, link_unit *unit, ir_mode mode) {
-    LINK_FOR_EACH_VARIABLE(variable, unit, mode) {
-        if (!variable->used)
-            continue;
-        listing of = {unit, variable};
-        link_walk walk = {.linker = linker, .visit = list_leaf, .data = &of};
-        link_walk_varying(&walk, variable);
-    }
-}
-
-#define BASIC_TYPE(type_name, basic_kind, row_count) \
-    { .kind = IR_KIND_##basic_kind, .name = (type_name), .rows = (row_count), .columns = 1 }
-
-static const struct {
-    const char *name;
-    ir_data_type type;
-} system_values[IR_SYSTEM_VALUE_COUNT] = {
-    [IR_SYSTEM_VERTEX_ID] = {"gl_VertexID", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_INSTANCE_ID] = {"gl_InstanceID", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_BASE_VERTEX] = {"gl_BaseVertex", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_BASE_INSTANCE] = {"gl_BaseInstance", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_DRAW_ID] = {"gl_DrawID", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_PRIMITIVE_ID] = {"gl_PrimitiveID", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_INVOCATION_ID] = {"gl_InvocationID", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_FRAG_COORD] = {"gl_FragCoord", BASIC_TYPE("vec4", FLOAT, 4)},
-    [IR_SYSTEM_FRONT_FACING] = {"gl_FrontFacing", BASIC_TYPE("bool", BOOL, 1)},
-    [IR_SYSTEM_POINT_COORD] = {"gl_PointCoord", BASIC_TYPE("vec2", FLOAT, 2)},
-    [IR_SYSTEM_SAMPLE_ID] = {"gl_SampleID", BASIC_TYPE("int", INT, 1)},
-    [IR_SYSTEM_SAMPLE_POSITION] = {"gl_SamplePosition", BASIC_TYPE("vec2", FLOAT, 2)},
-    [IR_SYSTEM_HELPER_INVOCATION] = {"gl_HelperInvocation", BASIC_TYPE("bool", BOOL, 1)},
-    [IR_SYSTEM_LOCAL_INVOCATION_ID] = {"gl_LocalInvocationID", BASIC_TYPE("uvec3", UINT, 3)},
-    [IR_SYSTEM_WORK_GROUP_ID] = {"gl_WorkGroupID", BASIC_TYPE("uvec3", UINT, 3)},
-    [IR_SYSTEM_WORK_GROUP_COUNT] = {"gl_NumWorkGroups", BASIC_TYPE("uvec3", UINT, 3)},
-};
-
-void link_list_interfaces(link_linker *linker) {
-    if (!linker->unit_count)
-        return;
-    link_unit *first = linker->units;
-    list_variables(linker, first, IR_MODE_INPUT);
-    list_variables(linker, &linker->units[linker->unit_count - 1], IR_MODE_OUTPUT);
-    UTIL_FOR_EACH_BIT(value, first->linked->shader->usage.system_values) {
-        if (!system_values[value].name)
-            continue;
-        bool is_renamed = value == IR_SYSTEM_PRIMITIVE_ID && first->stage == IR_STAGE_GEOMETRY;
-        link_resource *resource =
-            link_add_resource(linker, LINK_INPUT, is_renamed ? "gl_PrimitiveIDIn" : system_values[value].name);
-        resource->type = &system_values[value].type;
-        resource->stages = 1u << first->stage;
     }
 }

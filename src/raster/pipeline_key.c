@@ -112,6 +112,12 @@ static bool only_gets_stricter(kernel_compare compare) {
     return compare != KERNEL_NOT_EQUAL;
 }
 
+/* GL 4.6 §15.2.2: the sample mask is what the primitive covers, whatever the depth test makes of it. */
+static bool sees_untested_mask(const raster_pipeline_desc *desc, const kernel_fragment_key *key) {
+    return key->multisample && usage_of(desc)->system_values >> IR_SYSTEM_SAMPLE_MASK & 1 &&
+           !desc->fragment_shader->info.post_depth_coverage;
+}
+
 /* Covering does the depth test whenever the shader has no say in it. Where the shader can still discard, covering
  * rejects what is sure to fail, and the kernel tests again before it writes. */
 static void divide_tests(const raster_pipeline_desc *desc, raster_pipeline_key *key) {
@@ -132,7 +138,8 @@ static void divide_tests(const raster_pipeline_desc *desc, raster_pipeline_key *
     key->attachments_used |= key->attachments_written;
 
     key->depth_compare = KERNEL_ALWAYS;
-    if (tests.depth_test && !must_shade_first && !kernel_stencil_writes(&tests)) {
+    if (tests.depth_test && !must_shade_first && !kernel_stencil_writes(&tests) &&
+        !sees_untested_mask(desc, &key->kernel)) {
         bool settled = !tests.depth_write || (!updates_late && !tests.stencil_test);
         if (settled || only_gets_stricter(tests.depth_compare))
             key->depth_compare = tests.depth_compare;
@@ -203,6 +210,7 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
     memset(key, 0, offsetof(raster_pipeline_key, kernel.shader.textures));
     kernel_key->primitive_size = (uint8_t)desc->primitive_size;
     kernel_key->broadcasts_color = broadcasts_color(desc);
+    kernel_key->last_vertex_provokes = usage->numbers_vertices && desc->state->last_vertex_provokes;
     choose_multisampling(desc, kernel_key);
     bool overwrites_all = choose_colors(desc, key);
     divide_tests(desc, key);

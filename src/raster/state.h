@@ -22,8 +22,9 @@ typedef struct {
 
     uint8_t cull_faces; /* raster_face bits */
     bool front_is_clockwise;
-    uint8_t polygon_mode[2]; /* front, back */
-    uint8_t offset_modes;    /* a bit for each raster_polygon_mode that gets polygon offset */
+    bool last_vertex_provokes; /* batches come rotated to suit; this tells a shader how to undo that */
+    uint8_t polygon_mode[2];   /* front, back */
+    uint8_t offset_modes;      /* a bit for each raster_polygon_mode that gets polygon offset */
     float offset_factor, offset_units, offset_clamp;
 
     float line_width;

@@ -1,6 +1,9 @@
 /* spirv/spirv.c: the order of a translation: the entry point, what is global, then the functions that it reaches. */
 #include "spirv/module.h"
 
+#include "glsl/ast.h"
+#include "util/stack.h"
+
 #include <stdlib.h>
 
 static void enable_extension(spirv_module *m, SpvCapability capability) {
@@ -153,13 +156,19 @@ static spirv_status compile(spirv_module *m) {
     free(m->log); /* any warning is about text that the application never saw */
     m->log = NULL;
     m->unit = unit;
+    unit->is_spirv = true;
     spirv_lay_out_buffers(m);
     return SPIRV_OK;
 }
 
+static void run_translation(void *module) {
+    spirv_module *m = module;
+    m->status = compile(m);
+}
+
 spirv_status spirv_compile(const spirv_request *request, glsl_unit **unit, char **log) {
     spirv_module m = {.request = request, .status = SPIRV_REJECTED};
-    spirv_status status = compile(&m);
+    spirv_status status = util_call_with_deep_stack(run_translation, &m) ? m.status : SPIRV_NO_MEMORY;
     if (status != SPIRV_OK && m.unit)
         glsl_unit_destroy(m.unit);
     *unit = status == SPIRV_OK ? m.unit : NULL;

@@ -133,3 +133,27 @@ TEST(the_one_view_of_a_mesh_output_reaches_the_fragment_shader) {
     ((PFNGLDRAWMESHTASKSNVPROC)eglGetProcAddress("glDrawMeshTasksNV"))(0, 1);
     EXPECT_RECT(0, 0, 8, 8, 0.25f, 0.5f, 0.75f, 1);
 }
+
+TEST(floats_take_part_in_atomic_functions) {
+    EXPECT_RESULTS("#extension GL_NV_shader_atomic_float : require\n"
+                   "#extension GL_INTEL_shader_atomic_float_minmax : require\nshared float sum, least, most, zero;",
+                   "if (id == 0) { sum = 0; least = 0.0 / 0.0; most = -100; zero = -0.0; } barrier();\n"
+                   "atomicAdd(sum, id * 0.25); atomicMin(least, 3.0 - id); atomicMax(most, -7.0 - id);\n"
+                   "if (id == 9) atomicCompSwap(zero, 0.0, 5.0); barrier();\n"
+                   "result = int(vec4(sum, least, most, zero)[id % 4]);",
+                   ((int[]){504, -60, -7, 5})[id % 4]);
+}
+
+TEST(a_demoted_fragment_finishes_its_loops_and_writes_nothing) {
+    render_begin(RENDER_CORE, 2, 2);
+    RENDER_PROGRAM(render_quad_vertex_shader,
+                   .fragment =
+                       "#version 450\n#extension GL_EXT_demote_to_helper_invocation : require\nout vec4 color;\n"
+                       "void main() { float steps = 0; bool before = helperInvocationEXT();\n"
+                       "while (steps < 3 + gl_FragCoord.x) { if (gl_FragCoord.x > 1) demote; steps++; }\n"
+                       "color = vec4(dFdx(steps), dFdx(float(helperInvocationEXT())), before, 1); }");
+    glClear(GL_COLOR_BUFFER_BIT);
+    render_quad();
+    EXPECT_PIXEL(0, 0, 1, 1, 0, 1);
+    EXPECT_PIXEL(1, 0, 0, 0, 0, 0);
+}

@@ -12,18 +12,9 @@ static GLuint attach_pair(const char *vertex, const char *fragment) {
     return program;
 }
 
-static GLint program_value(GLuint program, GLenum name) {
-    GLint value = -1;
-    glGetProgramiv(program, name, &value);
-    return value;
-}
-
 static void expect_link_error(GLuint program, const char *mention) {
-    char log[512] = "";
     glLinkProgram(program);
-    glGetProgramInfoLog(program, sizeof log, NULL, log);
-    assert_int_equal(program_value(program, GL_LINK_STATUS), GL_FALSE);
-    assert_non_null(strstr(log, mention));
+    render_expect_refused(program, mention);
 }
 
 static GLint uniform_value(GLuint program, const char *name, GLenum property) {
@@ -67,7 +58,7 @@ TEST(a_deleted_program_lasts_until_it_is_no_longer_used) {
     glUseProgram(program);
     glDeleteShader(shader);
     glDeleteProgram(program);
-    assert_true(glIsShader(shader) && program_value(program, GL_DELETE_STATUS));
+    assert_true(glIsShader(shader) && render_program_value(program, GL_DELETE_STATUS));
     glUseProgram(0);
     assert_false(glIsProgram(program) || glIsShader(shader));
     EXPECT_NO_ERROR();
@@ -293,6 +284,116 @@ TEST(a_uniform_too_large_to_list_is_refused_quickly) {
         end += sprintf(end, ".a");
     sprintf(end, "); }");
     GLuint program = glCreateShaderProgramv(GL_FRAGMENT_SHADER, 1, (const char *[]){source});
-    assert_int_equal(program_value(program, GL_LINK_STATUS), GL_FALSE);
-    assert_true(program_value(program, GL_INFO_LOG_LENGTH) > 0);
+    assert_int_equal(render_program_value(program, GL_LINK_STATUS), GL_FALSE);
+    assert_true(render_program_value(program, GL_INFO_LOG_LENGTH) > 0);
+}
+
+TEST(smooth_on_one_side_only_links_with_a_warning) {
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = RENDER_PROGRAM(render_quad_vertex_shader,
+                                    .fragment = "#version 330\nsmooth in vec2 uv; out vec2 o; void main() { o = uv; }");
+    char log[256];
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    assert_non_null(strstr(log, "warning: `uv` is declared `smooth` in only one"));
+}
+
+TEST(an_es_program_is_held_to_the_stricter_rules_of_es) {
+    render_begin(RENDER_ES, 4, 4);
+    const char *plain = "#version 300 es\nvoid main() {}";
+    expect_link_error(attach_pair(plain, "#version 300 es\nout lowp vec4 a, b; void main() {}"), "needs a location");
+    expect_link_error(attach_pair("#version 300 es\nuniform struct S { highp float x; } s; void main() {}",
+                                  "#version 300 es\nuniform struct S { lowp float x; } s; void main() {}"),
+                      "different precisions");
+    expect_link_error(attach_pair("#version 300 es\nuniform B { int i; } named; void main() {}",
+                                  "#version 300 es\nuniform B { int i; }; void main() {}"),
+                      "instance name");
+    const char *invariant = "invariant gl_FragCoord; void main() {}";
+    expect_link_error(attach_pair("void main() { gl_Position = vec4(0); }", invariant), "gl_Position is not");
+    render_link(attach_pair("invariant gl_Position; void main() { gl_Position = vec4(0); }", invariant));
+}
+
+static bool es_interfaces_match(const char *outputs, const char *inputs) {
+    GLuint pipeline;
+    glGenProgramPipelines(1, &pipeline);
+    for (int is_fragment = 0; is_fragment < 2; is_fragment++) {
+        char source[256];
+        snprintf(source, sizeof source, "#version 320 es\nprecision highp float; %s void main() {}",
+                 is_fragment ? inputs : outputs);
+        GLenum type = is_fragment ? GL_FRAGMENT_SHADER : GL_VERTEX_SHADER;
+        glUseProgramStages(pipeline, is_fragment ? GL_FRAGMENT_SHADER_BIT : GL_VERTEX_SHADER_BIT,
+                           glCreateShaderProgramv(type, 1, (const char *[]){source}));
+    }
+    GLint valid;
+    glValidateProgramPipeline(pipeline);
+    glGetProgramPipelineiv(pipeline, GL_VALIDATE_STATUS, &valid);
+    EXPECT_NO_ERROR();
+    return valid;
+}
+
+TEST(the_programs_of_an_es_pipeline_must_match_exactly) {
+    render_begin(RENDER_ES, 4, 4);
+    assert_true(es_interfaces_match("out vec2 a; out float b;", "centroid in float b; in vec2 a;"));
+    assert_true(es_interfaces_match("layout(location = 2) out vec2 a;", "layout(location = 2) in vec2 other;"));
+    assert_true(es_interfaces_match("out struct S { float x; } s;", "in struct T { float x; } s;"));
+    assert_true(es_interfaces_match("out B { float x; } one;", "in B { float x; } another;"));
+    assert_false(es_interfaces_match("out vec2 a; out float b;", "in vec2 a;"));
+    assert_false(es_interfaces_match("out vec2 a;", "in vec3 a;"));
+    assert_false(es_interfaces_match("out vec2 a;", "in mediump vec2 a;"));
+    assert_false(es_interfaces_match("out vec2 a;", "flat in vec2 a;"));
+    assert_false(es_interfaces_match("layout(location = 0) out vec2 a;", "in vec2 a;"));
+    assert_false(es_interfaces_match("out B { float x, y; };", "in B { float y, x; };"));
+}
+
+static GLint resource_value(GLuint program, GLenum interface, const char *name, GLenum property) {
+    GLint value = -2;
+    GLuint index = glGetProgramResourceIndex(program, interface, name);
+    glGetProgramResourceiv(program, interface, index, 1, &property, 1, NULL, &value);
+    return value;
+}
+
+TEST(built_in_and_arrayed_variables_are_listed_under_their_names) {
+    render_begin(RENDER_ES, 4, 4);
+    const char *source = "#version 320 es\nlayout(vertices = 3) out; in vec2 uv[]; out vec2 o[];\n"
+                         "patch out Block { vec3 member; } blocks[2];\n"
+                         "void main() { o[gl_InvocationID] = uv[0]; blocks[1].member = vec3(gl_PatchVerticesIn);\n"
+                         "gl_TessLevelInner[0] = 1.0; gl_BoundingBox[1] = gl_in[0].gl_Position; }";
+    GLuint program = glCreateShaderProgramv(GL_TESS_CONTROL_SHADER, 1, &source);
+    assert_int_equal(resource_value(program, GL_PROGRAM_INPUT, "gl_PatchVerticesIn", GL_TYPE), GL_INT);
+    assert_int_equal(resource_value(program, GL_PROGRAM_INPUT, "gl_PerVertex.gl_Position", GL_TYPE), GL_FLOAT_VEC4);
+    assert_int_equal(resource_value(program, GL_PROGRAM_OUTPUT, "o[0]", GL_ARRAY_SIZE), 3);
+    assert_int_equal(resource_value(program, GL_PROGRAM_OUTPUT, "Block.member", GL_IS_PER_PATCH), GL_TRUE);
+    assert_int_equal(resource_value(program, GL_PROGRAM_OUTPUT, "gl_TessLevelInner[0]", GL_ARRAY_SIZE), 2);
+    assert_int_equal(resource_value(program, GL_PROGRAM_OUTPUT, "gl_BoundingBox[0]", GL_IS_PER_PATCH), GL_TRUE);
+}
+
+TEST(a_control_shader_may_fill_both_of_its_output_limits) {
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(
+        "#version 400\nvoid main() {}",
+        "#version 400\nlayout(vertices = 1) out; out V { vec4 v[32]; } each[]; patch out vec4 p[32];\n"
+        "void main() { for (int i = 0; i < 32; i++) { each[gl_InvocationID].v[i] = vec4(i); p[i] = vec4(100 * i); }\n"
+        "gl_TessLevelOuter = float[](1, 1, 1, 1); gl_TessLevelInner = float[](1, 1); }",
+        "#version 400\nlayout(quads) in; in V { vec4 v[32]; } each[]; patch in vec4 p[32]; flat out vec4 sum;\n"
+        "void main() { sum = vec4(0); for (int i = 0; i < 32; i++) sum += each[0].v[i] + p[i];\n"
+        "gl_Position = vec4(2 * gl_TessCoord.xy - 1, 0, 1); }",
+        .fragment =
+            "#version 400\nflat in vec4 sum; out vec4 color; void main() { color = vec4(sum == vec4(101 * 496)); }");
+    glPatchParameteri(GL_PATCH_VERTICES, 1);
+    glDrawArrays(GL_PATCHES, 0, 1);
+    EXPECT_RECT(0, 0, 4, 4, 1, 1, 1, 1);
+}
+
+TEST(an_advanced_equation_needs_the_shaders_consent) {
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(render_quad_vertex_shader,
+                   .fragment = "#version 330\n#extension GL_KHR_blend_equation_advanced : require\n"
+                               "layout(blend_support_screen) out; layout(blend_support_hsl_luminosity) out;\n"
+                               "out vec4 color; void main() { color = vec4(1); }");
+    glEnable(GL_BLEND);
+    const GLenum equations[] = {GL_SCREEN_KHR, GL_MULTIPLY_KHR, GL_HSL_LUMINOSITY_KHR, GL_HSL_COLOR_KHR};
+    for (int i = 0; i < 4; i++) {
+        glBlendEquation(equations[i]);
+        render_quad();
+        EXPECT_ERROR(i % 2 ? GL_INVALID_OPERATION : GL_NO_ERROR);
+    }
 }

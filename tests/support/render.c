@@ -95,6 +95,19 @@ void render_link(GLuint program) {
         fail_msg("the program did not link:\n%s", log);
 }
 
+GLint render_program_value(GLuint program, GLenum name) {
+    GLint value = -1;
+    glGetProgramiv(program, name, &value);
+    return value;
+}
+
+void render_expect_refused(GLuint program, const char *mention) {
+    char log[900] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    if (render_program_value(program, GL_LINK_STATUS) || !strstr(log, mention))
+        fail_msg("expected a refusal with \"%s\", but the log is \"%s\"", mention, log);
+}
+
 static void attach(GLuint program, GLenum stage, const char *source) {
     if (!source)
         return;

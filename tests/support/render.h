@@ -25,6 +25,9 @@ bool render_has_extension(const char *name);
 /* These fail the test, showing the log, unless the shaders compile and link. */
 GLuint render_shader(GLenum stage, const char *source);
 void render_link(GLuint program);
+GLint render_program_value(GLuint program, GLenum name);
+/* The program is not linked, and its log has `mention`. */
+void render_expect_refused(GLuint program, const char *mention);
 
 typedef struct {
     const char *vertex, *control, *evaluation, *geometry, *fragment, *compute, *task, *mesh;

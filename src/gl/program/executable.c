@@ -1,11 +1,17 @@
 /* From compiled shaders to an executable, for programs and for the fixed-function stages alike. */
 #include "gl/legacy/shaders.h"
 
+#include "util/fp_mode.h"
+#include "util/stack.h"
+
 #include <stdlib.h>
 
 typedef struct {
     util_arena scratch;
+    const gl_link_job *job;
+    gl_executable *executable;
     const char *log;
+    glsl_status status;
 } link_attempt;
 
 static void release_executable(gl_object *object) {
@@ -16,6 +22,7 @@ static void release_executable(gl_object *object) {
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++)
         gl_variants_destroy(executable->stages[stage].variants);
     free(executable->chosen);
+    gl_recipe_clear(&executable->recipe);
     link_program_free(&executable->linked);
 }
 
@@ -54,6 +61,7 @@ static bool build(link_attempt *attempt, const gl_link_job *job, gl_executable *
             return false;
     }
     const char *error = link_build(&executable->linked, &request, &attempt->scratch);
+    add_to_log(attempt, "", executable->linked.warnings);
     add_to_log(attempt, "error: ", error);
     if (error)
         return false;
@@ -69,10 +77,15 @@ static bool build(link_attempt *attempt, const gl_link_job *job, gl_executable *
     return true;
 }
 
-static glsl_status try_to_build(link_attempt *attempt, const gl_link_job *job, gl_executable *executable) {
-    if (setjmp(attempt->scratch.on_exhausted))
-        return GLSL_NO_MEMORY;
-    return build(attempt, job, executable) ? GLSL_OK : GLSL_REJECTED;
+static void try_to_build(link_attempt *attempt) {
+    if (!setjmp(attempt->scratch.on_exhausted))
+        attempt->status = build(attempt, attempt->job, attempt->executable) ? GLSL_OK : GLSL_REJECTED;
+}
+
+static void run_attempt(void *attempt) {
+    util_fp_mode mode = util_fp_mode_enter();
+    try_to_build(attempt);
+    util_fp_mode_leave(mode);
 }
 
 glsl_status gl_executable_create(const gl_link_job *job, gl_executable **executable, char **log) {
@@ -81,13 +94,13 @@ glsl_status gl_executable_create(const gl_link_job *job, gl_executable **executa
         return GLSL_NO_MEMORY;
     made->separable = job->request.separable;
     made->feedback_mode = job->request.capture_separately ? GL_SEPARATE_ATTRIBS : GL_INTERLEAVED_ATTRIBS;
-    link_attempt attempt = {.log = ""};
-    glsl_status status = try_to_build(&attempt, job, made);
+    link_attempt attempt = {.job = job, .executable = made, .log = "", .status = GLSL_NO_MEMORY};
+    util_call_with_deep_stack(run_attempt, &attempt);
     gl_set_log(log, *attempt.log ? attempt.log : NULL);
     util_arena_free(&attempt.scratch);
-    if (status == GLSL_OK)
+    if (attempt.status == GLSL_OK)
         *executable = made;
     else
         gl_object_unref(made);
-    return status;
+    return attempt.status;
 }

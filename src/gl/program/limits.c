@@ -74,7 +74,7 @@ enum {
     X(MAX_TESS_CONTROL_OUTPUT_COMPONENTS, "MaxTessControlOutputComponents", VARYINGS) \
     X(MAX_TESS_CONTROL_TOTAL_OUTPUT_COMPONENTS, "MaxTessControlTotalOutputComponents", \
       VARYINGS *IR_MAX_PATCH_VERTICES) \
-    X(MAX_TESS_PATCH_COMPONENTS, "MaxTessPatchComponents", 120) \
+    X(MAX_TESS_PATCH_COMPONENTS, "MaxTessPatchComponents", LINK_MAX_PATCH_COMPONENTS) \
     X(MAX_TESS_EVALUATION_INPUT_COMPONENTS, "MaxTessEvaluationInputComponents", VARYINGS) \
     X(MAX_TESS_EVALUATION_OUTPUT_COMPONENTS, "MaxTessEvaluationOutputComponents", VARYINGS) \
     X(MAX_COMBINED_ATOMIC_COUNTERS, "MaxCombinedAtomicCounters", STAGES *LINK_MAX_COUNTERS) \
@@ -121,7 +121,7 @@ enum {
     X(MAX_TRANSFORM_FEEDBACK_SEPARATE_ATTRIBS, "MaxTransformFeedbackBuffers", GL_LIMIT_FEEDBACK_BUFFERS) \
     X(MAX_COMPUTE_SHARED_MEMORY_SIZE, "MaxComputeSharedMemorySize", LINK_MAX_SHARED_BYTES) \
     X(MAX_COMPUTE_WORK_GROUP_INVOCATIONS, "MaxComputeWorkGroupInvocations", LINK_MAX_GROUP_INVOCATIONS) \
-    X(NUM_PROGRAM_BINARY_FORMATS, NULL, 0)
+    X(NUM_PROGRAM_BINARY_FORMATS, NULL, 1)
 
 #define AS_GLSL_LIMIT(name, glsl_name, value) {glsl_name, value},
 #define AS_STATE_ROW(name, glsl_name, value) {GL_##name, GL_IN_ALL, GL_STATE_CONSTANT(INT, value)},
@@ -170,12 +170,9 @@ static bool has_extension(const void *ctx, const char *name) {
 
 glsl_options gl_compiler_options(const gl_context *ctx) {
     bool es = gl_is_es(ctx);
-    uint32_t desktop_es_version = gl_has_extension(ctx, "GL_ARB_ES3_compatibility")   ? 300
-                                  : gl_has_extension(ctx, "GL_ARB_ES2_compatibility") ? 100
-                                                                                      : 0;
     return (glsl_options){
         .max_version = es ? 0 : ctx->glsl_version,
-        .max_es_version = es ? ctx->glsl_version : desktop_es_version,
+        .max_es_version = es ? ctx->glsl_version : 320, /* ARB_ES3_2_compatibility */
         .compatibility = gl_is_compatibility(ctx),
         .es = es,
         .has_extension = has_extension,
@@ -188,11 +185,6 @@ static bool get_shader_formats(gl_call *call, const gl_state_row *row, uint32_t 
     bool has_spirv = !gl_is_es(call->ctx);
     value->count = row->name == GL_NUM_SHADER_BINARY_FORMATS || has_spirv;
     value->i[0] = row->name == GL_NUM_SHADER_BINARY_FORMATS ? has_spirv : GL_SHADER_BINARY_FORMAT_SPIR_V;
-    return true;
-}
-
-static bool get_no_formats(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {
-    value->count = 0;
     return true;
 }
 
@@ -212,7 +204,7 @@ const gl_state_row gl_program_state_rows[] = {
     {GL_SHADER_COMPILER, GL_IN_ALL, GL_STATE_CONSTANT(BOOL, true)},
     {GL_NUM_SHADER_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_shader_formats)},
     {GL_SHADER_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_shader_formats)},
-    {GL_PROGRAM_BINARY_FORMATS, GL_IN_ALL, GL_COMPUTED(INT, 1, get_no_formats)},
+    {GL_PROGRAM_BINARY_FORMATS, GL_IN_ALL, GL_STATE_CONSTANT(INT, GL_PROGRAM_BINARY_FORMAT_SMALTI)},
     BY_AXIS(MAX_COMPUTE_WORK_GROUP_COUNT, GL_LIMIT_WORK_GROUP_COUNT),
     BY_AXIS(MAX_TASK_WORK_GROUP_COUNT_EXT, GL_LIMIT_WORK_GROUP_COUNT),
     BY_AXIS(MAX_MESH_WORK_GROUP_COUNT_EXT, GL_LIMIT_WORK_GROUP_COUNT),

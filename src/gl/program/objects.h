@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/context.h"
+#include "gl/program/recipe.h"
 #include "glsl/glsl.h"
 #include "link/link.h"
 
@@ -14,17 +15,23 @@ typedef struct {
 } gl_shader_object;
 
 typedef struct {
+    size_t whole, before_nul;
+} gl_string_lengths;
+
+typedef struct {
     gl_shader_object base;
     ir_stage stage;
-    char *source; /* all the strings joined, or NULL */
-    size_t *lengths;
+    char *source; /* all the strings joined, less any NUL in them; or NULL */
+    gl_string_lengths *lengths;
     uint32_t string_count;
     void *binary; /* a SPIR-V module in place of source, or NULL */
     size_t binary_bytes;
-    glsl_unit *unit; /* NULL unless the last compile succeeded */
+    glsl_unit *unit;  /* NULL unless the last compile succeeded */
+    gl_recipe recipe; /* of that compile */
 } gl_shader;
 
 void gl_shader_drop_binary(gl_shader *shader);
+void gl_shader_drop_unit(gl_shader *shader);
 
 typedef struct gl_state_uniform gl_state_uniform;
 typedef struct gl_variant gl_variant;
@@ -51,6 +58,7 @@ struct gl_executable {
     GLenum feedback_mode;
     gl_buffer **bindable_buffers; /* for each LINK_BINDABLE_BLOCK */
     gl_chosen_feedback *chosen;
+    gl_recipe recipe;
 };
 
 typedef struct {
@@ -81,6 +89,7 @@ struct gl_pipeline {
 };
 
 enum { GL_LIMIT_GEOMETRY_VERTICES = 1024, GL_LIMIT_GEOMETRY_INVOCATIONS = 32 };
+enum { GL_PROGRAM_BINARY_FORMAT_SMALTI = 0x534d }; /* our own number; Khronos has not registered one */
 
 /* These raise the error and return NULL. The last also wants the program's last link to have succeeded. */
 gl_shader *gl_find_shader(gl_call *call, GLuint name);
@@ -93,6 +102,8 @@ void gl_shader_object_delete(gl_context *ctx, gl_shader_object *object);
 /* Makes the pointer at `binding` use `object`, which may be NULL. With no context, names are left as they are. */
 void gl_shader_object_use(gl_context *ctx, void *binding, void *object);
 void gl_set_log(char **log, const char *text); /* keeps a copy; NULL clears it */
+/* Of a compile or a link: raises GL_OUT_OF_MEMORY, or sends the log to the debug output. */
+void gl_report_failure(gl_call *call, const gl_shader_object *object, glsl_status status);
 void gl_return_text(gl_call *call, const char *text, GLsizei capacity, GLsizei *length, GLchar *to);
 
 static inline GLint gl_string_size(const char *text) {
@@ -110,6 +121,16 @@ GLint gl_longest_name(const link_resources *resources); /* with its NUL; 0 if th
 
 bool gl_name_list_add(gl_name_list *list, const char *name, uint32_t location, uint32_t index);
 void gl_name_list_clear(gl_name_list *list);
+
+void gl_program_init(gl_program *program);
+void gl_program_clear_settings(gl_program *program);                           /* its names and its log */
+bool gl_set_program_parameter(gl_program *program, GLenum pname, GLint value); /* false if it has no such value */
+
+/* The steps that glLinkProgram and glProgramBinary share. The last takes over the executable, on GLSL_OK. */
+gl_program *gl_find_program_to_link(gl_call *call, GLuint name);
+glsl_status gl_link_shaders(const gl_context *ctx, gl_program *program, gl_executable **executable);
+void gl_finish_link(gl_call *call, gl_program *program, glsl_status status, gl_executable *executable);
+GLint gl_binary_length(const gl_executable *executable);
 
 typedef struct {
     const glsl_unit *const *units[IR_STAGE_COUNT];

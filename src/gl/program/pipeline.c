@@ -141,6 +141,20 @@ static const char *check_program_in_pipeline(const gl_pipeline *pipeline, const 
     return NULL;
 }
 
+/* ES 3.2 §11.1.3.11 asks more than GL does. */
+static const char *check_es_pipeline(const gl_pipeline *pipeline, uint32_t stages) {
+    if ((stages >> IR_STAGE_TESS_CONTROL ^ stages >> IR_STAGE_TESS_EVALUATION) & 1)
+        return "the pipeline has only one of the two tessellation stages";
+    const link_program *writer = NULL;
+    UTIL_FOR_EACH_BIT(stage, stages & ~(1u << IR_STAGE_COMPUTE)) {
+        const link_program *reader = &pipeline->stages[stage]->executable->linked;
+        if (writer && writer != reader && writer->output_digest != reader->input_digest)
+            return "one program's outputs and the next one's inputs differ in name, location, type or qualifiers";
+        writer = reader;
+    }
+    return NULL;
+}
+
 /* GL 4.6 §11.1.3.11. */
 const char *gl_check_pipeline(const gl_context *ctx, const gl_pipeline *pipeline) {
     uint32_t mask = 0;
@@ -158,7 +172,7 @@ const char *gl_check_pipeline(const gl_context *ctx, const gl_pipeline *pipeline
         return "the pipeline has a tessellation or geometry shader but no vertex shader";
     if (first == IR_STAGE_VERTEX && (mask & (1u << IR_STAGE_TASK | 1u << IR_STAGE_MESH)))
         return "the pipeline has both a vertex shader and a task or mesh shader";
-    return NULL;
+    return gl_is_es(ctx) ? check_es_pipeline(pipeline, mask) : NULL;
 }
 
 void gl_api_ValidateProgramPipeline(gl_call *call, GLuint name) {

@@ -1,4 +1,4 @@
-/* Program objects: attaching shaders, what to tell the linker, linking and use. */
+/* Program objects: attaching shaders, what to tell the linker, and use. */
 #include "gl/program/objects.h"
 
 #include <stdlib.h>
@@ -32,26 +32,34 @@ void gl_name_list_clear(gl_name_list *list) {
     *list = (gl_name_list){0};
 }
 
+void gl_program_init(gl_program *program) {
+    program->feedback_mode = GL_INTERLEAVED_ATTRIBS;
+    program->geometry_input = GL_TRIANGLES;
+    program->geometry_output = GL_TRIANGLE_STRIP;
+}
+
+void gl_program_clear_settings(gl_program *program) {
+    gl_name_list_clear(&program->attributes);
+    gl_name_list_clear(&program->outputs);
+    gl_name_list_clear(&program->captured);
+    gl_name_list_clear(&program->kept);
+    gl_set_log(&program->base.log, NULL);
+}
+
 static void release_program(gl_object *object) {
     gl_program *program = (gl_program *)object;
     for (uint32_t i = 0; i < program->shader_count; i++)
         gl_shader_object_use(NULL, &program->shaders[i], NULL);
     free(program->shaders);
     gl_object_unref(program->executable);
-    gl_name_list_clear(&program->attributes);
-    gl_name_list_clear(&program->outputs);
-    gl_name_list_clear(&program->captured);
-    gl_name_list_clear(&program->kept);
-    free(program->base.log);
+    gl_program_clear_settings(program);
 }
 
 GLuint gl_api_CreateProgram(gl_call *call) {
     gl_program *program = gl_shader_object_create(call, sizeof *program, release_program);
     if (!program)
         return 0;
-    program->feedback_mode = GL_INTERLEAVED_ATTRIBS;
-    program->geometry_input = GL_TRIANGLES;
-    program->geometry_output = GL_TRIANGLE_STRIP;
+    gl_program_init(program);
     return program->base.object.name;
 }
 
@@ -152,119 +160,41 @@ void gl_api_BindFragDataLocation(gl_call *call, GLuint program, GLuint color, co
     gl_api_BindFragDataLocationIndexed(call, program, color, 0, name);
 }
 
-static bool validate_parameter(gl_call *call, GLenum pname, GLint value) {
-    bool is_valid;
-    switch (pname) {
-    case GL_PROGRAM_SEPARABLE:
-    case GL_PROGRAM_BINARY_RETRIEVABLE_HINT:
-        is_valid = value == GL_TRUE || value == GL_FALSE;
-        break;
-    case GL_GEOMETRY_VERTICES_OUT_EXT:
-        is_valid = value >= 0 && value <= GL_LIMIT_GEOMETRY_VERTICES;
-        break;
-    case GL_GEOMETRY_INPUT_TYPE_EXT:
-        is_valid = value == GL_POINTS || value == GL_LINES || value == GL_TRIANGLES || value == GL_LINES_ADJACENCY ||
-                   value == GL_TRIANGLES_ADJACENCY;
-        break;
-    case GL_GEOMETRY_OUTPUT_TYPE_EXT:
-        is_valid = value == GL_POINTS || value == GL_LINE_STRIP || value == GL_TRIANGLE_STRIP;
-        break;
-    default:
-        return gl_reject_enum(call, "program parameter", pname);
-    }
-    return is_valid || gl_reject(call, GL_INVALID_VALUE, "%d is no value for %s", value, gl_enum_name(pname));
+bool gl_set_program_parameter(gl_program *program, GLenum pname, GLint value) {
+    bool is_boolean = value == GL_TRUE || value == GL_FALSE;
+    bool is_input = value == GL_POINTS || value == GL_LINES || value == GL_TRIANGLES || value == GL_LINES_ADJACENCY ||
+                    value == GL_TRIANGLES_ADJACENCY;
+    bool is_output = value == GL_POINTS || value == GL_LINE_STRIP || value == GL_TRIANGLE_STRIP;
+    bool is_mode = value == GL_INTERLEAVED_ATTRIBS || value == GL_SEPARATE_ATTRIBS;
+    if (pname == GL_PROGRAM_SEPARABLE && is_boolean)
+        program->separable = value;
+    else if (pname == GL_PROGRAM_BINARY_RETRIEVABLE_HINT && is_boolean)
+        program->binary_hint = value;
+    else if (pname == GL_GEOMETRY_VERTICES_OUT_EXT && value >= 0 && value <= GL_LIMIT_GEOMETRY_VERTICES)
+        program->geometry_vertices = value;
+    else if (pname == GL_GEOMETRY_INPUT_TYPE_EXT && is_input)
+        program->geometry_input = (GLenum)value;
+    else if (pname == GL_GEOMETRY_OUTPUT_TYPE_EXT && is_output)
+        program->geometry_output = (GLenum)value;
+    else if (pname == GL_TRANSFORM_FEEDBACK_BUFFER_MODE && is_mode)
+        program->feedback_mode = (GLenum)value;
+    else
+        return false;
+    return true;
+}
+
+static bool is_parameter(const gl_context *ctx, GLenum pname) {
+    bool is_of_geometry = pname >= GL_GEOMETRY_VERTICES_OUT_EXT && pname <= GL_GEOMETRY_OUTPUT_TYPE_EXT;
+    return pname == GL_PROGRAM_SEPARABLE || pname == GL_PROGRAM_BINARY_RETRIEVABLE_HINT ||
+           (is_of_geometry && gl_is_compatibility(ctx));
 }
 
 void gl_api_ProgramParameteri(gl_call *call, GLuint name, GLenum pname, GLint value) {
     gl_program *program = gl_find_program(call, name);
-    if (!program || !validate_parameter(call, pname, value))
-        return;
-    if (pname == GL_PROGRAM_SEPARABLE)
-        program->separable = value;
-    else if (pname == GL_PROGRAM_BINARY_RETRIEVABLE_HINT)
-        program->binary_hint = value;
-    else if (pname == GL_GEOMETRY_VERTICES_OUT_EXT)
-        program->geometry_vertices = value;
-    else if (pname == GL_GEOMETRY_INPUT_TYPE_EXT)
-        program->geometry_input = (GLenum)value;
-    else
-        program->geometry_output = (GLenum)value;
-}
-
-/* Returns why these shaders cannot make a program in this API, or NULL. */
-static const char *check_shaders(const gl_context *ctx, const gl_program *program) {
-    uint32_t stages = 0;
-    for (uint32_t i = 0; i < program->shader_count; i++) {
-        if (!program->shaders[i]->unit)
-            return "error: an attached shader has not been compiled, or failed to compile\n";
-        if (!program->shaders[i]->binary != !program->shaders[0]->binary)
-            return "error: SPIR-V and GLSL shaders cannot be linked together\n";
-        stages |= 1u << program->shaders[i]->stage;
-    }
-    if (!stages && !gl_is_compatibility(ctx))
-        return "error: no shader is attached\n";
-    const uint32_t both = 1u << IR_STAGE_VERTEX | 1u << IR_STAGE_FRAGMENT;
-    if (gl_is_es(ctx) && !program->separable && stages != 1u << IR_STAGE_COMPUTE && (stages & both) != both)
-        return "error: OpenGL ES needs both a vertex and a fragment shader\n";
-    return NULL;
-}
-
-static glsl_status link_shaders(gl_program *program, gl_executable **executable) {
-    const glsl_unit **units = calloc(program->shader_count + 1, sizeof(glsl_unit *)), **next = units;
-    if (!units)
-        return GLSL_NO_MEMORY;
-    ir_stage_info geometry = {
-        .input_topology = (ir_topology)program->geometry_input,
-        .output_topology = (ir_topology)program->geometry_output,
-        .max_vertices = (uint32_t)program->geometry_vertices,
-    };
-    gl_link_job job = {.geometry = &geometry};
-    job.request = (link_request){
-        .separable = program->separable,
-        .attributes = {program->attributes.items, program->attributes.count},
-        .outputs = {program->outputs.items, program->outputs.count},
-        .captured = {program->captured.items, program->captured.count},
-        .kept = {program->kept.items, program->kept.count},
-        .capture_separately = program->feedback_mode == GL_SEPARATE_ATTRIBS,
-    };
-    for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
-        job.units[stage] = next;
-        for (uint32_t i = 0; i < program->shader_count; i++) {
-            if (program->shaders[i]->stage == stage)
-                *next++ = program->shaders[i]->unit;
-        }
-        job.unit_counts[stage] = (uint32_t)(next - job.units[stage]);
-    }
-    glsl_status status = gl_executable_create(&job, executable, &program->base.log);
-    free(units);
-    return status;
-}
-
-void gl_api_LinkProgram(gl_call *call, GLuint name) {
-    gl_context *ctx = call->ctx;
-    gl_program *program = gl_find_program(call, name);
-    if (!program)
-        return;
-    if (gl_feedback_uses_program(ctx, program)) {
-        gl_reject(call, GL_INVALID_OPERATION, "active transform feedback is using program %u", name);
-        return;
-    }
-    gl_executable *executable = NULL;
-    const char *problem = check_shaders(ctx, program);
-    gl_set_log(&program->base.log, problem);
-    if (!problem && link_shaders(program, &executable) == GLSL_NO_MEMORY)
-        gl_reject_memory(call);
-    program->linked = executable != NULL;
-    program->validated = false;
-    if (executable) {
-        gl_object_unref(program->executable);
-        program->executable = executable;
-        executable->binary_hint = program->binary_hint;
-        gl_shared_changed(ctx, GL_DIRTY_PROGRAM);
-    } else if (program->base.log) {
-        gl_debug_send(ctx, &(gl_debug_message){GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR,
-                                               GL_DEBUG_SEVERITY_HIGH, name, program->base.log});
-    }
+    if (program && !is_parameter(call->ctx, pname))
+        gl_reject_enum(call, "program parameter", pname);
+    else if (program && !gl_set_program_parameter(program, pname, value))
+        gl_reject(call, GL_INVALID_VALUE, "%d is no value for %s", value, gl_enum_name(pname));
 }
 
 void gl_api_UseProgram(gl_call *call, GLuint name) {
@@ -318,23 +248,4 @@ GLuint gl_api_CreateShaderProgramv(gl_call *call, GLenum type, GLsizei count, co
     }
     gl_api_DeleteShader(call, shader_name);
     return name;
-}
-
-/* There are no binary formats: linking from source is about as fast as loading would be. */
-void gl_api_GetProgramBinary(gl_call *call, GLuint name, GLsizei capacity, GLsizei *length, GLenum *format,
-                             void *binary) {
-    if (!gl_validate_not_negative(call, "bufSize", capacity) || !gl_find_linked_program(call, name))
-        return;
-    if (length)
-        *length = 0;
-    gl_reject(call, GL_INVALID_OPERATION, "GL_NUM_PROGRAM_BINARY_FORMATS is 0");
-}
-
-void gl_api_ProgramBinary(gl_call *call, GLuint name, GLenum format, const void *binary, GLsizei length) {
-    gl_program *program = gl_find_program(call, name);
-    if (!program || !gl_validate_not_negative(call, "length", length))
-        return;
-    program->linked = false;
-    gl_set_log(&program->base.log, "error: the binary is not in a format that this driver has\n");
-    gl_reject_enum(call, "program binary format", format);
 }

@@ -118,7 +118,7 @@ static bool get_object_parameter(const gl_program *program, GLenum pname, GLint 
         *value = executable && executable->binary_hint;
         return true;
     case GL_PROGRAM_BINARY_LENGTH:
-        *value = 0;
+        *value = executable ? gl_binary_length(executable) : 0;
         return true;
     case GL_TRANSFORM_FEEDBACK_BUFFER_MODE:
         *value = (GLint)program->feedback_mode;

@@ -103,10 +103,23 @@ void gl_shader_object_use(gl_context *ctx, void *binding, void *object) {
     gl_object_bind(binding, object);
 }
 
+void gl_report_failure(gl_call *call, const gl_shader_object *object, glsl_status status) {
+    if (status == GLSL_NO_MEMORY)
+        gl_reject_memory(call);
+    else if (object->log)
+        gl_debug_send(call->ctx, &(gl_debug_message){GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR,
+                                                     GL_DEBUG_SEVERITY_HIGH, object->object.name, object->log});
+}
+
+void gl_shader_drop_unit(gl_shader *shader) {
+    glsl_unit_destroy(shader->unit);
+    shader->unit = NULL;
+    gl_recipe_clear(&shader->recipe);
+}
+
 static void release_shader(gl_object *object) {
     gl_shader *shader = (gl_shader *)object;
-    if (shader->unit)
-        glsl_unit_destroy(shader->unit);
+    gl_shader_drop_unit(shader);
     free(shader->source);
     free(shader->lengths);
     free(shader->base.log);
@@ -133,121 +146,6 @@ void gl_api_DeleteShader(gl_call *call, GLuint name) {
 GLboolean gl_api_IsShader(gl_call *call, GLuint name) {
     const gl_shader_object *object = gl_names_find(&call->ctx->shared->programs, name);
     return object && object->is_shader;
-}
-
-static bool validate_strings(gl_call *call, GLsizei count, const GLchar *const *strings) {
-    if (!gl_validate_not_negative(call, "count", count))
-        return false;
-    if (count && !strings)
-        return gl_reject(call, GL_INVALID_VALUE, "the array of strings is NULL");
-    for (GLsizei i = 0; i < count; i++) {
-        if (!strings[i])
-            return gl_reject(call, GL_INVALID_OPERATION, "string %d is NULL", i);
-    }
-    return true;
-}
-
-void gl_api_ShaderSource(gl_call *call, GLuint name, GLsizei count, const GLchar *const *strings,
-                         const GLint *given_lengths) {
-    gl_shader *shader = gl_find_shader(call, name);
-    if (!shader || !validate_strings(call, count, strings))
-        return;
-    size_t *lengths = calloc((size_t)count + 1, sizeof *lengths), total = 0;
-    for (GLsizei i = 0; lengths && i < count; i++) {
-        bool has_length = given_lengths && given_lengths[i] >= 0;
-        lengths[i] = has_length ? strnlen(strings[i], (size_t)given_lengths[i]) : strlen(strings[i]);
-        total += lengths[i];
-    }
-    char *source = lengths ? malloc(total + 1) : NULL, *end = source;
-    if (!source) {
-        free(lengths);
-        gl_reject_memory(call);
-        return;
-    }
-    for (GLsizei i = 0; i < count; i++)
-        end = mempcpy(end, strings[i], lengths[i]);
-    *end = '\0';
-    free(shader->source);
-    free(shader->lengths);
-    if (shader->binary && shader->unit) {
-        glsl_unit_destroy(shader->unit);
-        shader->unit = NULL;
-    }
-    gl_shader_drop_binary(shader);
-    shader->source = source;
-    shader->lengths = lengths;
-    shader->string_count = (uint32_t)count;
-}
-
-static const char *find_named_string(const void *ctx, const char *path, size_t *length) {
-    return gl_named_strings_find(&((const gl_context *)ctx)->shared->named_strings, path, length);
-}
-
-static glsl_status compile(const gl_context *ctx, gl_shader *shader, char *const *paths, uint32_t path_count) {
-    const char **strings = calloc(shader->string_count + 1, sizeof *strings);
-    if (!strings)
-        return GLSL_NO_MEMORY;
-    strings[0] = shader->source;
-    for (uint32_t i = 1; i < shader->string_count; i++)
-        strings[i] = strings[i - 1] + shader->lengths[i - 1];
-    glsl_source source = {shader->string_count, strings, shader->lengths};
-    glsl_options options = gl_compiler_options(ctx);
-    options.find_named_string = find_named_string;
-    options.search_paths = paths;
-    options.search_path_count = path_count;
-    glsl_unit *unit = NULL;
-    pthread_rwlock_rdlock(&ctx->shared->named_strings.lock);
-    glsl_status status = glsl_compile(shader->stage, &source, &options, &unit, &shader->base.log);
-    pthread_rwlock_unlock(&ctx->shared->named_strings.lock);
-    shader->unit = status == GLSL_OK ? unit : NULL;
-    free(strings);
-    return status;
-}
-
-static void compile_named(gl_call *call, GLuint name, char *const *paths, uint32_t path_count) {
-    gl_shader *shader = gl_find_shader(call, name);
-    if (!shader)
-        return;
-    if (shader->binary) {
-        gl_reject(call, GL_INVALID_OPERATION, "shader %u holds SPIR-V, which glSpecializeShader compiles", name);
-        return;
-    }
-    if (shader->unit)
-        glsl_unit_destroy(shader->unit);
-    shader->unit = NULL;
-    gl_set_log(&shader->base.log, shader->source ? NULL : "error: the shader has no source\n");
-    if (shader->source && compile(call->ctx, shader, paths, path_count) == GLSL_NO_MEMORY)
-        gl_reject_memory(call);
-    else if (!shader->unit && shader->base.log)
-        gl_debug_send(call->ctx, &(gl_debug_message){GL_DEBUG_SOURCE_SHADER_COMPILER, GL_DEBUG_TYPE_ERROR,
-                                                     GL_DEBUG_SEVERITY_HIGH, name, shader->base.log});
-}
-
-void gl_api_CompileShader(gl_call *call, GLuint name) {
-    compile_named(call, name, NULL, 0);
-}
-
-void gl_api_CompileShaderIncludeARB(gl_call *call, GLuint name, GLsizei count, const GLchar *const *given,
-                                    const GLint *lengths) {
-    if (!gl_validate_not_negative(call, "count", count) ||
-        !gl_find_object(call, &call->ctx->shared->programs, "shader", name))
-        return;
-    char **paths = (char **)calloc((size_t)count + 1, sizeof *paths);
-    if (!paths) {
-        gl_reject_memory(call);
-        return;
-    }
-    GLsizei copied = 0;
-    for (; copied < count; copied++) {
-        paths[copied] = gl_copy_search_path(call, lengths ? lengths[copied] : -1, given ? given[copied] : NULL);
-        if (!paths[copied])
-            break;
-    }
-    if (copied == count)
-        compile_named(call, name, paths, count);
-    for (GLsizei i = 0; i < copied; i++)
-        free(paths[i]);
-    free((void *)paths);
 }
 
 void gl_api_GetShaderiv(gl_call *call, GLuint name, GLenum pname, GLint *value) {

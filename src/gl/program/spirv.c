@@ -47,9 +47,7 @@ void gl_api_ShaderBinary(gl_call *call, GLsizei count, const GLuint *names, GLen
         gl_shader_drop_binary(shader);
         shader->binary = memcpy(copy, binary, (size_t)length);
         shader->binary_bytes = (size_t)length;
-        if (shader->unit)
-            glsl_unit_destroy(shader->unit);
-        shader->unit = NULL;
+        gl_shader_drop_unit(shader);
         free(shader->source);
         shader->source = NULL;
         gl_set_log(&shader->base.log, NULL);
@@ -66,6 +64,14 @@ static bool validate_specialize_shader(gl_call *call, const gl_shader *shader, c
     return true;
 }
 
+static void write_recipe(const spirv_request *request, gl_recipe *recipe) {
+    gl_recipe_add(recipe,
+                  (gl_step){GL_STEP_MODULE, {gl_stage_enum(request->stage)}, request->size_bytes, request->bytes});
+    gl_recipe_add_text(recipe, GL_STEP_ENTRY_POINT, request->entry_point);
+    for (uint32_t i = 0; i < request->constant_count; i++)
+        gl_recipe_add(recipe, (gl_step){GL_STEP_CONSTANT, {request->constant_ids[i], request->constant_values[i]}});
+}
+
 void gl_api_SpecializeShader(gl_call *call, GLuint name, const GLchar *entry_point, GLuint count, const GLuint *ids,
                              const GLuint *values) {
     gl_shader *shader = gl_find_shader(call, name);
@@ -77,7 +83,9 @@ void gl_api_SpecializeShader(gl_call *call, GLuint name, const GLchar *entry_poi
     request.options = gl_compiler_options(call->ctx);
     gl_set_log(&shader->base.log, NULL);
     spirv_status status = spirv_compile(&request, &shader->unit, &shader->base.log);
-    if (status == SPIRV_NO_SUCH_ENTRY_POINT || status == SPIRV_NO_SUCH_CONSTANT)
+    if (status == SPIRV_OK)
+        write_recipe(&request, &shader->recipe);
+    else if (status == SPIRV_NO_SUCH_ENTRY_POINT || status == SPIRV_NO_SUCH_CONSTANT)
         gl_reject(call, GL_INVALID_VALUE, "%.*s", (int)strcspn(shader->base.log, "\n"), shader->base.log);
     else if (status == SPIRV_NO_MEMORY)
         gl_reject_memory(call);

@@ -33,7 +33,7 @@ typedef enum {
     GLSL_CHECK_NOTHING,
     GLSL_CHECK_MEMORY,      /* the first argument is in memory, and is passed as its place */
     GLSL_CHECK_INTERPOLANT, /* likewise, an input */
-
+    GLSL_CHECK_ATOMIC_FORMAT,
     GLSL_CHECK_BARRIER,
     GLSL_CHECK_FTRANSFORM,
 } glsl_builtin_check;

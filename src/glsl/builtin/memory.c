@@ -1,13 +1,23 @@
 /* GLSL 4.60 §8.10 to §8.12 and §8.17: atomic counters, atomics, images and memory barriers. */
 #include "glsl/builtin/shorthand.h"
 
-/* An operation is an ir_atomic_op, with SMIN and SMAX standing for either sign, or one of these. */
-enum { SUBTRACT = IR_ATOMIC_COMPARE_EXCHANGE + 1, INCREMENT, DECREMENT, READ, IMAGE_STORE, IMAGE_SIZE, IMAGE_SAMPLES };
+/* An operation is an ir_atomic_op, with those of int standing for every kind, or one of these. */
+enum { SUBTRACT = IR_ATOMIC_OP_COUNT, INCREMENT, DECREMENT, READ, IMAGE_STORE, IMAGE_SIZE, IMAGE_SAMPLES };
 
 static ir_atomic_op atomic_op(uint32_t operation, ir_kind kind) {
-    if (kind == IR_KIND_UINT && (operation == IR_ATOMIC_SMIN || operation == IR_ATOMIC_SMAX))
-        return operation == IR_ATOMIC_SMIN ? IR_ATOMIC_UMIN : IR_ATOMIC_UMAX;
-    return operation;
+    bool is_float = kind == IR_KIND_FLOAT, is_unsigned = kind == IR_KIND_UINT;
+    switch (operation) {
+    case IR_ATOMIC_ADD:
+        return is_float ? IR_ATOMIC_FADD : operation;
+    case IR_ATOMIC_SMIN:
+        return is_float ? IR_ATOMIC_FMIN : is_unsigned ? IR_ATOMIC_UMIN : operation;
+    case IR_ATOMIC_SMAX:
+        return is_float ? IR_ATOMIC_FMAX : is_unsigned ? IR_ATOMIC_UMAX : operation;
+    case IR_ATOMIC_COMPARE_EXCHANGE:
+        return is_float ? IR_ATOMIC_FCOMPARE_EXCHANGE : operation;
+    default:
+        return operation;
+    }
 }
 
 /* The value is the last argument; a comparison takes what it expects just before. */
@@ -19,7 +29,8 @@ static ir_value operand(const glsl_call *call, uint32_t from_last) {
 
 static void emit_atomic(const glsl_call *call) {
     ir_value value = operand(call, 0), expected = operand(call, 1);
-    *call->result = glsl_emit_atomic(call->l, call->place, atomic_op(call->mode, call->kind), value, expected);
+    ir_value old = glsl_emit_atomic(call->l, call->place, atomic_op(call->mode, call->kind), value, expected);
+    *call->result = ir_bitcast(call->b, glsl_ir_type(call->kind), old);
 }
 
 /* A counter is a uint in a buffer, at four bytes for each counter before it in its variable. */
@@ -74,7 +85,8 @@ static bool describe_image(const glsl_builtin_function *row, const glsl_call_sit
     for (uint32_t i = 0; i <= (row->mode == IR_ATOMIC_COMPARE_EXCHANGE); i++)
         glsl_add_parameter(signature, signature->result, false);
     return image->sampled_kind != IR_KIND_FLOAT ||
-           (row->mode == IR_ATOMIC_EXCHANGE && site->language->has[GLSL_FLOAT_EXCHANGE]);
+           (row->mode == IR_ATOMIC_EXCHANGE && site->language->has[GLSL_FLOAT_EXCHANGE]) ||
+           (row->mode == IR_ATOMIC_ADD && site->language->has[GLSL_FLOAT_ATOMIC_ADD]);
 }
 
 static void emit_image(const glsl_call *call) {
@@ -117,13 +129,17 @@ void glsl_emit_nothing(const glsl_call *call) {
 #define COUNTER_OPERATION(name, operation, ...) \
     COUNTER(name, V460, operation, __VA_ARGS__), \
     COUNTER(name "ARB", ATOMIC_COUNTER_OPS_ARB, operation, __VA_ARGS__)
-#define IMAGE(name, feature, operation) \
-    {"image" name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .mode = (operation), .describe = describe_image, \
-     .whole = emit_image}
-#define ATOMIC(name, operation, ...) \
-    {"atomic" name, GLSL_BUFFER_ATOMICS, I32, SCALAR, {SCALAR, __VA_ARGS__}, GLSL_COSTLY, .check = GLSL_CHECK_MEMORY, \
-     .mode = IR_ATOMIC_##operation, .whole = emit_atomic}, \
-    IMAGE("Atomic" name, IMAGE_ATOMICS, IR_ATOMIC_##operation)
+#define CHECKED_IMAGE(name, feature, operation, checked) \
+    {"image" name, GLSL_##feature, ONCE, .cost = GLSL_COSTLY, .check = (checked), .mode = (operation), \
+     .describe = describe_image, .whole = emit_image}
+#define IMAGE(name, feature, operation) CHECKED_IMAGE(name, feature, operation, GLSL_CHECK_NOTHING)
+#define BUFFER_ATOMIC(name, feature, kinds, operation, ...) \
+    {"atomic" name, GLSL_##feature, kinds, SCALAR, {SCALAR, __VA_ARGS__}, GLSL_COSTLY, .check = GLSL_CHECK_MEMORY, \
+     .mode = IR_ATOMIC_##operation, .whole = emit_atomic}
+#define ATOMIC(name, float_feature, operation, ...) \
+    BUFFER_ATOMIC(name, BUFFER_ATOMICS, I32, operation, __VA_ARGS__), \
+    BUFFER_ATOMIC(name, float_feature, F32, operation, __VA_ARGS__), \
+    CHECKED_IMAGE("Atomic" name, IMAGE_ATOMICS, IR_ATOMIC_##operation, GLSL_CHECK_ATOMIC_FORMAT)
 #define BARRIER(name, feature, stages) \
     {name, GLSL_##feature, ONCE, NONE, {NONE}, GLSL_COSTLY, stages, .whole = glsl_emit_nothing}
 
@@ -143,14 +159,14 @@ const glsl_builtin_function glsl_memory_functions[] = {
     COUNTER_OPERATION("Exchange", IR_ATOMIC_EXCHANGE, UINT),
     COUNTER_OPERATION("CompSwap", IR_ATOMIC_COMPARE_EXCHANGE, UINT, UINT),
 
-    ATOMIC("Add", ADD, SCALAR),
-    ATOMIC("Min", SMIN, SCALAR),
-    ATOMIC("Max", SMAX, SCALAR),
-    ATOMIC("And", AND, SCALAR),
-    ATOMIC("Or", OR, SCALAR),
-    ATOMIC("Xor", XOR, SCALAR),
-    ATOMIC("Exchange", EXCHANGE, SCALAR),
-    ATOMIC("CompSwap", COMPARE_EXCHANGE, SCALAR, SCALAR),
+    ATOMIC("Add", FLOAT_ATOMIC_ADD, ADD, SCALAR),
+    ATOMIC("Min", FLOAT_ATOMIC_BOUNDS, SMIN, SCALAR),
+    ATOMIC("Max", FLOAT_ATOMIC_BOUNDS, SMAX, SCALAR),
+    ATOMIC("And", NEVER, AND, SCALAR),
+    ATOMIC("Or", NEVER, OR, SCALAR),
+    ATOMIC("Xor", NEVER, XOR, SCALAR),
+    ATOMIC("Exchange", FLOAT_ATOMIC_EXCHANGE, EXCHANGE, SCALAR),
+    ATOMIC("CompSwap", FLOAT_ATOMIC_BOUNDS, COMPARE_EXCHANGE, SCALAR, SCALAR),
 
     IMAGE("Load", IMAGES, READ),
     IMAGE("Store", IMAGES, IMAGE_STORE),

@@ -29,6 +29,12 @@ static void emit_interlock(const glsl_call *call) {
     call->l->linker->shader->info.interlocks = true;
 }
 
+/* The system value may have been read before the last demotion. */
+static void emit_is_helper(const glsl_call *call) {
+    ir_value at_some_time = *glsl_lower_system_value(call->l, IR_SYSTEM_HELPER_INVOCATION, GLSL_BOOL);
+    *call->result = ir_ior(call->b, at_some_time, ir_get(call->b, call->l->demoted));
+}
+
 static void store_control(ir_builder *b, ir_control control, ir_value element, ir_value value) {
     ir_emit_intrinsic(
         b, &(ir_intrinsic){IR_INTRINSIC_STORE_CONTROL, IR_I32, .index = control, .sources = {value, element}}, NULL);
@@ -104,6 +110,7 @@ const glsl_builtin_function glsl_stage_functions[] = {
     INTERPOLATION("Sample", INT),
     INTERPOLATION("Offset", VEC2),
 
+    {"helperInvocationEXT", GLSL_DEMOTE, ONCE, BOOL, {NONE}, GLSL_COSTLY, FRAGMENT, .whole = emit_is_helper},
     INTERLOCK("begin", 0),
     INTERLOCK("end", 1),
 

@@ -173,6 +173,7 @@ const glsl_builtin_function glsl_subgroup_functions[] = {
 
     VOTES("subgroupAny", "subgroupAll", "subgroupAllEqual", SUBGROUP_VOTE, BASIC, T),
     VOTES("anyInvocation", "allInvocations", "allInvocationsEqual", V460, ONCE, BOOL),
+    VOTES("anyInvocationEXT", "allInvocationsEXT", "allInvocationsEqualEXT", GROUP_VOTE_EXT, ONCE, BOOL),
     VOTES("anyInvocationARB", "allInvocationsARB", "allInvocationsEqualARB", GROUP_VOTE_ARB, ONCE, BOOL),
 
     WHOLE("subgroupBallot", SUBGROUP_BALLOT, ONCE, UVEC4, 0, emit_ballot, BOOL),

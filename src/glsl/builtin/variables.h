@@ -38,6 +38,7 @@ typedef enum {
     GLSL_BUILTIN_CONTROL = 1 << 13,     /* no variable of the interface: `system` is its ir_control */
     GLSL_BUILTIN_LOCAL_SIZE = 1 << 14,
     GLSL_BUILTIN_FETCHED = 1 << 15, /* reads the framebuffer where the output `text` would write it */
+    GLSL_BUILTIN_LINEAR = 1 << 16,
 } glsl_builtin_flags;
 
 typedef struct {
@@ -51,7 +52,7 @@ struct glsl_builtin_variable {
     uint8_t storage; /* glsl_storage */
     uint8_t stages;
     uint8_t feature;
-    uint16_t flags;
+    uint32_t flags;
     uint8_t system; /* ir_system_value or glsl_system_value */
     int32_t length;
     const char *limit;

@@ -148,7 +148,8 @@ static bool leave_string(glsl_preprocessor *pp) {
 
 static void obey_pragma(glsl_preprocessor *pp, const glsl_token *line) {
     glsl_compiler *c = pp->c;
-    if (c->in_function && (glsl_token_is_name(line, "debug") || glsl_token_is_name(line, "optimize")))
+    if (c->in_function && !c->language.es &&
+        (glsl_token_is_name(line, "debug") || glsl_token_is_name(line, "optimize")))
         glsl_error(c, line->position, "this pragma belongs outside functions");
     if (!glsl_token_is_name(&line[0], "STDGL") || !glsl_token_is_name(&line[1], "invariant") ||
         line[2].kind != GLSL_TOKEN_LEFT_PAREN || !glsl_token_is_name(&line[3], "all"))

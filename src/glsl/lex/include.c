@@ -39,7 +39,7 @@ static named_string look_in(glsl_compiler *c, const char *folder, int folder_len
         (char *)util_arena_format(c->scratch, "%.*s%s%s", folder_length, folder, name[0] == '/' ? "" : "/", name);
     named_string found = {path};
     if (c->options->find_named_string && glsl_normalize_path(path))
-        found.text = c->options->find_named_string(c->options->context, path, &found.length);
+        found.text = c->options->find_named_string(c->options->named_strings, path, &found.length);
     return found;
 }
 

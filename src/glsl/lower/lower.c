@@ -148,6 +148,7 @@ static bool lower_main(glsl_lowering *l) {
     for (uint32_t i = 0; i < linker->globals.count; i++)
         place_global(l, &linker->globals.items[i], &l->globals[i]);
     l->discarded = ir_new_var(l->b, IR_BOOL);
+    l->demoted = ir_new_var(l->b, IR_BOOL);
     if (linker->stage == IR_STAGE_TASK)
         l->end_of_main = ir_begin_block(l->b);
     for (uint32_t i = 0; i < linker->globals.count; i++) {

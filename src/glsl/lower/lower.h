@@ -37,7 +37,7 @@ struct glsl_lowering {
     uint32_t loop_depth;
     ir_label outermost_loop;
     ir_label end_of_main;
-    ir_var discarded;
+    ir_var discarded, demoted;
     bool may_have_discarded;
 };
 

@@ -149,9 +149,15 @@ static bool lower_return(glsl_lowering *l, const glsl_statement *s) {
     return true;
 }
 
+static bool lower_demote(glsl_lowering *l) {
+    ir_emit_intrinsic(l->b, &(ir_intrinsic){IR_INTRINSIC_DISCARD}, NULL);
+    ir_set(l->b, l->demoted, ir_bool(l->b, true));
+    return false;
+}
+
 /* The lane goes on as a helper, for derivatives, but stays out of any loop that it might never leave. */
 static bool lower_discard(glsl_lowering *l) {
-    ir_emit_intrinsic(l->b, &(ir_intrinsic){IR_INTRINSIC_DISCARD}, NULL);
+    lower_demote(l);
     ir_set(l->b, l->discarded, ir_bool(l->b, true));
     l->may_have_discarded = true;
     if (l->loop_depth)
@@ -183,6 +189,8 @@ static bool lower_statement(glsl_lowering *l, const glsl_statement *s) {
         return lower_return(l, s);
     case GLSL_STATEMENT_DISCARD:
         return lower_discard(l);
+    case GLSL_STATEMENT_DEMOTE:
+        return lower_demote(l);
     default:
         return lower_list(l, s->body, NULL);
     }

@@ -28,6 +28,9 @@ glsl_expression *glsl_make_name(glsl_parser *p, const glsl_token *name) {
     glsl_variable *variable = symbol ? symbol->variable : glsl_builtin_named(p, name);
     if (!variable)
         glsl_error(p->c, name->position, symbol ? "`%s` is not a variable" : "`%s` is not declared", name->name->text);
+    bool fetches = variable->builtin && variable->builtin->flags & GLSL_BUILTIN_FETCHED;
+    if (fetches && !variable->noncoherent && !glsl_has(p->c, GLSL_COHERENT_FETCH))
+        glsl_error(p->c, name->position, "`%s` must first be redeclared as `noncoherent`", variable->name);
     glsl_expression *e = glsl_make_variable(p, variable, name->position);
     return symbol && symbol->kind == GLSL_SYMBOL_MEMBER ? make_member(p, e, symbol->member, name->position) : e;
 }

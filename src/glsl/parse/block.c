@@ -82,6 +82,8 @@ static int32_t inherit(glsl_parser *p, const glsl_qualifier *q, glsl_layout_slot
 
 static ir_qualifiers qualify_varying_member(glsl_parser *p, const block *b, const glsl_member_declaration *member) {
     glsl_qualifier q = member->qualifier;
+    if (q.words & GLSL_PER_VERTEX_WORDS & ~b->qualifier->words)
+        glsl_error(p->c, q.position, "only a whole block can be read per vertex");
     q.words |= b->qualifier->words & ~GLSL_QUALIFIER(LAYOUT);
     if (b->storage == GLSL_STORAGE_PAYLOAD)
         return glsl_resolve_qualifier(&q);
@@ -198,7 +200,8 @@ static void declare_instance(glsl_parser *p, const block *b, const glsl_token *i
         (glsl_is_unsized(variable->type->element) ||
          ((p->c->language.es || is_buffer_backed(b)) && glsl_is_unsized(variable->type))))
         glsl_error(p->c, variable->position, "this array of blocks needs a size");
-
+    if (p->c->language.es && glsl_is_array(variable->type) && glsl_is_array(variable->type->element))
+        glsl_error(p->c, variable->position, "GLSL ES has no arrays of arrays of blocks");
     if (glsl_is_array(variable->type) && variable->type->element->kind == IR_KIND_BLOCK &&
         b->qualifiers.location == IR_UNSET && variable->type->element->members->qualifiers.location != IR_UNSET)
         glsl_error(p->c, variable->position, "the members of an array of blocks cannot have locations");

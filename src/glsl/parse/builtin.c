@@ -85,7 +85,9 @@ static glsl_variable *instantiate(glsl_parser *p, const glsl_builtin_variable *r
     variable->per_vertex = per_vertex;
     variable->qualifiers.patch = row->flags & GLSL_BUILTIN_PATCH;
     variable->qualifiers.per_primitive = row->flags & GLSL_BUILTIN_PER_PRIMITIVE;
-    variable->qualifiers.interpolation = row->flags & GLSL_BUILTIN_FLAT ? IR_INTERPOLATE_FLAT : IR_INTERPOLATE_SMOOTH;
+    variable->qualifiers.interpolation = row->flags & GLSL_BUILTIN_FLAT     ? IR_INTERPOLATE_FLAT
+                                         : row->flags & GLSL_BUILTIN_LINEAR ? IR_INTERPOLATE_LINEAR
+                                                                            : IR_INTERPOLATE_SMOOTH;
     if (row->flags & (GLSL_BUILTIN_CONSTANT | GLSL_BUILTIN_LOCAL_SIZE)) {
         variable->constant = constant_value(p, row, position);
         variable->read_only = true;
@@ -140,7 +142,8 @@ glsl_variable *glsl_builtin_member(glsl_parser *p, const glsl_variable *block, c
 }
 
 static void redeclare_type(glsl_parser *p, glsl_variable *variable, const glsl_type *type, glsl_position position) {
-    if (glsl_same_type(variable->type, type))
+    bool leaves_size_out = glsl_is_unsized(type) && glsl_is_array(variable->type) && !variable->builtin->limit;
+    if (leaves_size_out ? type->element == variable->type->element : glsl_same_type(variable->type, type))
         return;
     if (!glsl_is_unsized(variable->type) || !glsl_is_array(type) || type->element != variable->type->element)
         glsl_error(p->c, position, "`%s` is %s", variable->name, glsl_spell(p, variable->type));
@@ -167,6 +170,8 @@ static void adopt_qualifiers(glsl_parser *p, glsl_variable *variable, const glsl
     ir_qualifiers given = glsl_resolve_qualifier(q);
     given.invariant |= variable->qualifiers.invariant;
     given.per_primitive = variable->qualifiers.per_primitive;
+    if (given.per_vertex)
+        glsl_error(p->c, q->position, "the built-in `%s` cannot be read per vertex", variable->name);
     variable->qualifiers = given;
     if (variable->storage == GLSL_STORAGE_OUTPUT)
         glsl_apply_output_defaults(p, q, &variable->qualifiers);
@@ -186,8 +191,11 @@ void glsl_redeclare_builtin(glsl_parser *p, glsl_variable *variable, const glsl_
         redeclare_layout(p, variable, q, GLSL_SLOT(ORIGIN_UPPER_LEFT) | GLSL_SLOT(PIXEL_CENTER_INTEGER));
     } else if (strcmp(row->name, "gl_FragDepth") == 0 && glsl_has(p->c, GLSL_CONSERVATIVE_DEPTH)) {
         redeclare_layout(p, variable, q, GLSL_SLOT(DEPTH));
+    } else if (strncmp(row->name, "gl_SampleMask", strlen("gl_SampleMask")) == 0) {
+        glsl_allow_only(p, q, GLSL_STORAGE_WORDS | GLSL_PRECISION_WORDS, 0, variable->name);
     } else if (row->flags & GLSL_BUILTIN_FETCHED) {
         glsl_allow_only(p, q, GLSL_PRECISION_WORDS, GLSL_SLOT(NONCOHERENT), variable->name);
+        variable->noncoherent = glsl_layout_has(&q->layout, GLSL_SLOT_NONCOHERENT);
     } else if (is_array || (row->flags & GLSL_BUILTIN_COLOR && glsl_has(p->c, GLSL_FLAT)) ||
                (row->flags & GLSL_BUILTIN_PER_VERTEX && glsl_has(p->c, GLSL_VARYING_LOCATION) &&
                 !variable->usage.named)) {

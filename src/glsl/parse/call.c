@@ -70,6 +70,13 @@ static bool consider_builtins(search *s, const glsl_word *word) {
     return false;
 }
 
+bool glsl_repeats_builtin_function(glsl_parser *p, const glsl_name *name, const glsl_signature *signature) {
+    search s = {p};
+    for (uint32_t i = 0; name->word && i < signature->count; i++)
+        *UTIL_PUSH(p->c->scratch, &s.arguments) = glsl_make_literal(p, signature->parameters[i].type, 0, 0);
+    return name->word && consider_builtins(&s, name->word);
+}
+
 /* Lower is better; 0 for conversions that are not ranked against others. */
 static uint32_t conversion_rank(const glsl_parameter *parameter, const glsl_type *given) {
     ir_kind from = parameter->in ? given->kind : parameter->type->kind;
@@ -164,6 +171,19 @@ static void check_interpolant(glsl_parser *p, const glsl_expression *argument) {
     bool swizzles = argument->kind == GLSL_EXPRESSION_SWIZZLE && p->c->language.version < 440;
     if (!root || root->storage != GLSL_STORAGE_INPUT || swizzles)
         glsl_error(p->c, argument->position, "only an input can be interpolated");
+    if (root->per_vertex)
+        glsl_error(p->c, argument->position, "what is read per vertex cannot be interpolated");
+    for (const glsl_expression *e = argument; p->c->language.es && e->operand_count; e = e->operands[0])
+        if (e->kind == GLSL_EXPRESSION_MEMBER && e->operands[0]->type->kind == IR_KIND_STRUCT)
+            glsl_error(p->c, argument->position, "GLSL ES cannot interpolate a member of a structure");
+}
+
+/* GLSL ES 3.20 §8.12. A parameter has no format, so it passes. */
+static void check_atomic_format(glsl_parser *p, const glsl_expression *image) {
+    const glsl_variable *root = glsl_root_variable(image);
+    const glsl_layout_word *format = root ? glsl_layout_word_for(GLSL_SLOT_FORMAT, root->qualifiers.format) : NULL;
+    if (p->c->language.es && format && strncmp(format->name, "r32", 3) != 0)
+        glsl_error(p->c, image->position, "an atomic function cannot work on the format %s", format->name);
 }
 
 static void check_range(glsl_parser *p, const glsl_expression *argument, int32_t low, int32_t high) {
@@ -184,7 +204,8 @@ static void check_builtin_call(glsl_parser *p, const glsl_expression *call) {
         return;
     if (check == GLSL_CHECK_INTERPOLANT)
         check_interpolant(p, first);
-
+    if (check == GLSL_CHECK_ATOMIC_FORMAT)
+        check_atomic_format(p, first);
     if (check == GLSL_CHECK_MEMORY && !glsl_is_memory(p->c->stage, glsl_root_variable(first)))
         glsl_error(p->c, first->position, "an atomic function needs a buffer or shared variable");
     if (glsl_gathers_component(call))

@@ -36,9 +36,9 @@ static void check_initializer(glsl_parser *p, const glsl_qualifier *q, glsl_stor
         glsl_error(p->c, value->position, "%s cannot have an initializer", glsl_spell(p, value->type));
     if (glsl_is_array(value->type))
         glsl_require(p->c, value->position, GLSL_V120, "initializers for arrays");
-    bool must_be_constant = storage == GLSL_STORAGE_LOCAL
-                                ? is_const && !glsl_has(p->c, GLSL_PACK_420)
-                                : is_const || storage == GLSL_STORAGE_UNIFORM || p->c->language.es;
+    bool must_be_constant = storage == GLSL_STORAGE_LOCAL ? is_const && !glsl_has(p->c, GLSL_PACK_420)
+                                                          : is_const || storage == GLSL_STORAGE_UNIFORM ||
+                                                                !glsl_has(p->c, GLSL_VARIABLE_INITIALIZERS);
     if (must_be_constant && !value->is_constant)
         glsl_error(p->c, value->position, "this initializer must be a constant expression");
 }
@@ -213,6 +213,21 @@ static void check_fragment_outputs(glsl_parser *p) {
     }
 }
 
+static void check_early_tests(glsl_parser *p) {
+    const glsl_variable *depth = assigned_global(p, "gl_FragDepth");
+    if (depth && p->c->language.es && glsl_layout_has(&p->unit->layout, GLSL_SLOT_EARLY_FRAGMENT_TESTS))
+        glsl_error(p->c, depth->position, "a shader with early fragment tests cannot write gl_FragDepth");
+}
+
+static void check_stage_exists(glsl_compiler *c) {
+    if (c->stage == IR_STAGE_COMPUTE)
+        glsl_require(c, 0, GLSL_COMPUTE, "compute shaders");
+    if (c->language.es && c->stage == IR_STAGE_GEOMETRY)
+        glsl_require(c, 0, GLSL_GEOMETRY, "geometry shaders");
+    if (c->language.es && (c->stage == IR_STAGE_TESS_CONTROL || c->stage == IR_STAGE_TESS_EVALUATION))
+        glsl_require(c, 0, GLSL_TESSELLATION, "tessellation shaders");
+}
+
 void glsl_parse_unit(glsl_compiler *c, glsl_unit *unit) {
     glsl_parser *p = UTIL_NEW(c->scratch, glsl_parser, 1);
     p->c = c;
@@ -228,8 +243,8 @@ void glsl_parse_unit(glsl_compiler *c, glsl_unit *unit) {
 
     if (c->stage == IR_STAGE_FRAGMENT)
         check_fragment_outputs(p);
-    if (c->stage == IR_STAGE_COMPUTE)
-        glsl_require(c, 0, GLSL_COMPUTE, "compute shaders");
+    check_early_tests(p);
+    check_stage_exists(c);
     unit->stage = c->stage;
     unit->language = c->language;
     unit->all_invariant = c->all_invariant;

@@ -106,6 +106,9 @@ static void check_prototype(glsl_parser *p, const glsl_qualifier *q, const glsl_
     if (glsl_has(p->c, GLSL_ES300) && glsl_names_builtin_function(p, name->name))
         glsl_error(p->c, name->position, "the built-in function `%s` cannot be redefined or overloaded",
                    name->name->text);
+    if (glsl_has(p->c, GLSL_ES100) && glsl_repeats_builtin_function(p, name->name, signature))
+        glsl_error(p->c, name->position, "the built-in function `%s` can be overloaded, but not redefined",
+                   name->name->text);
 }
 
 static void define_function(glsl_parser *p, glsl_function *function, const parameter_list *list) {

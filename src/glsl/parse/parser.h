@@ -10,6 +10,7 @@ enum {
     GLSL_MAX_EXPRESSION_DEPTH = 2048, /* a chain such as a + b + c is as deep as it is long */
     GLSL_MAX_OVERLOADS = 1024,
     GLSL_MAX_ATOMIC_BINDINGS = 64,
+    GLSL_MAX_COUNTERS = 8192,
 };
 
 typedef enum {
@@ -37,6 +38,8 @@ struct glsl_symbol {
 #define GLSL_INTERPOLATION_WORDS (GLSL_QUALIFIER(SMOOTH) | GLSL_QUALIFIER(FLAT) | GLSL_QUALIFIER(NOPERSPECTIVE))
 #define GLSL_AUXILIARY_WORDS (GLSL_QUALIFIER(CENTROID) | GLSL_QUALIFIER(SAMPLE) | GLSL_QUALIFIER(PATCH))
 #define GLSL_PER_PRIMITIVE_WORDS (GLSL_QUALIFIER(PER_PRIMITIVE_NV) | GLSL_QUALIFIER(PER_PRIMITIVE_EXT))
+#define GLSL_PER_VERTEX_WORDS (GLSL_QUALIFIER(PER_VERTEX_NV) | GLSL_QUALIFIER(PER_VERTEX_EXT))
+#define GLSL_UNINTERPOLATED_WORDS (GLSL_QUALIFIER(FLAT) | GLSL_PER_PRIMITIVE_WORDS | GLSL_PER_VERTEX_WORDS)
 #define GLSL_PRECISION_WORDS (GLSL_QUALIFIER(LOWP) | GLSL_QUALIFIER(MEDIUMP) | GLSL_QUALIFIER(HIGHP))
 #define GLSL_MEMORY_WORDS \
     (GLSL_QUALIFIER(COHERENT) | GLSL_QUALIFIER(VOLATILE) | GLSL_QUALIFIER(RESTRICT) | GLSL_QUALIFIER(READONLY) | \
@@ -74,6 +77,7 @@ typedef struct {
     uint32_t scope; /* 0 is global */
     UTIL_VECTOR(glsl_variable *) builtins;
     UTIL_VECTOR(glsl_variable *) blocks;
+    UTIL_VECTOR(const glsl_variable *) counters;
 
     glsl_function *function;
     glsl_statement *loop;
@@ -166,6 +170,7 @@ glsl_expression *glsl_make_constructor(glsl_parser *p, const glsl_type *type, gl
                                        glsl_arguments arguments);
 glsl_expression *glsl_make_call(glsl_parser *p, const glsl_token *name, glsl_arguments arguments);
 glsl_expression *glsl_make_subroutine_call(glsl_parser *p, glsl_expression *uniform, glsl_arguments arguments);
+bool glsl_repeats_builtin_function(glsl_parser *p, const glsl_name *name, const glsl_signature *signature);
 bool glsl_names_builtin_function(const glsl_parser *p, const glsl_name *name);
 
 /* qualifier.c */

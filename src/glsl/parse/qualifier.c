@@ -16,11 +16,10 @@ const ir_qualifiers glsl_no_qualifiers = {
 
 #define QUALIFIER_WORDS \
     (GLSL_STORAGE_WORDS | GLSL_INTERPOLATION_WORDS | GLSL_AUXILIARY_WORDS | GLSL_PRECISION_WORDS | GLSL_MEMORY_WORDS | \
-     GLSL_PER_PRIMITIVE_WORDS | GLSL_QUALIFIER(PER_VIEW) | GLSL_QUALIFIER(TASK) | GLSL_QUALIFIER(BINDABLE) | \
+     GLSL_UNINTERPOLATED_WORDS | GLSL_QUALIFIER(PER_VIEW) | GLSL_QUALIFIER(TASK) | GLSL_QUALIFIER(BINDABLE) | \
      GLSL_QUALIFIER(INVARIANT) | GLSL_QUALIFIER(PRECISE) | GLSL_QUALIFIER(SUBROUTINE) | GLSL_QUALIFIER(LAYOUT))
 
-#define REPEATABLE_SLOTS \
-    (GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | GLSL_SLOT(BINDING) | GLSL_SLOT(OFFSET) | GLSL_SLOT(BLEND_SUPPORT))
+#define REPEATABLE_SLOTS (GLSL_SLOT(PACKING) | GLSL_SLOT(ROW_MAJOR) | GLSL_SLOT(BINDING) | GLSL_SLOT(OFFSET))
 
 bool glsl_at_qualifier(const glsl_parser *p) {
     return QUALIFIER_WORDS >> glsl_current_keyword(p) & 1;
@@ -50,8 +49,8 @@ static void parse_layout_item(glsl_parser *p, glsl_layout *layout) {
         glsl_error(p->c, name.position, "`%s` is not a layout qualifier", name.name->text);
     if (!glsl_has(p->c, word->feature) && !(word->slot == GLSL_SLOT_INDEX && glsl_has(p->c, GLSL_SUBROUTINES)))
         glsl_refuse_feature(p->c, name.position, word->feature, glsl_describe_token(p->c, &name));
-    bool may_repeat = REPEATABLE_SLOTS >> word->slot & 1 || glsl_has(p->c, GLSL_ANY_QUALIFIER_ORDER) ||
-                      glsl_has(p->c, GLSL_ENHANCED_LAYOUTS);
+    bool may_repeat = REPEATABLE_SLOTS >> word->slot & 1 || glsl_layout_accumulates(word->slot) ||
+                      glsl_has(p->c, GLSL_ANY_QUALIFIER_ORDER) || glsl_has(p->c, GLSL_ENHANCED_LAYOUTS);
     if (glsl_layout_has(layout, word->slot) && !may_repeat)
         glsl_error(p->c, name.position, "the layout already has %s", glsl_layout_slot_name(word->slot));
     glsl_layout_put(layout, word->slot, word->value == GLSL_TAKES_VALUE ? parse_layout_value(p, word) : word->value);
@@ -81,7 +80,8 @@ static void check_order(glsl_parser *p, uint64_t earlier, uint64_t word) {
 }
 
 static void check_exclusion(glsl_parser *p, uint64_t earlier, uint64_t word) {
-    static const uint64_t exclusive[] = {GLSL_INTERPOLATION_WORDS, GLSL_AUXILIARY_WORDS, GLSL_PRECISION_WORDS};
+    static const uint64_t exclusive[] = {GLSL_INTERPOLATION_WORDS | GLSL_PER_VERTEX_WORDS,
+                                         GLSL_AUXILIARY_WORDS | GLSL_PER_VERTEX_WORDS, GLSL_PRECISION_WORDS};
     bool may_repeat = word == GLSL_QUALIFIER(LAYOUT) && glsl_has(p->c, GLSL_ANY_QUALIFIER_ORDER);
     if (earlier & word && !may_repeat)
         glsl_error(p->c, p->token.position, "`%s` is repeated", first_word(word));
@@ -127,9 +127,11 @@ static uint8_t flag_if(const glsl_qualifier *q, uint64_t word, uint8_t flag) {
     return q->words & word ? flag : 0;
 }
 
+enum { NONE, LOW, MEDIUM, HIGH };
+
 static uint8_t written_precision(const glsl_qualifier *q) {
-    return flag_if(q, GLSL_QUALIFIER(LOWP), 1) | flag_if(q, GLSL_QUALIFIER(MEDIUMP), 2) |
-           flag_if(q, GLSL_QUALIFIER(HIGHP), 3);
+    return flag_if(q, GLSL_QUALIFIER(LOWP), LOW) | flag_if(q, GLSL_QUALIFIER(MEDIUMP), MEDIUM) |
+           flag_if(q, GLSL_QUALIFIER(HIGHP), HIGH);
 }
 
 ir_qualifiers glsl_resolve_qualifier(const glsl_qualifier *q) {
@@ -145,7 +147,7 @@ ir_qualifiers glsl_resolve_qualifier(const glsl_qualifier *q) {
         .xfb_buffer = glsl_layout_get(layout, GLSL_SLOT_XFB_BUFFER, IR_UNSET),
         .xfb_offset = glsl_layout_get(layout, GLSL_SLOT_XFB_OFFSET, IR_UNSET),
         .xfb_stride = glsl_layout_get(layout, GLSL_SLOT_XFB_STRIDE, IR_UNSET),
-        .interpolation = flag_if(q, GLSL_QUALIFIER(FLAT) | GLSL_PER_PRIMITIVE_WORDS, IR_INTERPOLATE_FLAT) |
+        .interpolation = flag_if(q, GLSL_UNINTERPOLATED_WORDS, IR_INTERPOLATE_FLAT) |
                          flag_if(q, GLSL_QUALIFIER(NOPERSPECTIVE), IR_INTERPOLATE_LINEAR) |
                          flag_if(q, GLSL_QUALIFIER(CENTROID), IR_INTERPOLATE_CENTROID) |
                          flag_if(q, GLSL_QUALIFIER(SAMPLE), IR_INTERPOLATE_SAMPLE),
@@ -159,6 +161,7 @@ ir_qualifiers glsl_resolve_qualifier(const glsl_qualifier *q) {
         .patch = q->words & GLSL_QUALIFIER(PATCH),
         .row_major = glsl_layout_get(layout, GLSL_SLOT_ROW_MAJOR, false),
         .per_primitive = q->words & GLSL_PER_PRIMITIVE_WORDS,
+        .per_vertex = q->words & GLSL_PER_VERTEX_WORDS,
         .per_task = q->words & (GLSL_QUALIFIER(TASK) | GLSL_QUALIFIER(TASK_PAYLOAD)),
     };
 }
@@ -175,7 +178,6 @@ static const glsl_type *precision_class(const glsl_type *type) {
 
 /* GLSL ES 3.20 §4.7.4. */
 static uint8_t initial_precision(const glsl_parser *p, const glsl_type *type) {
-    enum { NONE, LOW, MEDIUM, HIGH };
     bool fragment = p->c->stage == IR_STAGE_FRAGMENT;
     if (type == GLSL_FLOAT)
         return fragment ? NONE : HIGH;
@@ -195,6 +197,8 @@ uint8_t glsl_resolve_precision(glsl_parser *p, const glsl_qualifier *q, const gl
         glsl_error(p->c, q->position, "%s takes no precision", glsl_spell(p, type));
     if (!class || !p->c->language.es)
         return 0;
+    if (class->kind == IR_KIND_ATOMIC_COUNTER && precision && precision != HIGH)
+        glsl_error(p->c, q->position, "an atomic counter is always `highp`");
     const glsl_symbol *symbol = glsl_intern(p->c, class->name)->symbol;
     if (!precision)
         precision = symbol ? symbol->precision : initial_precision(p, class);
@@ -214,6 +218,7 @@ void glsl_parse_default_precision(glsl_parser *p) {
     const glsl_type *type = glsl_parse_type(p);
     if (precision_class(type) != type)
         glsl_error(p->c, position, "only float, int and opaque types have a default precision");
-    glsl_push_symbol(p, glsl_intern(p->c, type->name), GLSL_SYMBOL_PRECISION)->precision = written_precision(&q);
+    uint8_t precision = glsl_resolve_precision(p, &q, type);
+    glsl_push_symbol(p, glsl_intern(p->c, type->name), GLSL_SYMBOL_PRECISION)->precision = precision;
     glsl_expect(p, GLSL_TOKEN_SEMICOLON);
 }

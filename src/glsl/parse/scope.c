@@ -1,6 +1,8 @@
 /* GLSL 4.60 §4.2. Each name points at its innermost declaration, so looking one up is a load. */
 #include "glsl/parse/parser.h"
 
+enum { MAX_ES_NAME_BYTES = 1024 };
+
 void glsl_open_scope(glsl_parser *p) {
     p->scope++;
 }
@@ -37,6 +39,8 @@ void glsl_check_name(glsl_parser *p, const glsl_token *name) {
     if (strncmp(name->name->text, "gl_", 3) == 0)
         glsl_error(p->c, name->position, "`%s` cannot be declared: names that begin with `gl_` are reserved",
                    name->name->text);
+    if (name->name->length > MAX_ES_NAME_BYTES && glsl_has(p->c, GLSL_ES300))
+        glsl_error(p->c, name->position, "a name in GLSL ES has at most %d characters", MAX_ES_NAME_BYTES);
 }
 
 glsl_symbol *glsl_declare(glsl_parser *p, const glsl_token *name, glsl_symbol_kind kind) {

@@ -53,12 +53,16 @@ static bool is_array_over_vertices(const glsl_parser *p, const glsl_variable *va
     uint32_t stages = variable->storage == GLSL_STORAGE_INPUT
                           ? GLSL_STAGE(GEOMETRY) | GLSL_STAGE(TESS_CONTROL) | GLSL_STAGE(TESS_EVALUATION)
                           : GLSL_STAGE(TESS_CONTROL) | GLSL_STAGE(MESH);
+    if (variable->qualifiers.per_vertex)
+        stages |= GLSL_STAGE(FRAGMENT);
     return stages >> p->c->stage & 1 && !variable->qualifiers.patch && !variable->qualifiers.per_task;
 }
 
 void glsl_size_vertex_array(glsl_parser *p, glsl_variable *variable, glsl_position position) {
     uint32_t count = glsl_vertex_count(p->c->stage, &p->unit->layout, variable);
-    if (variable->storage == GLSL_STORAGE_INPUT && p->c->stage != IR_STAGE_GEOMETRY)
+    if (p->c->stage == IR_STAGE_FRAGMENT) /* a shader for lines may declare fewer */
+        count = variable->vertex_count ? UTIL_MIN(variable->vertex_count, 3) : 3;
+    else if (variable->storage == GLSL_STORAGE_INPUT && p->c->stage != IR_STAGE_GEOMETRY)
         count = (uint32_t)glsl_limit(p, "gl_MaxPatchVertices");
     if (count == 0)
         return;
@@ -83,7 +87,8 @@ void glsl_split_vertex_array(glsl_parser *p, glsl_variable *variable) {
     glsl_size_vertex_array(p, variable, variable->position);
 
     uint32_t *first_size = &p->first_vertex_counts[variable->storage == GLSL_STORAGE_OUTPUT];
-    if (variable->vertex_count && *first_size && variable->vertex_count != *first_size && p->c->stage != IR_STAGE_MESH)
+    if (variable->vertex_count && *first_size && variable->vertex_count != *first_size &&
+        p->c->stage <= IR_STAGE_GEOMETRY)
         glsl_error(p->c, variable->position, "`%s` has %u elements, but an earlier array over the vertices has %u",
                    variable->name, variable->vertex_count, *first_size);
     if (variable->vertex_count)

@@ -232,8 +232,9 @@ static void parse_return(glsl_parser *p, glsl_statement *statement) {
 static void parse_jump(glsl_parser *p, glsl_statement *statement) {
     if (statement->kind == GLSL_STATEMENT_BREAK && !p->breakable_depth)
         glsl_error(p->c, statement->position, "`break` is outside any loop or switch");
-    if (statement->kind == GLSL_STATEMENT_DISCARD && p->c->stage != IR_STAGE_FRAGMENT)
-        glsl_error(p->c, statement->position, "only a fragment shader can `discard`");
+    bool discards = statement->kind == GLSL_STATEMENT_DISCARD;
+    if ((discards || statement->kind == GLSL_STATEMENT_DEMOTE) && p->c->stage != IR_STAGE_FRAGMENT)
+        glsl_error(p->c, statement->position, "only a fragment shader can `%s`", discards ? "discard" : "demote");
     if (statement->kind == GLSL_STATEMENT_CONTINUE) {
         if (!p->loop)
             glsl_error(p->c, statement->position, "`continue` is outside any loop");
@@ -257,6 +258,7 @@ static const struct {
     [GLSL_KEYWORD_CONTINUE] = {parse_jump, GLSL_STATEMENT_CONTINUE},
     [GLSL_KEYWORD_RETURN] = {parse_jump, GLSL_STATEMENT_RETURN},
     [GLSL_KEYWORD_DISCARD] = {parse_jump, GLSL_STATEMENT_DISCARD},
+    [GLSL_KEYWORD_DEMOTE] = {parse_jump, GLSL_STATEMENT_DEMOTE},
 };
 
 static void parse_statement(glsl_parser *p, glsl_statement_list *list) {

@@ -70,6 +70,8 @@ uint64_t glsl_varying_words(const glsl_parser *p, glsl_storage storage) {
         words |= GLSL_QUALIFIER(INVARIANT);
     if (p->c->stage == (input ? IR_STAGE_TESS_EVALUATION : IR_STAGE_TESS_CONTROL))
         words |= GLSL_QUALIFIER(PATCH);
+    if (input && p->c->stage == IR_STAGE_FRAGMENT)
+        words |= GLSL_PER_VERTEX_WORDS;
     if (p->c->stage == (input ? IR_STAGE_FRAGMENT : IR_STAGE_MESH))
         words |= GLSL_PER_PRIMITIVE_WORDS | GLSL_QUALIFIER(PER_VIEW);
     if (p->c->stage == (input ? IR_STAGE_MESH : IR_STAGE_TASK))
@@ -104,8 +106,6 @@ static bool may_hold(const glsl_parser *p, const glsl_qualifier *q, glsl_storage
             return false;
     } else {
         kinds |= GLSL_KIND(ARRAY) | (glsl_has(c, GLSL_V150) ? GLSL_KIND(STRUCT) : 0);
-        if (c->language.es && glsl_contents_of(type).depth > 1)
-            return false;
     }
     return !glsl_contains(type, ~kinds);
 }
@@ -142,7 +142,7 @@ void glsl_check_varying(glsl_parser *p, const glsl_qualifier *q, glsl_storage st
                                ? c->stage == IR_STAGE_FRAGMENT
                                : c->stage == IR_STAGE_VERTEX && c->language.es && c->language.version == 300;
     if (is_interpolated && glsl_contains(type, (GLSL_NUMBER_KINDS & ~GLSL_KIND(FLOAT)) | GLSL_HANDLE_KINDS) &&
-        !(q->words & (GLSL_QUALIFIER(FLAT) | GLSL_PER_PRIMITIVE_WORDS)))
+        !(q->words & GLSL_UNINTERPOLATED_WORDS))
         glsl_error(p->c, q->position, "%s cannot be interpolated, so it must be `flat`", glsl_spell(p, type));
     if (q->words & GLSL_QUALIFIER(VARYING) && q->words & GLSL_INTERPOLATION_WORDS && !glsl_has(c, GLSL_GPU_SHADER4))
         glsl_error(p->c, q->position, "an interpolation qualifier goes with `in` or `out`, not `varying`");
@@ -205,6 +205,22 @@ static void check_image(glsl_parser *p, const glsl_qualifier *q, const glsl_type
         glsl_error(p->c, q->position, "an image of format %s must be `readonly` or `writeonly`", format->name);
 }
 
+static int64_t end_of_counter(const glsl_variable *counter) {
+    return counter->qualifiers.offset + (int64_t)sizeof(uint32_t) * ir_data_type_element_count(counter->type);
+}
+
+static void check_counter_is_apart(glsl_parser *p, const glsl_variable *counter) {
+    for (uint32_t i = 0; i < p->counters.count; i++) {
+        const glsl_variable *other = p->counters.items[i];
+        if (other->qualifiers.binding == counter->qualifiers.binding &&
+            other->qualifiers.offset < end_of_counter(counter) && counter->qualifiers.offset < end_of_counter(other))
+            glsl_error(p->c, counter->position, "`%s` overlaps the counter `%s`", counter->name, other->name);
+    }
+    if (p->counters.count == GLSL_MAX_COUNTERS)
+        glsl_error(p->c, counter->position, "a shader may declare at most %d atomic counters", GLSL_MAX_COUNTERS);
+    *UTIL_PUSH(p->c->scratch, &p->counters) = counter;
+}
+
 static void place_atomic_counter(glsl_parser *p, const glsl_qualifier *q, glsl_variable *variable) {
     ir_qualifiers *qualifiers = &variable->qualifiers;
     if (qualifiers->binding == IR_UNSET)
@@ -213,10 +229,13 @@ static void place_atomic_counter(glsl_parser *p, const glsl_qualifier *q, glsl_v
     uint32_t *next = &p->atomic_offsets[qualifiers->binding % GLSL_MAX_ATOMIC_BINDINGS];
     uint64_t offset = qualifiers->offset == IR_UNSET ? *next : (uint32_t)qualifiers->offset;
     uint64_t end = offset + sizeof(uint32_t) * ir_data_type_element_count(variable->type);
-    if (offset % sizeof(uint32_t) || end > INT32_MAX)
+    if (glsl_is_unsized(variable->type))
+        glsl_error(p->c, q->position, "an array of atomic counters needs a size");
+    if (offset % sizeof(uint32_t) || end > (uint64_t)glsl_limit(p, "gl_MaxAtomicCounterBufferSize"))
         glsl_error(p->c, q->position, "an atomic counter cannot be at offset %llu", (unsigned long long)offset);
     qualifiers->offset = (int32_t)offset;
     *next = (uint32_t)end;
+    check_counter_is_apart(p, variable);
 }
 
 /* Gives the layout slots that choose between bindless and bound for this uniform. */
@@ -265,6 +284,9 @@ static void qualify_varying(glsl_parser *p, const glsl_qualifier *q, glsl_variab
     if (variable->per_view)
         variable->type = glsl_size_view_array(p, q, variable->type);
     glsl_check_varying(p, q, variable->storage, variable->type);
+    if (p->c->language.es && glsl_contents_of(variable->type).depth > 1)
+        glsl_error(p->c, q->position, "outside a block, %s is nested too deeply to pass between stages",
+                   glsl_spell(p, variable->type));
     variable->fetched = q->words & GLSL_QUALIFIER(INOUT);
     if (glsl_layout_has(&q->layout, GLSL_SLOT_NONCOHERENT) ? !variable->fetched
                                                            : variable->fetched && !glsl_has(p->c, GLSL_COHERENT_FETCH))

@@ -74,6 +74,28 @@ TEST(the_forms_that_old_and_new_programs_use_are_accepted) {
                   "taskPayloadSharedEXT uint p; void go() { EmitMeshTasksEXT(p, 1, 1); } void main() { go(); p = 2; }");
 }
 
+#define ES "#version 320 es\nprecision highp float;\n"
+
+TEST(glsl_es_refuses_what_its_specification_says_it_must) {
+    REFUSES(VERTEX, "#version 100\nfloat sin(float x) { return x; }", "not redefined");
+    ACCEPTS(VERTEX, "#version 100\nfloat sin(int x) { return sin(1.0); } void main() {}");
+    REFUSES(VERTEX, "#version 300 es\nint sampler2DMS;", "does not have `sampler2DMS`");
+    REFUSES(VERTEX, ES "precision mediump atomic_uint;", "always `highp`");
+    REFUSES(VERTEX,
+            ES "layout(binding = 0) uniform atomic_uint a[2]; layout(binding = 0, offset = 4) uniform atomic_uint b;",
+            "overlaps the counter `a`");
+    REFUSES(VERTEX, ES "uniform B { int i; } blocks[2][2];", "arrays of arrays of blocks");
+    REFUSES(VERTEX, ES "struct S { float a[2]; }; out S s;", "outside a block");
+    ACCEPTS(VERTEX, ES "struct S { float a[2]; }; out B { S s[2]; }; void main() {}");
+    REFUSES(FRAGMENT, ES "layout(early_fragment_tests) in; void main() { gl_FragDepth = 0.0; }", "gl_FragDepth");
+    REFUSES(FRAGMENT, ES "in struct S { float x; } s; void main() { interpolateAtCentroid(s.x); }", "member");
+    REFUSES(GEOMETRY, "#version 310 es\nvoid main() {}", "geometry shaders");
+    ACCEPTS(VERTEX, ES "void main() {\n#pragma debug(on)\n}");
+    REFUSES(VERTEX, ES "uniform float u; float x = u;", "constant expression");
+    ACCEPTS(VERTEX, "#version 100\n#extension GL_EXT_shader_non_constant_global_initializers : require\n"
+                    "uniform float u; float x = u; void main() {}");
+}
+
 TEST(a_mesh_shader_may_redeclare_its_blocks) {
 #define MESH_HEAD \
     "#version 450\n#extension GL_NV_mesh_shader : require\nlayout(local_size_x = 2) in;\n" \

@@ -329,3 +329,21 @@ TEST(a_multisampled_point_below_the_threshold_keeps_that_size_and_fades) {
     EXPECT_RECT(2, 2, 4, 4, 1, 1, 1, 0.25f);
     EXPECT_RECT(0, 0, 8, 1, 0, 0, 0, 0);
 }
+
+TEST(a_shader_sees_a_material_given_after_begin_only_from_the_next_begin) {
+    render_begin(RENDER_COMPATIBILITY, 8, 8);
+    RENDER_PROGRAM(.vertex = GLSL(110, void main() {
+        gl_Position = gl_Vertex;
+        gl_FrontColor = gl_FrontMaterial.emission;
+    }));
+    glMaterialfv(GL_FRONT, GL_EMISSION, (float[]){1, 0, 0, 1});
+    glBegin(GL_TRIANGLES);
+    glMaterialfv(GL_FRONT, GL_EMISSION, (float[]){0, 1, 0, 1});
+    glVertex2f(-1, -1);
+    glVertex2f(3, -1);
+    glVertex2f(-1, 3);
+    glEnd();
+    glRectf(0, -1, 1, 1);
+    EXPECT_RECT(0, 0, 4, 8, 1, 0, 0, 1);
+    EXPECT_RECT(4, 0, 4, 8, 0, 1, 0, 1);
+}

@@ -21,6 +21,8 @@ struct gl_immediate {
     gl_run open, *runs;
     uint32_t run_count;
     uint32_t *indices;
+    bool holds_materials;
+    gl_material held_materials[2]; /* as they were at glBegin */
     size_t vertex_bytes, run_bytes, index_bytes; /* that are allocated */
 };
 
@@ -107,25 +109,33 @@ UTIL_INLINE void set_current(gl_call *call, uint32_t attribute, gl_vec4 value) {
     *current = value;
 }
 
-/* From between glBegin and glEnd, draws what has been given so far, unless that would split a primitive. */
-static void flush_whole_primitives(gl_call *call) {
-    const batch *b = call->ctx->legacy.immediate;
-    uint32_t given = b->vertex_count - b->open.first, step = gl_separate_vertices(b->open.topology);
-    if (!b->vertex_count || (step ? given % step : given))
-        return;
-    gl_api_End(call);
-    gl_immediate_flush(call->ctx);
-    gl_api_Begin(call, b->mode);
+static void hold_materials(gl_context *ctx) {
+    batch *b = ctx->legacy.immediate;
+    if (!b->holds_materials)
+        memcpy(b->held_materials, ctx->legacy.lighting.materials, sizeof b->held_materials);
+    b->holds_materials = true;
 }
 
-/* Only the fixed-function stage can take a material from each vertex. Shaders take it as uniforms. */
+static void flush_with_held_materials(gl_context *ctx) {
+    batch *b = ctx->legacy.immediate;
+    gl_material *materials = ctx->legacy.lighting.materials, latest[2];
+    memcpy(latest, materials, sizeof latest);
+    memcpy(materials, b->held_materials, sizeof latest);
+    gl_immediate_flush(ctx);
+    memcpy(materials, latest, sizeof latest);
+    ctx->dirty |= GL_DIRTY_MATERIAL;
+    b->holds_materials = false;
+}
+
+/* Only the fixed-function stage can take a material from each vertex. Shaders take it as uniforms, which change at the
+ * next glEnd (GL 4.6 compatibility §12.2.3). */
 void gl_immediate_material_changes(gl_call *call, uint32_t part) {
     gl_context *ctx = call->ctx;
     const batch *b = ctx->legacy.immediate;
     if (!(ctx->gate & GL_GATE_BEGIN))
         gl_immediate_flush(ctx);
     else if (gl_program_has_vertex_shader(ctx))
-        flush_whole_primitives(call);
+        hold_materials(ctx);
     else if (!(b->field_mask >> (FIRST_MATERIAL + part) & 1))
         add_field(call, FIRST_MATERIAL + part, gl_material_part(&ctx->legacy.lighting, part));
 }
@@ -281,7 +291,9 @@ void gl_api_End(gl_call *call) {
     else
         gl_reject_memory(call);
     ctx->gate = (ctx->gate & ~GL_GATE_BEGIN) | GL_GATE_BATCH;
-    if ((size_t)b->vertex_count * b->field_count * sizeof(gl_vec4) >= BATCH_BYTES || has_adjacency(b->open.topology) ||
+    if (b->holds_materials)
+        flush_with_held_materials(ctx);
+    else if ((size_t)b->vertex_count * b->field_count * sizeof(gl_vec4) >= BATCH_BYTES || has_adjacency(b->open.topology) ||
         counts_from_begin(ctx))
         gl_immediate_flush(ctx);
 }

@@ -112,11 +112,23 @@ static void expand_levels(engine_binder *binder, engine_image *image, uint32_t l
     }
 }
 
+static kernel_border_texels bind_borders(engine_binder *binder, const engine_texture *texture) {
+    const engine_level *all = engine_image_level(texture->borders, 0);
+    if (all->sample_bytes > INT32_MAX)
+        return (kernel_border_texels){0};
+    expand_levels(binder, texture->borders, 1);
+    engine_bind_resource(binder, engine_image_resource(texture->borders), ENGINE_READS);
+    size_t level_bytes = all->slices / texture->level_count * all->slice_bytes;
+    return (kernel_border_texels){all->texels, all->row_bytes, (uint32_t)all->slice_bytes, (uint32_t)level_bytes};
+}
+
 static void bind_image_levels(engine_binder *binder, const engine_texture *texture, kernel_texture_binding *binding) {
     const engine_image_desc *desc = engine_image_describe(texture->image);
     const engine_level *base = engine_image_level(texture->image, texture->first_level);
     uint32_t first_slice = desc->is_volume ? 0 : texture->first_slice;
     binding->texels = base->texels;
+    if (texture->borders)
+        binding->border_texels = bind_borders(binder, texture);
     binding->samples = desc->samples;
     binding->sample_bytes = base->sample_bytes;
     binding->level_count = UTIL_MIN(texture->level_count, KERNEL_MAX_LEVELS);

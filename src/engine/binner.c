@@ -54,6 +54,7 @@ static bool bin_primitives(engine_binner *binner, const engine_recorded_draw *dr
             .line_end_provokes = last_provokes,
             .primitive_ids = primitives->ids ? primitives->ids + first : NULL,
             .flags = primitives->flags ? primitives->flags + first : NULL,
+            .stipple_counter = draw->stipple_counter,
         };
         for (uint32_t corner = 0; corner < primitives->corner_count; corner++)
             batch.corners[(corner + rotation) % 3] = primitives->corners[corner] + first;

@@ -96,6 +96,21 @@ static bool add_whole_instances(engine_recording *r, engine_piece *piece, uint32
     return true;
 }
 
+static bool is_stippled_strip(const engine_recording *r) {
+    ir_topology topology = r->draw.elements.topology;
+    return r->state->raster.line_stipple_factor &&
+           (topology == IR_LINE_STRIP || topology == IR_LINE_LOOP || topology == IR_LINE_STRIP_ADJACENCY);
+}
+
+/* The pattern goes on from where the piece before left it. So long a stippled strip is rare, and simply waits. */
+static bool run_stippled_piece(engine_recording *r, engine_piece *piece, uint32_t *stipple_counter) {
+    r->draw.stipple_counter = stipple_counter;
+    r->recorded = NULL;
+    bool succeeded = engine_record_piece(r, piece);
+    engine_finish(r->queue);
+    return succeeded;
+}
+
 static bool add_pieces(engine_recording *r, uint32_t instance_count) {
     const engine_elements *elements = &r->draw.elements;
     engine_piece piece = {.cursor = engine_first_primitive(elements),
@@ -112,10 +127,12 @@ static bool add_pieces(engine_recording *r, uint32_t instance_count) {
     if (piece.primitive_count <= piece_size)
         return !piece.primitive_count || add_whole_instances(r, &piece, instance_count, piece_size);
 
+    uint32_t stipple_counter = 0;
+    bool is_stippled = is_stippled_strip(r);
     for (; piece.first_instance < instance_count; piece.first_instance++) {
         piece.cursor = next = first;
         for (; (piece.primitive_count = engine_skip_primitives(elements, &next, piece_size)); piece.cursor = next)
-            if (!engine_record_piece(r, &piece))
+            if (!(is_stippled ? run_stippled_piece(r, &piece, &stipple_counter) : engine_record_piece(r, &piece)))
                 return false;
     }
     return true;

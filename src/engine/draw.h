@@ -20,6 +20,7 @@ typedef struct {
     uint8_t swizzle[4]; /* format_swizzle, applied after the layout's own and after a depth comparison */
     uint32_t first_level, level_count, first_slice, slice_count;
     kernel_sampler sampler;
+    engine_image *borders; /* or NULL. As kernel_border_texels has them, with an equal share of slices for each level */
 } engine_texture;
 
 typedef struct {

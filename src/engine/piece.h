@@ -65,6 +65,7 @@ struct engine_recorded_draw {
     engine_mesh_tasks tasks;
     uint32_t first_vertex;
     uint32_t base_vertex, base_instance, draw_id;
+    uint32_t *stipple_counter; /* as in a raster_batch. The pieces of a draw that has one run one after another */
 };
 
 /* Whether so many of the draw's primitives are few and plain enough to share a batch with those of other draws. */

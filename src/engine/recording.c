@@ -11,6 +11,7 @@ void engine_begin_recording(engine_recording *r, engine_queue *queue, const engi
     r->traits = (engine_draw_traits){.copies = &r->copies};
     r->draw.elements = (engine_elements){.first_vertex_provokes = state->first_vertex_provokes};
     r->draw.tasks = (engine_mesh_tasks){0};
+    r->draw.stipple_counter = NULL;
     r->recorded = NULL;
     r->copies.storage = NULL;
     r->copies.attributes = 0;

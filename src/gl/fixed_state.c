@@ -139,6 +139,7 @@ static void update_polygons(const gl_polygon_state *polygon, raster_state *raste
     static const uint8_t modes_from_point[] = {RASTER_CORNERS, RASTER_OUTLINE, RASTER_FILL};
     for (uint32_t side = 0; side < 2; side++)
         raster->polygon_mode[side] = modes_from_point[polygon->mode[side] - GL_POINT];
+    raster->smooth_polygons = polygon->smooth;
     raster->offset_modes = polygon->offset_fill << RASTER_FILL | polygon->offset_line << RASTER_OUTLINE |
                            polygon->offset_point << RASTER_CORNERS;
     raster->offset_factor = polygon->offset_factor;

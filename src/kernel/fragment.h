@@ -68,6 +68,7 @@ typedef struct {
     float w1, w2; /* of the vertices, over the origin's: they turn the weights into screen-linear ones */
     uint32_t id;
     float radius; /* half a point's size or a line's width. A corner's is negative if t runs downward */
+    /* In its place, a smooth triangle has a bit for each edge that does not fade, being inside a polygon. */
 } kernel_primitive;
 
 enum { KERNEL_DEPTH_ROWS = 2, KERNEL_SHADING_ROWS = 4, KERNEL_ALL_ROWS = 5, KERNEL_ROW_BYTES = 16 };

@@ -50,6 +50,8 @@ ir_value kernel_emit_sample_depth(const kernel_fragment_batch *batch, ir_value s
 ir_value kernel_emit_clamp_depth(const kernel_fragment_batch *batch, ir_value depth);
 /* In pixels, from a point's or a line's rim inward. `sample` is IR_NONE for the pixel's centre. */
 ir_value kernel_emit_distance_inside(const kernel_fragment_batch *batch, ir_value sample);
+/* About how much of the pixel a smooth primitive covers, from 0 to 1. */
+ir_value kernel_emit_covered_share(const kernel_fragment_batch *batch);
 
 /* depth_stencil.c: rejects the samples that fail, and updates the tile. */
 void kernel_emit_depth_stencil(const kernel_fragment_batch *batch);

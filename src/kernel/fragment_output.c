@@ -41,8 +41,7 @@ static void emit_round_point(const kernel_fragment_batch *batch) {
  */
 static void emit_faded_rim(kernel_fragment_batch *batch) {
     ir_builder *b = batch->b;
-    ir_value inside = kernel_emit_distance_inside(batch, IR_NONE);
-    ir_value share = ir_fsaturate(b, ir_fadd(b, inside, ir_f32(b, 0.5f)));
+    ir_value share = kernel_emit_covered_share(batch);
     ir_value is_empty = ir_feq(b, share, ir_f32(b, 0));
     kernel_emit_reject(batch, is_empty, ir_i32(b, -1));
     for (uint32_t buffer = 0; buffer < IR_MAX_DRAW_BUFFERS; buffer++) {

@@ -1,5 +1,6 @@
 /* A primitive's values at a fragment: varyings, depth and the fragment shader's system values. Each function emits all
  * that it needs; the builder shares what repeats. */
+#include "ir/math.h"
 #include "kernel/fragment_batch.h"
 
 typedef struct {
@@ -199,6 +200,45 @@ ir_value kernel_emit_distance_inside(const kernel_fragment_batch *batch, ir_valu
     /* A point's origin is its centre. */
     ir_value squared = ir_ffma(b, at.x, at.x, ir_fmul(b, at.y, at.y));
     return ir_fsub(b, radius, ir_fsqrt(b, squared));
+}
+
+static ir_value share_inside_edge(const kernel_fragment_batch *batch, uint32_t edge, const ir_value plane[3]) {
+    ir_builder *b = batch->b;
+    ir_value squared_slope = ir_ffma(b, plane[1], plane[1], ir_fmul(b, plane[2], plane[2]));
+    ir_value distance = ir_fdiv(b, plane[0], ir_fsqrt(b, squared_slope));
+    ir_value share = ir_fsaturate(b, ir_fadd(b, distance, ir_f32(b, 0.5f)));
+    ir_value hard_edges = PRIMITIVE_BITS(batch, radius);
+    ir_value hard_bit = ir_iand(b, hard_edges, ir_u32(b, 1u << edge));
+    ir_value fades = ir_ieq(b, hard_bit, ir_u32(b, 0));
+    return ir_select(b, fades, share, ir_f32(b, 1));
+}
+
+/* The plane of a vertex's weight is zero along the opposite edge, so its value over its slope is the distance. */
+static ir_value share_inside_triangle(const kernel_fragment_batch *batch) {
+    ir_builder *b = batch->b;
+    location at = at_center(batch);
+    const size_t slopes[3] = {offsetof(kernel_primitive, nearness_dx), offsetof(kernel_primitive, weight1_dx),
+                              offsetof(kernel_primitive, weight2_dx)};
+    ir_value planes[3][3];
+    planes[0][0] = nearness(batch, at);
+    planes[1][0] = PLANE(batch, weight1, at);
+    planes[2][0] = PLANE(batch, weight2, at);
+    for (uint32_t i = 0; i < 6; i++)
+        planes[i / 2][1 + i % 2] = load_primitive(batch, slopes[i / 2] + i % 2 * sizeof(float));
+    for (uint32_t i = 0; i < 3; i++) /* the weights add up to the nearness */
+        planes[0][i] = ir_fsub(b, ir_fsub(b, planes[0][i], planes[1][i]), planes[2][i]);
+    ir_value share = ir_f32(b, 1);
+    for (uint32_t vertex = 0; vertex < 3; vertex++)
+        share = ir_fmul(b, share, share_inside_edge(batch, (vertex + 1) % 3, planes[vertex]));
+    return share;
+}
+
+ir_value kernel_emit_covered_share(const kernel_fragment_batch *batch) {
+    ir_builder *b = batch->b;
+    if (batch->key->primitive_size == 3)
+        return share_inside_triangle(batch);
+    ir_value inside = kernel_emit_distance_inside(batch, IR_NONE);
+    return ir_fsaturate(b, ir_fadd(b, inside, ir_f32(b, 0.5f)));
 }
 
 static void emit_sample_position(const kernel_fragment_batch *batch, ir_value position[2]) {

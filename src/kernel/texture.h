@@ -12,6 +12,12 @@ typedef struct {
     size_t slice_bytes;
 } kernel_level;
 
+/* Texels that stand in for the border colour: each level again, with one more at both ends of every filtered axis. */
+typedef struct {
+    const uint8_t *texels; /* NULL for most textures */
+    uint32_t row_bytes, slice_bytes, level_bytes;
+} kernel_border_texels;
+
 /* What the engine knows of a binding. At least 64 bytes may be read before and after the texels. */
 typedef struct {
     const uint8_t *texels; /* NULL for an incomplete texture, which samples as (0, 0, 0, 1) */
@@ -20,6 +26,7 @@ typedef struct {
     uint8_t swizzle[4];
     uint32_t samples;
     size_t sample_bytes; /* from one sample's plane to the next */
+    kernel_border_texels border_texels;
     uint32_t level_count;
     kernel_level levels[KERNEL_MAX_LEVELS]; /* from the base level on, each half the size of the last */
     kernel_sampler sampler;
@@ -34,7 +41,7 @@ typedef struct {
     uint8_t mag_filter, min_filter, mip_filter;
     bool compares;
     uint8_t compare;
-    bool seamless_cube, anisotropic;
+    bool seamless_cube, anisotropic, has_border_texels;
     bool is_one_row; /* a 2D texture that samples like a 1D one, as look-up tables do */
     bool is_huge;    /* 2 GiB or more: offsets have 64 bits, and slice strides count KERNEL_HUGE_STRIDE_BYTES */
 } kernel_texture_key;
@@ -59,6 +66,7 @@ typedef struct {
     float min_lod, max_lod; /* narrowed to the levels that there are */
     float max_anisotropy;
     format_color border;
+    kernel_border_texels border_texels;
     kernel_texture_level levels[KERNEL_MAX_LEVELS + 1]; /* the last in use is repeated, to be mixed in with no weight */
 } kernel_texture;
 

@@ -42,7 +42,7 @@ kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level,
     ir_memory record = {lookup->texture, offset, offsetof(kernel_texture, levels), IR_ACCESS_TABLE | access};
     ir_value members[4];
     ir_load_vector(b, IR_I32, UTIL_COUNT(members), record, members);
-    kernel_lane_level result = {members[0], members[1], members[2], .is_uniform = is_uniform};
+    kernel_lane_level result = {members[0], members[1], members[2], level, .is_uniform = is_uniform};
     if (lookup->key->is_huge)
         widen_level(lookup, members[3], &result);
     for (uint32_t axis = 0; axis < lookup->axes; axis++) {
@@ -117,15 +117,45 @@ static void replace_words(const kernel_lookup *lookup, ir_value condition, const
         words[i] = ir_select(lookup->b, condition, others[i], words[i]);
 }
 
+static void load_border_texel(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value reached[3],
+                              ir_value *words) {
+    ir_builder *b = lookup->b;
+    ir_value strides[3] = {ir_u32(b, lookup->key->layout.size_bytes)};
+    strides[1] = KERNEL_TEXTURE_FIELD(lookup, IR_I32, border_texels.row_bytes);
+    strides[2] = KERNEL_TEXTURE_FIELD(lookup, IR_I32, border_texels.slice_bytes);
+    ir_value offset = ir_imul(b, level->number, KERNEL_TEXTURE_FIELD(lookup, IR_I32, border_texels.level_bytes));
+    for (uint32_t i = 0; i < 3; i++) {
+        ir_value index = reached[i];
+        if (i < lookup->axes) {
+            ir_value size = ir_sshr(b, level->subtexels[i], ir_u32(b, KERNEL_SUBTEXEL_BITS));
+            index = ir_smin(b, ir_smax(b, index, ir_i32(b, -1)), size);
+            index = ir_iadd(b, index, ir_u32(b, 1));
+        }
+        if (index != IR_NONE)
+            offset = ir_iadd(b, offset, ir_imul(b, index, strides[i]));
+    }
+    ir_value texels = KERNEL_TEXTURE_FIELD(lookup, IR_PTR, border_texels.texels);
+    load_words(lookup, (ir_memory){texels, offset, 0, IR_ACCESS_TABLE}, texel_words(lookup), words);
+}
+
 /* The border colour is stored as a texel would be, which also clamps it and drops what the format lacks. */
-static void substitute_border(const kernel_lookup *lookup, ir_value outside, ir_value *words) {
-    if (outside == IR_NONE)
-        return;
+static void load_border_color(const kernel_lookup *lookup, ir_value *words) {
     const format_layout *layout = &lookup->key->layout;
-    ir_value rgba[4], border[4];
+    ir_value rgba[4];
     for (uint32_t c = 0; c < 4; c++)
         rgba[c] = KERNEL_TEXTURE_FIELD(lookup, format_is_integer(layout) ? IR_I32 : IR_F32, border.u[c]);
-    kernel_emit_pack(lookup->b, layout, rgba, border);
+    kernel_emit_pack(lookup->b, layout, rgba, words);
+}
+
+static void substitute_border(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value reached[3],
+                              ir_value outside, ir_value *words) {
+    if (outside == IR_NONE)
+        return;
+    ir_value border[4];
+    if (lookup->key->has_border_texels)
+        load_border_texel(lookup, level, reached, border);
+    else
+        load_border_color(lookup, border);
     replace_words(lookup, outside, border, words);
 }
 
@@ -224,9 +254,10 @@ static ir_value nearest_position(const texture_axis *axis) {
 void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words) {
     ir_builder *b = lookup->b;
     ir_value index[3] = {IR_NONE, IR_NONE, lookup->slice}, outside = IR_NONE;
+    ir_value reached[3] = {IR_NONE, IR_NONE, lookup->slice};
     for (uint32_t i = 0; i < lookup->axes; i++) {
         texture_axis axis = begin_axis(lookup, level, i);
-        index[i] = in_texels(b, nearest_position(&axis));
+        reached[i] = index[i] = in_texels(b, nearest_position(&axis));
         if (axis.wrap == KERNEL_WRAP_CLAMP_TO_BORDER) {
             ir_value inside = ir_umin(b, index[i], in_texels(b, last_center(&axis)));
             outside = either(b, outside, ir_ine(b, inside, index[i]));
@@ -234,7 +265,7 @@ void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_le
         }
     }
     kernel_emit_texel_load(lookup, level, kernel_emit_row_start(lookup, level, index[1], index[2]), index[0], words);
-    substitute_border(lookup, outside, words);
+    substitute_border(lookup, level, reached, outside, words);
 }
 
 /* The texels of a linear filter */
@@ -322,11 +353,12 @@ static kernel_texel_pair wrap_pair(const kernel_lookup *lookup, const texture_ax
     for (uint32_t i = 0; i < 2; i++) {
         ir_value index = ir_iadd(b, first, ir_u32(b, i));
         if (axis->wrap == KERNEL_WRAP_REPEAT) { /* as unsigned numbers, the negative ones are the largest */
-            pair.index[i] = ir_umin(b, ir_umin(b, index, ir_isub(b, index, size)), last);
+            pair.reached[i] = pair.index[i] = ir_umin(b, ir_umin(b, index, ir_isub(b, index, size)), last);
             continue;
         }
         ir_value low = axis->wrap == KERNEL_WRAP_MIRROR_CLAMP_TO_EDGE ? ir_inot(b, index) : ir_u32(b, 0);
         pair.index[i] = ir_smin(b, ir_smax(b, index, low), last);
+        pair.reached[i] = has_border ? index : pair.index[i];
         if (has_border || lookup->key->seamless_cube)
             pair.outside[i] = ir_ine(b, pair.index[i], index);
     }
@@ -335,7 +367,8 @@ static kernel_texel_pair wrap_pair(const kernel_lookup *lookup, const texture_ax
 
 static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
                                 kernel_footprint *footprint) {
-    kernel_texel_pair pairs[3] = {{{IR_NONE}}, {{IR_NONE}}, {{lookup->slice, lookup->slice}}};
+    kernel_texel_pair pairs[3] = {
+        {{IR_NONE}}, {{IR_NONE}}, {{lookup->slice, lookup->slice}, .reached = {lookup->slice, lookup->slice}}};
     for (uint32_t i = 0; i < lookup->axes; i++)
         pairs[i] = wrap_pair(lookup, &axes[i]);
     if (lookup->key->seamless_cube) {
@@ -343,14 +376,15 @@ static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_l
         return;
     }
     for (uint32_t texel = 0; texel < 1u << lookup->axes; texel++) {
-        ir_value index[3], outside = IR_NONE;
+        ir_value index[3], reached[3], outside = IR_NONE;
         for (uint32_t i = 0; i < 3; i++) {
             index[i] = pairs[i].index[texel >> i & 1];
+            reached[i] = pairs[i].reached[texel >> i & 1];
             outside = either(lookup->b, outside, pairs[i].outside[texel >> i & 1]);
         }
         ir_value row_start = kernel_emit_row_start(lookup, level, index[1], index[2]);
         kernel_emit_texel_load(lookup, level, row_start, index[0], footprint->words[texel]);
-        substitute_border(lookup, outside, footprint->words[texel]);
+        substitute_border(lookup, level, reached, outside, footprint->words[texel]);
     }
 }
 

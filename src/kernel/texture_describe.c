@@ -54,6 +54,8 @@ static void describe_sampler(const kernel_texture_binding *binding, kernel_textu
     texture->max_lod = UTIL_CLAMP(sampler->max_lod, 0, last_level);
     texture->max_anisotropy = sampler->max_anisotropy;
     texture->border = sampler->border;
+    texture->border_texels = binding->border_texels;
+    key->has_border_texels = binding->border_texels.texels != NULL;
 }
 
 static size_t extent_bytes(const kernel_texture_binding *binding) {

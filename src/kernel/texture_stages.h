@@ -70,6 +70,7 @@ static inline ir_type kernel_offset_type(const kernel_texture_key *key) {
 /* A kernel_texture_level, for each lane. The offset and strides are bytes, of the kernel_offset_type. */
 typedef struct {
     ir_value offset, row_stride, slice_stride;
+    ir_value number;
     ir_value subtexels[3]; /* the size along each axis */
     bool is_uniform;       /* then the offset goes into the pointer, and row starts leave it out */
 } kernel_lane_level;
@@ -84,6 +85,7 @@ typedef struct {
 typedef struct {
     ir_value index[2];   /* inside the level */
     ir_value outside[2]; /* where the border or another face stands in for them; IR_NONE if nowhere */
+    ir_value reached[2]; /* as the index, but still outside where the border is wanted */
 } kernel_texel_pair;
 
 /* The axis after the last counts layers. */

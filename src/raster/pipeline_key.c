@@ -99,6 +99,9 @@ static void choose_multisampling(const raster_pipeline_desc *desc, kernel_fragme
         key->antialias = !state->point_sprites && (key->multisample || state->smooth_points);
     else if (desc->primitive_size == 2)
         key->antialias = state->smooth_lines && !key->multisample;
+    else /* without blending, smoothing could only make polygons fatter and slower */
+        key->antialias =
+            state->smooth_polygons && !key->multisample && state->blend[0].blend && !raster_draws_outlines(state);
 }
 
 static bool kernel_changes_coverage(const raster_pipeline_desc *desc, const kernel_fragment_key *key) {

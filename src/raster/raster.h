@@ -83,6 +83,7 @@ typedef struct {
     /* Per primitive, or NULL for all zero. Triangles: bit c hides the edge from corner c, which lies inside a polygon.
      * Lines: bit 0 says that it continues a strip, and with that the stipple. */
     const uint8_t *flags;
+    uint32_t *stipple_counter; /* read and updated, where a strip may go on from the batch before; otherwise NULL */
 } raster_batch;
 
 /* Scratch memory for one thread, grown on demand. */

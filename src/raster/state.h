@@ -33,7 +33,7 @@ typedef struct {
     bool shader_point_size;
     bool point_sprites; /* exact squares; otherwise size and centre snap to pixels, as in GL 2.1 */
     bool point_coord_upper_left;
-    bool smooth_points, smooth_lines;
+    bool smooth_points, smooth_lines, smooth_polygons;
 
     bool multisample, alpha_to_coverage, alpha_to_one;
     float min_sample_shading; /* 0 when off */

@@ -1,6 +1,8 @@
 #include "support/render.h"
 
 #include <math.h>
+#include <stdlib.h>
+#include <string.h>
 
 enum { SIZE = 32 };
 
@@ -346,4 +348,75 @@ TEST(a_shader_sees_a_material_given_after_begin_only_from_the_next_begin) {
     glRectf(0, -1, 1, 1);
     EXPECT_RECT(0, 0, 4, 8, 1, 0, 0, 1);
     EXPECT_RECT(4, 0, 4, 8, 0, 1, 0, 1);
+}
+
+TEST(the_stipple_runs_on_along_a_strip_of_any_length) {
+    enum { WIDTH = 64, TURNS = 20001 };
+    static float points[TURNS + 2][2];
+    /* Each line along the bottom row is five pixels long. The last two go up, and along the top row. */
+    for (int i = 0; i < TURNS; i++)
+        memcpy(points[i], (float[]){i % 2 ? 5.5f : 0.5f, 0.5f}, sizeof *points);
+    memcpy(points[TURNS], (float[][2]){{0.5f, 3.5f}, {WIDTH - 0.5f, 3.5f}}, 2 * sizeof *points);
+    render_begin(RENDER_COMPATIBILITY, WIDTH, 4);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glOrtho(0, WIDTH, 0, 4, -1, 1);
+    glEnable(GL_LINE_STIPPLE);
+    glLineStipple(7, 0x5555);
+    glVertexPointer(2, GL_FLOAT, 0, points);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glDrawArrays(GL_LINE_STRIP, 0, TURNS + 2);
+    for (int x = 0; x < WIDTH - 1; x++) {
+        float value = ((TURNS - 1) * 5 + 3 + x) / 7 % 2 ? 0 : 1;
+        EXPECT_PIXEL(x, 3, value, value, value, value);
+    }
+}
+
+static void begin_smooth_polygons(int size) {
+    render_begin(RENDER_COMPATIBILITY, size, size);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glOrtho(0, size, 0, size, -1, 1);
+    glEnable(GL_POLYGON_SMOOTH);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    glColor4f(0, 0, 0, 1);
+}
+
+TEST(a_smooth_quad_fades_at_its_edges_and_not_along_its_diagonal) {
+    begin_smooth_polygons(8);
+    glRectf(0.75f, 1.25f, 7.25f, 7);
+    EXPECT_RECT(1, 2, 6, 5, 0, 0, 0, 1);
+    EXPECT_RECT(0, 2, 1, 4, 0, 0, 0, 0.25f);
+    EXPECT_RECT(7, 3, 1, 4, 0, 0, 0, 0.25f);
+    EXPECT_RECT(2, 1, 4, 1, 0, 0, 0, 0.75f);
+    EXPECT_RECT(0, 7, 8, 1, 0, 0, 0, 0);
+}
+
+TEST(the_coverage_of_random_smooth_triangles_adds_up_to_their_area) {
+    enum { SIDE = 64 };
+    static float alphas[SIDE * SIDE];
+    unsigned seed = 3;
+    begin_smooth_polygons(SIDE);
+    for (int trial = 0; trial < 40; trial++) {
+        float x[3], y[3];
+        glClear(GL_COLOR_BUFFER_BIT);
+        glBegin(GL_TRIANGLES);
+        for (int i = 0; i < 3; i++) {
+            int corner = trial % 2 ? i : 2 - i;
+            x[i] = (corner == 1 ? 42.0f : 2.0f) + (float)(rand_r(&seed) % 2000) / 100;
+            y[i] = (corner == 2 ? 42.0f : 2.0f) + (float)(rand_r(&seed) % 2000) / 100;
+            float w = 1 + (float)(rand_r(&seed) % 4);
+            glVertex4f(x[i] * w, y[i] * w, 0, w);
+        }
+        glEnd();
+        glReadPixels(0, 0, SIDE, SIDE, GL_ALPHA, GL_FLOAT, alphas);
+        float sum = 0;
+        int partly_covered = 0;
+        for (int i = 0; i < SIDE * SIDE; i++) {
+            sum += alphas[i];
+            partly_covered += alphas[i] > 0 && alphas[i] < 1;
+        }
+        assert_float_equal(sum, fabsf((x[1] - x[0]) * (y[2] - y[0]) - (x[2] - x[0]) * (y[1] - y[0])) / 2,
+                           4); /* sharp tips count double */
+        assert_true(partly_covered > 60);
+    }
 }

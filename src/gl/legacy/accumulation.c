@@ -26,42 +26,61 @@ void gl_clear_accumulation(gl_call *call, util_rect rect) {
         engine_clear(call->ctx->queue, &surface, box_of(rect), &value);
 }
 
-/* For a texture that lies on the window texel for pixel. */
-static gl_pixel_quad quad_over(util_rect rect) {
-    return (gl_pixel_quad){rect, {(float)rect.x0, (float)rect.y0, (float)rect.x1, (float)rect.y1}};
+static gl_vec4 weights(float of_pixel, float of_stored, float of_one) {
+    gl_vec4 all = {0};
+    all[GL_WEIGHT_OF_PIXEL] = of_pixel;
+    all[GL_WEIGHT_OF_STORED] = of_stored;
+    all[GL_WEIGHT_OF_ONE] = of_one;
+    return all;
+}
+
+static util_rect whole_of(const gl_image *image) {
+    return (util_rect){0, 0, (int32_t)image->width, (int32_t)image->height};
 }
 
 static void add_read_buffer(gl_call *call, const gl_image *sums, util_rect rect, GLenum op, float weight) {
     gl_image colors = gl_read_buffer_image(call, call->ctx->framebuffer.read), resolved = {0};
-    if (colors.width < (uint32_t)rect.x1 || colors.height < (uint32_t)rect.y1)
+    if (colors.width != sums->width || colors.height != sums->height)
         return;
-    if (colors.samples && !gl_resolve_image(call, &colors, (util_rect){0, 0, rect.x1, rect.y1}, &resolved))
+    if (colors.samples && !gl_resolve_image(call, &colors, whole_of(&colors), &resolved))
         return;
-    gl_pixel_quad quad = quad_over(rect);
-    quad.color[GL_WEIGHT_OF_PIXEL] = weight;
-    quad.color[GL_WEIGHT_OF_STORED] = 1;
+    gl_pixel_quad quad = {rect, .color = weights(weight, 1, 0)};
     gl_draw_weighted_quad(call, op == GL_LOAD ? GL_RECTANGLE_SCALED : GL_RECTANGLE_SUM, &quad,
                           colors.samples ? &resolved : &colors, sums, 0xf);
     gl_image_release(&resolved);
 }
 
 static void scale_and_bias(gl_call *call, const gl_image *sums, util_rect rect, float scale, float bias) {
-    gl_pixel_quad quad = quad_over(rect);
-    quad.color[GL_WEIGHT_OF_STORED] = scale;
-    quad.color[GL_WEIGHT_OF_ONE] = bias;
+    gl_pixel_quad quad = {rect, .color = weights(0, scale, bias)};
     gl_draw_weighted_quad(call, GL_RECTANGLE_SUM, &quad, &(gl_image){0}, sums, 0xf);
+}
+
+/* By way of a resolved copy, and a blit that fills every sample. */
+static void return_to_samples(gl_call *call, const gl_image *sums, const gl_pixel_quad *quad, const gl_image *target,
+                              uint8_t write_mask) {
+    gl_image resolved;
+    if (!gl_resolve_image(call, target, whole_of(target), &resolved))
+        return;
+    gl_draw_weighted_quad(call, GL_RECTANGLE_SCALED, quad, sums, &resolved, write_mask);
+    engine_blit_desc blit = {gl_image_raw_surface(target, GL_PLANE_MAIN),
+                             gl_image_raw_surface(&resolved, GL_PLANE_MAIN), quad->window, quad->window, quad->window};
+    engine_blit(call->ctx->queue, &blit);
+    gl_image_release(&resolved);
 }
 
 static void return_sums(gl_call *call, const gl_image *sums, util_rect rect, float weight) {
     const gl_context *ctx = call->ctx;
     gl_framebuffer *framebuffer = ctx->framebuffer.draw;
-    gl_pixel_quad quad = quad_over(rect);
-    quad.color[GL_WEIGHT_OF_PIXEL] = weight;
+    gl_pixel_quad quad = {rect, .color = weights(weight, 0, 0)};
     for (uint32_t i = 0; i < GL_LIMIT_DRAW_BUFFERS; i++) {
         uint8_t write_mask = gl_color_write_mask(&ctx->color.buffers[i]);
         UTIL_FOR_EACH_BIT(slot, gl_buffer_slots(ctx, framebuffer, framebuffer->draw_buffers[i])) {
             gl_image target = gl_draw_image(call, framebuffer, slot);
-            if (target.planes[GL_PLANE_MAIN])
+            if (!target.planes[GL_PLANE_MAIN] || target.width != sums->width || target.height != sums->height)
+                continue;
+            if (target.samples)
+                return_to_samples(call, sums, &quad, &target, write_mask);
+            else
                 gl_draw_weighted_quad(call, GL_RECTANGLE_SCALED, &quad, sums, &target, write_mask);
         }
     }

@@ -52,7 +52,7 @@ static const region regions[] = {
     REGION(GL_SCISSOR_BIT, scissors, GL_DIRTY_VIEWPORT),
     REGION(GL_STENCIL_BUFFER_BIT, stencil, GL_DIRTY_DEPTH_STENCIL),
     REGION(GL_TEXTURE_BIT, legacy.textures, SHADERS_AND_VALUES),
-    REGION(GL_TEXTURE_BIT, legacy.texturing, SHADERS),
+    REGION(GL_TEXTURE_BIT | GL_ENABLE_BIT, legacy.texturing, SHADERS),
     REGION(GL_TEXTURE_BIT, texture.active_unit, 0),
     REGION(GL_TRANSFORM_BIT, legacy.transform, SHADERS_AND_VALUES),
     REGION(GL_TRANSFORM_BIT, transform.clip_distances, GL_DIRTY_TRANSFORM),
@@ -71,7 +71,7 @@ enum { SAVED_UNITS = IR_MAX_TEXTURES };
 
 typedef struct {
     gl_texture *texture; /* referenced */
-    uint32_t unit;       /* SAVED_UNITS for a default texture */
+    uint32_t unit;
     gl_texture_parameters parameters;
 } saved_texture;
 
@@ -82,6 +82,7 @@ typedef struct {
     GLenum draw_buffers[GL_LIMIT_DRAW_BUFFERS], read_buffer;
     saved_texture *textures;
     uint32_t texture_count;
+    gl_texture_parameters default_parameters[IR_TARGET_COUNT];
     float lod_biases[SAVED_UNITS];
 } server_frame;
 
@@ -98,7 +99,7 @@ struct gl_attrib_stacks {
     client_frame *client[GL_LIMIT_ATTRIB_STACK_DEPTH];
 };
 
-enum { MAX_SWITCHES = 512 };
+enum { MAX_SWITCHES = 256 };
 
 /* Finding these among the rows takes far longer than saving them. */
 static struct {
@@ -106,10 +107,20 @@ static struct {
     uint32_t offsets[MAX_SWITCHES], dirties[MAX_SWITCHES];
 } switches;
 
+static bool is_saved_with_region(const gl_state_row *row) {
+    for (const region *r = regions; r < regions + UTIL_COUNT(regions); r++) {
+        if ((r->groups & GL_ENABLE_BIT) && row->offset_bytes - r->offset < r->size_bytes)
+            return true;
+    }
+    return false;
+}
+
 static void list_switches(void) {
     for (size_t part = 0; part < UTIL_COUNT(switched_parts); part++) {
         for (const gl_state_row *row = switched_parts[part]; row->name; row++) {
-            uint32_t count = row->is_switch && row->offset_bytes ? UTIL_CLAMP(row->index_count, 1, SAVED_UNITS) : 0;
+            if (!row->is_switch || !row->offset_bytes || is_saved_with_region(row))
+                continue;
+            uint32_t count = UTIL_MAX(row->index_count, 1);
             assert(switches.count + count <= MAX_SWITCHES);
             for (uint32_t i = 0; i < count; i++) {
                 switches.offsets[switches.count] = row->offset_bytes + i * row->stride_bytes;
@@ -148,46 +159,62 @@ static void restore_regions(gl_context *ctx, GLbitfield groups, const uint8_t *b
         gl_set_state(ctx, (uint8_t *)ctx + switches.offsets[i], &bytes[i], 1, switches.dirties[i]);
 }
 
+static bool has_bindings(const gl_context *ctx, uint32_t unit) {
+    static gl_texture *const none[IR_TARGET_COUNT];
+    return memcmp(ctx->texture.units[unit].bound, none, sizeof none) != 0;
+}
+
 static bool save_textures(gl_context *ctx, server_frame *frame) {
+    for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++)
+        frame->default_parameters[target] = ctx->texture.defaults[target]->parameters;
     size_t capacity_bytes = 0;
-    for (uint32_t unit = 0; unit <= SAVED_UNITS; unit++) {
-        gl_texture *const *bound = unit < SAVED_UNITS ? ctx->texture.units[unit].bound : ctx->texture.defaults;
+    for (uint32_t unit = 0; unit < SAVED_UNITS; unit++) {
+        frame->lod_biases[unit] = ctx->texture.units[unit].lod_bias;
+        if (!has_bindings(ctx, unit))
+            continue;
         for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++) {
-            if (!bound[target])
+            gl_texture *texture = ctx->texture.units[unit].bound[target];
+            if (!texture)
                 continue;
             if (!gl_reserve(&frame->textures, &capacity_bytes, frame->texture_count + 1, sizeof(saved_texture)))
                 return false;
             frame->textures[frame->texture_count++] =
-                (saved_texture){gl_object_ref(bound[target]), unit, bound[target]->parameters};
+                (saved_texture){gl_object_ref(texture), unit, texture->parameters};
         }
-        if (unit < SAVED_UNITS)
-            frame->lod_biases[unit] = ctx->texture.units[unit].lod_bias;
     }
     return true;
 }
 
+static void restore_parameters(gl_context *ctx, gl_texture *texture, const gl_texture_parameters *saved) {
+    if (memcmp(&texture->parameters, saved, sizeof *saved) != 0) {
+        texture->parameters = *saved;
+        gl_texture_changed(ctx, texture);
+    }
+}
+
+static void unbind_all(gl_context *ctx, uint32_t unit) {
+    for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++)
+        gl_object_bind(&ctx->texture.units[unit].bound[target], NULL);
+}
+
 static void restore_textures(gl_context *ctx, const server_frame *frame) {
+    for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++)
+        restore_parameters(ctx, ctx->texture.defaults[target], &frame->default_parameters[target]);
     for (uint32_t unit = 0; unit < SAVED_UNITS; unit++) {
-        ctx->texture.units[unit].lod_bias = frame->lod_biases[unit];
-        gl_texture **bound = ctx->texture.units[unit].bound;
-        for (ir_texture_target target = 0; target < IR_TARGET_COUNT; target++) {
-            if (bound[target])
-                gl_object_bind(&bound[target], NULL);
+        GL_SET_STATE(ctx, texture.units[unit].lod_bias, frame->lod_biases[unit], GL_DIRTY_TEXTURES);
+        if (has_bindings(ctx, unit)) {
+            unbind_all(ctx, unit);
+            ctx->dirty |= GL_DIRTY_TEXTURES;
         }
     }
     for (uint32_t i = 0; i < frame->texture_count; i++) {
         const saved_texture *saved = &frame->textures[i];
-        gl_texture *texture = saved->texture;
-        if (texture->object.deleted)
+        if (saved->texture->object.deleted)
             continue;
-        if (saved->unit < SAVED_UNITS)
-            gl_object_bind(&ctx->texture.units[saved->unit].bound[texture->target], texture);
-        if (memcmp(&texture->parameters, &saved->parameters, sizeof saved->parameters) != 0) {
-            texture->parameters = saved->parameters;
-            gl_texture_changed(ctx, texture);
-        }
+        gl_object_bind(&ctx->texture.units[saved->unit].bound[saved->texture->target], saved->texture);
+        restore_parameters(ctx, saved->texture, &saved->parameters);
+        ctx->dirty |= GL_DIRTY_TEXTURES;
     }
-    ctx->dirty |= GL_DIRTY_TEXTURES;
 }
 
 /* The choice of buffers belongs to a framebuffer, so it is restored only to the one that it came from. */

@@ -52,7 +52,7 @@ static void bypass_primitive_state(raster_state *raster, const engine_framebuffe
     raster->viewports[0] = (raster_viewport){0, 0, (float)framebuffer->width,   (float)framebuffer->height,
                                              0, 1, raster->viewports[0].scissor};
     raster->depth_clamp = raster->depth_zero_to_one = true;
-    raster->origin_upper_left = raster->front_is_clockwise = false;
+    raster->origin_upper_left = raster->front_is_clockwise = raster->smooth_polygons = false;
     raster->clip_distances = raster->cull_faces = raster->offset_modes = 0;
     raster->polygon_mode[0] = raster->polygon_mode[1] = RASTER_FILL;
 }
@@ -125,8 +125,9 @@ void gl_draw_weighted_quad(gl_call *call, gl_rectangle_kind kind, const gl_pixel
     engine_state *engine = &ctx->engine;
     engine_framebuffer framebuffer = engine->framebuffer;
     raster_state raster = engine->raster;
-    engine->framebuffer = (engine_framebuffer){target->width, target->height, 1, UTIL_MAX(target->samples, 1),
-                                               .color = {gl_image_raw_surface(target, GL_PLANE_MAIN)}};
+    engine->framebuffer = (engine_framebuffer){
+        target->width, target->height, 1, 1,
+        .color = {gl_image_raw_surface(target, GL_PLANE_MAIN), gl_image_raw_surface(from, GL_PLANE_MAIN)}};
     engine->raster = (raster_state){
         .sample_mask = UINT32_MAX, .blend = {{.write_mask = write_mask}}, .viewports = {{.scissor = quad->window}}};
     bypass_primitive_state(&engine->raster, &engine->framebuffer);
@@ -135,7 +136,7 @@ void gl_draw_weighted_quad(gl_call *call, gl_rectangle_kind kind, const gl_pixel
 
     gl_pixel_corner corners[4];
     gl_place_pixel_quad(&engine->framebuffer, quad, corners);
-    gl_pixel_quads quads = {kind, corners, 1, &ctx->legacy.raster, {gl_pixel_texture(from, GL_PLANE_MAIN)}};
+    gl_pixel_quads quads = {kind, corners, 1, &ctx->legacy.raster};
     bool clamps = engine->framebuffer.color[0].layout.encoding == FORMAT_FLOAT && gl_clamps_fragment_color(ctx);
     draw(call, &quads, &(gl_pixel_shader_request){.kind = kind, .clamps = clamps}, 0);
 

@@ -34,6 +34,7 @@ void gl_place_pixel_quad(const engine_framebuffer *framebuffer, const gl_pixel_q
 /* With the engine state as it has been prepared. */
 void gl_draw_pixel_quads(gl_call *call, const gl_pixel_quads *quads);
 
-/* Draws a quad of scaled or summed pixels straight to `target`. It needs nothing prepared, and no query counts it. */
+/* Draws a quad of scaled or summed pixels straight to `target`. It needs nothing prepared, and no query counts it.
+ * The images have one size and one sample; `from` may be all zeros. */
 void gl_draw_weighted_quad(gl_call *call, gl_rectangle_kind kind, const gl_pixel_quad *quad, const gl_image *from,
                            const gl_image *target, uint8_t write_mask);

@@ -1,6 +1,7 @@
 #include "gl/legacy/pixel_shaders.h"
 
 #include "gl/legacy/shaders.h"
+#include "ir/math.h"
 
 #include <stdlib.h>
 
@@ -73,7 +74,7 @@ static void emit_bit_test(ir_builder *b, uint32_t texture) {
 }
 
 static ir_value emit_clamp(ir_builder *b, const gl_pixel_shader_request *request, ir_value value) {
-    return request->clamps ? gl_emit_saturate(b, value) : value;
+    return request->clamps ? ir_fsaturate(b, value) : value;
 }
 
 /* `data` is the pixel's colour, or NULL to keep the raster colour. */
@@ -98,23 +99,30 @@ static void emit_shaded_pixel(ir_builder *b, const gl_pixel_shader_request *requ
         emit_output(b, IR_OUTPUT_DEPTH, pixel[0]);
 }
 
+static ir_value emit_weight(ir_builder *b, uint32_t which) {
+    ir_intrinsic load = {IR_INTRINSIC_LOAD_INPUT, IR_F32, 1, IR_INTERPOLATE_FLAT, .index = LINK_SLOT_COLOR + which};
+    ir_value weight;
+    ir_emit_intrinsic(b, &load, &weight);
+    return weight;
+}
+
+static ir_value emit_stored(ir_builder *b, uint32_t buffer, uint32_t component) {
+    ir_intrinsic load = {IR_INTRINSIC_LOAD_OUTPUT, IR_F32, 1, .index = IR_OUTPUT_COLOR + 4 * buffer + component};
+    ir_value value;
+    ir_emit_intrinsic(b, &load, &value);
+    return value;
+}
+
 static void emit_weighted_pixel(ir_builder *b, const gl_pixel_shader_request *request) {
-    ir_value pixel[4];
-    emit_fetch(b, 0, IR_F32, pixel);
-    ir_value pixel_weight = emit_input(b, LINK_SLOT_COLOR + GL_WEIGHT_OF_PIXEL);
-    ir_value stored_weight = emit_input(b, LINK_SLOT_COLOR + GL_WEIGHT_OF_STORED);
-    ir_value bias = emit_input(b, LINK_SLOT_COLOR + GL_WEIGHT_OF_ONE);
+    ir_value pixel_weight = emit_weight(b, GL_WEIGHT_OF_PIXEL);
+    ir_value stored_weight = emit_weight(b, GL_WEIGHT_OF_STORED);
+    ir_value bias = emit_weight(b, GL_WEIGHT_OF_ONE);
     for (uint32_t c = 0; c < 4; c++) {
-        ir_value stored, sum = ir_ffma(b, pixel[c], pixel_weight, bias);
-        if (request->kind == GL_RECTANGLE_SUM) {
-            ir_intrinsic load = {IR_INTRINSIC_LOAD_OUTPUT, IR_F32, 1, .index = IR_OUTPUT_COLOR + c};
-            ir_emit_intrinsic(b, &load, &stored);
-            sum = ir_ffma(b, stored, stored_weight, sum);
-        }
-        pixel[c] = emit_clamp(b, request, sum);
+        ir_value sum = ir_ffma(b, emit_stored(b, 1, c), pixel_weight, bias);
+        if (request->kind == GL_RECTANGLE_SUM)
+            sum = ir_ffma(b, emit_stored(b, 0, c), stored_weight, sum);
+        emit_output(b, IR_OUTPUT_COLOR + c, emit_clamp(b, request, sum));
     }
-    for (uint32_t c = 0; c < 4; c++)
-        emit_output(b, IR_OUTPUT_COLOR + c, pixel[c]);
 }
 
 static void emit_stencil_pixel(ir_builder *b, const gl_pixel_shader_request *request) {

@@ -16,7 +16,8 @@ typedef enum {
     GL_RECTANGLE_DEPTH_STENCIL,
 } gl_rectangle_kind;
 
-/* Scaled and summed pixels have no use for a colour, so its components hold these. */
+/* Scaled and summed pixels come from colour buffer 1, which is quicker to read than a texture, and go to buffer 0. They
+ * have no use for a colour, so its components hold these. */
 enum { GL_WEIGHT_OF_PIXEL, GL_WEIGHT_OF_STORED, GL_WEIGHT_OF_ONE };
 
 /* The vertex shader's attributes. The fog coordinate is a single value, so the pixel's coordinates ride with it. */

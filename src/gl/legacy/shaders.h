@@ -9,11 +9,6 @@ static inline bool gl_has_slots(const ir_slot_set *set, uint32_t first, uint32_t
     return set->words[first / 64] >> first % 64 & ((UINT64_C(1) << count) - 1);
 }
 
-static inline ir_value gl_emit_saturate(ir_builder *b, ir_value x) {
-    ir_value not_negative = ir_fmax(b, x, ir_f32(b, 0));
-    return ir_fmin(b, not_negative, ir_f32(b, 1));
-}
-
 /* Fills in the missing stages of `executables`, and sets `shaders` to the variants that the state asks for. */
 bool gl_legacy_choose_shaders(gl_call *call, gl_executable *executables[IR_STAGE_COUNT],
                               ir_linked_shader *shaders[IR_STAGE_COUNT]);

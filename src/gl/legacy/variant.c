@@ -1,6 +1,7 @@
 #include "gl/legacy/variant.h"
 
 #include "gl/legacy/legacy.h"
+#include "ir/math.h"
 
 #include <stdlib.h>
 
@@ -98,7 +99,7 @@ static void rewrite_vertex(ir_builder *b, const ir_intrinsic *intrinsic, ir_valu
         (r->key->drops_clip_vertex && slot - LINK_SLOT_CLIP_VERTEX < 4))
         return;
     if (r->key->clamps_colors && slot - LINK_SLOT_COLOR < 16)
-        store.sources[0] = gl_emit_saturate(b, store.sources[0]);
+        store.sources[0] = ir_fsaturate(b, store.sources[0]);
     ir_emit_intrinsic(b, &store, results);
 }
 
@@ -146,7 +147,7 @@ static ir_value emit_sprite_coordinate(ir_builder *b, uint32_t component) {
 /* GL 4.6 compatibility §17.3.4: with a fixed-point buffer, both sides are compared as fixed-point numbers. */
 static ir_value emit_comparable_alpha(ir_builder *b, const gl_variant_key *key, ir_value alpha) {
     if (key->clamps_alpha)
-        alpha = gl_emit_saturate(b, alpha);
+        alpha = ir_fsaturate(b, alpha);
     return key->rounds_alpha ? ir_fround(b, ir_fmul(b, alpha, ir_f32(b, 255))) : alpha;
 }
 
@@ -178,7 +179,7 @@ static void rewrite_fragment(ir_builder *b, const ir_intrinsic *intrinsic, ir_va
     ir_intrinsic copy = *intrinsic;
     if (copy.op == IR_INTRINSIC_STORE_OUTPUT && slot < IR_OUTPUT_DEPTH && ir_type_of(b, copy.sources[0]) == IR_F32) {
         if (r->key->clamps_colors)
-            copy.sources[0] = gl_emit_saturate(b, copy.sources[0]);
+            copy.sources[0] = ir_fsaturate(b, copy.sources[0]);
         if (slot == IR_OUTPUT_COLOR + 3 && r->key->tests_alpha && r->key->alpha_compare != KERNEL_NEVER)
             emit_alpha_test(b, r, copy.sources[0]);
     }

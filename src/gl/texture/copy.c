@@ -2,6 +2,7 @@
 #include "gl/context.h"
 #include "gl/framebuffer/read.h"
 #include "gl/pixel/internal_format.h"
+#include "gl/texture/border.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
 
@@ -35,6 +36,7 @@ static void copy_texels(gl_call *call, gl_texture_ref ref, const gl_image *image
     if (box.x % block.width || box.y % block.height) /* texels from outside the framebuffer are undefined */
         return;
     gl_copy_read_source(call, image, box, source);
+    gl_frame_written(call->ctx, ref, region->level, box);
     gl_level_written(call, ref.texture, region->level);
 }
 
@@ -57,10 +59,6 @@ static bool is_readable(GLint from, GLsizei size, uint32_t limit) {
     return from >= 0 && (int64_t)from + size <= limit;
 }
 
-static GLint inset(GLint coordinate, GLsizei outer, GLsizei inner) {
-    return coordinate == INT32_MAX ? coordinate : coordinate + (outer - inner) / 2;
-}
-
 void gl_copy_to_texture_level(gl_call *call, gl_texture_ref ref, gl_texture_region region, GLenum internal_format,
                               GLint border, GLint from_x, GLint from_y) {
     if (!gl_validate_texture_target(call, ref, gl_image_targets(ref, region.dimensions)) ||
@@ -72,11 +70,11 @@ void gl_copy_to_texture_level(gl_call *call, gl_texture_ref ref, gl_texture_regi
         gl_reject_enum(call, "internal format", internal_format);
         return;
     }
-    gl_extent outer = region.size;
-    if (!gl_validate_extent(call, outer) || !gl_strip_border(call, target, border, &region.size) ||
+    gl_extent outer = region.size, inner = outer;
+    if (!gl_validate_extent(call, outer) || !gl_strip_border(call, target, format, border, &inner) ||
         !gl_validate_target_takes_format(call, target, format) || !gl_validate_mutable(call, ref))
         return;
-    gl_image shape = gl_image_of_extent(target, format, internal_format, region.size);
+    gl_image shape = gl_image_of_extent(target, format, internal_format, inner);
     gl_read_source source;
     if (!gl_validate_level_shape(call, ref, region.level, &shape) ||
         !gl_open_read_source(call, gl_pixel_kind_of(format), &source))
@@ -84,9 +82,12 @@ void gl_copy_to_texture_level(gl_call *call, gl_texture_ref ref, gl_texture_regi
     bool writes_all =
         is_readable(from_x, outer.width, source.shape.width) && is_readable(from_y, outer.height, source.shape.height);
     if (validate_source(call, &source, format) && validate_same_sizes(call, &source, &shape) &&
-        (writes_all ? gl_define_level : gl_define_blank_level)(call, ref.texture, region.level, ref.face, &shape))
-        copy_texels(call, ref, gl_texture_image(ref.texture, region.level, ref.face), &region, &source,
-                    inset(from_x, outer.width, region.size.width), inset(from_y, outer.height, region.size.height));
+        (writes_all ? gl_define_level : gl_define_blank_level)(call, ref.texture, region.level, ref.face, &shape)) {
+        const gl_image *image =
+            border ? gl_add_border(call, ref, region.level) : gl_texture_image(ref.texture, region.level, ref.face);
+        if (image)
+            copy_texels(call, ref, image, &region, &source, from_x, from_y);
+    }
     gl_close_read_source(&source);
 }
 
@@ -98,8 +99,10 @@ void gl_copy_to_texture_region(gl_call *call, gl_texture_ref ref, gl_texture_reg
     gl_image image;
     engine_box box;
     gl_read_source source;
-    if (!gl_find_level(call, ref, region.level, &image) ||
-        !gl_validate_region(call, ref.texture->target, &image, &region, GL_INVALID_VALUE, &box) ||
+    if (!gl_find_level(call, ref, region.level, &image))
+        return;
+    gl_include_border(ref, &region, &image);
+    if (!gl_validate_region(call, ref.texture->target, &image, &region, GL_INVALID_VALUE, &box) ||
         !gl_validate_whole_blocks(call, &image, box, GL_INVALID_OPERATION) ||
         !gl_open_read_source(call, gl_pixel_kind_of(image.format), &source))
         return;

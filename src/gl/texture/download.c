@@ -1,5 +1,6 @@
 /* gl/texture/download.c: texels back to the application (GL 4.6 §8.11.4). */
 #include "gl/context.h"
+#include "gl/texture/border.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
 
@@ -53,12 +54,15 @@ void gl_download_texture(gl_call *call, gl_texture_ref ref, const gl_download *d
     bool needs_level = image.format || download->is_compressed || (ref.target == GL_TEXTURE_CUBE_MAP && !ref.is_face);
     if (needs_level && !gl_find_level(call, ref, region.level, &image))
         return;
+    gl_include_border(ref, &region, &image);
     if (download->is_whole_level)
-        region.size = gl_extent_of_image(target, &image);
+        region = (gl_texture_region){
+            .dimensions = region.dimensions, .level = region.level, .size = gl_extent_of_image(target, &image)};
     engine_box box;
     if (!gl_validate_region(call, target, &image, &region, GL_INVALID_VALUE, &box) || !image.format)
         return;
 
+    gl_fill_frame(call->ctx, ref, region.level, box);
     gl_pixel_request request = {GL_PACKING, dimensions,          region.size,
                                 pixels,     download->has_limit, download->limit_bytes};
     if (download->is_compressed)

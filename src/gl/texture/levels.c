@@ -1,6 +1,7 @@
 #include "gl/texture/levels.h"
 
 #include "gl/context.h"
+#include "gl/texture/border.h"
 #include "gl/texture/handle.h"
 
 gl_image gl_image_of_extent(ir_texture_target target, const format_info *format, GLenum internal_format,
@@ -158,6 +159,7 @@ static place_kind define_level(gl_context *ctx, gl_texture *texture, uint32_t le
     gl_image *present = gl_texture_image(texture, level, face);
     if (same_shape(present, shape) && present->fixed_sample_locations == shape->fixed_sample_locations) {
         present->internal_format = shape->internal_format;
+        gl_drop_border(ctx, texture, level, face);
         return PLACE_USED;
     }
     gl_image image = *shape;
@@ -165,6 +167,7 @@ static place_kind define_level(gl_context *ctx, gl_texture *texture, uint32_t le
     if (!is_beside && !place_apart(texture, level, face, &image))
         return PLACE_NONE;
     replace_image(texture, level, face, &image);
+    gl_drop_border(ctx, texture, level, face);
     gl_texture_images_changed(ctx, texture);
     return is_beside ? PLACE_USED : PLACE_NEW;
 }
@@ -182,8 +185,10 @@ bool gl_define_blank_level(gl_call *call, gl_texture *texture, uint32_t level, u
 
 void gl_define_all_levels(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels) {
     for (uint32_t level = 0; level < gl_target_levels(texture->target); level++) {
-        for (uint32_t face = 0; face < gl_target_faces(texture->target); face++)
+        for (uint32_t face = 0; face < gl_target_faces(texture->target); face++) {
             gl_image_release(gl_texture_image(texture, level, face));
+            gl_drop_border(ctx, texture, level, face);
+        }
         if (level < levels)
             define_below(texture, base, 0, level);
     }
@@ -260,6 +265,9 @@ static bool gather(gl_context *ctx, gl_texture *texture, uint32_t base, uint32_t
 }
 
 bool gl_define_mipmaps(gl_call *call, gl_texture *texture, uint32_t base, uint32_t last) {
+    uint32_t faces = gl_target_faces(texture->target);
+    for (uint32_t i = (base + 1) * faces; i < (last + 1) * faces; i++)
+        gl_drop_border(call->ctx, texture, i / faces, i % faces);
     bool has_them = has_all_mipmaps(texture, base, last);
     for (uint32_t level = base + 1; has_them && level <= last; level++)
         has_them = lies_below(gl_texture_image(texture, level, 0), gl_texture_image(texture, base, 0), level - base);

@@ -1,6 +1,7 @@
 /* gl/texture/parameter.c: setting and querying the parameters of textures and their levels (GL 4.6 §8.10, §8.11). */
 #include "gl/context.h"
 #include "gl/pixel/internal_format.h"
+#include "gl/texture/border.h"
 #include "gl/texture/commands.h"
 #include "gl/texture/handle.h"
 #include "gl/texture/levels.h"
@@ -227,8 +228,6 @@ static int64_t find_level_number(const gl_context *ctx, const gl_texture *textur
         return size.height;
     case GL_TEXTURE_DEPTH:
         return size.depth;
-    case GL_TEXTURE_BORDER:
-        return gl_is_compatibility(ctx) ? 0 : -1;
     case GL_TEXTURE_INTERNAL_FORMAT:
         return reported_format(image);
     case GL_TEXTURE_SAMPLES:
@@ -254,8 +253,9 @@ static int64_t find_level_number(const gl_context *ctx, const gl_texture *textur
 
 static gl_image queried_image(gl_texture_ref ref, GLint level) {
     const gl_texture *texture = ref.texture;
+    const gl_image *frame = gl_find_frame(ref, level);
     if (texture->target != IR_TARGET_BUFFER)
-        return *gl_texture_image(texture, level, ref.face);
+        return *(frame ? frame : gl_texture_image(texture, level, ref.face));
     if (!texture->buffer.buffer)
         return (gl_image){.internal_format = texture->buffer_format};
     engine_texture described;
@@ -276,7 +276,9 @@ void gl_get_level_parameter(gl_call *call, gl_texture_ref ref, GLint level, GLen
         gl_reject(call, GL_INVALID_OPERATION, "level %d holds no compressed image", level);
         return;
     }
-    int64_t number = find_level_number(call->ctx, ref.texture, &image, name);
+    bool asks_for_border = name == GL_TEXTURE_BORDER && gl_is_compatibility(call->ctx);
+    int64_t number =
+        asks_for_border ? gl_find_frame(ref, level) != NULL : find_level_number(call->ctx, ref.texture, &image, name);
     if (number >= 0)
         gl_return_int_parameter(number, type, out);
     else

@@ -62,20 +62,6 @@ bool gl_validate_mutable(gl_call *call, gl_texture_ref ref) {
     return gl_validate_no_handles(call, &ref.texture->handles);
 }
 
-bool gl_strip_border(gl_call *call, ir_texture_target target, GLint border, gl_extent *size) {
-    if (border == 0)
-        return true;
-    if (border != 1 || !gl_is_compatibility(call->ctx) || target == IR_TARGET_RECTANGLE)
-        return gl_reject(call, GL_INVALID_VALUE, "the border is %d, not 0", border);
-    uint32_t axes = gl_targets[target].dimensions - gl_targets[target].is_array;
-    size->width -= 2;
-    size->height -= axes > 1 ? 2 : 0;
-    size->depth -= axes > 2 ? 2 : 0;
-    if (size->width < 0 || size->height < 0 || size->depth < 0)
-        return gl_reject(call, GL_INVALID_VALUE, "the image is smaller than its border");
-    return true;
-}
-
 gl_texture_ref gl_narrow_to_face(gl_texture_ref ref, gl_texture_region *region) {
     if (ref.target == GL_TEXTURE_CUBE_MAP && region->size.depth == 1 && region->z >= 0 && region->z < GL_CUBE_FACES) {
         ref.is_face = true;

@@ -19,9 +19,6 @@ bool gl_validate_mutable(gl_call *call, gl_texture_ref ref);
 bool gl_validate_can_become_immutable(gl_call *call, gl_texture_ref ref);
 void gl_make_immutable(gl_context *ctx, gl_texture *texture, const gl_image *base, uint32_t levels);
 
-/* Checks the border and takes it off `size`. Borders are accepted, but their texels are not stored. */
-bool gl_strip_border(gl_call *call, ir_texture_target target, GLint border, gl_extent *size);
-
 /* If the region is within one face of a cube map, names that face, so that the others need not have been specified. */
 gl_texture_ref gl_narrow_to_face(gl_texture_ref ref, gl_texture_region *region);
 

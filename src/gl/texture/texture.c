@@ -3,6 +3,7 @@
 
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"
+#include "gl/texture/border.h"
 #include "gl/texture/handle.h"
 
 #include <stdlib.h>
@@ -54,6 +55,7 @@ static void release_texture(gl_object *object) {
     for (uint32_t i = 0; texture->images && i < count_images(texture->target); i++)
         gl_image_release(&texture->images[i]);
     free(texture->images);
+    gl_borders_destroy(texture);
     gl_object_unref(texture->buffer.buffer);
     pthread_mutex_destroy(&texture->lock);
 }

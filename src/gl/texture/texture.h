@@ -40,6 +40,7 @@ struct gl_texture {
 
     /* By level, then face. NULL until the object is first bound, which gives it its target. */
     _Atomic(gl_image *) images;
+    struct gl_borders *borders; /* NULL until some level is given one */
     bool immutable;
     bool has_siblings; /* an EGL image may hold one of its chains */
     uint32_t immutable_levels;

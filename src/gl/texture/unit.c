@@ -1,5 +1,6 @@
 /* gl/texture/unit.c: what shaders find on each texture unit and image unit. */
 #include "gl/context.h"
+#include "gl/texture/border.h"
 #include "gl/texture/levels.h"
 
 static const uint8_t identity_swizzle[4] = {FORMAT_X, FORMAT_Y, FORMAT_Z, FORMAT_W};
@@ -123,6 +124,9 @@ static bool describe_texture(gl_call *call, gl_texture *texture, const gl_sample
     describe_surface(decodes ? gl_image_surface(image, plane) : gl_image_raw_surface(image, plane),
                      levels.mipmap_complete ? levels.last - levels.base + 1 : 1,
                      image->slices * gl_target_faces(target), out);
+
+    if (texture->borders)
+        out->borders = gl_gather_borders(call, texture, levels.base, out->level_count, plane);
 
     bool is_depth = samples_depth(texture, image->format);
     const uint8_t *components = is_depth ? depth_swizzle(depth_mode_of(ctx, texture, image)) : identity_swizzle;

@@ -3,6 +3,7 @@
 #include "gl/legacy/pixel_list.h"
 #include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
+#include "gl/texture/border.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
 
@@ -63,17 +64,8 @@ static void write_texels(gl_call *call, gl_texture_ref ref, const gl_upload *upl
     } else {
         gl_write_image(call, image, box, &pixels);
     }
+    gl_frame_written(call->ctx, ref, upload->region.level, box);
     gl_level_written(call, ref.texture, upload->region.level);
-}
-
-static void crop_border(gl_client_pixels *pixels, gl_extent inner) {
-    if (!pixels->width)
-        return;
-    int32_t x = ((int32_t)pixels->width - inner.width) / 2, y = ((int32_t)pixels->height - inner.height) / 2;
-    uint32_t skipped_slices = (pixels->slices - inner.depth) / 2;
-    pixels->first = (uint8_t *)((uintptr_t)pixels->first + skipped_slices * pixels->slice_bytes);
-    pixels->slices = inner.depth;
-    gl_crop_pixels(pixels, (util_rect){x, y, x + inner.width, y + inner.height});
 }
 
 static const format_info *choose_format(gl_call *call, const gl_upload *upload, const source_format *source) {
@@ -93,19 +85,17 @@ static void specify_level(gl_call *call, gl_texture_ref ref, const gl_upload *up
     const format_info *format = choose_format(call, upload, source);
     if (!format || !gl_validate_target_takes_format(call, target, format) || !gl_validate_extent(call, size))
         return;
-    if (upload->border && format_is_compressed(format)) {
-        gl_reject(call, gl_is_es(call->ctx) ? GL_INVALID_VALUE : GL_INVALID_OPERATION, "blocks cannot have a border");
-        return;
-    }
-    if (!gl_strip_border(call, target, upload->border, &size) || !validate_source_suits(call, upload, source, format) ||
-        !gl_validate_mutable(call, ref))
+    if (!gl_strip_border(call, target, format, upload->border, &size) ||
+        !validate_source_suits(call, upload, source, format) || !gl_validate_mutable(call, ref))
         return;
     gl_image shape = gl_image_of_extent(target, format, upload->internal_format, size);
     if (!gl_validate_level_shape(call, ref, level, &shape))
         return;
-    gl_image *image = gl_texture_image(ref.texture, level, ref.face);
     if (ref.is_proxy) {
-        *image = shape;
+        *gl_texture_image(ref.texture, level, ref.face) = shape;
+        gl_drop_border(call->ctx, ref.texture, level, ref.face);
+        if (upload->border)
+            gl_add_border(call, ref, level);
         return;
     }
     gl_client_pixels pixels;
@@ -115,9 +105,10 @@ static void specify_level(gl_call *call, gl_texture_ref ref, const gl_upload *up
     bool writes_all = pixels.width && !leaves_stencil;
     if (!(writes_all ? gl_define_level : gl_define_blank_level)(call, ref.texture, level, ref.face, &shape))
         return;
-    if (upload->border)
-        crop_border(&pixels, size);
-    write_texels(call, ref, upload, image, gl_image_box(image), pixels);
+    const gl_image *image =
+        upload->border ? gl_add_border(call, ref, level) : gl_texture_image(ref.texture, level, ref.face);
+    if (image)
+        write_texels(call, ref, upload, image, gl_image_box(image), pixels);
 }
 
 /* In OpenGL ES, an unsized level takes pixels of any type that could have specified it. */
@@ -132,8 +123,11 @@ static void replace_region(gl_call *call, gl_texture_ref ref, const gl_upload *u
     gl_image image;
     engine_box box;
     gl_client_pixels pixels;
-    if (gl_find_level(call, ref, upload->region.level, &image) &&
-        gl_validate_region(call, ref.texture->target, &image, &upload->region, GL_INVALID_VALUE, &box) &&
+    gl_texture_region region = upload->region;
+    if (!gl_find_level(call, ref, region.level, &image))
+        return;
+    gl_include_border(ref, &region, &image);
+    if (gl_validate_region(call, ref.texture->target, &image, &region, GL_INVALID_VALUE, &box) &&
         gl_validate_whole_blocks(call, &image, box, GL_INVALID_OPERATION) &&
         validate_source_suits(call, upload, source, format_to_suit(call->ctx, &image, source)) &&
         locate_source(call, upload, source, pointer, &pixels))

@@ -79,7 +79,7 @@ static void set_up_primitives(raster_setup *setup, uint32_t viewport, uint32_t f
         raster_setup_points(setup);
     else if (setup->key->kernel.primitive_size == 2)
         raster_setup_lines(setup);
-    else if (raster_draws_outlines(setup->state))
+    else if (raster_draws_outlines(setup->state) || setup->key->kernel.antialias)
         raster_setup_outlines(setup);
     else
         raster_setup_triangles(setup);
@@ -135,11 +135,14 @@ raster_chunk *raster_bin_batch(raster_worker *worker, const raster_framebuffer *
     setup.layers = UTIL_MAX(framebuffer->layers, 1);
     prepare_fields(&setup);
     prepare_scratch(&setup);
+    setup.stipple_counter = batch->stipple_counter ? *batch->stipple_counter : 0;
 
     if (ir_slot_set_has(&key->kernel.slots, IR_SLOT_VIEWPORT))
         set_up_by_viewport(&setup, batch);
     else
         set_up_primitives(&setup, 0, 0, batch->vertex_count);
+    if (batch->stipple_counter)
+        *batch->stipple_counter = setup.stipple_counter;
     raster_pack_chunk(&setup);
     return setup.chunk;
 }

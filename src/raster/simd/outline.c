@@ -1,4 +1,5 @@
-/* Polygon modes (GL 4.6 §14.6.4): triangles that are drawn as their edges or their corners. */
+/* Polygon modes (GL 4.6 §14.6.4): triangles that are drawn as their edges or their corners. Smooth ones
+ * come this way too, as they are also taken one at a time. */
 #include "raster/simd/setup.h"
 
 #include <math.h>
@@ -43,6 +44,11 @@ static void draw_polygon(raster_setup *setup, raster_line_list *lines, raster_so
     raster_polygon_mode mode = state->polygon_mode[source->is_back];
     if (mode != RASTER_OUTLINE) /* the lines that wait come first */
         raster_set_up_line_list(setup, lines);
+    if (setup->key->kernel.antialias) {
+        setup->hard_edges = hidden_edges(setup, source);
+        raster_fill_smooth_polygon(setup, source->primitive, polygon);
+        return;
+    }
     if (mode == RASTER_FILL) {
         raster_fill_polygon(setup, source->primitive, polygon);
         return;

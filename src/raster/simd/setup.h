@@ -59,6 +59,7 @@ typedef struct {
     uint32_t point_size_field, layer_field, edge_flag_field; /* byte offsets in a vertex record, or RASTER_NO_FIELD */
     uint32_t cull_distances;                                 /* a bit for each that is written */
     uint32_t stipple_counter;
+    uint32_t hard_edges; /* of the smooth triangle in hand: bit c for the one from corner c */
 
     raster_window_vertex *window; /* the batch's vertices, and after them those that clipping makes */
     float (*weights)[4];          /* for the latter, how much of vertices 1 and 2 they are made of */
@@ -120,6 +121,10 @@ typedef struct {
 /* Of a line's two vertices, or a triangle's three. */
 void raster_clip(const raster_setup *setup, const uint32_t *corners, uint32_t count, uint32_t hidden_edges,
                  raster_polygon *polygon) SIMD_VARIANT(raster_clip);
+
+/* smooth.c */
+void raster_fill_smooth_polygon(raster_setup *setup, uint32_t primitive, const raster_polygon *polygon)
+    SIMD_VARIANT(raster_fill_smooth_polygon);
 
 /* The primitive that an edge or a corner belongs to. */
 typedef struct {

@@ -148,6 +148,7 @@ UTIL_INLINE void store_records(raster_setup *setup, const raster_group *group, c
         .is_back = faces_back(setup, area),
         .corners = {origin->corners[0], origin->corners[1], origin->corners[2]},
         .primitives = primitives,
+        .radius = (simd_f32)simd_int((int32_t)setup->hard_edges),
     };
     if (setup->state->offset_modes >> RASTER_FILL & 1) {
         simd_f32 largest_z = simd_max_float(simd_max_float(t->z[0], t->z[1]), t->z[2]);

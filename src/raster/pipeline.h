@@ -8,6 +8,8 @@
 /* A set of attachments has a bit for each draw buffer, and these. */
 enum { RASTER_DEPTH_ATTACHMENT = IR_MAX_DRAW_BUFFERS, RASTER_STENCIL_ATTACHMENT, RASTER_ATTACHMENT_COUNT };
 
+enum { RASTER_ALWAYS_QUADS = 4 * 16 };
+
 /* Compared as bytes, up to the end of the kernel's key. */
 typedef struct {
     uint16_t attachments_used, attachments_written;
@@ -16,9 +18,11 @@ typedef struct {
     bool shades;           /* there is work for a kernel at all */
     bool defers;           /* a later fragment of a draw that also defers hides an earlier one entirely */
     bool reads_tile;       /* so fragments that overlap must not share a batch */
-    uint8_t small_packing; /* for primitives too small for spans */
-    uint8_t record_rows;   /* of kernel_primitive */
-    bool interpolates;     /* the kernel reads vertex records */
+    /* Primitives too small for spans are shaded as quads if that takes at most this many sixteenths of the lanes that
+     * their pixels alone would. */
+    uint8_t quad_lanes_worth;
+    uint8_t record_rows; /* of kernel_primitive */
+    bool interpolates;   /* the kernel reads vertex records */
     bool likes_wide_spans;
     uint8_t unused[3];
     kernel_fragment_key kernel;

@@ -207,6 +207,20 @@ static bool takes_derivatives(const ir_usage *usage, const kernel_shader_key *sh
     return needs_lod || usage->swizzles_quads;
 }
 
+/* Loose pixels waste no lanes, but each lane loads its own rows of records, and its own place in the tile. These are
+ * rough counts of instructions for eight lanes. */
+static uint8_t quad_lanes_worth(const ir_usage *usage, const raster_pipeline_key *key) {
+    enum { FIXED = 50, TEXTURE = 70, LOOP = 400, QUAD_ROW = 7, PIXEL_ROW = 30, PIXEL_WRITE = 25, PIXEL_READ = 35 };
+    uint32_t vertex_rows = (ir_slot_set_rank(&key->kernel.slots, IR_SLOT_COUNT) + 3) / 4;
+    uint32_t rows = key->interpolates ? 3 + key->kernel.primitive_size * vertex_rows : 1;
+    uint32_t planes =
+        (uint32_t)__builtin_popcount(key->attachments_written & ~(key->depth_write << RASTER_DEPTH_ATTACHMENT));
+    uint32_t shared = FIXED + usage->instruction_count + TEXTURE * (uint32_t)__builtin_popcount(usage->textures);
+    shared += usage->has_loops ? LOOP : 0;
+    uint32_t as_pixels = shared + rows * PIXEL_ROW + planes * (PIXEL_WRITE + (key->reads_tile ? PIXEL_READ : 0));
+    return (uint8_t)UTIL_MIN(16 * as_pixels / (shared + rows * QUAD_ROW), 2 * 16);
+}
+
 void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_key *key) {
     const ir_usage *usage = usage_of(desc);
     kernel_fragment_key *kernel_key = &key->kernel;
@@ -230,9 +244,9 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
         key->defers = false;
     bool needs_quads =
         !kernel_key->shader.shader_id || takes_derivatives(usage, &kernel_key->shader) || kernel_key->samples > 1;
-    key->small_packing = needs_quads ? KERNEL_QUADS : KERNEL_PIXELS;
     /* A long shader has enough independent work of its own, and would only run out of registers. */
     key->likes_wide_spans = usage->instruction_count < MOST_WIDE_INSTRUCTIONS;
     key->record_rows = record_rows(desc, key);
     choose_slots(desc, key);
+    key->quad_lanes_worth = needs_quads ? RASTER_ALWAYS_QUADS : quad_lanes_worth(usage, key);
 }

@@ -1,8 +1,9 @@
 /* Binning: enters primitives in tiles, and packs the result into a chunk. */
 #include "raster/simd/edge.h"
 #include "raster/simd/group.h"
+#include "util/pages.h"
 
-enum { MOST_GROUP_ENTRIES = SIMD_LANES * RASTER_MOST_WINDOWS };
+enum { MOST_GROUP_ENTRIES = SIMD_LANES * RASTER_MOST_WINDOWS, CACHE_LINE_BYTES = 64 };
 
 static void reserve_entries(raster_setup *setup, size_t more) {
     size_t count = setup->entry_count + more;
@@ -17,15 +18,17 @@ void raster_reserve_group(raster_setup *setup) {
     reserve_entries(setup, MOST_GROUP_ENTRIES);
 }
 
-/* Tests, for each edge, the corner of the tile that is farthest inside it. */
-static bool misses_tile(const raster_edge edges[RASTER_MAX_EDGES], int32_t column, int32_t row) {
-    bool misses = false;
-    for (int index = 0; index < RASTER_MAX_EDGES; index++) {
-        int32_t x = column * RASTER_TILE_SIZE + (edges[index].a > 0 ? RASTER_TILE_SIZE : -1);
-        int32_t y = row * RASTER_TILE_SIZE + (edges[index].b > 0 ? RASTER_TILE_SIZE : -1);
-        misses |= raster_edge_at(edges[index], x, y) < 0;
+/* Which of eight tiles in a row may hold some of the shape: for each edge, the corner that is farthest inside it is
+ * tested. The values are in units of a tile's step, and are clamped where eight tiles cannot change their sign. */
+UTIL_INLINE uint32_t tiles_reached(const raster_edge *edges, int edge_count, int32_t column, int32_t row) {
+    simd_i32 outside = {0};
+    for (const raster_edge *edge = edges; edge < edges + edge_count; edge++) {
+        int32_t x = column * RASTER_TILE_SIZE + (edge->a > 0 ? RASTER_TILE_SIZE : -1);
+        int32_t y = row * RASTER_TILE_SIZE + (edge->b > 0 ? RASTER_TILE_SIZE : -1);
+        int64_t value = raster_edge_at(*edge, x, y) >> (RASTER_SUBPIXEL_BITS + RASTER_TILE_BITS);
+        outside |= (int32_t)UTIL_CLAMP(value, -(1 << 30), 1 << 30) + edge->a * SIMD_LANE_INDEX;
     }
-    return misses;
+    return simd_bits(~outside);
 }
 
 void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t layer_tile) {
@@ -35,13 +38,17 @@ void raster_bin_across_tiles(raster_setup *setup, raster_entry entry, uint32_t l
     int32_t tile_count = (tiles.x1 - tiles.x0) * (tiles.y1 - tiles.y0);
     reserve_entries(setup, (size_t)tile_count + MOST_GROUP_ENTRIES);
 
-    bool is_worth_testing = tile_count > 2;
     raster_edge edges[RASTER_MAX_EDGES];
-    raster_shape_edges(shape, is_worth_testing ? entry.primitive & RASTER_KIND_MASK : RASTER_BOX, edges);
-    for (int32_t row = tiles.y0; row < tiles.y1; row++)
-        for (int32_t column = tiles.x0; column < tiles.x1; column++)
-            if (!is_worth_testing || !misses_tile(edges, column, row))
-                raster_bin_in_tile(setup, entry, layer_tile + (uint32_t)row * setup->tiles_across + (uint32_t)column);
+    int edge_count = tile_count > 2 ? raster_shape_edges(shape, entry.primitive & RASTER_KIND_MASK, edges) : 0;
+    for (int32_t row = tiles.y0; row < tiles.y1; row++) {
+        for (int32_t column = tiles.x0; column < tiles.x1; column += SIMD_LANES) {
+            uint32_t first = layer_tile + (uint32_t)row * setup->tiles_across + (uint32_t)column;
+            uint32_t in_bounds = (1u << UTIL_MIN(tiles.x1 - column, SIMD_LANES)) - 1;
+            UTIL_FOR_EACH_BIT(lane, tiles_reached(edges, edge_count, column, row) & in_bounds) {
+                raster_bin_in_tile(setup, entry, first + (uint32_t)lane);
+            }
+        }
+    }
 }
 
 /* A counting sort by tile, which keeps each tile's entries in order. */
@@ -70,20 +77,34 @@ static void copy_vertices(const raster_batch *batch, uint32_t record_bytes, uint
                record_bytes);
 }
 
+static kernel_packing choose_small_packing(const raster_setup *setup) {
+    simd_f32 savings = setup->small_pixels * (float)setup->key->quad_lanes_worth - setup->small_quad_lanes * 16;
+    float total = 0;
+    for (int lane = 0; lane < SIMD_LANES; lane++)
+        total += savings[lane];
+    return total > 0 || setup->key->quad_lanes_worth == RASTER_ALWAYS_QUADS ? KERNEL_QUADS : KERNEL_PIXELS;
+}
+
+/* Aligned so that a primitive's record is one line of the cache. */
+static uint8_t *allocate_chunk(const raster_setup *setup, size_t size) {
+    void *bytes = setup->allocator.allocate(setup->allocator.owner, size + CACHE_LINE_BYTES / 2);
+    if (!bytes)
+        raster_out_of_memory(setup->worker);
+    return util_align_pointer(bytes, CACHE_LINE_BYTES);
+}
+
 void raster_pack_chunk(raster_setup *setup) {
     if (!setup->entry_count)
         return;
     const raster_pipeline_key *key = setup->key;
     uint32_t record_bytes =
         key->interpolates && !setup->chunk ? 4 * ir_slot_set_rank(&key->kernel.slots, IR_SLOT_COUNT) : 0;
-    size_t primitives_at = util_align_up(sizeof(raster_chunk), 32);
+    size_t primitives_at = util_align_up(sizeof(raster_chunk), CACHE_LINE_BYTES);
     size_t shapes_at = primitives_at + setup->primitive_bytes;
     size_t vertices_at = shapes_at + setup->shape_count * sizeof(raster_shape);
     size_t entries_at = vertices_at + (size_t)setup->batch->vertex_count * record_bytes;
     size_t runs_at = entries_at + setup->entry_count * sizeof(raster_entry);
-    uint8_t *bytes = setup->allocator.allocate(setup->allocator.owner, runs_at + setup->run_count * sizeof(raster_run));
-    if (!bytes)
-        raster_out_of_memory(setup->worker);
+    uint8_t *bytes = allocate_chunk(setup, runs_at + setup->run_count * sizeof(raster_run));
 
     memcpy(bytes + primitives_at, setup->primitives, setup->primitive_bytes);
     memcpy(bytes + shapes_at, setup->shapes, vertices_at - shapes_at);
@@ -103,6 +124,7 @@ void raster_pack_chunk(raster_setup *setup) {
         .runs = (const raster_run *)(bytes + runs_at),
         .run_count = setup->run_count,
         .primitive_bytes = setup->primitive_bytes,
+        .small_packing = choose_small_packing(setup),
         .bounds = setup->touched,
         .pixels = setup->pixels + setup->entry_count,
     };

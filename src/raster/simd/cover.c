@@ -45,6 +45,7 @@ UTIL_INLINE const raster_entry *cover_entries(raster_tile *tile, const raster_ch
     uint32_t limit = raster_queue_limit(c.key);
     bool in_spans = how.queues && kernel_packs_spans(how.packing);
     do {
+        raster_prefetch_entry(chunk, entry[UTIL_MIN(RASTER_PREFETCHED_ENTRIES, end - entry - 1)]);
         if (!in_spans && (entry->primitive & RASTER_KIND_MASK) == RASTER_WINDOW)
             cover_window(&c, *entry, how);
         else
@@ -112,7 +113,7 @@ void raster_cover_visit(raster_tile *tile, const raster_visit *visit) {
         return;
     }
     while (entry < end) {
-        raster_list list = {.chunk = chunk, .first_owner = tile->worker->next_owner, .packing = key->small_packing};
+        raster_list list = {.chunk = chunk, .first_owner = tile->worker->next_owner, .packing = chunk->small_packing};
         if (entry->primitive & RASTER_IN_SPANS) {
             list.packing = choose_spans(key, &chunk->shapes[entry->shape]);
             list.primitive = entry->primitive & ~(uint32_t)RASTER_ENTRY_FLAGS;

@@ -22,25 +22,29 @@ UTIL_INLINE raster_edge raster_edge_through(int32_t x, int32_t y, int32_t dx, in
     return (raster_edge){a, b, RASTER_OWNS_TIES(a, b) - 1 - (int64_t)a * x - (int64_t)b * y};
 }
 
-/* Gives how many it has. Those that it lacks let everything through. */
+/* Calls `edge(x, y, dx, dy)` for each edge of a shape with these corners. They may be lanes. */
+#define RASTER_FOR_EACH_EDGE(edge, kind, x, y) \
+    do { \
+        if ((kind) != RASTER_BOX) \
+            edge((x)[0], (y)[0], (x)[1] - (x)[0], (y)[1] - (y)[0]); \
+        if (UTIL_LIKELY((kind) == RASTER_TRIANGLE)) { \
+            edge((x)[1], (y)[1], (x)[2] - (x)[1], (y)[2] - (y)[1]); \
+            edge((x)[2], (y)[2], (x)[0] - (x)[2], (y)[0] - (y)[2]); \
+        } else if ((kind) != RASTER_BOX) { \
+            edge((x)[1] + (x)[2], (y)[1] + (y)[2], (x)[0] - (x)[1], (y)[0] - (y)[1]); \
+        } \
+        if ((kind) == RASTER_PARALLELOGRAM) { \
+            edge((x)[1], (y)[1], (x)[2], (y)[2]); \
+            edge((x)[0] + (x)[2], (y)[0] + (y)[2], -(x)[2], -(y)[2]); \
+        } \
+    } while (0)
+
+/* Gives how many it has. */
 UTIL_INLINE int raster_shape_edges(const raster_shape *shape, raster_kind kind, raster_edge edges[RASTER_MAX_EDGES]) {
-    const int32_t *x = shape->x;
-    const int32_t *y = shape->y;
-    edges[0] = edges[1] = edges[2] = edges[3] = (raster_edge){0};
-    if (kind == RASTER_BOX)
-        return 0;
-    edges[0] = raster_edge_through(x[0], y[0], x[1] - x[0], y[1] - y[0]);
-    if (UTIL_LIKELY(kind == RASTER_TRIANGLE)) {
-        edges[1] = raster_edge_through(x[1], y[1], x[2] - x[1], y[2] - y[1]);
-        edges[2] = raster_edge_through(x[2], y[2], x[0] - x[2], y[0] - y[2]);
-        return 3;
-    }
-    edges[1] = raster_edge_through(x[1] + x[2], y[1] + y[2], x[0] - x[1], y[0] - y[1]);
-    if (kind == RASTER_STRIPE)
-        return 2;
-    edges[2] = raster_edge_through(x[1], y[1], x[2], y[2]);
-    edges[3] = raster_edge_through(x[0] + x[2], y[0] + y[2], -x[2], -y[2]);
-    return 4;
+    int count = 0;
+#define RASTER_ADD_EDGE(x, y, dx, dy) edges[count++] = raster_edge_through(x, y, dx, dy)
+    RASTER_FOR_EACH_EDGE(RASTER_ADD_EDGE, kind, shape->x, shape->y);
+    return count;
 }
 
 /* At a pixel's centre. */

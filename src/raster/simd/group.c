@@ -18,6 +18,16 @@ static void note_extent(raster_setup *setup, const raster_group *group) {
     setup->touched = util_rect_union(setup->touched, extent);
 }
 
+/* The quads that a convex shape touches hold about as many pixels as it would if it were one pixel wider and taller. */
+static void note_packing_costs(raster_setup *setup, const raster_group *group) {
+    const raster_lane_rect *bounds = &group->bounds;
+    simd_i32 is_small = simd_mask(group->alive) & ((group->kind & RASTER_IN_SPANS) == 0);
+    simd_f32 pixels = simd_max_float(group->pixels, simd_float(1));
+    simd_f32 rim = simd_to_float(bounds->x1 - bounds->x0 + bounds->y1 - bounds->y0 + 1);
+    setup->small_pixels += (simd_f32)((simd_i32)pixels & is_small);
+    setup->small_quad_lanes += (simd_f32)((simd_i32)(pixels + rim) & is_small);
+}
+
 /* Gives each lane's index. */
 static simd_i32 store_shapes(raster_setup *setup, const raster_group *group, uint32_t lanes) {
     const raster_lane_rect *bounds = &group->bounds;
@@ -69,6 +79,7 @@ UTIL_INLINE void bin_windows(raster_setup *setup, const raster_group *group, uin
 
 void raster_bin_group(raster_setup *setup, const raster_group *group) {
     note_extent(setup, group);
+    note_packing_costs(setup, group);
     uint32_t windowed = group->alive & simd_bits(group->kind == RASTER_WINDOW);
     simd_i32 shapes = {0};
     if (group->alive & ~windowed)

@@ -58,11 +58,6 @@ UTIL_INLINE simd_i32 raster_lanes_in_one_tile(raster_lane_rect rect) {
     return differing_bits < RASTER_TILE_SIZE;
 }
 
-UTIL_INLINE simd_i32 raster_lanes_fit_window(raster_lane_rect rect) {
-    simd_i32 extent = simd_max(rect.x1 - (rect.x0 & ~1), rect.y1 - (rect.y0 & ~1));
-    return (extent <= RASTER_WINDOW_SIZE) & raster_lanes_in_one_tile(rect);
-}
-
 /* For each lane, how many lower lanes are in `bits`. */
 UTIL_INLINE simd_i32 raster_rank_lanes(uint32_t bits) {
     uint64_t byte_per_lane = (((bits * 0x0101010101010101) & 0x8040201008040201) + 0x7f7f7f7f7f7f7f7f) >> 7;
@@ -127,7 +122,8 @@ UTIL_INLINE void raster_store_records(raster_setup *setup, const raster_group *g
         raster_store_last_row(setup, group, r);
 }
 
-/* Turns the small ones into windows, if `is_uncut` by the scissor, and drops those that cover nothing. */
-void raster_cover_small_triangles(const raster_setup *setup, raster_group *group, simd_i32 is_uncut)
-    SIMD_VARIANT(raster_cover_small_triangles);
+/* Turns the small ones into windows, unless their bounds were cut from `whole`, and drops those that cover nothing. All
+ * the lanes are of one kind. */
+void raster_cover_small(const raster_setup *setup, raster_group *group, const raster_lane_rect *whole)
+    SIMD_VARIANT(raster_cover_small);
 void raster_bin_group(raster_setup *setup, const raster_group *group) SIMD_VARIANT(raster_bin_group);

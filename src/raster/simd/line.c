@@ -187,11 +187,14 @@ void raster_set_up_line_list(raster_setup *setup, raster_line_list *list) {
         make_rectangles(setup, &line, &group);
     else
         make_stripes(setup, &line, &group);
-    group.bounds = raster_intersect_lanes(group.bounds, setup->bounds);
+    raster_lane_rect whole = group.bounds;
+    group.bounds = raster_intersect_lanes(whole, setup->bounds);
     simd_i32 has_length = (line.dx != 0) | (line.dy != 0);
     group.alive = simd_bits(has_length & raster_lanes_not_empty(group.bounds)) & ((1u << list->count) - 1);
     group.pixels = simd_to_float(line.pixel_count) * setup->state->line_width;
     group.provoking = list->corners[0];
+    if (!setup->state->line_stipple_factor)
+        raster_cover_small(setup, &group, &whole);
 
     raster_place_group(setup, &group);
     store_records(setup, &group, list, &line);
@@ -221,22 +224,61 @@ void raster_add_edge(raster_setup *setup, raster_line_list *list, const raster_s
         raster_set_up_line_list(setup, list);
 }
 
-void raster_setup_lines(raster_setup *setup) {
+static void add_with_clipping(raster_setup *setup, raster_line_list *list, uint32_t primitive) {
     const raster_batch *batch = setup->batch;
     bool reversed = batch->line_end_provokes;
+    uint32_t ends[2] = {batch->corners[0][primitive], batch->corners[1][primitive]};
+    if (!batch->flags || !(batch->flags[primitive] & 1))
+        raster_restart_stipple(list);
+    raster_polygon line;
+    raster_clip(setup, ends, 2, 0, &line);
+    if (!line.count)
+        return;
+    for (int end = 0; reversed && end < 2; end++)
+        line.weights[end][0] = 1 - line.weights[end][0];
+    raster_source source = {primitive, {ends[reversed], ends[!reversed], ends[reversed]}};
+    raster_add_edge(setup, list, &source, &line, 0);
+}
+
+static bool none_needs_clipping(const raster_setup *setup, uint32_t first) {
+    int32_t least = 0;
+    SIMD_UNROLL
+    for (uint32_t index = 0; index < 2 * SIMD_LANES; index++)
+        least = UTIL_MIN(least, setup->window[setup->batch->corners[index % 2][first + index / 2]].x);
+    return least != RASTER_NEEDS_CLIPPING;
+}
+
+/* Fills an empty list with the eight lines from `first` on. */
+static void add_whole_group(const raster_setup *setup, raster_line_list *list, uint32_t first) {
+    const raster_batch *batch = setup->batch;
+    bool reversed = batch->line_end_provokes;
+    for (int end = 0; end < 2; end++) {
+        SIMD_UNROLL
+        for (uint32_t lane = 0; lane < SIMD_LANES; lane++)
+            list->ends[end][lane] = setup->window[batch->corners[end][first + lane]];
+        simd_store(list->weights[end][0], (simd_i32)simd_float(end != reversed));
+        simd_store(list->weights[end][1], simd_int(0));
+    }
+    for (int corner = 0; corner < 3; corner++)
+        simd_store(list->corners[corner], simd_load(batch->corners[(corner == 1) != reversed] + first));
+    simd_store(list->primitives, SIMD_LANE_INDEX + (int32_t)first);
+    list->count = SIMD_LANES;
+}
+
+void raster_setup_lines(raster_setup *setup) {
+    uint32_t count = setup->batch->primitive_count;
+    bool goes_one_by_one = setup->state->line_stipple_factor || setup->cull_distances;
     raster_line_list list = {0};
-    for (uint32_t primitive = 0; primitive < batch->primitive_count; primitive++) {
-        uint32_t ends[2] = {batch->corners[0][primitive], batch->corners[1][primitive]};
-        if (!batch->flags || !(batch->flags[primitive] & 1))
-            raster_restart_stipple(&list);
-        raster_polygon line;
-        raster_clip(setup, ends, 2, 0, &line);
-        if (!line.count)
+    for (uint32_t first = 0; first < count; first += SIMD_LANES) {
+        uint32_t end = UTIL_MIN(first + SIMD_LANES, count);
+        if (!goes_one_by_one && end == first + SIMD_LANES && none_needs_clipping(setup, first)) {
+            raster_set_up_line_list(setup, &list);
+            add_whole_group(setup, &list, first);
+            raster_set_up_line_list(setup, &list);
             continue;
-        for (int end = 0; reversed && end < 2; end++)
-            line.weights[end][0] = 1 - line.weights[end][0];
-        raster_source source = {primitive, {ends[reversed], ends[!reversed], ends[reversed]}};
-        raster_add_edge(setup, &list, &source, &line, 0);
+        }
+        for (uint32_t primitive = first; primitive < end; primitive++)
+            add_with_clipping(setup, &list, primitive);
     }
     raster_set_up_line_list(setup, &list);
 }

@@ -31,20 +31,6 @@ static void set_size(const raster_setup *setup, simd_f32 size, point_lanes *poin
     point->y = ((point->y + RASTER_SUBPIXELS / 2 + to_corner) & -RASTER_SUBPIXELS) - to_corner;
 }
 
-/* The bits of the window that lie within the bounds. */
-static simd_i32 cover_window(raster_lane_rect bounds) {
-    simd_i32 left = bounds.x0 & ~1;
-    simd_i32 bottom = bounds.y0 & ~1;
-    simd_i32 columns = {0};
-    simd_i32 rows = {0};
-    SIMD_UNROLL
-    for (int step = 0; step < RASTER_WINDOW_SIZE; step++) {
-        columns |= (left + step >= bounds.x0) & (left + step < bounds.x1) & 0x0505 << RASTER_WINDOW_BIT(step, 0);
-        rows |= (bottom + step >= bounds.y0) & (bottom + step < bounds.y1) & 0x0033 << RASTER_WINDOW_BIT(0, step);
-    }
-    return columns & rows;
-}
-
 static void make_shapes(const raster_setup *setup, const point_lanes *point, raster_group *group) {
     const kernel_fragment_key *key = &setup->key->kernel;
     simd_i32 half = point->half_size;
@@ -62,12 +48,7 @@ static void make_shapes(const raster_setup *setup, const point_lanes *point, ras
 
     simd_i32 is_large = group->pixels >= (float)RASTER_LEAST_SPAN_PIXELS;
     group->kind = (key->multisample ? RASTER_PARALLELOGRAM : RASTER_BOX) | (is_large & RASTER_IN_SPANS);
-    group->window_x = group->bounds.x0 & ~1;
-    group->window_y = group->bounds.y0 & ~1;
-    group->windows = simd_int(1);
-    group->coverage[0][0] = cover_window(group->bounds);
-    if (key->samples == 1)
-        group->kind &= ~raster_lanes_fit_window(group->bounds);
+    raster_cover_small(setup, group, &whole);
 }
 
 static void store_records(raster_setup *setup, const raster_group *group, const point_lanes *point, uint32_t first) {

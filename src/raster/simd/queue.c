@@ -97,41 +97,50 @@ typedef struct {
     uint32_t count;
 } spaced_list;
 
-/* `last_batch` says in which batch, counting from 1, each pixel last was. */
-static bool pixel_is_in_batch(uint8_t *last_batch, const spaced_list *spaced, uint32_t fragment) {
-    return last_batch[pixel_of(fragment)] == spaced->count / KERNEL_LANES + 1;
+UTIL_INLINE simd_i32 share_a_sample(const raster_tile *tile, simd_i32 a, simd_i32 b, kernel_packing packing) {
+    if (packing == KERNEL_PIXELS)
+        return a == b;
+    simd_i32 other_pixel = simd_shift_right_unsigned(a ^ b, KERNEL_FRAGMENT_PIXEL_SHIFT);
+    return (other_pixel == 0) & ((a & b & coverage_bits(tile)) > 0);
 }
 
-static bool quad_is_in_batch(const raster_tile *tile, const spaced_list *spaced, const uint32_t *quad) {
-    uint32_t shared = 0;
-    for (uint32_t at = spaced->count / KERNEL_LANES * KERNEL_LANES; at < spaced->count; at += 4) {
-        const uint32_t *other = spaced->fragments + at;
-        for (int lane = 0; lane < 4 && pixel_of(other[0]) == pixel_of(quad[0]); lane++)
-            shared |= other[lane] & quad[lane];
+/* How many of the batch that starts at `fragments` come before the first that repeats a sample. It reads, but does not
+ * heed, some lanes before the batch. */
+UTIL_INLINE uint32_t count_distinct(const raster_tile *tile, const uint32_t *fragments, kernel_packing packing) {
+    int32_t step = packing == KERNEL_PIXELS ? 1 : 4;
+    uint32_t repeats = 1u << KERNEL_LANES;
+    SIMD_UNROLL
+    for (int32_t first = 0; first < KERNEL_LANES; first += SIMD_LANES) {
+        simd_i32 later = simd_load(fragments + first);
+        simd_i32 repeated = {0};
+        SIMD_UNROLL
+        for (int32_t distance = step; distance < first + SIMD_LANES; distance += step) {
+            simd_i32 earlier = simd_load(fragments + first - distance);
+            repeated |= share_a_sample(tile, later, earlier, packing) & (SIMD_LANE_INDEX + first >= distance);
+        }
+        repeats |= simd_bits(repeated) << first;
     }
-    return shared & coverage_bits(tile);
+    return (uint32_t)(__builtin_ctz(repeats) & -step);
 }
 
 UTIL_INLINE void shade_spaced(const raster_tile *tile, const raster_list *list, kernel_packing packing) {
-    uint32_t step = packing == KERNEL_PIXELS ? 1 : 4;
-    uint8_t last_batch[RASTER_TILE_SIZE * RASTER_TILE_SIZE];
     spaced_list spaced;
-    for (uint32_t at = list->first; at < list->end;) {
+    for (uint32_t at = list->first, end = list->end; at < end;) {
         spaced.count = 0;
-        if (packing == KERNEL_PIXELS)
-            memset(last_batch, 0, sizeof last_batch);
-        for (; at < list->end && spaced.count <= SPACED_FRAGMENTS - KERNEL_LANES; at += step) {
-            const uint32_t *next = tile->fragments + at;
-            if (packing == KERNEL_PIXELS ? pixel_is_in_batch(last_batch, &spaced, *next)
-                                         : quad_is_in_batch(tile, &spaced, next))
-                spaced.count = pad_batch(tile, spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
-            if (packing == KERNEL_PIXELS)
-                last_batch[pixel_of(*next)] = (uint8_t)(spaced.count / KERNEL_LANES + 1);
-            memcpy(spaced.fragments + spaced.count, next, step * sizeof *next);
-            memcpy(spaced.primitive_offsets + spaced.count, tile->primitive_offsets + at, step * sizeof *next);
-            spaced.count += step;
+        while (at < end && spaced.count < SPACED_FRAGMENTS) {
+            uint32_t distinct = count_distinct(tile, tile->fragments + at, packing);
+            distinct = UTIL_MIN(distinct, end - at);
+            memcpy(spaced.fragments + spaced.count, tile->fragments + at, KERNEL_LANES * sizeof(uint32_t));
+            memcpy(spaced.primitive_offsets + spaced.count, tile->primitive_offsets + at,
+                   KERNEL_LANES * sizeof(uint32_t));
+            /* A branch, so that the next batch is begun before this one's count is known. */
+            if (UTIL_UNLIKELY(distinct < KERNEL_LANES)) {
+                pad_batch(tile, spaced.fragments, spaced.primitive_offsets, spaced.count + distinct, packing);
+                at -= KERNEL_LANES - distinct;
+            }
+            at += KERNEL_LANES;
+            spaced.count += KERNEL_LANES;
         }
-        spaced.count = pad_batch(tile, spaced.fragments, spaced.primitive_offsets, spaced.count, packing);
         raster_shade(tile, list, spaced.fragments, spaced.primitive_offsets, spaced.count);
     }
 }

@@ -71,6 +71,7 @@ typedef struct {
     uint32_t primitive_bytes, shape_count, entry_count, run_count;
     util_rect touched;
     uint64_t pixels;
+    simd_f32 small_pixels, small_quad_lanes; /* about what those not in spans take, in either packing; to be summed */
 } raster_setup;
 
 static inline uint32_t raster_field(const raster_setup *setup, uint32_t slot) {

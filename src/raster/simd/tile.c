@@ -19,6 +19,7 @@ static void prepare_tile(raster_tile *tile, raster_worker *worker, const raster_
     tile->planes = raster_reserve(worker, RASTER_SCRATCH_TILE, groups * group_bytes);
     tile->owners = raster_reserve(worker, RASTER_SCRATCH_OWNERS, group_bytes);
     tile->fragments = raster_reserve(worker, RASTER_SCRATCH_QUEUE, sizeof(uint32_t) * 2 * QUEUE_STRIDE);
+    tile->fragments += KERNEL_LANES; /* queue.c reads a little before the first */
     tile->primitive_offsets = tile->fragments + QUEUE_STRIDE;
     tile->count = tile->list_count = 0;
     tile->first_queued_owner = worker->next_owner;
@@ -46,6 +47,19 @@ static void draw_visit(raster_tile *tile, const raster_visit *visit) {
     tile->worker->next_owner += (int32_t)visit->chunk->primitive_bytes;
     if (shades_at_once)
         raster_shade_queue(tile);
+}
+
+/* Scattered primitives make many short visits, each to memory that another thread wrote a while ago. So the entries of
+ * the second visit ahead are asked for, and the records that the first one's entries name. */
+static void prefetch_visits(const raster_visit *ahead, uint32_t count) {
+    if (count >= 2)
+        __builtin_prefetch(ahead[1].chunk->entries + ahead[1].first);
+    if (count < 1)
+        return;
+    const raster_entry *entries = ahead->chunk->entries + ahead->first;
+    for (uint32_t index = 0; index < RASTER_PREFETCHED_ENTRIES; index++)
+        raster_prefetch_entry(ahead->chunk, entries[UTIL_MIN(index, ahead->count - 1)]);
+    __builtin_prefetch(entries + UTIL_MIN(RASTER_PREFETCHED_ENTRIES, ahead->count - 1));
 }
 
 /* The attachments that the tile's first primitive replaces whole, as in a pass over the full screen. */
@@ -82,8 +96,10 @@ static void render_tile(raster_worker *worker, const raster_plan *plan, uint32_t
     UTIL_FOR_EACH_BIT(attachment, used & ~overwritten_attachments(&tile, visits)) {
         raster_load_planes(&tile, (uint32_t)attachment, region);
     }
-    for (uint32_t visit = 0; visit < planned->count; visit++)
+    for (uint32_t visit = 0; visit < planned->count; visit++) {
+        prefetch_visits(&visits[visit + 1], planned->count - visit - 1);
         draw_visit(&tile, &visits[visit]);
+    }
     raster_shade_queue(&tile);
     UTIL_FOR_EACH_BIT(attachment, written) {
         raster_store_planes(&tile, (uint32_t)attachment, region);

@@ -64,6 +64,13 @@ UTIL_INLINE void raster_prefetch_rows(raster_unfetched_rows *rows) {
     }
 }
 
+enum { RASTER_PREFETCHED_ENTRIES = 8 };
+
+UTIL_INLINE void raster_prefetch_entry(const raster_chunk *chunk, raster_entry entry) {
+    __builtin_prefetch(chunk->primitives + entry.primitive);
+    __builtin_prefetch(chunk->shapes + ((entry.primitive & RASTER_KIND_MASK) == RASTER_WINDOW ? 0 : entry.shape));
+}
+
 /* Whether covering must note the samples' owners. */
 static inline bool raster_tracks_owners(const raster_pipeline_key *key, kernel_packing packing) {
     return key->defers || (key->reads_tile && !kernel_packs_spans(packing));

@@ -58,13 +58,11 @@ UTIL_INLINE simd_i32 survives_culling(const raster_setup *setup, simd_f32 area, 
 
 /* Decides how each triangle is covered and shaded. */
 UTIL_INLINE void classify(const raster_setup *setup, raster_lane_rect whole, raster_group *group) {
-    const raster_lane_rect *drawn = &group->bounds;
     simd_f32 rows = simd_to_float(whole.y1 - whole.y0);
     simd_i32 is_large =
         (group->pixels >= (float)RASTER_LEAST_SPAN_PIXELS) & (group->pixels >= rows * (float)RASTER_LEAST_SPAN_WIDTH);
     group->kind = RASTER_TRIANGLE | (is_large & RASTER_IN_SPANS);
-    simd_i32 cut = (whole.x0 ^ drawn->x0) | (whole.y0 ^ drawn->y0) | (whole.x1 ^ drawn->x1) | (whole.y1 ^ drawn->y1);
-    raster_cover_small_triangles(setup, group, cut == 0);
+    raster_cover_small(setup, group, &whole);
 }
 
 /* The slopes of a plane are linear in its rises from corner 0 to corners 1 and 2. These are the factors. */

@@ -14,7 +14,7 @@ endforeach()
 file(GLOB layer_files CONFIGURE_DEPENDS */layer.cmake)
 
 # The one library that programs load. It binds its symbols to itself and exports only what exports.map lists.
-# It is never unloaded, since its worker threads outlive any context.
+# It is never unloaded, since its threads may be at work, and its caches of code outlive any context.
 file(GLOB api_sources CONFIGURE_DEPENDS winsys/*.c egl/*.c glx/*.c osmesa/osmesa.c)
 add_library(smalti SHARED ${api_sources})
 target_link_libraries(smalti PRIVATE smalti_core ${CMAKE_DL_LIBS})

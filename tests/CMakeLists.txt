@@ -23,6 +23,13 @@ add_executable(test_render ${sources})
 target_link_libraries(test_render PRIVATE test_render_support)
 add_test(NAME render COMMAND test_render)
 
+# The driver as a guest in a process: forks, exits, threads, signals and memory.
+file(GLOB sources CONFIGURE_DEPENDS process/*.c)
+add_executable(test_process ${sources})
+target_link_libraries(test_process PRIVATE test_render_support ${CMAKE_DL_LIBS})
+add_dependencies(test_process OSMesa)
+add_test(NAME process COMMAND test_process)
+
 # GLX, and EGL on X11, on an X server of their own.
 file(GLOB sources CONFIGURE_DEPENDS windows/*.c)
 add_executable(test_windows ${sources})

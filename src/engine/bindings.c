@@ -39,7 +39,7 @@ void engine_bind_resource(engine_binder *binder, engine_resource *resource, engi
 uint8_t *engine_bind_buffer(engine_binder *binder, engine_buffer_range trimmed, engine_access access) {
     if (!trimmed.buffer)
         return (uint8_t *)engine_zeros; /* of no size, so never written */
-    engine_storage *storage = engine_buffer_storage(trimmed.buffer, access);
+    engine_storage *storage = engine_buffer_storage(binder->queue, trimmed.buffer, access);
     engine_bind_resource(binder, &storage->resource, access);
     return storage->bytes + trimmed.offset_bytes;
 }

@@ -2,6 +2,7 @@
 #include "engine/queue.h"
 #include "util/pages.h"
 
+#include <sched.h>
 #include <stdlib.h>
 
 enum {
@@ -23,8 +24,28 @@ struct engine_buffer {
     /* Nothing was ever written from here on. GL leaves those bytes undefined, so filling them needs no waiting. */
     _Atomic size_t written_bytes;
     _Atomic uint32_t credit_bytes; /* not zero while it is streamed */
-    engine_storage *storage;
+    _Atomic uint64_t queue_id;     /* of the one that has used it: 0 for none, ENGINE_SEVERAL_QUEUES, or RENAMING */
+    engine_storage *storage;       /* which only that one queue may replace */
 };
+
+#define RENAMING (ENGINE_SEVERAL_QUEUES - 1)
+
+static void add_user(engine_buffer *buffer, uint64_t queue_id) {
+    for (;;) {
+        uint64_t seen = buffer->queue_id;
+        if (seen != RENAMING &&
+            atomic_compare_exchange_weak(&buffer->queue_id, &seen, seen ? ENGINE_SEVERAL_QUEUES : queue_id))
+            return;
+        sched_yield();
+    }
+}
+
+static engine_storage *storage_of(const engine_queue *queue, engine_buffer *buffer) {
+    uint64_t user = atomic_load_explicit(&buffer->queue_id, memory_order_acquire);
+    if (UTIL_UNLIKELY(user != queue->id && user != ENGINE_SEVERAL_QUEUES))
+        add_user(buffer, queue->id);
+    return buffer->storage;
+}
 
 static void destroy_storage(engine_resource *resource) {
     util_pages_free(resource, resource->size_bytes + HEADER_BYTES);
@@ -88,12 +109,12 @@ static void set_credit(engine_buffer *buffer, uint32_t bytes) {
     atomic_store_explicit(&buffer->credit_bytes, bytes, memory_order_relaxed);
 }
 
-engine_storage *engine_buffer_storage(engine_buffer *buffer, engine_access access) {
+engine_storage *engine_buffer_storage(const engine_queue *queue, engine_buffer *buffer, engine_access access) {
     if (engine_access_writes(access)) {
         note_written(buffer, buffer->size_bytes);
         set_credit(buffer, 0);
     }
-    return buffer->storage;
+    return storage_of(queue, buffer);
 }
 
 bool engine_buffer_is_streamed(const engine_buffer *buffer) {
@@ -101,10 +122,10 @@ bool engine_buffer_is_streamed(const engine_buffer *buffer) {
 }
 
 const uint8_t *engine_buffer_bytes_to_copy(engine_queue *queue, engine_buffer *buffer, size_t size_bytes) {
-    engine_resource *resource = &buffer->storage->resource;
     size_t credit = atomic_load_explicit(&buffer->credit_bytes, memory_order_relaxed);
     if (!credit)
         return NULL;
+    engine_resource *resource = &storage_of(queue, buffer)->resource;
     bool is_unused = atomic_load_explicit(&resource->references, memory_order_acquire) == 1;
     if (size_bytes + COPY_OVERHEAD_BYTES >= credit || buffer->map_count ||
         (!is_unused && engine_pass_conflict(queue, resource, ENGINE_READS))) {
@@ -128,7 +149,7 @@ engine_buffer_range engine_trim_range(engine_buffer_range range) {
 static bool can_write_at_once(engine_queue *queue, engine_buffer_range range) {
     engine_buffer *buffer = range.buffer;
     bool is_free = range.offset_bytes >= buffer->written_bytes ||
-                   engine_resource_is_idle(queue, &buffer->storage->resource, ENGINE_WRITES);
+                   engine_resource_is_idle(queue, &storage_of(queue, buffer)->resource, ENGINE_WRITES);
     bool was_streamed = engine_buffer_is_streamed(buffer);
     if (range.size_bytes < STREAMING_CREDIT_BYTES && (was_streamed || !is_free)) {
         set_credit(buffer, STREAMING_CREDIT_BYTES);
@@ -137,14 +158,28 @@ static bool can_write_at_once(engine_queue *queue, engine_buffer_range range) {
     return is_free;
 }
 
+/* Takes over the reference. It fails if another queue has just begun to use the buffer. */
+static bool replace_storage(engine_queue *queue, engine_buffer *buffer, engine_storage *new) {
+    uint64_t user = queue->id;
+    bool is_own = atomic_compare_exchange_strong(&buffer->queue_id, &user, RENAMING);
+    engine_storage *dropped = is_own ? buffer->storage : new;
+    if (is_own) {
+        buffer->storage = new;
+        atomic_store_explicit(&buffer->queue_id, queue->id, memory_order_release);
+        queue->stale |= ENGINE_CHANGED_BUFFER_STORAGE;
+    }
+    engine_resource_unref(&dropped->resource);
+    return is_own;
+}
+
 /* Moves the buffer to new storage, leaving the old to the work that reads it. What lies outside `dropped` is copied, if
  * that is no more than `limit_bytes`. Another queue's snapshot could not be told, so a shared buffer stays. */
 static bool rename_buffer(engine_queue *queue, engine_buffer_range dropped, size_t limit_bytes,
                           void *(*allocate)(size_t size)) {
     engine_buffer *buffer = dropped.buffer;
-    engine_storage *old = buffer->storage;
+    engine_storage *old = storage_of(queue, buffer);
     size_t kept_bytes = buffer->size_bytes - dropped.size_bytes;
-    if (buffer->map_count || old->resource.queue_id != queue->id || kept_bytes > limit_bytes)
+    if (buffer->map_count || buffer->queue_id != queue->id || kept_bytes > limit_bytes)
         return false;
     bool has_writers = old->resource.last_write || engine_pass_conflict(queue, &old->resource, ENGINE_READS);
     if (kept_bytes && has_writers && !engine_resource_is_idle(queue, &old->resource, ENGINE_READS))
@@ -155,10 +190,7 @@ static bool rename_buffer(engine_queue *queue, engine_buffer_range dropped, size
     size_t end = dropped.offset_bytes + dropped.size_bytes;
     memcpy(new->bytes, old->bytes, dropped.offset_bytes);
     memcpy(new->bytes + end, old->bytes + end, buffer->size_bytes - end);
-    buffer->storage = new;
-    engine_resource_unref(&old->resource);
-    queue->stale |= ENGINE_CHANGED_BUFFER_STORAGE;
-    return true;
+    return replace_storage(queue, buffer, new);
 }
 
 typedef struct {
@@ -184,10 +216,10 @@ static engine_task *create_write(engine_queue *queue, engine_buffer_range to, si
     engine_task *task = engine_task_create(queue, run_write, sizeof(buffer_write));
     if (!task)
         return NULL;
-    engine_task_use(task, &to.buffer->storage->resource, ENGINE_WRITES);
+    engine_task_use(task, &storage_of(queue, to.buffer)->resource, ENGINE_WRITES);
     note_written(to.buffer, to.offset_bytes + to.size_bytes);
     *(buffer_write *)engine_task_data(task) = (buffer_write){
-        .to = to.buffer->storage->bytes + to.offset_bytes,
+        .to = storage_of(queue, to.buffer)->bytes + to.offset_bytes,
         .size_bytes = to.size_bytes,
         .job_bytes = util_align_up(JOB_BYTES, UTIL_MAX(pattern_bytes, 1)),
         .pattern_bytes = pattern_bytes,
@@ -217,7 +249,8 @@ static void queue_write(engine_queue *queue, engine_buffer_range to, const void 
 }
 
 static bool rename_for_write(engine_queue *queue, engine_buffer_range to) {
-    bool ends_pass = engine_pass_conflict(queue, &to.buffer->storage->resource, ENGINE_WRITES) == ENGINE_TILES_CONFLICT;
+    bool ends_pass =
+        engine_pass_conflict(queue, &storage_of(queue, to.buffer)->resource, ENGINE_WRITES) == ENGINE_TILES_CONFLICT;
     size_t limit_bytes = to.size_bytes + (ends_pass ? TOLERABLE_COPY_BYTES : CHEAP_COPY_BYTES);
     return rename_buffer(queue, to, limit_bytes, util_pages_allocate);
 }
@@ -230,7 +263,7 @@ void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void
         queue_write(queue, to, data, 0);
         return;
     }
-    memcpy(to.buffer->storage->bytes + to.offset_bytes, data, to.size_bytes);
+    memcpy(storage_of(queue, to.buffer)->bytes + to.offset_bytes, data, to.size_bytes);
     note_written(to.buffer, to.offset_bytes + to.size_bytes);
 }
 
@@ -254,8 +287,8 @@ bool engine_read_buffer(engine_queue *queue, engine_buffer_range from, void *dat
     from = engine_trim_range(from);
     if (!from.buffer || from.size_bytes < size_bytes)
         return false;
-    engine_wait_for_resource(queue, &from.buffer->storage->resource, ENGINE_READS);
-    memcpy(data, from.buffer->storage->bytes + from.offset_bytes, size_bytes);
+    engine_wait_for_resource(queue, &storage_of(queue, from.buffer)->resource, ENGINE_READS);
+    memcpy(data, storage_of(queue, from.buffer)->bytes + from.offset_bytes, size_bytes);
     return true;
 }
 
@@ -269,7 +302,7 @@ static void prepare_to_write(engine_queue *queue, engine_buffer_range range, uin
         dropped = range;
     /* New storage must not show the process's old data. */
     if (!rename_buffer(queue, dropped, TOLERABLE_COPY_BYTES, util_pages_allocate_zeroed))
-        engine_wait_for_resource(queue, &range.buffer->storage->resource, ENGINE_WRITES);
+        engine_wait_for_resource(queue, &storage_of(queue, range.buffer)->resource, ENGINE_WRITES);
 }
 
 void engine_invalidate_buffer(engine_queue *queue, engine_buffer *buffer) {
@@ -280,7 +313,7 @@ void engine_invalidate_buffer(engine_queue *queue, engine_buffer *buffer) {
 }
 
 void engine_reset_buffer(engine_queue *queue, engine_buffer *buffer) {
-    const engine_storage *old = buffer->storage;
+    const engine_storage *old = storage_of(queue, buffer);
     size_t written_bytes = buffer->written_bytes;
     engine_invalidate_buffer(queue, buffer);
     if (buffer->storage == old)
@@ -295,10 +328,10 @@ void *engine_map_buffer(engine_queue *queue, engine_buffer_range range, uint32_t
             prepare_to_write(queue, range, flags);
         note_written(buffer, range.offset_bytes + range.size_bytes);
     } else if (!(flags & ENGINE_MAP_UNSYNCHRONIZED)) {
-        engine_wait_for_resource(queue, &buffer->storage->resource, ENGINE_READS);
+        engine_wait_for_resource(queue, &storage_of(queue, buffer)->resource, ENGINE_READS);
     }
     buffer->map_count++;
-    return buffer->storage->bytes + range.offset_bytes;
+    return storage_of(queue, buffer)->bytes + range.offset_bytes;
 }
 
 void engine_unmap_buffer(engine_buffer *buffer) {

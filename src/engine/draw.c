@@ -14,7 +14,7 @@ static void read_feedback_count(engine_queue *queue, engine_draw_call *call) {
 }
 
 /* Indices past the end of their buffer are left out. */
-static void find_indices(engine_elements *elements, const engine_draw_call *call) {
+static void find_indices(const engine_queue *queue, engine_elements *elements, const engine_draw_call *call) {
     size_t first_byte = (size_t)call->first * call->index_bytes;
     if (!call->index_buffer) {
         elements->indices = call->indices ? (const uint8_t *)call->indices + first_byte : NULL;
@@ -23,11 +23,12 @@ static void find_indices(engine_elements *elements, const engine_draw_call *call
     }
     engine_buffer_range range = engine_trim_range((engine_buffer_range){call->index_buffer, (uintptr_t)call->indices});
     range = engine_trim_range((engine_buffer_range){range.buffer, range.offset_bytes + first_byte, SIZE_MAX});
-    elements->indices = engine_buffer_storage(range.buffer, ENGINE_READS)->bytes + range.offset_bytes;
+    elements->indices = engine_buffer_storage(queue, range.buffer, ENGINE_READS)->bytes + range.offset_bytes;
     elements->count = UTIL_MIN(elements->count, range.size_bytes >> util_log2(call->index_bytes));
 }
 
-static void describe_draw(engine_recorded_draw *draw, const engine_state *state, const engine_draw_call *call) {
+static void describe_draw(engine_recording *r, const engine_draw_call *call) {
+    engine_recorded_draw *draw = &r->draw;
     draw->elements = (engine_elements){
         .count = call->count,
         .restart_index = call->restart_index,
@@ -36,14 +37,14 @@ static void describe_draw(engine_recorded_draw *draw, const engine_state *state,
         .corner_count = call->topology == IR_PATCHES ? UTIL_CLAMP(call->patch_vertices, 1, IR_MAX_PATCH_VERTICES)
                                                      : kernel_topology_corners(call->topology),
         .restarts = call->restarts && call->index_bytes && call->topology != IR_PATCHES,
-        .first_vertex_provokes = state->first_vertex_provokes,
+        .first_vertex_provokes = r->state->first_vertex_provokes,
     };
     draw->base_vertex = call->index_bytes ? call->base_vertex : 0;
     draw->first_vertex = call->index_bytes ? (uint32_t)call->base_vertex : call->first;
     draw->base_instance = call->base_instance;
     draw->draw_id = call->draw_id;
     if (call->index_bytes)
-        find_indices(&draw->elements, call);
+        find_indices(r->queue, &draw->elements, call);
 }
 
 static bool copies_vertices(const engine_state *state, uint32_t copied) {
@@ -60,7 +61,8 @@ static void await_indices(const engine_recording *r) {
     engine_buffer *indices = r->traits.index_buffer;
     if (indices && (r->draw.elements.restarts ||
                     copies_vertices(r->state, snapshot->client_attributes | snapshot->streamed_attributes)))
-        engine_wait_for_resource(r->queue, &engine_buffer_storage(indices, ENGINE_READS)->resource, ENGINE_READS);
+        engine_wait_for_resource(r->queue, &engine_buffer_storage(r->queue, indices, ENGINE_READS)->resource,
+                                 ENGINE_READS);
 }
 
 static bool copy_arrays(engine_recording *r, const engine_draw_call *call) {
@@ -152,7 +154,7 @@ void engine_draw(engine_queue *queue, const engine_state *state, uint32_t change
     r.traits.mixes_instances = call.instance_count > 1 && call.count <= MAX_MIXED_ELEMENTS;
     r.traits.is_small = (uint64_t)call.count * call.instance_count <= MAX_SMALL_ELEMENTS;
     r.traits.index_buffer = call.index_bytes ? call.index_buffer : NULL;
-    describe_draw(&r.draw, state, &call);
+    describe_draw(&r, &call);
     if (call.count > MAX_STREAMED_ELEMENTS)
         queue->snapshot->streamed_attributes = 0;
     await_indices(&r);

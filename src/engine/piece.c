@@ -6,7 +6,7 @@
 /* What a piece's vertices may take of a worker's memory at worst; shared vertices make it several times less. */
 enum { PIECE_BYTES = 2 << 20 };
 
-enum { SPINS_BEFORE_YIELDING = 2000 };
+enum { SPINS_BEFORE_YIELDING = 2000, LOWEST_PATCH_YIELD = 32 };
 
 static const engine_feedback_layout *capture_layout(const engine_draw_state *state, ir_stage stage) {
     return state->capture && stage == state->pipeline->last_stage ? &state->capture->feedback->layout : NULL;
@@ -49,7 +49,7 @@ uint32_t engine_amplification(const engine_queue *queue, const engine_pipeline *
 /* It rises at once and falls slowly, since too low a guess lets a pass outgrow its budget. */
 void engine_note_patch_yield(engine_queue *queue, uint32_t primitives) {
     uint32_t known = atomic_load_explicit(&queue->patch_yield, memory_order_relaxed);
-    uint32_t yield = UTIL_MAX(primitives, known - known / 8);
+    uint32_t yield = UTIL_MAX(UTIL_MAX(primitives, LOWEST_PATCH_YIELD), known - known / 8);
     atomic_store_explicit(&queue->patch_yield, yield, memory_order_relaxed);
 }
 

@@ -12,21 +12,32 @@
 
 enum { SPIN_NS = 40000, NS_PER_SECOND = 1000000000 };
 
+TAILQ_HEAD(work_list, engine_work);
+
+/* Work waits here until it is announced or waited for, so submitting touches nothing that the threads use. */
+static struct {
+    _Alignas(64) pthread_mutex_t lock; /* taken after the pool's */
+    struct work_list works;
+    uint64_t last_ticket;
+} inbox = {PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP, TAILQ_HEAD_INITIALIZER(inbox.works)};
+
 /* All under `lock`, though the atomic members are also read without it. */
 static struct {
-    pthread_mutex_t lock;
-    TAILQ_HEAD(, engine_work) unfinished;
-    uint64_t last_ticket;
-    _Atomic uint64_t done_through; /* every ticket up to this is done */
-    _Atomic uint32_t news;         /* changes whenever a thread with nothing to do should look again */
+    _Alignas(64) _Atomic uint32_t news;         /* changes whenever a thread with nothing to do should look again */
+    _Alignas(64) _Atomic uint64_t done_through; /* every ticket up to this is done */
 
+    _Alignas(64) pthread_mutex_t lock;
+    struct work_list unfinished;
+    uint64_t last_listed_ticket;
+
+    uint32_t sleeping_threads, sleeping_waiters, spinning_threads;
     pthread_cond_t wake_threads, wake_waiters;
-    uint32_t sleeping_threads;
-    uint32_t sleeping_waiters, spinning_threads;
 
     pthread_t threads[ENGINE_MAX_THREADS];
     uint32_t thread_count, last_thread_number;
-    bool has_started, is_stopping;
+    bool has_started;
+    uint32_t queue_count;
+    uintptr_t generation;         /* of the threads; those of an earlier one end */
     engine_worker *spare_workers; /* for threads that wait */
 } pool = {
     .lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP,
@@ -41,7 +52,20 @@ uint64_t engine_time_ns(void) {
     return (uint64_t)now.tv_sec * NS_PER_SECOND + now.tv_nsec;
 }
 
-static void *thread_main(void *unused);
+/* The caller has both locks. */
+static void list_inbox(void) {
+    TAILQ_CONCAT(&pool.unfinished, &inbox.works, link);
+    pool.last_listed_ticket = inbox.last_ticket;
+}
+
+static void lock_with_all_listed(void) {
+    pthread_mutex_lock(&pool.lock);
+    pthread_mutex_lock(&inbox.lock);
+    list_inbox();
+    pthread_mutex_unlock(&inbox.lock);
+}
+
+static void *thread_main(void *generation);
 
 /* The threads inherit a mask that blocks every signal, so the application's handlers never run on them. */
 static void start_threads(void) {
@@ -51,7 +75,7 @@ static void start_threads(void) {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &previous);
     while (pool.thread_count + 1 < engine_thread_count() &&
-           pthread_create(&pool.threads[pool.thread_count], NULL, thread_main, NULL) == 0)
+           pthread_create(&pool.threads[pool.thread_count], NULL, thread_main, (void *)pool.generation) == 0)
         pool.thread_count++;
     pthread_sigmask(SIG_SETMASK, &previous, NULL);
 }
@@ -168,7 +192,8 @@ static void finish_work(engine_work *work) {
     }
     TAILQ_REMOVE(&pool.unfinished, work, link);
     const engine_work *oldest = TAILQ_FIRST(&pool.unfinished);
-    atomic_store_explicit(&pool.done_through, oldest ? oldest->ticket - 1 : pool.last_ticket, memory_order_release);
+    atomic_store_explicit(&pool.done_through, oldest ? oldest->ticket - 1 : pool.last_listed_ticket,
+                          memory_order_release);
     atomic_store_explicit(&work->done, true, memory_order_release);
     spread_news(0);
 }
@@ -206,19 +231,21 @@ static void await_work(void) {
     pool.sleeping_threads--;
 }
 
-static void *thread_main(void *unused) {
+static void *thread_main(void *generation) {
     engine_worker worker = {0};
     pthread_setname_np(pthread_self(), "smalti");
     util_fp_mode_enter();
     pthread_mutex_lock(&pool.lock);
     worker.thread_number = ++pool.last_thread_number;
-    while (!pool.is_stopping) {
+    while (pool.generation == (uintptr_t)generation) {
         engine_work *work = oldest_to_join();
         if (work)
             join_work(work, &worker, ENGINE_FOREVER);
         else
             await_work();
     }
+    if (pool.has_started) /* it may have been counted on to do the next generation's work */
+        spread_news(1);
     pthread_mutex_unlock(&pool.lock);
     engine_worker_release(&worker);
     return NULL;
@@ -280,7 +307,7 @@ static bool is_long_done(engine_tickets goal) {
 bool engine_pool_wait(engine_tickets goal, uint64_t deadline_ns) {
     if (is_long_done(goal))
         return true;
-    pthread_mutex_lock(&pool.lock);
+    lock_with_all_listed();
     bool is_done = wait_locked(&goal, deadline_ns);
     pthread_mutex_unlock(&pool.lock);
     return is_done;
@@ -289,28 +316,28 @@ bool engine_pool_wait(engine_tickets goal, uint64_t deadline_ns) {
 bool engine_pool_is_done(engine_tickets goal) {
     if (is_long_done(goal))
         return true;
-    pthread_mutex_lock(&pool.lock);
+    lock_with_all_listed();
     bool is_done = !first_unfinished(&goal);
     pthread_mutex_unlock(&pool.lock);
     return is_done;
 }
 
 bool engine_pool_is_idle(void) {
-    pthread_mutex_lock(&pool.lock);
+    lock_with_all_listed();
     bool is_idle = engine_thread_count() > 1 && TAILQ_EMPTY(&pool.unfinished);
     pthread_mutex_unlock(&pool.lock);
     return is_idle;
 }
 
 void engine_pool_submit(engine_work *work) {
-    pthread_mutex_lock(&pool.lock);
-    work->ticket = ++pool.last_ticket;
-    TAILQ_INSERT_TAIL(&pool.unfinished, work, link);
-    pthread_mutex_unlock(&pool.lock);
+    pthread_mutex_lock(&inbox.lock);
+    work->ticket = ++inbox.last_ticket;
+    TAILQ_INSERT_TAIL(&inbox.works, work, link);
+    pthread_mutex_unlock(&inbox.lock);
 }
 
 bool engine_pool_wake(void) {
-    pthread_mutex_lock(&pool.lock);
+    lock_with_all_listed();
     spread_news(1);
     bool has_threads = pool.thread_count;
     pthread_mutex_unlock(&pool.lock);
@@ -327,10 +354,18 @@ void engine_report_frame(void) {
  */
 static void drain_for_fork(void) {
     pthread_mutex_lock(&pool.lock);
-    wait_locked(&(engine_tickets){.last_of_any = UINT64_MAX}, ENGINE_FOREVER);
+    for (;;) {
+        pthread_mutex_lock(&inbox.lock);
+        list_inbox();
+        if (TAILQ_EMPTY(&pool.unfinished))
+            return;
+        pthread_mutex_unlock(&inbox.lock);
+        wait_locked(&(engine_tickets){.last_of_any = pool.last_listed_ticket}, ENGINE_FOREVER);
+    }
 }
 
 static void resume_in_parent(void) {
+    pthread_mutex_unlock(&inbox.lock);
     pthread_mutex_unlock(&pool.lock);
 }
 
@@ -339,29 +374,47 @@ static void resume_in_child(void) {
     pool.thread_count = pool.sleeping_threads = pool.sleeping_waiters = pool.spinning_threads = 0;
     pthread_cond_init(&pool.wake_threads, NULL);
     pthread_cond_init(&pool.wake_waiters, NULL);
-    pthread_mutex_unlock(&pool.lock);
+    resume_in_parent();
 }
 
 /* Handlers prepare in reverse order, and jobs need the locks of the layers below, whose constructors come earlier. */
-void engine_pool_init(void) {
+static void prepare_once(void) {
     engine_occupancy_init();
     pthread_atfork(drain_for_fork, resume_in_parent, resume_in_child);
 }
 
-/* On exit or unloading. Work that is still listed is left to whoever waits for it. */
-__attribute__((destructor)) static void stop_threads(void) {
+void engine_pool_add_queue(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, prepare_once);
     pthread_mutex_lock(&pool.lock);
-    uint32_t count = pool.thread_count;
-    pool.thread_count = 0;
-    pool.has_started = pool.is_stopping = true;
-    spread_news(count);
+    pool.queue_count++;
+    pthread_mutex_unlock(&pool.lock);
+}
+
+static void free_spare_workers(void) {
     while (pool.spare_workers) {
         engine_worker *worker = pool.spare_workers;
         pool.spare_workers = worker->next_spare;
         engine_worker_release(worker);
         free(worker);
     }
+}
+
+/* Nothing is done at exit: the library is never unloaded, and waiting for the threads could hang a signal handler. */
+void engine_pool_remove_queue(void) {
+    pthread_t threads[ENGINE_MAX_THREADS];
+    uint32_t count = 0;
+    pthread_mutex_lock(&pool.lock);
+    if (--pool.queue_count == 0) {
+        count = pool.thread_count;
+        memcpy(threads, pool.threads, count * sizeof *threads);
+        pool.generation++;
+        spread_news(count ? ENGINE_MAX_THREADS : 0);
+        pool.thread_count = 0;
+        pool.has_started = false;
+        free_spare_workers();
+    }
     pthread_mutex_unlock(&pool.lock);
     for (uint32_t i = 0; i < count; i++)
-        pthread_join(pool.threads[i], NULL);
+        pthread_join(threads[i], NULL);
 }

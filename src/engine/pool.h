@@ -57,5 +57,6 @@ bool engine_pool_is_idle(void);
 
 #define ENGINE_FOREVER UINT64_MAX
 
-/* Call it once, before the first work. */
-void engine_pool_init(void);
+/* The pool has threads only while there are queues. A queue is removed once its work is done. */
+void engine_pool_add_queue(void);
+void engine_pool_remove_queue(void);

@@ -13,10 +13,7 @@ struct engine_fence {
 };
 
 engine_queue *engine_queue_create(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
     static _Atomic uint64_t last_id;
-    pthread_once(&once, engine_pool_init);
-
     engine_queue *queue = calloc(1, sizeof *queue);
     engine_snapshot *snapshot = calloc(1, sizeof *snapshot);
     if (!queue || !snapshot) {
@@ -24,6 +21,7 @@ engine_queue *engine_queue_create(void) {
         free(snapshot);
         return NULL;
     }
+    engine_pool_add_queue();
     queue->id = ++last_id;
     queue->snapshot = snapshot;
     queue->patch_yield = FIRST_PATCH_YIELD;
@@ -48,6 +46,7 @@ void engine_queue_destroy(engine_queue *queue) {
     engine_block_cache_destroy(&queue->blocks);
     free(queue->snapshot);
     free(queue);
+    engine_pool_remove_queue();
 }
 
 void engine_flag_out_of_memory(engine_queue *queue) {

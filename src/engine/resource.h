@@ -47,7 +47,7 @@ typedef struct {
 engine_storage *engine_storage_create(size_t size_bytes); /* not zeroed. NULL when memory runs out */
 
 /* For a task that will access the buffer so. */
-engine_storage *engine_buffer_storage(engine_buffer *buffer, engine_access access);
+engine_storage *engine_buffer_storage(const engine_queue *queue, engine_buffer *buffer, engine_access access);
 engine_buffer_range engine_trim_range(engine_buffer_range range);
 
 /* A buffer that gets small writes between draws is *streamed*: small draws copy what they read of it, so that it stays

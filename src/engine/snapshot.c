@@ -138,7 +138,7 @@ static void use_elements(update *u) {
     if (uploads && uploads != snapshot->uploads)
         engine_task_use(u->pass->geometry, &uploads->resource, ENGINE_READS);
     engine_storage *indices =
-        u->traits->index_buffer ? engine_buffer_storage(u->traits->index_buffer, ENGINE_READS) : NULL;
+        u->traits->index_buffer ? engine_buffer_storage(u->binder.queue, u->traits->index_buffer, ENGINE_READS) : NULL;
     if (indices && (indices != snapshot->indices || u->changes & ENGINE_CHANGED_FEEDBACK))
         engine_bind_resource(&u->binder, &indices->resource, ENGINE_READS);
     snapshot->uploads = uploads;
@@ -227,7 +227,8 @@ static bool is_up_to_date(const engine_queue *queue, const engine_draw_traits *t
     if (queue->stale || snapshot->fleeting || traits->copies->storage || !queue->pass || !queue->pass->geometry)
         return false;
     return has_same_primitive(snapshot, traits) &&
-           (!traits->index_buffer || engine_buffer_storage(traits->index_buffer, ENGINE_READS) == snapshot->indices);
+           (!traits->index_buffer ||
+            engine_buffer_storage(queue, traits->index_buffer, ENGINE_READS) == snapshot->indices);
 }
 
 static bool leaves_framebuffer(const engine_queue *queue, const engine_state *state) {

@@ -140,7 +140,7 @@ uint32_t engine_task_access(const engine_task *task, const engine_resource *reso
 }
 
 uint8_t *engine_task_use_buffer(engine_task *task, engine_buffer *buffer, engine_access access) {
-    engine_storage *storage = engine_buffer_storage(buffer, access);
+    engine_storage *storage = engine_buffer_storage(task->queue, buffer, access);
     engine_task_use(task, &storage->resource, access);
     return storage->bytes;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "gl/context.h"
+#include "util/fp_mode.h"
 
 /* The initial-exec model makes this one load, where the default is a call. */
 extern _Thread_local gl_context *gl_current_context __attribute__((tls_model("initial-exec")));

@@ -1,12 +1,9 @@
 /* The geometry stages on draws large enough to be cut into many pieces, against values worked out here. */
 #include "support/render.h"
 
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
 static GLuint capture_buffer(size_t size_bytes) {
     GLuint buffer = render_buffer(GL_TRANSFORM_FEEDBACK_BUFFER, size_bytes, NULL);
@@ -221,14 +218,7 @@ TEST(any_number_of_threads_gives_the_same_bytes) {
         char threads[32], expectation[64];
         snprintf(threads, sizeof threads, "SMALTI_THREADS=%s", counts[i]);
         snprintf(expectation, sizeof expectation, "SMALTI_TEST_EXPECTED_HASH=%s", hash);
-        char program[4096] = "";
-        assert_true(readlink("/proc/self/exe", program, sizeof program - 1) > 0);
-        char *arguments[] = {"env", threads, expectation, program, (char *)__func__, NULL};
-        pid_t child;
-        int status;
-        assert_int_equal(posix_spawnp(&child, "env", NULL, NULL, arguments, environ), 0);
-        assert_int_equal(waitpid(child, &status, 0), child);
-        assert_int_equal(status, 0);
+        test_run_again(__func__, (const char *[]){threads, expectation, NULL});
     }
 }
 

@@ -1,6 +1,9 @@
 #include "support/test.h"
 
+#include <spawn.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 enum { MAX_TESTS = 4096 };
 static struct CMUnitTest tests[MAX_TESTS];
@@ -10,6 +13,22 @@ void test_enrol(const char *name, CMUnitTestFunction function) {
     if (test_count == MAX_TESTS)
         abort();
     tests[test_count++] = (struct CMUnitTest){.name = name, .test_func = function};
+}
+
+void test_run_again(const char *name, const char *const *settings) {
+    char program[4096] = "";
+    assert_true(readlink("/proc/self/exe", program, sizeof program - 1) > 0);
+    const char *arguments[16] = {"env"};
+    size_t count = 1;
+    while (*settings)
+        arguments[count++] = *settings++;
+    arguments[count++] = program;
+    arguments[count] = name;
+    pid_t child;
+    int status;
+    assert_int_equal(posix_spawnp(&child, "env", NULL, NULL, (char *const *)arguments, environ), 0);
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
 }
 
 int main(int argc, char **argv) {

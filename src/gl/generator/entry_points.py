@@ -6,6 +6,8 @@ import traits
 from families import Forwarding
 from registry import Command, Registry
 
+_FP_GUARD = "    UTIL_USE_DEFAULT_FP_MODE;"
+
 
 def signature(prefix: str, body: Command, result: str | None = None, first: str = "gl_call *call") -> str:
     parameters = ", ".join([first, *map(str, body.parameters)])
@@ -62,17 +64,30 @@ def _gated(body: Command, saver: str | None) -> list[str]:
     return [*lines, f"    if (!gl_admit(call, traits)) {refuse}", f"    {_leave_with(body, run)}", "}"]
 
 
-def _entry_point(command: Command, forwarding: Forwarding, gates: list[str]) -> list[str]:
+def _passing(body: Command) -> list[str]:
+    """Takes a call through the gate. Unless it is short enough to be inlined, it sees to the floating-point mode."""
+    guards = traits.needs_default_fp_mode(body)
+    gated = _invoke(f"gated_{body.name}", "call", "traits", *_names(body))
+    header = signature("pass_", body, first="gl_call *call, uint32_t traits")
+    return [
+        f"{'static' if guards else 'UTIL_INLINE'} {header} {{",
+        *([_FP_GUARD] if guards else []),
+        f"    if (gl_is_gated(call, traits)) {_leave_with(body, gated)}",
+        f"    {_leave_with(body, _invoke(f'gl_api_{body.name}', 'call', *_names(body)))}",
+        "}",
+    ]
+
+
+def _entry_point(command: Command, body: Command, forwarding: Forwarding, gates: list[str]) -> list[str]:
     absent = [api for api in ("COMPATIBILITY", "CORE", "ES") if api not in command.apis]
-    gated = _invoke(f"gated_{forwarding.body}", "&call", "traits", *forwarding.arguments)
-    direct = _invoke(f"gl_api_{forwarding.body}", "&call", *forwarding.arguments)
+    passing = _invoke(f"pass_{body.name}", "&call", "traits", *forwarding.arguments)
     return [
         f"static {command.result} entry_{command.name}({', '.join(map(str, command.parameters)) or 'void'}) {{",
         f"    const uint32_t traits = {_mask(absent + gates)};",
         f'    gl_call call = {{gl_current_context, "gl{command.name}"}};',
+        *([_FP_GUARD] if traits.converts_to_float(command, body) else []),
         *(f"    {statement}" for statement in forwarding.set_up),
-        f"    if (gl_is_gated(&call, traits)) {_leave_with(command, gated)}",
-        f"    {_leave_with(command, direct)}",
+        f"    {_leave_with(command, passing)}",
         "}",
     ]
 
@@ -105,10 +120,10 @@ def emit(registry: Registry, written: set[str], saved: set[str]) -> tuple[list[s
         if traits.is_listed(body) and not saver:
             unsaved.append(name)
         gates[name] = traits.gates(body) + (["LIST"] if saver else [])
-        lines += _gated(body, saver)
+        lines += _gated(body, saver) + _passing(body)
 
     for command, forwarding in reached:
-        lines += _entry_point(command, forwarding, gates[forwarding.body])
+        lines += _entry_point(command, bodies[forwarding.body], forwarding, gates[forwarding.body])
     lines.append("const gl_entry_point gl_entry_points[] = {")
     lines += [f'    {{"gl{command.name}", (void (*)(void))entry_{command.name}}},' for command, _ in reached]
     return [*lines, "};", "const size_t gl_entry_point_count = UTIL_COUNT(gl_entry_points);"], unsaved

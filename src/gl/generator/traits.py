@@ -10,6 +10,13 @@ _BETWEEN_BEGIN_AND_END = re.compile(
     r"|VertexAttribL1ui64v?ARB|ArrayElement|Eval(Coord|Point)\w+|CallLists?|End|PrimitiveRestartNV"
 )
 
+# Looking at the floating-point mode takes as long as one of these, and it cannot matter to them.
+_DOES_NO_ARITHMETIC = re.compile(
+    r"Vertex|Color|Normal|(Multi)?TexCoord|VertexAttrib|(Program)?Uniform|UseProgram|ActiveTexture|Bind.*|(En|Dis)able.*"
+    r"|.*Pointer|(Named)?Buffer(Sub)?Data|(Unm|M)ap(Named)?Buffer.*|(Gen|Delete)(Buffers|VertexArrays)|GetError"
+    r"|(Blend|Depth|Stencil)(Func|Mask|Op|Equation).*|ColorMask|CullFace|Scissor|MatrixMode|(Push|Pop)Matrix"
+)
+
 # Saved-up vertices and bitmaps neither depend on these nor show in them, so one batch may go on across them.
 _LEAVES_BATCH_OPEN = re.compile(
     r"Begin|Bitmap|RasterPos|WindowPos|PixelStore[fi]|(Push|Pop)ClientAttrib|ListBase|MatrixMode|PushMatrix"
@@ -54,6 +61,16 @@ def gates(body: Command) -> list[str]:
     if _BETWEEN_BEGIN_AND_END.fullmatch(body.name) or _TAKES_PIXELS.fullmatch(body.name):
         return []
     return ["BEGIN"] if _LEAVES_BATCH_OPEN.fullmatch(body.name) else ["BEGIN", "BATCH"]
+
+
+def needs_default_fp_mode(body: Command) -> bool:
+    return not _DOES_NO_ARITHMETIC.fullmatch(body.name)
+
+
+def converts_to_float(command: Command, body: Command) -> bool:
+    """Whether the entry point itself has rounding to do, on the way to the body."""
+    takes_floats = any(parameter.type == "gl_vec4" for parameter in body.parameters)
+    return takes_floats and "GLfloat" not in command.parameters[-1].type
 
 
 def _pointed_bytes(body: Command, pointer: Parameter) -> str | None:

@@ -3,6 +3,7 @@
 
 #include "gl/draw.h"
 #include "gl/legacy/bitmap.h"
+#include "util/fp_mode.h"
 
 #include <stdlib.h>
 
@@ -241,6 +242,7 @@ static void draw_vertices(gl_context *ctx) {
 }
 
 void gl_immediate_flush(gl_context *ctx) {
+    UTIL_USE_DEFAULT_FP_MODE; /* the window systems flush too */
     if (!(ctx->gate & GL_GATE_BATCH))
         return;
     ctx->gate &= ~GL_GATE_BATCH;

@@ -1,0 +1,96 @@
+/* Work in flight holds a bounded amount of memory, however much is asked for between flushes. */
+#include "process/guest.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { DRAWS = 200000, MOST_MEGABYTES = 48 };
+
+static long peak_kilobytes(void) {
+    FILE *status = fopen("/proc/self/status", "r");
+    assert_non_null(status);
+    long kilobytes = 0;
+    for (char line[256]; fgets(line, sizeof line, status);)
+        if (strncmp(line, "VmHWM:", 6) == 0)
+            kilobytes = strtol(line + 6, NULL, 10);
+    fclose(status);
+    return kilobytes;
+}
+
+/* AddressSanitizer would otherwise hold on to much that was freed. */
+__attribute__((visibility("default"))) const char *
+__asan_default_options(void) { // NOLINT(*-reserved-identifier,cert-dcl*)
+    return "quarantine_size_mb=4";
+}
+
+static void expect_bounded(void (*draw)(int index), int count) {
+    guest_begin_context(render_display(), EGL_NO_CONTEXT);
+    guest_set_up(guest_create_objects(0));
+    draw(0);
+    glFinish();
+    long before = peak_kilobytes();
+    for (int i = 1; i <= count; i++)
+        draw(i);
+    assert_int_not_equal(guest_hash_picture(), 0);
+    assert_in_range(peak_kilobytes() - before, 0, MOST_MEGABYTES << 10);
+}
+
+/* Each draw takes one of the ways in which a draw can come to hold memory. */
+static void draw_small(int index) {
+    static uint8_t vertices[4096] = {0, 0, 60, 0, 0, 60};
+    static GLuint buffer, query;
+    switch (index % 4) {
+    case 0:
+        glDeleteBuffers(1, &buffer);
+        buffer = render_buffer(GL_ARRAY_BUFFER, sizeof vertices, vertices);
+        glVertexAttribPointer(0, 2, GL_UNSIGNED_BYTE, GL_FALSE, 0, NULL);
+        break;
+    case 1:
+        glBufferData(GL_ARRAY_BUFFER, sizeof vertices, vertices, GL_STREAM_DRAW);
+        break;
+    case 2:
+        glBindBuffer(GL_ARRAY_BUFFER, 0);
+        glVertexAttribPointer(0, 2, GL_UNSIGNED_BYTE, GL_FALSE, 2000, vertices);
+        break;
+    default:
+        if (query)
+            glEndQuery(GL_SAMPLES_PASSED);
+        glBeginQuery(GL_SAMPLES_PASSED, query = 1);
+    }
+    glViewport(index % 50, index % 77, 192, 192);
+    glDrawArrays(GL_TRIANGLES, 0, 3);
+}
+
+TEST(memory_is_bounded_over_200000_draws_with_no_flush) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_small, DRAWS);
+}
+
+static void draw_with_new_texture(int index) {
+    static uint8_t texels[256][256][4] = {{{255, 255, 255, 255}}};
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256 - index % 2, 256, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glDrawArrays(GL_TRIANGLES, 0, 30);
+}
+
+TEST(memory_is_bounded_when_each_draw_has_a_new_texture) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_with_new_texture, 1000);
+}
+
+/* Each triangle covers a pixel, so all of them are kept until their tiles are drawn. */
+static void draw_huge(int index) {
+    if (!index)
+        RENDER_PROGRAM(.vertex = GLSL(330, void main() {
+                           vec2 pixel = vec2(gl_VertexID / 3 % 192, gl_VertexID / 576 % 192);
+                           vec2 corner = 1.3 * vec2(gl_VertexID % 3 == 1, gl_VertexID % 3 == 2);
+                           gl_Position = vec4((pixel + corner) / 96.0 - 1.0, 0, 1);
+                       }),
+                       .fragment = GLSL(330, out vec4 color; void main() { color = vec4(1); }));
+    glDisable(GL_BLEND);
+    glDrawArrays(GL_TRIANGLES, 0, index ? 3 * 10000000 : 3);
+}
+
+TEST(memory_is_bounded_over_a_draw_of_ten_million_triangles) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_huge, 1);
+}

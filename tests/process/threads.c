@@ -1,0 +1,134 @@
+/* Many contexts on many threads. CI also runs these under ThreadSanitizer. */
+#include "process/guest.h"
+
+#include <pthread.h>
+
+enum { THREADS = 5, ROUNDS = 4, INSTANCES = 2 };
+
+typedef struct {
+    EGLDisplay display;
+    EGLContext share;
+    guest_objects objects;
+    GLuint common; /* a buffer of which each thread writes a word */
+    int number;
+    uint64_t expected;
+    int wrong_count;
+} guest;
+
+static guest begin_test(void) {
+    guest g = {render_display()};
+    g.share = guest_begin_context(g.display, EGL_NO_CONTEXT);
+    g.objects = guest_create_objects(0);
+    g.common = render_buffer(GL_ARRAY_BUFFER, THREADS * sizeof(int), (int[THREADS]){0});
+    guest_set_up(g.objects);
+    guest_draw(INSTANCES);
+    g.expected = guest_hash_picture();
+    assert_int_not_equal(g.expected, 0);
+    return g;
+}
+
+static void run_on_threads(void *(*run)(void *), const guest *first) {
+    pthread_t threads[THREADS];
+    guest guests[THREADS];
+    for (int i = 0; i < THREADS; i++) {
+        guests[i] = *first;
+        guests[i].number = i;
+        assert_int_equal(pthread_create(&threads[i], NULL, run, &guests[i]), 0);
+    }
+    for (int i = 0; i < THREADS; i++)
+        pthread_join(threads[i], NULL);
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(guests[i].wrong_count, 0);
+}
+
+static void draw_and_check(guest *g, guest_objects objects) {
+    guest_set_up(objects);
+    guest_draw(INSTANCES);
+    g->wrong_count += guest_hash_picture() != g->expected;
+}
+
+static void *draw_apart(void *data) {
+    guest *g = data;
+    for (int round = 0; round < ROUNDS; round++) {
+        EGLContext context = guest_begin_context(g->display, EGL_NO_CONTEXT);
+        draw_and_check(g, guest_create_objects(g->number));
+        guest_draw(INSTANCES); /* left for the context's end to deal with */
+        guest_end_context(g->display, context);
+    }
+    eglReleaseThread();
+    return NULL;
+}
+
+TEST(threads_with_contexts_of_their_own_come_and_go) {
+    IN_A_NEW_PROCESS;
+    guest g = begin_test();
+    guest_end_context(g.display, g.share); /* so that the pool is at times stopped and started */
+    run_on_threads(draw_apart, &g);
+}
+
+static void *draw_with_shared_objects(void *data) {
+    guest *g = data;
+    EGLContext context = guest_begin_context(g->display, g->share);
+    for (int round = 1; round <= ROUNDS; round++) {
+        draw_and_check(g, g->objects);
+        glNamedBufferSubData(g->common, g->number * (GLintptr)sizeof round, sizeof round, &round);
+        guest_objects own = guest_create_objects(g->number);
+        draw_and_check(g, own);
+        guest_draw(INSTANCES);
+        guest_delete_objects(own);
+    }
+    guest_end_context(g->display, context);
+    eglReleaseThread();
+    return NULL;
+}
+
+TEST(threads_draw_with_the_same_objects_while_making_and_deleting_others) {
+    IN_A_NEW_PROCESS;
+    guest g = begin_test();
+    run_on_threads(draw_with_shared_objects, &g);
+    int words[THREADS];
+    glGetNamedBufferSubData(g.common, 0, sizeof words, words);
+    for (int i = 0; i < THREADS; i++)
+        assert_int_equal(words[i], ROUNDS);
+}
+
+typedef struct {
+    guest g;
+    GLsync drawn;
+    pthread_barrier_t handed_over, checked;
+} handover;
+
+static void *produce(void *data) {
+    handover *h = data;
+    EGLContext context = guest_begin_context(h->g.display, h->g.share);
+    for (int round = 0; round < ROUNDS; round++) {
+        h->g.objects = guest_create_objects(round);
+        h->drawn = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+        pthread_barrier_wait(&h->handed_over);
+        pthread_barrier_wait(&h->checked);
+        guest_delete_objects(h->g.objects);
+    }
+    guest_end_context(h->g.display, context);
+    eglReleaseThread();
+    return NULL;
+}
+
+TEST(threads_hand_over_new_objects_with_a_fence) {
+    IN_A_NEW_PROCESS;
+    handover h = {begin_test()};
+    pthread_barrier_init(&h.handed_over, NULL, 2);
+    pthread_barrier_init(&h.checked, NULL, 2);
+    pthread_t producer;
+    assert_int_equal(pthread_create(&producer, NULL, produce, &h), 0);
+    for (int round = 0; round < ROUNDS; round++) {
+        pthread_barrier_wait(&h.handed_over);
+        glWaitSync(h.drawn, 0, GL_TIMEOUT_IGNORED);
+        glDeleteSync(h.drawn);
+        guest_set_up(h.g.objects);
+        guest_draw(INSTANCES);
+        pthread_barrier_wait(&h.checked); /* they are deleted while the draw may still be running */
+        h.g.wrong_count += guest_hash_picture() != h.g.expected;
+    }
+    pthread_join(producer, NULL);
+    assert_int_equal(h.g.wrong_count, 0);
+}

@@ -4,6 +4,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdlib.h>
 
 #define PI 3.14159265358979323846
 
@@ -60,7 +61,8 @@ ir_value ir_fsaturate(ir_builder *b, ir_value x) {
     return ir_fclamp(b, x, 0, 1);
 }
 
-/* The reciprocal is a sum of two floats of one sign, so that infinity stays infinite. */
+/* A reciprocal within 2^-25 of the true one gives exact quotients by itself. Any other is a sum of two floats, of one
+ * sign so that infinity stays infinite. */
 ir_value ir_fdiv_quickly(ir_builder *b, ir_value x, ir_value y) {
     uint64_t bits;
     if (ir_type_of(b, y) != IR_F32 || !ir_match_constant(b, y, &bits) || ir_match_constant(b, x, &(uint64_t){0}))
@@ -71,6 +73,9 @@ ir_value ir_fdiv_quickly(ir_builder *b, ir_value x, ir_value y) {
     /* In integers, since the caller's floating-point mode is anything. */
     uint64_t digits = (uint64_t)(((unsigned __int128)1 << 71) / mantissa);
     ir_value unit = ir_constant(b, IR_F32, (bits & 0x80000000) | (127 + 127 - 24 - exponent) << 23);
+    uint64_t rounded = (digits + (1 << 23)) >> 24;
+    if (llabs((int64_t)(rounded * mantissa) - (INT64_C(1) << 47)) <= 1 << 22)
+        return ir_fmul(b, x, ir_fmul(b, ir_f32(b, (float)rounded), unit));
     ir_value high = ir_fmul(b, ir_f32(b, (float)(digits >> 24)), unit);
     ir_value low = ir_fmul(b, ir_f32(b, (float)((digits & 0xffffff) | 1) * 0x1p-24f), unit);
     return ir_ffma(b, x, high, ir_fmul(b, x, low));

@@ -3,16 +3,24 @@
 
 enum {
     MAX_TRIPS = 32,
-    MAX_BODY_INSTRS = 256,
+    MAX_BODY_INSTRS = 384,
+    MAX_STEPS = 4096,
     MAX_CARRIED = 64,
     /* Beyond this a loop's own cost is nothing beside its body's, and copies only lengthen the compile. */
     MAX_UNROLLED_COST = 256,
-    /* Indices that become constant take arrays out of memory let uniforms be loaded ahead, and need no checks. */
-    MAX_UNROLLED_COST_WITH_INDEXING = 768,
+    /* Indices that become constant take arrays out of memory and need no checks, and trips that differ only by their
+     * counters often have work in common. */
+    MAX_COST_WITH_GAINS = 1024,
 };
 
+typedef enum {
+    VARIES_BY_TRIP,
+    FOLLOWS_COUNTERS, /* comes only from known values and from those made before the loop */
+    KNOWN,
+} knowledge;
+
 typedef struct {
-    bool is_known;
+    knowledge kind;
     uint64_t bits;
 } known_value;
 
@@ -23,14 +31,16 @@ typedef struct {
     known_value carried_values[MAX_CARRIED];
     uint32_t carried_count;
     known_value values[MAX_BODY_INSTRS];
+    uint32_t steps;
+    uint32_t cost, cost_of_following; /* of the code as it would be written out */
     bool indexes_by_counter;
 } simulation;
 
 static known_value value_of(const simulation *s, ir_value value) {
     const ir_instr *instr = &s->function->instrs[value];
     if (instr->op == IR_CONSTANT)
-        return (known_value){true, instr->immediate};
-    return value > s->loop ? s->values[value - s->loop] : (known_value){false};
+        return (known_value){KNOWN, instr->immediate};
+    return value > s->loop ? s->values[value - s->loop] : (known_value){FOLLOWS_COUNTERS};
 }
 
 static known_value *find_carried(simulation *s, ir_var var) {
@@ -41,89 +51,110 @@ static known_value *find_carried(simulation *s, ir_var var) {
     return NULL;
 }
 
+static void set_carried(simulation *s, const ir_instr *set) {
+    known_value value = value_of(s, set->sources[0]), *carried = find_carried(s, set->var);
+    if (!carried && value.kind == KNOWN && s->carried_count < MAX_CARRIED) {
+        s->carried[s->carried_count] = set->var;
+        carried = &s->carried_values[s->carried_count++];
+    }
+    if (carried)
+        *carried = value.kind == KNOWN ? value : (known_value){VARIES_BY_TRIP};
+}
+
+static bool sets_carried(const simulation *s, const ir_instr *instr) {
+    return instr->op == IR_SET && s->function->vars[instr->var].kind == IR_VAR_CARRIED;
+}
+
 static void find_initial_values(simulation *s) {
-    const ir_function *function = s->function;
-    for (ir_value at = s->loop - 1; at > 0 && s->carried_count < MAX_CARRIED; at--) {
-        const ir_instr *instr = &function->instrs[at];
-        if (instr->op == IR_CONSTANT)
-            continue;
-        if (instr->op != IR_SET || function->vars[instr->var].kind != IR_VAR_CARRIED)
-            break;
-        s->carried[s->carried_count] = instr->var;
-        s->carried_values[s->carried_count++] = value_of(s, instr->sources[0]);
+    for (const ir_instr *instr = &s->function->instrs[s->loop - 1];; instr--) {
+        if (sets_carried(s, instr))
+            set_carried(s, instr);
+        else if (instr->op != IR_CONSTANT)
+            return;
     }
 }
 
 static known_value evaluate(const simulation *s, const ir_instr *instr) {
     uint64_t bits[3] = {0};
+    knowledge least = KNOWN;
     for (uint32_t i = 0; i < instr->source_count; i++) {
         known_value source = value_of(s, instr->sources[i]);
-        if (!source.is_known)
-            return source;
+        least = UTIL_MIN(least, source.kind);
         bits[i] = source.bits;
     }
-    return (known_value){true, ir_evaluate_constant(ir_operation_of(s->function, instr), bits)};
+    return (known_value){least, least == KNOWN ? ir_evaluate_constant(ir_operation_of(s->function, instr), bits) : 0};
 }
 
-static bool surely_leaves(const simulation *s, const ir_instr *instr) {
+static bool surely_leaves(const simulation *s, const ir_instr *instr, ir_label loop) {
     if (instr->op == IR_IF) {
         known_value condition = value_of(s, instr->sources[0]);
-        if (!condition.is_known || (!condition.bits && instr->otherwise == instr->end))
+        if (condition.kind != KNOWN || (!condition.bits && instr->otherwise == instr->end))
             return false;
         instr = &s->function->instrs[(condition.bits ? instr->otherwise : instr->end) - 1];
     }
-    return instr->op == IR_LEAVE && instr->begin <= s->loop;
+    return instr->op == IR_LEAVE && instr->begin <= loop;
 }
 
-static void note_indexing(simulation *s, const ir_instr *instr) {
-    bool is_element = instr->op == IR_GET_ELEMENT || instr->op == IR_SET_ELEMENT;
-    bool is_uniform_load = instr->op == IR_INTRINSIC && (instr->intrinsic.op == IR_INTRINSIC_LOAD_CONSTANT ||
-                                                         instr->intrinsic.op == IR_INTRINSIC_LOAD_UNIFORM_BLOCK);
-    if ((is_element || is_uniform_load) && instr->source_count && instr->sources[0] > s->loop)
-        s->indexes_by_counter |= s->values[instr->sources[0] - s->loop].is_known;
-    s->indexes_by_counter |= instr->op == IR_INTRINSIC && instr->intrinsic.op == IR_INTRINSIC_LOAD_SHARED;
+static bool is_intrinsic(const ir_instr *instr, ir_intrinsic_op op) {
+    return instr->op == IR_INTRINSIC && instr->intrinsic.op == op;
 }
 
-/* Returns whether every lane has left the loop by the end of this trip. */
-static bool run_trip(simulation *s) {
+static bool is_indexed_by_counter(const simulation *s, const ir_instr *instr) {
+    bool is_indexed = instr->op == IR_GET_ELEMENT || instr->op == IR_SET_ELEMENT ||
+                      is_intrinsic(instr, IR_INTRINSIC_LOAD_CONSTANT) ||
+                      is_intrinsic(instr, IR_INTRINSIC_LOAD_UNIFORM_BLOCK);
+    return is_indexed && instr->source_count && instr->sources[0] > s->loop &&
+           s->values[instr->sources[0] - s->loop].kind == KNOWN;
+}
+
+static void run_instr(simulation *s, ir_value at) {
+    const ir_instr *instr = &s->function->instrs[at];
+    known_value *value = &s->values[at - s->loop];
+    const known_value *carried = instr->op == IR_GET ? find_carried(s, instr->var) : NULL;
+    if (ir_op_is_arithmetic(instr->op))
+        *value = evaluate(s, instr);
+    else if (carried)
+        *value = *carried;
+    else if (sets_carried(s, instr))
+        set_carried(s, instr);
+
+    bool is_indexed = is_indexed_by_counter(s, instr);
+    bool is_decided = instr->op == IR_IF && value_of(s, instr->sources[0]).kind == KNOWN;
+    uint32_t cost = value->kind == KNOWN || is_indexed || is_decided ? 0 : ir_instr_cost(instr);
+    s->indexes_by_counter |= is_indexed || is_intrinsic(instr, IR_INTRINSIC_LOAD_SHARED);
+    s->cost += cost;
+    s->cost_of_following += value->kind == FOLLOWS_COUNTERS ? cost : 0;
+}
+
+/* Returns how many whole trips it takes at most, or more than MAX_TRIPS. */
+static uint32_t run_loop(simulation *s, ir_label loop) {
     const ir_instr *instrs = s->function->instrs;
-    uint32_t depth = 0;
-    for (ir_value at = s->loop + 1; at < instrs[s->loop].end; at++) {
-        const ir_instr *instr = &instrs[at];
-        if (depth == 0 && surely_leaves(s, instr))
-            return true;
-        depth += ir_op_begins_construct(instr->op) - (instr->op == IR_END);
-        note_indexing(s, instr);
-
-        known_value *carried = instr->op == IR_GET || instr->op == IR_SET ? find_carried(s, instr->var) : NULL;
-        if (ir_op_is_arithmetic(instr->op))
-            s->values[at - s->loop] = evaluate(s, instr);
-        else if (carried && instr->op == IR_GET)
-            s->values[at - s->loop] = *carried;
-        else if (carried)
-            *carried = depth == 0 ? value_of(s, instr->sources[0]) : (known_value){false};
+    for (uint32_t trips = 0; trips <= MAX_TRIPS && s->steps < MAX_STEPS; trips++) {
+        uint32_t depth = 0;
+        for (ir_value at = loop + 1; at < instrs[loop].end; at++, s->steps++) {
+            if (depth == 0 && surely_leaves(s, &instrs[at], loop))
+                return trips;
+            if (instrs[at].op != IR_LOOP) {
+                depth += ir_op_begins_construct(instrs[at].op) - (instrs[at].op == IR_END);
+                run_instr(s, at);
+            } else if (run_loop(s, at) <= MAX_TRIPS) {
+                at = instrs[at].end;
+            } else {
+                return UINT32_MAX;
+            }
+        }
+        if (trips && s->cost > MAX_COST_WITH_GAINS)
+            break;
     }
-    return false;
+    return UINT32_MAX;
 }
 
 bool ir_is_worth_unrolling(const ir_function *function, ir_label loop) {
-    const ir_instr *instrs = function->instrs;
-    if (instrs[loop].end - loop >= MAX_BODY_INSTRS)
+    if (function->instrs[loop].end - loop >= MAX_BODY_INSTRS)
         return false;
-    uint32_t cost = 1;
-    for (ir_value at = loop + 1; at < instrs[loop].end; at++) {
-        if (instrs[at].op == IR_LOOP)
-            return false;
-        cost += ir_instr_cost(&instrs[at]);
-    }
-
     simulation s = {.function = function, .loop = loop};
     find_initial_values(&s);
-    for (uint32_t trips = 0; trips <= MAX_TRIPS; trips++) {
-        if (trips > 1 && trips * cost > (s.indexes_by_counter ? MAX_UNROLLED_COST_WITH_INDEXING : MAX_UNROLLED_COST))
-            return false;
-        if (run_trip(&s))
-            return true;
-    }
-    return false;
+    uint32_t trips = run_loop(&s, loop);
+    bool has_gains = s.indexes_by_counter || s.cost_of_following * 4 >= s.cost;
+    return trips <= 1 || (trips <= MAX_TRIPS && s.cost <= (has_gains ? MAX_COST_WITH_GAINS : MAX_UNROLLED_COST));
 }

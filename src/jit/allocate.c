@@ -24,7 +24,7 @@ typedef struct {
     int32_t slot; /* zero until it needs one */
     int8_t place; /* its register, or NO_REGISTER */
     uint8_t file;
-    bool is_variable;
+    bool keeps_slot; /* since a loop may write it again, or the slot is a variable's */
     uint32_t constant;
 } value_state;
 
@@ -42,7 +42,7 @@ typedef struct branch {
 
 typedef struct {
     register_state state;
-    uint32_t at, address;
+    uint32_t at, end, address;
 } open_loop;
 
 typedef struct {
@@ -78,12 +78,27 @@ static int32_t take_slot(allocator *a, jit_file file) {
     return free->items[--free->count];
 }
 
+/* A value that the innermost loop will carry can wait in the variable's own slot, once that is no longer read. */
+static void choose_slot(allocator *a, jit_reg reg) {
+    value_state *value = &a->values[reg];
+    uint32_t carry = a->p->regs.items[reg].carried_at;
+    value_state *variable = &a->values[a->p->instrs.items[carry].result];
+    if (value->keeps_slot || carry <= a->at || carry > a->loops.items[a->loops.count - 1].end || variable->next_use) {
+        value->slot = take_slot(a, value->file);
+        return;
+    }
+    if (!variable->slot)
+        variable->slot = take_slot(a, value->file);
+    value->slot = variable->slot;
+    value->keeps_slot = true;
+}
+
 UTIL_INLINE jit_place in_memory(allocator *a, jit_reg reg) {
     value_state *value = &a->values[reg];
     if (value->constant)
         return (jit_place){JIT_IN_CONSTANTS, value->file, (int32_t)value->constant - 1};
     if (!value->slot)
-        value->slot = take_slot(a, value->file);
+        choose_slot(a, reg);
     return (jit_place){JIT_IN_FRAME, value->file, value->slot};
 }
 
@@ -143,7 +158,6 @@ static void load(allocator *a, jit_reg reg) {
     a->locked |= only(physical);
 }
 
-/* A variable keeps its slot, as a loop may write it again. */
 UTIL_INLINE void note_use(allocator *a, jit_reg reg, uint32_t next_use) {
     value_state *value = &a->values[reg];
     value->next_use = next_use;
@@ -151,7 +165,7 @@ UTIL_INLINE void note_use(allocator *a, jit_reg reg, uint32_t next_use) {
         return;
     if (value->place != NO_REGISTER)
         release(a, value->place);
-    if (value->slot && !value->is_variable) {
+    if (value->slot && !value->keeps_slot) {
         *UTIL_PUSH(a->p->arena, &a->free_slots[value->file]) = value->slot;
         value->slot = 0;
     }
@@ -173,6 +187,13 @@ static void allocate_move(allocator *a, const jit_instr *instr, const jit_next_u
         a->values[source].next_use = uses->result;
         return;
     }
+    bool is_stored = a->values[source].slot && a->values[source].slot == a->values[instr->result].slot &&
+                     (from == NO_REGISTER || !(a->state.dirty & only(from)));
+    if (is_stored && from == NO_REGISTER) {
+        note_use(a, source, uses->sources[0]);
+        a->values[instr->result].next_use = uses->result;
+        return;
+    }
     if (from != NO_REGISTER && !uses->sources[0]) {
         to = from;
     } else {
@@ -183,6 +204,7 @@ static void allocate_move(allocator *a, const jit_instr *instr, const jit_next_u
     }
     note_use(a, source, uses->sources[0]);
     define(a, instr->result, to, uses->result);
+    a->state.dirty &= is_stored ? ~only(to) : ~(register_set)0;
 }
 
 static bool is_dying(const jit_instr *instr, const jit_next_uses *uses, uint32_t source) {
@@ -209,6 +231,20 @@ static uint32_t without_lowest(uint32_t bits) {
     return bits & (bits - 1);
 }
 
+/* A vector that an instruction could read from memory is loaded even so if it is soon read again, as a constant is by
+ * the next part, and a register can be had for less. */
+static bool is_worth_loading(const allocator *a, jit_reg reg, uint32_t next_use) {
+    enum { SOON = 16, LATE_ENOUGH_TO_STORE = 40 };
+    if (!next_use || next_use - a->at > SOON || a->values[reg].file != JIT_VECTOR)
+        return false;
+    register_set candidates = JIT_VECTOR_REGISTERS & ~a->locked;
+    if (candidates & ~a->state.used)
+        return true;
+    uint32_t victim = choose_victim(a, candidates);
+    uint32_t distance = a->values[a->state.holds[victim]].next_use - a->at;
+    return distance > (a->state.dirty & only(victim) ? LATE_ENOUGH_TO_STORE : 2 * (next_use - a->at));
+}
+
 static void load_sources(allocator *a, const jit_instr *instr, const jit_next_uses *uses) {
     jit_op_info info = jit_target_ops[instr->op];
     bool one_is_dying = false;
@@ -222,6 +258,11 @@ static void load_sources(allocator *a, const jit_instr *instr, const jit_next_us
     UTIL_FOR_EACH_BIT(i, missing & ~may_stay) {
         if (a->values[instr->sources[i]].place == NO_REGISTER)
             load(a, instr->sources[i]);
+    }
+    UTIL_FOR_EACH_BIT(i, may_stay) {
+        jit_reg reg = instr->sources[i];
+        if (a->values[reg].place == NO_REGISTER && is_worth_loading(a, reg, uses->sources[i]))
+            load(a, reg);
     }
 }
 
@@ -419,17 +460,18 @@ static void emit_moves_and_jump(allocator *a, const move *moves, uint32_t count,
 static void enter_loop(allocator *a, uint32_t end) {
     UTIL_FOR_EACH_BIT(physical, a->state.used) {
         const value_state *value = &a->values[a->state.holds[physical]];
-        uint32_t needed_until = value->is_variable ? value->next_use : end;
+        bool is_variable = a->p->regs.items[a->state.holds[physical]].is_variable;
+        uint32_t needed_until = is_variable ? value->next_use : end;
         bool would_stay = value->file == JIT_SCALAR || needed_until - a->at <= SHORT_LOOP_INSTRS;
         bool is_used_in_loop = value->next_use < end && !value->constant && would_stay;
-        if (value->is_variable && is_used_in_loop)
+        if (is_variable && is_used_in_loop)
             a->state.dirty |= only(physical);
         else
             clean(a, physical);
         if (!is_used_in_loop)
             release(a, physical);
     }
-    *UTIL_PUSH(a->p->arena, &a->loops) = (open_loop){a->state, a->at, jit_assembler_size(a->assembler)};
+    *UTIL_PUSH(a->p->arena, &a->loops) = (open_loop){a->state, a->at, end, jit_assembler_size(a->assembler)};
 }
 
 static void repeat_loop(allocator *a) {

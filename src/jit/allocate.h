@@ -9,7 +9,7 @@ typedef struct {
     uint32_t result, sources[JIT_SOURCE_COUNT];
 } jit_next_uses;
 
-/* Turns what has no use into JIT_NOTHING, and gives each JIT_LOOP the place of its JIT_REPEAT as its label. */
+/* Turns what has no use into JIT_NOTHING. */
 jit_next_uses *jit_find_next_uses(jit_program *p);
 
 typedef struct {

@@ -1,6 +1,7 @@
 /* jit/liveness.c: one walk backwards. Branches only go forward, so outside loops a register is needed until the last
  * instruction in order that reads it. */
 #include "jit/allocate.h"
+#include "jit/passes.h"
 
 typedef struct {
     uint32_t begin, end;
@@ -33,29 +34,43 @@ UTIL_INLINE uint32_t next_use(const walker *w, jit_reg reg) {
     return info->constant ? 0 : end_of_loops_after(w, UTIL_MAX(info->first_write, state->carried_by));
 }
 
-/* Each JIT_REPEAT's label becomes the place of its JIT_LOOP, and the other way round. */
-static void find_loops_and_first_writes(walker *w) {
-    jit_instr *instrs = w->p->instrs.items;
-    for (uint32_t at = 1; at < w->p->instrs.count; at++) {
-        jit_reg_info *result = &w->p->regs.items[instrs[at].result];
-        result->first_write = result->first_write ? result->first_write : at;
-        if (instrs[at].op == JIT_LOOP) {
-            UTIL_PUSH(w->p->arena, &w->loops)->begin = at;
-        } else if (instrs[at].op == JIT_REPEAT) {
-            instrs[at].label = w->loops.items[--w->loops.count].begin;
-            instrs[instrs[at].label].label = at;
+static void note_carry(walker *w, const jit_instr *carry, uint32_t at) {
+    uint32_t loop_begin = w->loops.items[w->loops.count - 1].begin;
+    jit_reg_info *source = &w->p->regs.items[carry->sources[0]];
+    w->regs[carry->result] = (reg_state){0, loop_begin};
+    if (source->first_write > loop_begin)
+        source->carried_at = at;
+}
+
+void jit_remove_unused(jit_program *p) {
+    bool *used = UTIL_NEW(p->arena, bool, p->regs.count);
+    jit_instr *end = p->instrs.items + p->instrs.count, *kept = end;
+    for (const jit_instr *instr = end - 1; instr >= p->instrs.items; instr--) {
+        if (instr->result && !used[instr->result] && !p->regs.items[instr->result].is_variable)
+            continue;
+        JIT_FOR_EACH_SOURCE(i, instr) {
+            used[instr->sources[i]] = true;
         }
+        *--kept = *instr;
     }
+    p->instrs.items = kept;
+    p->instrs.count = p->instrs.capacity = end - kept;
+}
+
+static void find_first_writes(jit_program *p) {
+    for (uint32_t at = p->instrs.count; at-- > 1;)
+        p->regs.items[p->instrs.items[at].result].first_write = at;
 }
 
 jit_next_uses *jit_find_next_uses(jit_program *p) {
     walker w = {p, UTIL_NEW(p->arena, reg_state, p->regs.count)};
     jit_next_uses *all = util_arena_alloc_uninitialized(p->arena, p->instrs.count * sizeof *all);
-    find_loops_and_first_writes(&w);
+    jit_pair_loops(p);
+    find_first_writes(p);
     for (uint32_t at = p->instrs.count; at-- > 1;) {
         jit_instr *instr = &p->instrs.items[at];
         if (instr->op == JIT_REPEAT)
-            w.loops.items[w.loops.count++] = (loop){instr->label, at};
+            *UTIL_PUSH(p->arena, &w.loops) = (loop){instr->label, at};
         else if (instr->op == JIT_LOOP)
             w.loops.count--;
 
@@ -66,7 +81,7 @@ jit_next_uses *jit_find_next_uses(jit_program *p) {
                 continue;
             }
             if (instr->op == JIT_CARRY)
-                w.regs[instr->result] = (reg_state){0, w.loops.items[w.loops.count - 1].begin};
+                note_carry(&w, instr, at);
         }
         JIT_FOR_EACH_SOURCE(i, instr) {
             all[at].sources[i] = next_use(&w, instr->sources[i]);

@@ -210,6 +210,14 @@ static void lower_block_or_loop(jit_lowering *l, ir_label label) {
         jit_emit_loop(l->p);
 }
 
+/* Of the lanes in `remaining`, those that a LEAVE takes. It may have others too, if that saves narrowing it. */
+static jit_vector leaving_lanes(jit_lowering *l, ir_value leave, jit_reg remaining, uint32_t part) {
+    const ir_instr *around = &l->instrs[innermost(l)->label];
+    if (leave == innermost(l)->label + 1 && around->op == IR_IF && innermost(l)->on_entry.parts[part] == remaining)
+        return jit_vector_of(l, around->sources[0], part);
+    return l->mask.parts[part] ? (jit_vector){l->mask.parts[part]} : jit_splat(l, UINT32_MAX);
+}
+
 /* From the outside in, because the mask may be the innermost of the variables that change. */
 static void lower_leave(jit_lowering *l, ir_value at) {
     if (!jit_varies(l, at)) {
@@ -219,8 +227,8 @@ static void lower_leave(jit_lowering *l, ir_value at) {
     for (uint32_t depth = l->depth_of[l->instrs[at].begin]; depth < l->constructs.count; depth++) {
         const jit_mask *remaining = &l->constructs.items[depth].remaining;
         for (uint32_t part = 0; remaining->parts[0] && part < l->parts; part++) {
-            jit_reg leaving = l->mask.parts[part] ? l->mask.parts[part] : jit_splat32(l->p, UINT32_MAX);
-            jit_reg staying = narrow(l, remaining->parts[part], invert(l, (jit_vector){leaving}));
+            jit_vector leaving = leaving_lanes(l, at, remaining->parts[part], part);
+            jit_reg staying = narrow(l, remaining->parts[part], invert(l, leaving));
             jit_emit_update(l->p, remaining->parts[part], staying);
         }
     }

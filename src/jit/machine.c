@@ -25,6 +25,21 @@ void jit_emit_loop(jit_program *p) {
     memset(p->splits, 0, sizeof p->splits);
 }
 
+/* While a loop is open, its label is the place of the one around it. */
+void jit_pair_loops(jit_program *p) {
+    jit_instr *instrs = p->instrs.items;
+    for (uint32_t at = 1, open = 0; at < p->instrs.count; at++) {
+        if (instrs[at].op == JIT_LOOP) {
+            instrs[at].label = open;
+            open = at;
+        } else if (instrs[at].op == JIT_REPEAT) {
+            instrs[at].label = open;
+            open = instrs[open].label;
+            instrs[instrs[at].label].label = at;
+        }
+    }
+}
+
 jit_split_vector *jit_find_split(jit_program *p, jit_reg vector) {
     jit_split_vector *found = p->splits;
     for (jit_split_vector *split = p->splits; split < p->splits + UTIL_COUNT(p->splits); split++) {

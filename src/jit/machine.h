@@ -46,7 +46,8 @@ typedef struct {
     bool is_variable;
     uint32_t constant;        /* one more than its index, if it is one */
     jit_reg inverts, negates; /* its source, if it is that with all bits or the sign bits flipped */
-    uint32_t first_write;     /* filled in by jit_find_next_uses */
+    /* Filled in by jit_find_next_uses: the places of its first write, and of a JIT_CARRY of it by its own loop. */
+    uint32_t first_write, carried_at;
 } jit_reg_info;
 
 typedef struct {
@@ -111,6 +112,8 @@ static inline jit_label jit_new_label(jit_program *p) {
 
 void jit_emit_label(jit_program *p, jit_label label, bool ends_rare_code);
 void jit_emit_loop(jit_program *p);
+/* Gives each JIT_LOOP the place of its JIT_REPEAT as its label, and the other way round. */
+void jit_pair_loops(jit_program *p);
 /* The entry for `vector`, with no lanes yet if it is new. */
 jit_split_vector *jit_find_split(jit_program *p, jit_reg vector);
 

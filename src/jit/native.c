@@ -3,7 +3,7 @@
 #include "ir/debug.h"
 #include "jit/allocate.h"
 #include "jit/lower.h"
-#include "jit/reorder.h"
+#include "jit/passes.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -82,6 +82,8 @@ jit_code *jit_create_native(util_arena *scratch, const ir_function *function, ui
     jit_program program;
     jit_program_init(&program, scratch, function->count * (1 + lanes / JIT_VECTOR_LANES) + 256);
     jit_lower(&program, function, lanes);
+    jit_remove_unused(&program);
+    jit_coalesce(&program);
     jit_reorder(&program);
     jit_assembler assembler = {&program, .constant_distances = UTIL_NEW(scratch, uint32_t, program.constants.count)};
     jit_allocation allocation = jit_allocate_and_encode(&program, &assembler);

@@ -2,7 +2,7 @@
  * hundred cycles. So each instruction is given a turn, by a clock that runs as a busy processor's would: its own place,
  * or if its sources would be far from ready by then, a later one. Sorting by turns slides each chain over those after
  * it, and otherwise keeps the order of the source, which is the one that needs few registers. */
-#include "jit/reorder.h"
+#include "jit/passes.h"
 
 /* In ticks, each the time that one instruction takes to issue. */
 enum {
@@ -22,22 +22,6 @@ typedef struct {
     uint32_t clock;
     uint32_t last_turn, last_write, last_access;
 } timetable;
-
-static uint32_t remove_unused(jit_program *p) {
-    bool *used = UTIL_NEW(p->arena, bool, p->regs.count);
-    uint32_t kept = 0;
-    for (jit_instr *instr = p->instrs.items + p->instrs.count - 1; instr > p->instrs.items; instr--) {
-        if (instr->result && !used[instr->result] && !p->regs.items[instr->result].is_variable) {
-            instr->op = JIT_NOTHING;
-            continue;
-        }
-        JIT_FOR_EACH_SOURCE(i, instr) {
-            used[instr->sources[i]] = true;
-        }
-        kept++;
-    }
-    return kept;
-}
 
 static bool is_barrier(const jit_instr *instr) {
     return (instr->op > JIT_MOVE && instr->op < JIT_FIRST_TARGET_OP) ||
@@ -77,20 +61,18 @@ static uint32_t take_turn(timetable *t, const jit_instr *instr) {
 }
 
 void jit_reorder(jit_program *p) {
-    uint32_t count = 1 + remove_unused(p);
+    uint32_t count = p->instrs.count;
     const jit_instr *instrs = p->instrs.items;
     timetable t = {UTIL_NEW(p->arena, reg_times, p->regs.count)};
     uint32_t *cycles = util_arena_alloc_uninitialized(p->arena, p->instrs.count * sizeof *cycles);
     for (uint32_t at = 1; at < p->instrs.count; at++) {
-        if (instrs[at].op != JIT_NOTHING)
-            cycles[at] = take_turn(&t, &instrs[at]) / TICKS_PER_CYCLE;
+        cycles[at] = take_turn(&t, &instrs[at]) / TICKS_PER_CYCLE;
     }
 
     /* A counting sort, which keeps the order of equal turns. */
     uint32_t *next_place = UTIL_NEW(p->arena, uint32_t, t.last_turn / TICKS_PER_CYCLE + 2);
     for (uint32_t at = 1; at < p->instrs.count; at++) {
-        if (instrs[at].op != JIT_NOTHING)
-            next_place[cycles[at] + 1]++;
+        next_place[cycles[at] + 1]++;
     }
     next_place[0] = 1;
     for (uint32_t cycle = 1; cycle <= t.last_turn / TICKS_PER_CYCLE; cycle++)
@@ -98,8 +80,7 @@ void jit_reorder(jit_program *p) {
     jit_instr *sorted = util_arena_alloc_uninitialized(p->arena, count * sizeof *sorted);
     sorted[0] = instrs[0];
     for (uint32_t at = 1; at < p->instrs.count; at++) {
-        if (instrs[at].op != JIT_NOTHING)
-            sorted[next_place[cycles[at]]++] = instrs[at];
+        sorted[next_place[cycles[at]]++] = instrs[at];
     }
     p->instrs.items = sorted;
     p->instrs.count = p->instrs.capacity = count;

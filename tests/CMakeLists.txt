@@ -30,6 +30,10 @@ target_link_libraries(test_process PRIVATE test_render_support ${CMAKE_DL_LIBS})
 add_dependencies(test_process OSMesa)
 add_test(NAME process COMMAND test_process)
 
+add_executable(test_differential differential/generator.c differential/shaders.c)
+target_link_libraries(test_differential PRIVATE test_render_support)
+add_test(NAME differential COMMAND test_differential)
+
 # GLX, and EGL on X11, on an X server of their own.
 file(GLOB sources CONFIGURE_DEPENDS windows/*.c)
 add_executable(test_windows ${sources})

@@ -23,7 +23,7 @@
     X(V140, 140, 0, 300, 0) \
     X(V150, 150, 0, 300, 0) \
     X(V460, 460, 0, 0, 0) \
-    X(CONVERSIONS, 120, 0, 0, 0) \
+    X(CONVERSIONS, 110, 0, 0, 0) \
     X(UNSIGNED_CONVERSIONS, 400, 0, 0, 0) \
     X(UNIFORM_INITIALIZERS, 120, 0, 0, 0) \
     X(PRECISION, 130, 0, 100, 0) \

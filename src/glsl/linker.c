@@ -1,6 +1,7 @@
 #include "glsl/linker.h"
 
 #include "glsl/builtin/variables.h"
+#include "util/name_index.h"
 
 void glsl_link_error(glsl_linker *linker, const char *format, ...) {
     va_list arguments;
@@ -9,25 +10,6 @@ void glsl_link_error(glsl_linker *linker, const char *format, ...) {
     va_end(arguments);
     linker->log = util_arena_format(linker->arena, "error: %s shader: %s\n", ir_stage_name(linker->stage), message);
     longjmp(linker->on_error, 1);
-}
-
-/* Chains of items by the hash of their names. Items are numbered from 0 as they are added. */
-typedef struct {
-    uint32_t *heads, *next; /* one more than an item's number */
-    uint32_t bucket_count, count;
-} name_index;
-
-static name_index create_index(util_arena *arena, uint32_t capacity) {
-    return (name_index){UTIL_NEW(arena, uint32_t, capacity + 1), UTIL_NEW(arena, uint32_t, capacity), capacity + 1};
-}
-
-static uint32_t *chain_of(const name_index *index, const char *name) {
-    return &index->heads[glsl_hash_text(name, strlen(name)) % index->bucket_count];
-}
-
-static void add_to_chain(name_index *index, uint32_t *head) {
-    index->next[index->count] = *head;
-    *head = ++index->count;
 }
 
 static const char *link_name(const glsl_variable *variable) {
@@ -138,17 +120,16 @@ static void merge_global(glsl_linker *linker, glsl_global *global, const glsl_li
     kept->redeclared |= other->redeclared;
 }
 
-static uint32_t add_global(glsl_linker *linker, name_index *index, const glsl_linked_unit *unit,
+static uint32_t add_global(glsl_linker *linker, util_name_index *index, const glsl_linked_unit *unit,
                            const glsl_variable *variable) {
-    uint32_t *head = chain_of(index, link_name(variable));
-    for (uint32_t item = *head; item; item = index->next[item - 1]) {
-        glsl_global *global = &linker->globals.items[item - 1];
+    UTIL_FOR_EACH_CANDIDATE(item, index, link_name(variable)) {
+        glsl_global *global = &linker->globals.items[item];
         if (same_global(&global->variable, variable)) {
             merge_global(linker, global, unit, variable);
-            return item - 1;
+            return item;
         }
     }
-    add_to_chain(index, head);
+    util_name_index_add(index, link_name(variable));
     *UTIL_PUSH(linker->arena, &linker->globals) = (glsl_global){*variable, unit, .interface_index = IR_UNSET};
     return linker->globals.count - 1;
 }
@@ -209,7 +190,7 @@ void glsl_link_globals(glsl_linker *linker) {
     uint32_t total = 0;
     for (uint32_t i = 0; i < linker->unit_count; i++)
         total += linker->units[i].unit->globals.count;
-    name_index index = create_index(linker->arena, total);
+    util_name_index index = util_name_index_create(linker->arena, total);
     linker->globals.items = UTIL_NEW(linker->arena, glsl_global, total);
     linker->globals.capacity = total;
     for (glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++) {
@@ -245,11 +226,12 @@ bool glsl_same_signature(const glsl_signature *a, const glsl_signature *b) {
     return same;
 }
 
-static glsl_definition find_definition(const name_index *index, const glsl_definition *all,
+static glsl_definition find_definition(const util_name_index *index, const glsl_definition *all,
                                        const glsl_function *function) {
-    for (uint32_t item = *chain_of(index, function->name); item; item = index->next[item - 1])
-        if (same_overload(all[item - 1].function, function))
-            return all[item - 1];
+    UTIL_FOR_EACH_CANDIDATE(item, index, function->name) {
+        if (same_overload(all[item].function, function))
+            return all[item];
+    }
     return (glsl_definition){0};
 }
 
@@ -259,12 +241,13 @@ static void add_subroutine(glsl_linker *linker, glsl_definition definition) {
     *UTIL_PUSH(linker->arena, &linker->subroutines) = definition;
 }
 
-static void check_subroutine_names(glsl_linker *linker, const name_index *index, const glsl_definition *all) {
+static void check_subroutine_names(glsl_linker *linker, const util_name_index *index, const glsl_definition *all) {
     for (uint32_t i = 0; i < linker->subroutines.count; i++) {
         const glsl_function *function = linker->subroutines.items[i].function;
-        for (uint32_t item = *chain_of(index, function->name); item; item = index->next[item - 1])
-            if (all[item - 1].function != function && strcmp(all[item - 1].function->name, function->name) == 0)
+        UTIL_FOR_EACH_CANDIDATE(item, index, function->name) {
+            if (all[item].function != function && strcmp(all[item].function->name, function->name) == 0)
                 glsl_link_error(linker, "the subroutine `%s` cannot be overloaded", function->name);
+        }
     }
 }
 
@@ -279,7 +262,7 @@ static void resolve_functions(glsl_linker *linker) {
     uint32_t total = 0;
     for (uint32_t i = 0; i < linker->unit_count; i++)
         total += linker->units[i].unit->functions.count;
-    name_index index = create_index(linker->arena, total);
+    util_name_index index = util_name_index_create(linker->arena, total);
     glsl_definition *all = UTIL_NEW(linker->arena, glsl_definition, total);
     for (glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++) {
         for (uint32_t i = 0; i < unit->unit->functions.count; i++) {
@@ -291,7 +274,7 @@ static void resolve_functions(glsl_linker *linker) {
             all[index.count] = (glsl_definition){function, unit};
             if (function->subroutine.name)
                 add_subroutine(linker, all[index.count]);
-            add_to_chain(&index, chain_of(&index, function->name));
+            util_name_index_add(&index, function->name);
         }
     }
     for (glsl_linked_unit *unit = linker->units; unit < linker->units + linker->unit_count; unit++) {
@@ -316,8 +299,8 @@ static void visit_calls(glsl_linker *linker, glsl_definition caller, uint32_t de
         glsl_link_error(linker, "`%s` is recursive", caller.function->name);
     if (*visit == DONE)
         return;
-    if (depth > GLSL_MAX_CALL_DEPTH)
-        glsl_link_error(linker, "calls are nested more than %d deep", GLSL_MAX_CALL_DEPTH);
+    if (depth > GLSL_MAX_INLINED_DEPTH)
+        glsl_link_error(linker, "calls are nested more than %d deep", GLSL_MAX_INLINED_DEPTH);
     *visit = ON_PATH;
     for (uint32_t i = 0; i < caller.function->callees.count; i++) {
         glsl_definition callee = caller.unit->definitions[caller.function->callees.items[i]->index];

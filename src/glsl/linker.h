@@ -3,7 +3,7 @@
 
 #include "glsl/ast.h"
 
-enum { GLSL_MAX_CALL_DEPTH = 256 };
+enum { GLSL_MAX_INLINED_DEPTH = 4096 }; /* of statements, expressions and calls within each other */
 
 typedef struct glsl_linked_unit glsl_linked_unit;
 

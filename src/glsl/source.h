@@ -4,7 +4,7 @@
 
 #include "glsl/glsl.h"
 
-enum { GLSL_MAX_SOURCE_BYTES = 64 << 20 };
+enum { GLSL_MAX_SOURCE_BYTES = 32 << 20 };
 
 typedef uint32_t glsl_position; /* bytes into the text */
 

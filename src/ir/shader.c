@@ -128,7 +128,7 @@ static bool keep_optimized(ir_linked_shader *shader, util_arena *scratch, const 
     if (setjmp(shader->memory.on_exhausted))
         return false;
     ir_debug_validate(scratch, function, "linked shader");
-    shader->function = ir_function_copy(&shader->memory, ir_optimize(scratch, function));
+    shader->function = ir_function_copy(&shader->memory, ir_debug_is_on(IR_DEBUG_UNOPTIMIZED) ? function : ir_optimize(scratch, function));
     ir_debug_print(IR_DEBUG_SHADERS, shader->function, "linked shader");
     return true;
 }

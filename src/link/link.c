@@ -2,7 +2,7 @@
 
 #define STAGE_BIT(name) (1u << IR_STAGE_##name)
 
-enum { MAX_WARNINGS = 32 };
+enum { MAX_WARNINGS = 32, MAX_DECLARED_VARYINGS = 2048 };
 
 void link_fail(link_linker *linker, const char *format, ...) {
     va_list arguments;
@@ -116,6 +116,13 @@ static void check_limit(link_linker *linker, const link_unit *unit, const char *
                   (unsigned long long)amount, what, limit);
 }
 
+static void check_declared_varyings(link_linker *linker, const link_unit *unit) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < unit->variable_count; i++)
+        count += unit->shader->variables[i].mode == IR_MODE_INPUT || unit->shader->variables[i].mode == IR_MODE_OUTPUT;
+    check_limit(linker, unit, "declarations of inputs and outputs", count, MAX_DECLARED_VARYINGS);
+}
+
 static void check_work_group(link_linker *linker, const link_unit *unit) {
     const ir_stage_info *info = &unit->shader->info;
     uint64_t plane = UTIL_MIN((uint64_t)info->local_size[0] * info->local_size[1], UINT32_MAX);
@@ -158,6 +165,7 @@ static void run_steps(link_linker *linker) {
     }
     LINK_FOR_EACH_UNIT(unit, linker) {
         check_work_group(linker, unit);
+        check_declared_varyings(linker, unit);
         link_place_built_ins(linker, unit);
         if (unit->stage == IR_STAGE_VERTEX)
             link_place_attributes(linker, unit);

@@ -43,6 +43,7 @@ typedef struct {
     uint32_t version; /* the highest of the stages' language versions */
     bool es;
     uint32_t warning_count;
+    size_t name_bytes; /* of all that walks have made */
     const char *error;
     jmp_buf on_error;
 } link_linker;

@@ -3,7 +3,7 @@
 
 #include "util/hash.h"
 
-enum { MAX_RESOURCES = 1 << 17, MAX_SUBSCRIPT_DIGITS = 9 };
+enum { MAX_RESOURCES = 1 << 17, MAX_NAME_BYTES = 32 << 20, MAX_SUBSCRIPT_DIGITS = 9 };
 
 const char *link_variable_name(const ir_variable *variable) {
     const ir_data_type *type = ir_data_type_innermost(variable->type);
@@ -64,6 +64,10 @@ static void walk_elements(link_walk *walk, const link_leaf *at, const ir_data_ty
 }
 
 static void walk_within(link_walk *walk, link_leaf at, const ir_data_type *type, bool is_top_level) {
+    walk->linker->name_bytes += strlen(at.name) + 1;
+    if (walk->linker->name_bytes > MAX_NAME_BYTES)
+        link_fail(walk->linker, "with every array and structure taken apart, the variables' names take more than %d MiB",
+                  MAX_NAME_BYTES >> 20);
     if (ir_data_type_is_record(type)) {
         walk_members(walk, &at, type);
         return;

@@ -2,6 +2,8 @@
  * short range of the program's values, and a draw copies no more than that. */
 #include "link/linker.h"
 
+#include "util/name_index.h"
+
 /* One uniform, as all the stages declare it. */
 typedef struct {
     const ir_variable *declared; /* with the longest type */
@@ -66,21 +68,28 @@ static void merge(link_linker *linker, uniform *merged, const ir_variable *later
         merged->initializer = later->initializer;
 }
 
-static void gather(link_linker *linker, link_unit *unit, uniform_list *uniforms) {
-    uint32_t earlier_count = uniforms->count;
+static uniform *find_uniform(const uniform_list *uniforms, const util_name_index *index, const char *name) {
+    UTIL_FOR_EACH_CANDIDATE(i, index, name) {
+        if (strcmp(uniforms->items[i].declared->name, name) == 0)
+            return &uniforms->items[i];
+    }
+    return NULL;
+}
+
+static void gather(link_linker *linker, link_unit *unit, uniform_list *uniforms, util_name_index *index) {
     LINK_FOR_EACH_VARIABLE(variable, unit, IR_MODE_UNIFORM) {
         const ir_variable *declared = variable->declared;
         if (declared->subroutine)
             continue;
-        uint32_t i = 0;
-        while (i < earlier_count && strcmp(uniforms->items[i].declared->name, declared->name) != 0)
-            i++;
-        uniform *merged = i < earlier_count ? &uniforms->items[i] : UTIL_PUSH(linker->scratch, uniforms);
-        if (i < earlier_count)
+        uniform *merged = find_uniform(uniforms, index, declared->name);
+        if (merged) {
             merge(linker, merged, declared);
-        else
+        } else {
+            util_name_index_add(index, declared->name);
+            merged = UTIL_PUSH(linker->scratch, uniforms);
             *merged = (uniform){declared, .initializer = declared->initializer,
                                 .location = declared->qualifiers.location, .binding = declared->qualifiers.binding};
+        }
         merged->views[unit->stage] = variable;
         merged->is_bound |= variable->used && !declared->qualifiers.bindless;
         merged->stages |= (uint32_t)(variable->used || declared->initializer) << unit->stage;
@@ -284,8 +293,13 @@ static void reserve_locations(link_linker *linker, const uniform_list *uniforms)
 void link_place_uniforms(link_linker *linker) {
     link_program *program = linker->program;
     uniform_list uniforms = {0};
+    uint32_t variable_count = 0;
     LINK_FOR_EACH_UNIT(unit, linker) {
-        gather(linker, unit, &uniforms);
+        variable_count += unit->variable_count;
+    }
+    util_name_index index = util_name_index_create(linker->scratch, variable_count);
+    LINK_FOR_EACH_UNIT(unit, linker) {
+        gather(linker, unit, &uniforms, &index);
     }
     for (uint32_t i = 0; i < uniforms.count; i++) {
         trim(linker, &uniforms.items[i]);

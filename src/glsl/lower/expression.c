@@ -52,7 +52,7 @@ void glsl_lower_place(glsl_lowering *l, const glsl_expression *e, glsl_place *pl
         break;
     case GLSL_EXPRESSION_MEMBER:
         glsl_lower_place(l, e->operands[0], place);
-        glsl_place_member(place, e->member);
+        glsl_place_member(l, place, e->member);
         break;
     case GLSL_EXPRESSION_INDEX:
         glsl_lower_place(l, e->operands[0], place);

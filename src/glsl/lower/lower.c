@@ -13,14 +13,16 @@ void glsl_give_up(glsl_lowering *l, const char *format, ...) {
 
 void glsl_charge(glsl_lowering *l, uint32_t steps) {
     if (steps > GLSL_MAX_LOWERING_STEPS - l->steps)
-        glsl_give_up(l, "with every call inlined, the code has more than %d operations", GLSL_MAX_LOWERING_STEPS);
+        glsl_give_up(l, "%s more than %d operations",
+                     l->linker ? "with every call inlined, the code has" : "the constant expressions take",
+                     GLSL_MAX_LOWERING_STEPS);
     l->steps += steps;
 }
 
 void glsl_descend(glsl_lowering *l) {
     glsl_charge(l, 1);
-    if (++l->depth > GLSL_MAX_LOWERING_DEPTH)
-        glsl_give_up(l, "with every call inlined, the code is nested more than %d deep", GLSL_MAX_LOWERING_DEPTH);
+    if (++l->depth > GLSL_MAX_INLINED_DEPTH)
+        glsl_give_up(l, "with every call inlined, the code is nested more than %d deep", GLSL_MAX_INLINED_DEPTH);
 }
 
 ir_value *glsl_new_values(glsl_lowering *l, uint32_t count) {
@@ -48,10 +50,11 @@ static bool fold(glsl_lowering *l, const glsl_expression *e, const uint64_t **bi
     return true;
 }
 
-const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, const char **problem) {
-    glsl_lowering l = {b, ir_builder_arena(b), .fuses = true};
+const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, uint32_t *steps, const char **problem) {
+    glsl_lowering l = {b, ir_builder_arena(b), .steps = *steps, .fuses = true};
     const uint64_t *bits = NULL;
     bool folded = fold(&l, e, &bits, arena);
+    *steps = l.steps;
     *problem = l.problem;
     return folded ? bits : NULL;
 }

@@ -7,9 +7,20 @@
 
 enum {
     GLSL_MAX_VALUE_COMPONENTS = 1 << 16, /* of a local variable, or of anything used whole */
+    GLSL_MAX_ARRAY_COMPONENTS = 1 << 20, /* of all that an invocation keeps in memory, to index it at run time */
     GLSL_MAX_LOWERING_STEPS = 1 << 22,   /* roughly, scalar operations once every call is inlined */
-    GLSL_MAX_LOWERING_DEPTH = 4096,      /* of statements, expressions and calls within each other */
 };
+
+/* Where the members of a record lie in one layout. Working out one offset takes as long as working out all. */
+typedef struct glsl_member_offsets {
+    const struct glsl_member_offsets *next;
+    const glsl_type *record;
+    uint8_t layout;
+    bool row_major;
+    uint32_t offsets[];
+} glsl_member_offsets;
+
+enum { GLSL_OFFSET_CHAINS = 61 };
 
 /* One inlined call. */
 typedef struct {
@@ -34,6 +45,8 @@ struct glsl_lowering {
     glsl_linker *linker;
     glsl_place *globals;
     glsl_frame *frame;
+    const glsl_member_offsets *member_offsets[GLSL_OFFSET_CHAINS]; /* by the address of the record */
+    uint32_t array_components;
     uint32_t loop_depth;
     ir_label outermost_loop;
     ir_label end_of_main;
@@ -43,8 +56,8 @@ struct glsl_lowering {
 
 void glsl_lower_stage(glsl_linker *linker);
 
-/* The bits of each component, in `arena`; or NULL, with the reason in `*problem`. */
-const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, const char **problem);
+/* The bits of each component, in `arena`; or NULL, with the reason in `*problem`. A unit's evaluations share `*steps`. */
+const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, uint32_t *steps, const char **problem);
 
 _Noreturn void glsl_give_up(glsl_lowering *l, const char *format, ...) UTIL_PRINTF(2, 3);
 void glsl_charge(glsl_lowering *l, uint32_t steps);

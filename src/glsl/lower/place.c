@@ -24,6 +24,10 @@ void glsl_place_allocate(glsl_lowering *l, const glsl_type *type, bool indexed_d
         create_variables(l->b, type, variables);
         return;
     }
+    l->array_components += count;
+    if (l->array_components > GLSL_MAX_ARRAY_COMPONENTS)
+        glsl_give_up(l, "with every call inlined, the arrays that are indexed at run time have more than %d components",
+                     GLSL_MAX_ARRAY_COMPONENTS);
     place->kind = GLSL_PLACE_ARRAYS;
     for (uint32_t wide = 0; wide < 2; wide++)
         if (glsl_contains(type, wide ? GLSL_64_BIT_KINDS : GLSL_BASIC_KINDS & ~GLSL_64_BIT_KINDS))
@@ -52,10 +56,27 @@ static bool is_array_of_buffers(const glsl_place *place) {
            glsl_contains(place->type, GLSL_KIND(BLOCK));
 }
 
-void glsl_place_member(glsl_place *place, uint32_t member) {
+static const uint32_t *member_offsets(glsl_lowering *l, const glsl_place *place) {
+    const glsl_type *record = place->type;
+    const glsl_member_offsets **chain = &l->member_offsets[(uintptr_t)record % GLSL_OFFSET_CHAINS];
+    for (const glsl_member_offsets *known = *chain; known; known = known->next)
+        if (known->record == record && known->layout == place->layout && known->row_major == place->row_major)
+            return known->offsets;
+    glsl_member_offsets *made = util_arena_alloc(l->arena, sizeof *made + record->length * sizeof(uint32_t));
+    *made = (glsl_member_offsets){*chain, record, place->layout, place->row_major};
+    for (uint32_t i = 0, end = 0; i < record->length; i++) {
+        bool row_major = ir_member_is_row_major(record, i, place->row_major);
+        made->offsets[i] = ir_layout_place_member(record, i, place->layout, place->row_major, end);
+        end = made->offsets[i] + ir_layout_size(record->members[i].type, place->layout, row_major);
+    }
+    *chain = made;
+    return made->offsets;
+}
+
+void glsl_place_member(glsl_lowering *l, glsl_place *place, uint32_t member) {
     const glsl_type *record = place->type;
     if (glsl_place_counts_bytes(place))
-        place->offset.constant += ir_layout_member_offset(record, member, place->layout, place->row_major);
+        place->offset.constant += member_offsets(l, place)[member];
     else
         place->offset.constant += glsl_member_start(record, member);
     for (uint32_t i = 0; glsl_contains(record, GLSL_OPAQUE_KINDS) && i < member; i++)
@@ -244,7 +265,7 @@ uint32_t glsl_place_part_count(const glsl_place *place) {
 glsl_place glsl_place_part(glsl_lowering *l, const glsl_place *place, uint32_t i) {
     glsl_place part = *place;
     if (ir_data_type_is_record(place->type))
-        glsl_place_member(&part, i);
+        glsl_place_member(l, &part, i);
     else if (place->awaits_vertex)
         glsl_place_index(l, &part, ir_u32(l->b, i));
     else

@@ -82,7 +82,7 @@ void glsl_place_allocate(glsl_lowering *l, const glsl_type *type, bool indexed_d
 void glsl_place_constant(glsl_lowering *l, const glsl_type *type, const uint64_t *bits, bool indexed_dynamically,
                          glsl_place *place);
 
-void glsl_place_member(glsl_place *place, uint32_t member);
+void glsl_place_member(glsl_lowering *l, glsl_place *place, uint32_t member);
 void glsl_place_element(glsl_place *place, uint32_t index);
 void glsl_place_index(glsl_lowering *l, glsl_place *place, ir_value index);
 void glsl_place_swizzle(glsl_place *place, const uint8_t *swizzle, uint32_t count);

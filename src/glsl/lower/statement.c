@@ -166,6 +166,7 @@ static bool lower_discard(glsl_lowering *l) {
 }
 
 static bool lower_statement(glsl_lowering *l, const glsl_statement *s) {
+    glsl_charge(l, 1);
     ir_set_source_line(l->b, s->line);
     switch (s->kind) {
     case GLSL_STATEMENT_EXPRESSION:

@@ -232,6 +232,8 @@ static glsl_expression *make_builtin_call(glsl_parser *p, const candidate *calle
     e->is_constant &= builtin->cost != GLSL_COSTLY && glsl_has(p->c, GLSL_V120_OR_ES);
     uint32_t width = arguments.count ? glsl_components(arguments.items[0]->type) : 0;
     e->cost = (uint8_t)UTIL_MIN(e->cost + builtin->cost * UTIL_MAX(width, 1), GLSL_COSTLY);
+    if (!glsl_has(p->c, GLSL_INTEGERS) && builtin->feature == GLSL_INTEGER_BOUNDS)
+        glsl_warn(p->c, position, "`%s` of integers belongs to GLSL 1.30 and later", builtin->name);
     check_builtin_call(p, e);
     return e;
 }

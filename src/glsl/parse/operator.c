@@ -56,7 +56,7 @@ const uint64_t *glsl_constant_value(glsl_parser *p, const glsl_expression *e) {
     if (!p->folder)
         p->folder = ir_builder_create(p->c->scratch);
     const char *problem = NULL;
-    const uint64_t *bits = glsl_evaluate(p->folder, p->arena, e, &problem);
+    const uint64_t *bits = glsl_evaluate(p->folder, p->arena, e, &p->folding_steps, &problem);
     if (!bits)
         glsl_error(p->c, e->position, "%s", problem);
     return bits;
@@ -69,10 +69,16 @@ int64_t glsl_constant_integer(glsl_parser *p, const glsl_expression *e, const ch
     return e->type == GLSL_INT ? (int64_t)(int32_t)bits : (int64_t)(uint32_t)bits;
 }
 
-static glsl_expression *convert(glsl_parser *p, glsl_expression *e, ir_kind kind) {
+static glsl_expression *construct_as(glsl_parser *p, glsl_expression *e, ir_kind kind) {
     if (e->type->kind == kind)
         return e;
     return glsl_new_expression(p, GLSL_EXPRESSION_CONSTRUCT, glsl_with_kind(e->type, kind), e->position, 1, &e);
+}
+
+static glsl_expression *convert(glsl_parser *p, glsl_expression *e, ir_kind kind) {
+    if (e->type->kind != kind && !glsl_has(p->c, GLSL_V120_OR_ES))
+        glsl_warn(p->c, e->position, "implicit conversions belong to GLSL 1.20 and later");
+    return construct_as(p, e, kind);
 }
 
 glsl_expression *glsl_coerce(glsl_parser *p, glsl_expression *e, const glsl_type *type, const char *purpose) {
@@ -110,7 +116,7 @@ glsl_expression *glsl_make_increment(glsl_parser *p, const glsl_token *op, glsl_
     glsl_check_readable(p, target);
     glsl_mark_assigned(p, target);
     glsl_expression *operands[] = {target,
-                                   convert(p, glsl_make_literal(p, GLSL_INT, 1, op->position), target->type->kind)};
+                                   construct_as(p, glsl_make_literal(p, GLSL_INT, 1, op->position), target->type->kind)};
     glsl_expression *e = glsl_new_expression(p, postfix ? GLSL_EXPRESSION_POSTFIX : GLSL_EXPRESSION_ASSIGN,
                                              target->type, op->position, 2, operands);
     e->op = op->kind == GLSL_TOKEN_INCREMENT ? GLSL_TOKEN_PLUS : GLSL_TOKEN_MINUS;

@@ -6,7 +6,8 @@
 #include "glsl/lex/preprocessor.h"
 
 enum {
-    GLSL_MAX_NESTING = 512,           /* of brackets and statements */
+    GLSL_MAX_TOKENS = 1 << 21, /* once macros are expanded */
+    GLSL_MAX_NESTING = 1024,           /* of brackets and statements */
     GLSL_MAX_EXPRESSION_DEPTH = 2048, /* a chain such as a + b + c is as deep as it is long */
     GLSL_MAX_OVERLOADS = 1024,
     GLSL_MAX_ATOMIC_BINDINGS = 64,
@@ -71,7 +72,7 @@ typedef struct {
     bool has_lookahead;
     bool declares_subroutine;      /* while the type of a `subroutine uniform` is read */
     const glsl_type *pending_type; /* read as if it began a declaration, but it begins a constructor */
-    uint32_t nesting;
+    uint32_t nesting, token_count;
 
     glsl_symbol *newest_symbol;
     uint32_t scope; /* 0 is global */
@@ -88,6 +89,7 @@ typedef struct {
     uint32_t first_vertex_counts[2]; /* by glsl_direction: the size that arrays over vertices have declared */
     uint32_t atomic_offsets[GLSL_MAX_ATOMIC_BINDINGS]; /* where the next counter of each binding goes */
     ir_builder *folder;                                /* evaluates constant expressions */
+    uint32_t folding_steps;
 } glsl_parser;
 
 void glsl_parse_unit(glsl_compiler *c, glsl_unit *unit);

@@ -10,6 +10,8 @@ static glsl_feature missing_feature(const glsl_compiler *c, const glsl_word *wor
 static glsl_token read_token(glsl_parser *p) {
     glsl_compiler *c = p->c;
     glsl_token token = glsl_preprocess(&p->preprocessor);
+    if (++p->token_count > GLSL_MAX_TOKENS)
+        glsl_error(c, token.position, "a shader may have at most %d tokens", GLSL_MAX_TOKENS);
     const glsl_word *word = token.kind == GLSL_TOKEN_NAME ? token.name->word : NULL;
     if (!word)
         return token;

@@ -36,7 +36,8 @@ TEST(constant_expressions_have_their_values) {
 }
 
 TEST(each_version_has_its_own_conversions) {
-    REFUSES(VERTEX, "#version 110\nfloat x = 1;", "must be float, not int");
+    REFUSES(VERTEX, "#version 100\nfloat x = 1;", "must be float, not int");
+    assert_non_null(strstr(build_text(IR_STAGE_VERTEX, "float x = 1;").log, "warning: implicit conversions"));
     ACCEPTS(VERTEX, "#version 120\nfloat x = 1; void main() {}");
     REFUSES(VERTEX, "#version 330\nuint x = 1;", "must be uint, not int");
     ACCEPTS(VERTEX, "#version 400\nuint x = 1; void main() {}");

@@ -99,6 +99,10 @@ uint32_t jit_lower_set(jit_lowering *l, ir_value at);
 jit_line jit_line_of(jit_lowering *l, ir_value value, uint32_t part);
 void jit_follow_line(jit_lowering *l, ir_value at, uint32_t part);
 
+/* jit/lower_chains.c: fills in the split of a load's or a store's offsets, where there is a better way than splitting.
+ */
+void jit_follow_chain(jit_lowering *l, const ir_instr *access, uint32_t part);
+
 /* jit/lower_memory.c. */
 jit_access jit_frame_row(int32_t offset, ir_type type); /* a value for each lane */
 jit_access jit_step_to_part(jit_access access, uint32_t part);

@@ -32,6 +32,8 @@ static jit_access access_for_part(jit_lowering *l, const ir_instr *instr, uint32
         access.offset = jit_scalar_of(l, offset);
     else if (offset)
         access.offsets = jit_vector_of(l, offset, part);
+    if (access.offsets.low)
+        jit_follow_chain(l, instr, part);
     if (!(instr->memory.access & (instr->op == IR_STORE ? IR_ACCESS_EVERY_LANE : IR_ACCESS_IN_BOUNDS)))
         access.mask = l->mask.parts[part];
     if (has_pattern(instr) || !access.offsets.low)

@@ -47,8 +47,20 @@ static ir_value emit_coordinate(const kernel_fragment_batch *batch, ir_value fra
         ir_value of_quad = emit_bits(b, fragment, KERNEL_FRAGMENT_PIXEL_SHIFT + (axis ? 6 : 1), KERNEL_TILE_SIZE - 2);
         within_tile = ir_ior(b, of_quad, emit_bits(b, fragment, KERNEL_FRAGMENT_PIXEL_SHIFT + axis, 1));
     }
-    ir_value origin = axis ? KERNEL_JOB_FIELD(batch, IR_F32, tile_y) : KERNEL_JOB_FIELD(batch, IR_F32, tile_x);
-    return ir_fadd(b, ir_convert_signed(b, IR_F32, within_tile), origin);
+    return ir_convert_signed(b, IR_F32, within_tile);
+}
+
+/* The tile's corner; for spans, moved by each lane's place in the span. */
+static ir_value emit_origin(const kernel_fragment_batch *batch, uint32_t axis) {
+    ir_builder *b = batch->b;
+    ir_value corner = axis ? KERNEL_JOB_FIELD(batch, IR_F32, tile_y) : KERNEL_JOB_FIELD(batch, IR_F32, tile_x);
+    if (!kernel_packs_spans(batch->key->packing))
+        return corner;
+    ir_value lane = ir_lane_index(b);
+    ir_value place = emit_bits(b, lane, axis, 1);
+    if (axis == 0)
+        place = ir_ior(b, place, emit_bits(b, lane, 1, ~1u));
+    return ir_fadd(b, corner, ir_convert_signed(b, IR_F32, place));
 }
 
 static ir_value emit_rasterized(const kernel_fragment_batch *batch, ir_value fragment) {
@@ -72,13 +84,16 @@ static void emit_load_batch(kernel_fragment_batch *batch, ir_value list_offset) 
     list.access |= IR_ACCESS_STEPS_WITH_LANE;
     ir_value fragment = ir_load(b, IR_I32, list);
 
-    batch->x = emit_coordinate(batch, fragment, 0);
-    batch->y = emit_coordinate(batch, fragment, 1);
+    bool is_span = kernel_packs_spans(batch->key->packing);
+    ir_value located = is_span ? first_fragment : fragment;
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        batch->origin[axis] = emit_origin(batch, axis);
+        batch->from_origin[axis] = emit_coordinate(batch, located, axis);
+    }
     batch->rasterized = emit_rasterized(batch, fragment);
     ir_set(b, batch->coverage, batch->rasterized);
 
-    bool is_span = kernel_packs_spans(batch->key->packing);
-    batch->pixel_offset = emit_bits(b, is_span ? first_fragment : fragment, KERNEL_FRAGMENT_PIXEL_SHIFT - 2, ~3u);
+    batch->pixel_offset = emit_bits(b, located, KERNEL_FRAGMENT_PIXEL_SHIFT - 2, ~3u);
     if (!is_span) {
         list.base = KERNEL_JOB_FIELD(batch, IR_PTR, primitive_offsets);
         batch->primitive_offset = ir_load(b, IR_I32, list);

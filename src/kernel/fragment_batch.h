@@ -9,7 +9,9 @@ typedef struct {
     const ir_linked_shader *shader;
     ir_value job;
 
-    ir_value x, y;             /* floats: the pixel's column and row in the framebuffer */
+    /* Floats whose exact sums are the pixel's column and row in the framebuffer. `origin` is the same for all batches.
+     */
+    ir_value origin[2], from_origin[2];
     ir_value primitive_offset; /* IR_NONE for spans */
     ir_value pixel_offset;     /* bytes into a plane; for spans, of the first lane */
     ir_value rasterized;       /* the samples that the primitive covers, a bit each */

@@ -20,9 +20,12 @@ static ir_value load_from_record(ir_builder *b, ir_memory record, uint32_t size,
     return values[(offset - row) / 4];
 }
 
+static ir_memory primitive_record(const kernel_fragment_batch *batch) {
+    return (ir_memory){KERNEL_JOB_FIELD(batch, IR_PTR, primitives), batch->primitive_offset, 0, record_access(batch)};
+}
+
 static ir_value load_primitive(const kernel_fragment_batch *batch, size_t offset) {
-    ir_memory record = {KERNEL_JOB_FIELD(batch, IR_PTR, primitives), batch->primitive_offset, 0, record_access(batch)};
-    return load_from_record(batch->b, record, sizeof(kernel_primitive), (uint32_t)offset);
+    return load_from_record(batch->b, primitive_record(batch), sizeof(kernel_primitive), (uint32_t)offset);
 }
 #define PRIMITIVE(batch, field) load_primitive(batch, offsetof(kernel_primitive, field))
 #define PRIMITIVE_BITS(batch, field) ir_bitcast((batch)->b, IR_I32, PRIMITIVE(batch, field))
@@ -30,17 +33,21 @@ static ir_value load_primitive(const kernel_fragment_batch *batch, size_t offset
 static ir_value load_vertex(const kernel_fragment_batch *batch, uint32_t corner, uint32_t slot) {
     ir_builder *b = batch->b;
     uint32_t record_bytes = 4 * ir_slot_set_rank(&batch->key->slots, IR_SLOT_COUNT);
-    ir_value pair = corner == 0 ? PRIMITIVE_BITS(batch, vertex0) : PRIMITIVE_BITS(batch, vertex1);
-    /* One multiplication both picks the half of the pair and scales it. */
-    ir_value offset = ir_dot_16x2(b, pair, ir_u32(b, corner == 2 ? record_bytes << 16 : record_bytes));
+    static const uint32_t fields[] = {offsetof(kernel_primitive, vertex0), offsetof(kernel_primitive, vertex1),
+                                      offsetof(kernel_primitive, vertex2)};
+    ir_memory index = primitive_record(batch);
+    index.displacement = fields[corner];
+    ir_value offset = ir_imul(b, ir_load_narrow(b, sizeof(uint16_t), index), ir_u32(b, record_bytes));
     ir_memory record = {KERNEL_JOB_FIELD(batch, IR_PTR, vertices), offset, 0, record_access(batch)};
     return load_from_record(b, record, record_bytes, 4 * ir_slot_set_rank(&batch->key->slots, slot));
 }
 
 static location at_center(const kernel_fragment_batch *batch) {
-    ir_value x = ir_fsub(batch->b, batch->x, PRIMITIVE(batch, x));
-    ir_value y = ir_fsub(batch->b, batch->y, PRIMITIVE(batch, y));
-    return (location){x, y};
+    ir_builder *b = batch->b;
+    ir_value x = ir_fsub(b, batch->origin[0], PRIMITIVE(batch, x));
+    ir_value y = ir_fsub(b, batch->origin[1], PRIMITIVE(batch, y));
+    x = ir_fadd(b, x, batch->from_origin[0]);
+    return (location){x, ir_fadd(b, y, batch->from_origin[1])};
 }
 
 static location moved_from_center(const kernel_fragment_batch *batch, const ir_value offset[2]) {
@@ -254,8 +261,8 @@ static void emit_frag_coord(const kernel_fragment_batch *batch, ir_value coord[4
     ir_builder *b = batch->b;
     const ir_stage_info *info = &batch->shader->info;
     emit_sample_position(batch, coord);
-    coord[0] = ir_fadd(b, batch->x, coord[0]);
-    coord[1] = ir_fadd(b, batch->y, coord[1]);
+    for (int axis = 0; axis < 2; axis++)
+        coord[axis] = ir_fadd(b, ir_fadd(b, batch->origin[axis], coord[axis]), batch->from_origin[axis]);
     if (info->origin_upper_left)
         coord[1] = ir_fsub(b, KERNEL_JOB_FIELD(batch, IR_F32, framebuffer_height), coord[1]);
     for (int axis = 0; axis < 2 && info->pixel_center_integer; axis++)

@@ -1,6 +1,8 @@
 #include "engine/bindings.h"
 
+#include "engine/decoding.h"
 #include "engine/texels.h"
+#include "format/compression.h"
 
 _Alignas(ENGINE_ALIGNMENT) const uint8_t engine_zeros[ENGINE_PADDING_BYTES];
 
@@ -147,6 +149,21 @@ static void bind_image_levels(engine_binder *binder, const engine_texture *textu
     engine_bind_resource(binder, engine_image_resource(texture->image), ENGINE_READS);
 }
 
+/* The blocks count as used even beside a copy, so that writing to them ends the use of that too. */
+static void bind_compressed_levels(engine_binder *binder, engine_texture texture, kernel_texture_binding *binding) {
+    enum { LEAST_PIXELS = 1 << 16 };
+    engine_resource *blocks = engine_image_resource(texture.image);
+    uint64_t pixels = engine_task_access(binder->user, blocks) ? 0 : UTIL_MAX(binder->pixels, LEAST_PIXELS);
+    engine_bind_resource(binder, blocks, ENGINE_READS);
+    engine_image *copy = engine_find_decoded_copy(binder->queue, texture.image, &texture.layout, pixels);
+    if (copy) {
+        texture.image = copy;
+        binding->layout = format_decoded_layout(&texture.layout);
+    }
+    bind_image_levels(binder, &texture, binding);
+    engine_image_unref(copy);
+}
+
 static void bind_buffer_texels(engine_binder *binder, const engine_texture *texture, kernel_texture_binding *binding) {
     engine_buffer_range range = engine_trim_range(texture->buffer);
     uint32_t size = UTIL_MIN(range.size_bytes, INT32_MAX - ENGINE_PADDING_BYTES);
@@ -164,7 +181,9 @@ void engine_bind_texture(engine_binder *binder, const engine_texture *texture, k
     binding.samples = 1;
     binding.sampler = texture->sampler;
     memcpy(binding.swizzle, texture->swizzle, sizeof binding.swizzle);
-    if (texture->image)
+    if (texture->image && texture->layout.compression)
+        bind_compressed_levels(binder, *texture, &binding);
+    else if (texture->image)
         bind_image_levels(binder, texture, &binding);
     else if (texture->buffer.buffer)
         bind_buffer_texels(binder, texture, &binding);

@@ -10,6 +10,7 @@ typedef struct {
     engine_task *memory; /* where the copies go */
     engine_task *user;
     engine_conflict conflict; /* the gravest so far, with the draws of the open pass */
+    uint64_t pixels;          /* a guess at how many the user will shade */
     bool key_has_changed, has_buffer_textures;
     bool has_copied_blocks; /* which hold for this draw alone */
 } engine_binder;

@@ -1,3 +1,4 @@
+#include "engine/decoding.h"
 #include "engine/pass.h"
 #include "engine/queue.h"
 #include "engine/texels.h"
@@ -14,6 +15,7 @@ struct engine_image {
     void *memory;
     /* A bit for each level that, after the commands recorded so far, may have tiles that are not simply stored. */
     _Atomic uint32_t unexpanded_levels;
+    engine_decoding decoding;
     engine_level levels[];
 };
 
@@ -47,6 +49,8 @@ static engine_level lay_out_level(const engine_image_desc *desc, uint32_t index)
 
 static void destroy_image(engine_resource *resource) {
     engine_image *image = (engine_image *)resource;
+    if (image->desc.layout.compression)
+        engine_drop_decoded_copy(image);
     util_pages_free(image->memory, resource->size_bytes);
     free(image);
 }
@@ -105,6 +109,10 @@ const engine_level *engine_image_level(const engine_image *image, uint32_t level
 
 engine_resource *engine_image_resource(engine_image *image) {
     return &image->resource;
+}
+
+engine_decoding *engine_image_decoding(engine_image *image) {
+    return &image->decoding;
 }
 
 bool engine_image_is_idle(engine_queue *queue, engine_image *image, engine_access access) {

@@ -72,6 +72,7 @@ static void find_stages(update *u) {
 static bool update_stage(update *u, ir_stage stage, engine_task *user, const kernel_resources **copy) {
     kernel_resources *resources = &u->snapshot->resources[stage];
     u->binder.user = user;
+    u->binder.pixels = (uint64_t)u->state->framebuffer.width * u->state->framebuffer.height;
     u->binder.key_has_changed = false;
     engine_bind_stage(&u->binder, &u->state->stages[stage], u->changes, resources, &u->snapshot->keys[stage]);
     *copy = share_or_copy(u, *copy, resources, sizeof *resources);

@@ -1,5 +1,6 @@
 #include "engine/transfer_rows.h"
 
+#include "engine/decoding.h"
 #include "format/table.h"
 #include "util/fp_mode.h"
 
@@ -133,6 +134,7 @@ void engine_write_image(engine_queue *queue, const engine_surface *to, engine_bo
     } else {
         run_conversion(task);
     }
+    engine_update_decoded_copy(queue, to, box);
 }
 
 void engine_read_image(engine_queue *queue, const engine_pixels *to, const engine_surface *from, engine_box box) {
@@ -182,6 +184,7 @@ void engine_convert_image(engine_queue *queue, const engine_surface *to, const e
     engine_conversion conversion = {.from = engine_rows_to_read(queue, from, box)};
     conversion.to = engine_rows_to_overwrite(queue, to, box);
     engine_convert_between_images(queue, &conversion, to->image, from->image, box);
+    engine_update_decoded_copy(queue, to, box);
 }
 
 void engine_copy_image(engine_queue *queue, const engine_surface *to, engine_box to_box, const engine_surface *from,
@@ -193,4 +196,5 @@ void engine_copy_image(engine_queue *queue, const engine_surface *to, engine_box
     conversion.to = engine_rows_to_overwrite(queue, to, to_box);
     conversion.to.layout = from->layout;
     engine_convert_between_images(queue, &conversion, to->image, from->image, from_box);
+    engine_update_decoded_copy(queue, to, to_box);
 }

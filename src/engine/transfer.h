@@ -11,6 +11,8 @@ typedef struct {
     uint32_t width, height, slices;
 } engine_box;
 
+uint64_t engine_box_bytes(engine_box box, const format_layout *layout);
+
 /* Texels outside any image: in the caller's memory, or in a buffer at offset `pointer`. */
 typedef struct {
     engine_buffer *buffer;
@@ -53,7 +55,7 @@ typedef struct {
 
 void engine_blit(engine_queue *queue, const engine_blit_desc *blit);
 
-/* The same box of both. One may be compressed: this is what fills a decoded copy (format/compression.h). */
+/* The same box of both. One may be compressed. */
 void engine_convert_image(engine_queue *queue, const engine_surface *to, const engine_surface *from, engine_box box);
 
 /* Bits as they are, between layouts of one texel or block size. */

@@ -1,6 +1,8 @@
 /* Blits and mip chains. What is neither scaled nor mirrored is a plain conversion; the rest is sampled as a texture. */
 #include "engine/transfer_rows.h"
 
+#include "format/compression.h"
+
 #include <math.h>
 
 enum { RESAMPLE_NS = 2 };
@@ -167,22 +169,55 @@ void engine_blit(engine_queue *queue, const engine_blit_desc *blit) {
 
 /* Mip chains */
 
+static engine_box level_box(const engine_surface *surface, uint32_t layers) {
+    const engine_level *level = engine_image_level(surface->image, surface->level);
+    return (engine_box){0,
+                        0,
+                        0,
+                        level->width,
+                        level->height,
+                        engine_image_describe(surface->image)->is_volume ? level->slices : layers};
+}
+
 /* A linear filter at the centre of each new texel is a box filter wherever the size is even. */
 static void generate_level(engine_queue *queue, const engine_surface *from, uint32_t layers) {
     bool is_volume = engine_image_describe(from->image)->is_volume;
     engine_surface to = *from;
     to.level++;
-    const engine_level *level = engine_image_level(to.image, to.level);
-    engine_box box = {0, 0, 0, level->width, level->height, is_volume ? level->slices : layers};
+    engine_box box = level_box(&to, layers);
     engine_expand_level(queue, from->image, from->level);
     resampling r = {.to = engine_rows_to_overwrite(queue, &to, box),
                     .bands = engine_cut_into_bands(box.width, box.height, box.slices, 1),
                     .origin = {0.5 / box.width, 0.5 / box.height, is_volume ? 0.5 / box.slices : 0},
                     .step = {1.0 / box.width, 1.0 / box.height, is_volume ? 1.0 / box.slices : 1}};
-    uint32_t source_slices = is_volume ? engine_image_level(from->image, from->level)->slices : layers;
     kernel_texture_binding source =
-        bind_level(from, is_volume ? IR_TARGET_3D : IR_TARGET_2D_ARRAY, source_slices, true);
+        bind_level(from, is_volume ? IR_TARGET_3D : IR_TARGET_2D_ARRAY, level_box(from, layers).slices, true);
     queue_resampling(queue, &r, &source, to.image, from->image);
+}
+
+/* The whole chain is filtered before any of it is encoded, so that the errors do not add up. */
+static void generate_compressed_levels(engine_queue *queue, const engine_surface *base, uint32_t last_level,
+                                       uint32_t slices) {
+    engine_box box = level_box(base, slices);
+    engine_image_desc desc = {format_decoded_layout(&base->layout),
+                              box.width,
+                              box.height,
+                              box.slices,
+                              engine_image_describe(base->image)->is_volume,
+                              last_level - base->level + 1,
+                              1};
+    engine_surface texels = {engine_image_create(&desc), desc.layout}, blocks = *base;
+    if (!texels.image) {
+        engine_flag_out_of_memory(queue);
+        return;
+    }
+    engine_convert_image(queue, &texels, &blocks, box);
+    engine_generate_mipmaps(queue, &texels, desc.levels - 1, slices);
+    while (++texels.level < desc.levels) {
+        blocks.level++;
+        engine_convert_image(queue, &blocks, &texels, level_box(&blocks, slices));
+    }
+    engine_image_unref(texels.image);
 }
 
 void engine_generate_mipmaps(engine_queue *queue, const engine_surface *base, uint32_t last_level, uint32_t slices) {
@@ -190,6 +225,10 @@ void engine_generate_mipmaps(engine_queue *queue, const engine_surface *base, ui
     const engine_level *level = engine_image_level(base->image, base->level);
     if (!engine_may_commit(queue, level->slice_bytes * slices))
         return;
+    if (base->layout.compression) {
+        generate_compressed_levels(queue, base, last_level, slices);
+        return;
+    }
     for (engine_surface from = *base; from.level < last_level; from.level++)
         generate_level(queue, &from, slices);
 }

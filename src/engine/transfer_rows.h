@@ -44,8 +44,6 @@ static inline bool engine_box_is_empty(engine_box box) {
     return !box.width || !box.height || !box.slices;
 }
 
-uint64_t engine_box_bytes(engine_box box, const format_layout *layout);
-
 /* Output byte n of a group of texels is input byte sources[n], or zero, or-ed with constants[n]. */
 typedef struct {
     uint8_t sources[16], constants[16];

@@ -1,5 +1,4 @@
-/* format/compression.h: decoding and encoding compressed blocks. Sampling never sees one: the API layer keeps a decoded
- * copy of each compressed image, which costs memory but filters as fast as any other texture. */
+/* format/compression.h: decoding and encoding compressed blocks. */
 #pragma once
 
 #include "format/table.h"

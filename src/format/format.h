@@ -41,6 +41,13 @@ static inline bool format_equal(const format_layout *a, const format_layout *b) 
     return memcmp(a, b, sizeof *a) == 0;
 }
 
+/* The same bits, with sRGB codes taken for linear ones. */
+static inline format_layout format_without_srgb(const format_layout *layout) {
+    format_layout raw = *layout;
+    raw.encoding = raw.encoding == FORMAT_SRGB ? FORMAT_UNORM : raw.encoding;
+    return raw;
+}
+
 /* At most four channels, each a byte that is linear from 0 to 1: such texels can be mixed without unpacking them. */
 bool format_is_unorm8(const format_layout *layout);
 

@@ -270,6 +270,12 @@ format_block format_block_of(const format_layout *layout) {
     return blocks[layout->compression];
 }
 
+#define AS_BYTES(name, width, height, bytes) (bytes),
+uint32_t format_block_bytes(format_compression compression) {
+    static const uint8_t sizes[] = {FORMAT_COMPRESSION_LIST(AS_BYTES)};
+    return sizes[compression];
+}
+
 #define AS_CASE(name, ...) \
     case GL_##name: \
         return &formats[INDEX_##name];

@@ -49,6 +49,8 @@ typedef struct {
 /* In texels; 1 by 1 for a layout that is not compressed. */
 format_block format_block_of(const format_layout *layout);
 
+uint32_t format_block_bytes(format_compression compression);
+
 typedef enum {
     FORMAT_CAN_RENDER = 1 << 0,
     FORMAT_CAN_BUFFER = 1 << 1,    /* as a buffer texture */

@@ -3,9 +3,7 @@
 #include "ir/routine.h"
 #include "kernel/cache.h"
 #include "util/hash.h"
-
-#include <pthread.h>
-#include <stdlib.h>
+#include "util/thread_memory.h"
 
 enum { MAY_WRITE_ARGUMENT = IR_SOURCE_SAMPLER_OFFSET, RECENT_COUNT = 64 };
 
@@ -60,21 +58,11 @@ __attribute__((constructor)) static void create_thread_key(void) {
     pthread_key_create(&recent_routines, forget_routines);
 }
 
-static recent_routine *routines_of_thread(void) {
-    recent_routine *recent = pthread_getspecific(recent_routines);
-    if (UTIL_UNLIKELY(!recent) && (recent = calloc(RECENT_COUNT, sizeof *recent)) &&
-        pthread_setspecific(recent_routines, recent) != 0) {
-        free(recent);
-        return NULL;
-    }
-    return recent;
-}
-
 /* NULL when memory runs out. */
 static const kernel *find_routine(const routine_key *key) {
     static const kernel_recipe recipes[2] = {{"routine", KERNEL_LANES, emit_routine},
                                              {"wide routine", 2 * KERNEL_LANES, emit_routine}};
-    recent_routine *recent = routines_of_thread();
+    recent_routine *recent = util_thread_memory(recent_routines, RECENT_COUNT * sizeof *recent);
     if (!recent)
         return NULL;
     recent += util_hash(key, sizeof *key) % RECENT_COUNT;

@@ -115,17 +115,17 @@ static void emit_fetch(kernel_lookup *lookup, ir_value results[4]) {
     }
     lookup->slice = index[2];
     kernel_lane_level level = kernel_emit_level(lookup, level_index, 0);
-    ir_value row_start = kernel_emit_row_start(lookup, &level, index[1], index[2]);
     if (kernel_target_is_multisample(lookup->key->target)) {
         ir_value samples = KERNEL_TEXTURE_FIELD(lookup, IR_I32, samples);
         ir_value sample = keep_below(b, source(lookup, IR_SOURCE_LOD), samples, &inside);
         ir_type type = kernel_offset_type(lookup->key);
         sample = ir_convert_unsigned(b, type, sample);
-        row_start = ir_iadd(b, row_start, ir_imul(b, sample, KERNEL_TEXTURE_FIELD(lookup, type, sample_stride)));
+        level.offset = ir_iadd(b, level.offset, ir_imul(b, sample, KERNEL_TEXTURE_FIELD(lookup, type, sample_stride)));
+        level.is_uniform = false;
     }
 
     ir_value words[4], rgba[4];
-    kernel_emit_texel_load(lookup, &level, row_start, index[0], words);
+    kernel_emit_texel_load(lookup, &level, index, words);
     for (uint32_t i = 0; i < kernel_texel_words(&lookup->key->layout); i++)
         words[i] = ir_select(b, inside, words[i], zero);
     kernel_emit_texel_value(lookup, words, rgba);

@@ -1,6 +1,7 @@
 /* kernel/texture.h: IR for sampling, and the key and data that describe a bound texture to it. */
 #pragma once
 
+#include "format/table.h"
 #include "ir/intrinsic.h"
 #include "kernel/state.h"
 
@@ -34,7 +35,8 @@ typedef struct {
 
 /* Compared as bytes. What cannot affect a result is zero. */
 typedef struct {
-    format_layout layout; /* no format for an incomplete texture */
+    format_layout layout; /* no format for an incomplete texture. Never compressed: it is what blocks decode to */
+    uint8_t compression;  /* format_compression */
     uint8_t target;       /* ir_texture_target, or KERNEL_TARGET_IMAGE */
     uint8_t swizzle[4];
     uint8_t wrap[3];
@@ -73,6 +75,11 @@ typedef struct {
 /* If not, sampling takes no derivatives, and so needs no quads. */
 static inline bool kernel_texture_needs_lod(const kernel_texture_key *key) {
     return key->mip_filter != KERNEL_FILTER_NONE || key->min_filter != key->mag_filter || key->anisotropic;
+}
+
+/* If not, sampling compressed blocks calls C for each texel, and is much slower. */
+static inline bool kernel_decodes_inline(const format_layout *blocks) {
+    return blocks->compression < FORMAT_COMPRESSION_BPTC;
 }
 
 void kernel_describe_texture(const kernel_texture_binding *binding, kernel_texture *texture);

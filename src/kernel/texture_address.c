@@ -54,26 +54,25 @@ kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level,
 
 /* Loading */
 
-ir_value kernel_emit_row_start(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value y,
-                               ir_value slice) {
-    ir_builder *b = lookup->b;
-    ir_value start = level->is_uniform ? ir_constant(b, kernel_offset_type(lookup->key), 0) : level->offset;
-    if (slice != IR_NONE)
-        start = ir_iadd(b, start, ir_imul(b, as_offset(lookup, slice), level->slice_stride));
-    return y == IR_NONE ? start : ir_iadd(b, start, ir_imul(b, as_offset(lookup, y), level->row_stride));
-}
-
-static ir_memory texel_memory(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start,
-                              ir_value x) {
+ir_memory kernel_emit_texel_place(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
+                                  uint32_t size_bytes) {
     ir_builder *b = lookup->b;
     ir_type type = kernel_offset_type(lookup->key);
-    ir_value column = as_offset(lookup, x);
-    ir_value in_row = ir_imul(b, column, ir_constant(b, type, lookup->key->layout.size_bytes));
     ir_value texels = KERNEL_TEXTURE_FIELD(lookup, IR_PTR, texels);
     if (level->is_uniform)
         texels = ir_pointer_add(b, texels, level->offset);
-    return (ir_memory){texels, ir_iadd(b, row_start, in_row), 0, IR_ACCESS_TABLE,
-                       lookup->axes == 2 ? lookup->key->layout.size_bytes : 0};
+    ir_value offset = level->is_uniform ? ir_constant(b, type, 0) : level->offset;
+    const ir_value strides[3] = {ir_constant(b, type, size_bytes), level->row_stride, level->slice_stride};
+    for (uint32_t axis = 3; axis-- > 0;)
+        if (index[axis] != IR_NONE)
+            offset = ir_iadd(b, offset, ir_imul(b, as_offset(lookup, index[axis]), strides[axis]));
+    return (ir_memory){texels, offset, 0, IR_ACCESS_TABLE};
+}
+
+static ir_memory texel_memory(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3]) {
+    ir_memory memory = kernel_emit_texel_place(lookup, level, index, lookup->key->layout.size_bytes);
+    memory.usual_step_bytes = lookup->axes == 2 ? lookup->key->layout.size_bytes : 0;
+    return memory;
 }
 
 /* A small texel comes with the bytes after it, which unpacking ignores: a whole word is the cheapest load. */
@@ -88,9 +87,12 @@ static uint32_t texel_words(const kernel_lookup *lookup) {
     return kernel_texel_words(&lookup->key->layout);
 }
 
-void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start, ir_value x,
+void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
                             ir_value *words) {
-    load_words(lookup, texel_memory(lookup, level, row_start, x), texel_words(lookup), words);
+    if (lookup->key->compression)
+        kernel_emit_texel_of_block(lookup, level, index, words);
+    else
+        load_words(lookup, texel_memory(lookup, level, index), texel_words(lookup), words);
 }
 
 /* A texel and the one after it, with one load if they fit. */
@@ -264,7 +266,7 @@ void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_le
             index[i] = inside;
         }
     }
-    kernel_emit_texel_load(lookup, level, kernel_emit_row_start(lookup, level, index[1], index[2]), index[0], words);
+    kernel_emit_texel_load(lookup, level, index, words);
     substitute_border(lookup, level, reached, outside, words);
 }
 
@@ -327,8 +329,7 @@ static void load_inner_texels(const kernel_lookup *lookup, const kernel_lane_lev
     ir_value index[3] = {IR_NONE, IR_NONE, lookup->slice};
     for (uint32_t i = 0; i < lookup->axes; i++)
         index[i] = in_texels(b, inner_position(&axes[i]));
-    ir_memory rows[4] = {
-        texel_memory(lookup, level, kernel_emit_row_start(lookup, level, index[1], index[2]), index[0])};
+    ir_memory rows[4] = {texel_memory(lookup, level, index)};
     if (lookup->axes >= 2)
         rows[1] = step_along(lookup, level, &axes[1], level->row_stride, rows[0]);
     for (uint32_t i = 0; lookup->axes == 3 && i < 2; i++)
@@ -382,8 +383,7 @@ static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_l
             reached[i] = pairs[i].reached[texel >> i & 1];
             outside = either(lookup->b, outside, pairs[i].outside[texel >> i & 1]);
         }
-        ir_value row_start = kernel_emit_row_start(lookup, level, index[1], index[2]);
-        kernel_emit_texel_load(lookup, level, row_start, index[0], footprint->words[texel]);
+        kernel_emit_texel_load(lookup, level, index, footprint->words[texel]);
         substitute_border(lookup, level, reached, outside, footprint->words[texel]);
     }
 }
@@ -430,6 +430,10 @@ void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level 
             is_inner = ir_iand(b, is_inner, ir_ieq(b, axes[i].position, inner_position(&axes[i])));
         if (!axes[i].is_confined && (gathers(lookup) || (i == 0 && may_be_nan(lookup))))
             is_inner = ir_iand(b, is_inner, ir_sgt(b, axes[i].subtexels, ir_u32(b, SUBTEXELS)));
+    }
+    if (lookup->key->compression) {
+        load_wrapped_texels(lookup, level, axes, footprint);
+        return;
     }
     load_inner_texels(lookup, level, axes, footprint);
     if (is_inner != always)

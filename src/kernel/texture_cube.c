@@ -127,7 +127,7 @@ static void load_across_seams(const kernel_lookup *lookup, const kernel_lane_lev
     ir_value first_face = ir_isub(b, lookup->slice, lookup->face);
     ir_value neighbor = ir_iadd(b, first_face, ir_iand(b, seam, ir_u32(b, NEIGHBOR_MASK)));
     ir_value slice = ir_select(b, crosses, neighbor, lookup->slice);
-    kernel_emit_texel_load(lookup, level, kernel_emit_row_start(lookup, level, y, slice), x, words);
+    kernel_emit_texel_load(lookup, level, (const ir_value[]){x, y, slice}, words);
 }
 
 /* Turns the weight of a pair's second texel into that of its outer one, and back. */

@@ -2,6 +2,8 @@
  */
 #include "kernel/texture_stages.h"
 
+#include "format/compression.h"
+
 static void choose_filters(const kernel_texture_binding *binding, kernel_texture_key *key) {
     const kernel_sampler *sampler = &binding->sampler;
     key->mag_filter = sampler->mag_filter;
@@ -97,7 +99,8 @@ void kernel_describe_texture(const kernel_texture_binding *binding, kernel_textu
     *key = (kernel_texture_key){0};
     if (!binding->texels || !binding->level_count)
         return;
-    key->layout = binding->layout;
+    key->compression = binding->layout.compression;
+    key->layout = key->compression ? format_decoded_layout(&binding->layout) : binding->layout;
     key->target = binding->target;
     memcpy(key->swizzle, binding->swizzle, sizeof key->swizzle);
     texture->texels = binding->texels;

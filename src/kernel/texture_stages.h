@@ -3,6 +3,7 @@
  *   texture_cube.c     a direction to a face, and the texels across a face's edges
  *   texture_lod.c      derivatives to a level of detail
  *   texture_address.c  coordinates to wrapped texel positions, and loading those texels
+ *   texture_blocks.c   a texel from a compressed block
  *   texture_filter.c   mixing texels, levels and anisotropic probes
  *
  * Every position is forced into the level before it becomes an offset, in inactive lanes too, so no load has a mask. */
@@ -92,10 +93,13 @@ typedef struct {
 ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uint32_t axis);
 kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access);
 
-/* Where a row starts. `y` and `slice` may be IR_NONE. */
-ir_value kernel_emit_row_start(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value y, ir_value slice);
-void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value row_start, ir_value x,
+/* The texel at column, row and slice `index`, of which the last two may be IR_NONE. */
+ir_memory kernel_emit_texel_place(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
+                                  uint32_t size_bytes);
+void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
                             ir_value *words);
+void kernel_emit_texel_of_block(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
+                                ir_value *words);
 
 void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words);
 /* Lanes where `snaps` holds get their nearest texel first, with all the weight. It may be IR_NONE. */

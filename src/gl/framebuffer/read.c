@@ -1,7 +1,6 @@
 #include "gl/framebuffer/read.h"
 
 #include "gl/context.h"
-#include "gl/pixel/decodings.h"
 #include "gl/pixel/staging.h"
 
 static gl_image find_plane(gl_call *call, gl_pixel_kind kind, gl_plane plane) {
@@ -74,7 +73,7 @@ static void copy_through_memory(gl_call *call, const gl_image *to, engine_box to
                                 engine_box from_box, gl_plane plane) {
     gl_pixel_kind kind = gl_pixel_kind_of(to->format);
     engine_surface source = gl_image_raw_surface(from, plane);
-    engine_surface destination = gl_image_raw_surface(to, to->planes[GL_PLANE_BLOCKS] ? GL_PLANE_BLOCKS : plane);
+    engine_surface destination = gl_image_raw_surface(to, plane);
     gl_staging staging;
     if (!gl_stage_surface(call, gl_values_of(kind, plane), &source, from_box, &staging))
         return;
@@ -84,7 +83,6 @@ static void copy_through_memory(gl_call *call, const gl_image *to, engine_box to
     engine_pixels pixels = gl_staging_pixels(&staging);
     engine_write_image(call->ctx->queue, &destination, to_box, &pixels);
     gl_staging_destroy(&staging);
-    gl_decode_blocks(call->ctx, to, to_box);
 }
 
 /* The rows of a 1D array's source become its layers. */

@@ -1,8 +1,6 @@
 #include "gl/pixel/image.h"
 
-#include "format/compression.h"
 #include "gl/context.h"
-#include "gl/pixel/decodings.h"
 #include "gl/pixel/staging.h"
 #include "util/pages.h"
 
@@ -14,14 +12,13 @@ static const uint64_t MAX_LEVEL_BYTES = UINT64_C(1) << 40; /* the largest volume
 static format_layout plane_layout(const format_info *format, gl_plane plane) {
     if (plane == GL_PLANE_STENCIL)
         return format_has_stencil(format) ? format_stencil_layout : (format_layout){0};
-    if (plane == GL_PLANE_BLOCKS)
-        return format_is_compressed(format) ? format->layout : (format_layout){0};
-    return format_is_compressed(format) ? format_decoded_layout(&format->layout) : format->layout;
+    return format->layout;
 }
 
 static uint64_t level_bytes(const gl_image *image) {
-    uint64_t texels = (uint64_t)image->width * image->height * image->slices * UTIL_MAX(image->samples, 1);
-    return texels * UTIL_MAX(plane_layout(image->format, GL_PLANE_MAIN).size_bytes, 1);
+    format_layout layout =
+        plane_layout(image->format, image->format->layout.size_bytes ? GL_PLANE_MAIN : GL_PLANE_STENCIL);
+    return engine_box_bytes(gl_image_box(image), &layout) * UTIL_MAX(image->samples, 1);
 }
 
 bool gl_image_fits_memory(const gl_image *image) {
@@ -44,7 +41,7 @@ bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {
                               .is_volume = chain.is_volume,
                               .levels = chain.levels,
                               .samples = UTIL_MAX(image->samples, 1)};
-    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++) {
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
         desc.layout = plane_layout(image->format, plane);
         if (!desc.layout.size_bytes)
             continue;
@@ -54,23 +51,18 @@ bool gl_image_allocate(gl_image *image, gl_chain_shape chain) {
             return false;
         }
     }
-    if (!format_is_compressed(image->format) || (image->decodings = gl_decodings_create(image)))
-        return true;
-    gl_image_release(image);
-    return false;
+    return true;
 }
 
 void gl_image_retain(const gl_image *image) {
-    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++)
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
         if (image->planes[plane])
             engine_image_ref(image->planes[plane]);
-    gl_object_ref(image->decodings);
 }
 
 void gl_image_release(gl_image *image) {
-    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++)
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++)
         engine_image_unref(image->planes[plane]);
-    gl_object_unref(image->decodings);
     *image = (gl_image){0};
 }
 
@@ -94,8 +86,7 @@ engine_surface gl_image_surface(const gl_image *image, gl_plane plane) {
 
 engine_surface gl_image_raw_surface(const gl_image *image, gl_plane plane) {
     engine_surface surface = gl_image_surface(image, plane);
-    if (surface.layout.encoding == FORMAT_SRGB)
-        surface.layout.encoding = FORMAT_UNORM;
+    surface.layout = format_without_srgb(&surface.layout);
     return surface;
 }
 
@@ -112,7 +103,7 @@ void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const 
     for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
         if (!moves_plane(image, from, plane))
             continue;
-        engine_surface surface = gl_image_raw_surface(image, image->planes[GL_PLANE_BLOCKS] ? GL_PLANE_BLOCKS : plane);
+        engine_surface surface = gl_image_raw_surface(image, plane);
         engine_pixels pixels = gl_engine_pixels(from, plane);
         gl_staging staging = {0};
         if (gl_needs_staging(ctx, &from->layout, plane, GL_UNPACKING)) {
@@ -124,12 +115,11 @@ void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const 
         pixels.clamp = surface.layout.encoding == FORMAT_FLOAT && format_has_depth(image->format);
         engine_write_image(ctx->queue, &surface, box, &pixels);
         gl_staging_destroy(&staging);
-        gl_decode_blocks(ctx, image, box);
     }
 }
 
 static bool zero_blocks(gl_context *ctx, const gl_image *image) {
-    engine_surface blocks = gl_image_surface(image, GL_PLANE_BLOCKS);
+    engine_surface blocks = gl_image_surface(image, GL_PLANE_MAIN);
     engine_pixels one_row = {.pointer = calloc(image->width, blocks.layout.size_bytes), .layout = blocks.layout};
     if (!one_row.pointer)
         return false;
@@ -139,13 +129,15 @@ static bool zero_blocks(gl_context *ctx, const gl_image *image) {
 }
 
 bool gl_zero_image(gl_context *ctx, const gl_image *image) {
+    if (image->planes[GL_PLANE_MAIN] && format_is_compressed(image->format))
+        return zero_blocks(ctx, image);
     const engine_clear_value zeros = {.channel_mask = 0xf, .bit_mask = UINT32_MAX, .unconditional = true};
     for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
         engine_surface surface = gl_image_raw_surface(image, plane);
         if (surface.image)
             engine_clear(ctx->queue, &surface, gl_image_box(image), &zeros);
     }
-    return !image->planes[GL_PLANE_BLOCKS] || zero_blocks(ctx, image);
+    return true;
 }
 
 /* GL 4.6 compatibility table 8.25: luminance and intensity come back as red alone. */
@@ -195,7 +187,7 @@ void gl_read_image(gl_call *call, const gl_client_pixels *to, const gl_image *im
 }
 
 void gl_copy_image(gl_context *ctx, const gl_image *to, engine_box to_box, const gl_image *from, engine_box from_box) {
-    for (gl_plane plane = 0; plane < GL_STORED_PLANE_COUNT; plane++) {
+    for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
         engine_surface to_surface = gl_image_surface(to, plane);
         engine_surface from_surface = gl_image_surface(from, plane);
         if (to_surface.image && from_surface.image)

@@ -3,8 +3,6 @@
 
 #include "gl/pixel/client.h"
 
-typedef struct gl_decodings gl_decodings;
-
 /* A view of engine images, which other levels and other textures may share. Copying one adds no reference. */
 typedef struct {
     const format_info *format;      /* NULL until the image is specified */
@@ -12,10 +10,8 @@ typedef struct {
     uint32_t width, height, slices; /* as the engine counts them: a 1D array's layers are slices */
     uint32_t samples;               /* 0 unless multisampled */
     bool fixed_sample_locations;
-    engine_image
-        *planes[GL_STORED_PLANE_COUNT]; /* NULL for a plane that the format lacks, and if there are no pixels */
-    uint32_t level, first_slice;        /* where it lies in them */
-    gl_decodings *decodings; /* of a compressed image: the main plane, and any other that a view has needed */
+    engine_image *planes[GL_PLANE_COUNT]; /* NULL for a plane that the format lacks, and if there are no pixels */
+    uint32_t level, first_slice;          /* where it lies in them */
 } gl_image;
 
 /* What the planes hold beside the image. */

@@ -4,15 +4,8 @@
 #include "format/table.h"
 #include "gl/call.h"
 
-/* Stencil is always stored apart from colour or depth. A compressed image keeps its blocks as a further plane, and its
- * main one is a decoded copy of them. */
-typedef enum {
-    GL_PLANE_MAIN,
-    GL_PLANE_STENCIL,
-    GL_PLANE_COUNT,
-    GL_PLANE_BLOCKS = GL_PLANE_COUNT,
-    GL_STORED_PLANE_COUNT,
-} gl_plane;
+/* Stencil is always stored apart from colour or depth. */
+typedef enum { GL_PLANE_MAIN, GL_PLANE_STENCIL, GL_PLANE_COUNT } gl_plane;
 
 typedef enum {
     GL_PIXELS_COLOR,

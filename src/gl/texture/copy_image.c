@@ -2,7 +2,6 @@
  */
 #include "gl/context.h"
 #include "gl/framebuffer/framebuffer.h"
-#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
@@ -76,19 +75,6 @@ static GLsizei convert_size(uint32_t size, uint32_t from_block, uint32_t to_bloc
     return (GLsizei)(converted > room && converted - room < to_block ? room : converted);
 }
 
-static void copy_bits(gl_context *ctx, const side *to, const side *from) {
-    if (!format_is_compressed(to->image.format) && !format_is_compressed(from->image.format)) {
-        gl_copy_image(ctx, &to->image, to->box, &from->image, from->box);
-        return;
-    }
-    gl_plane to_plane = format_is_compressed(to->image.format) ? GL_PLANE_BLOCKS : GL_PLANE_MAIN;
-    gl_plane from_plane = format_is_compressed(from->image.format) ? GL_PLANE_BLOCKS : GL_PLANE_MAIN;
-    engine_surface to_surface = gl_image_surface(&to->image, to_plane);
-    engine_surface from_surface = gl_image_surface(&from->image, from_plane);
-    engine_copy_image(ctx->queue, &to_surface, to->box, &from_surface, from->box);
-    gl_decode_blocks(ctx, &to->image, to->box);
-}
-
 static void copy_between(gl_call *call, side *to, side *from) {
     if (!validate_box(call, from))
         return;
@@ -100,7 +86,7 @@ static void copy_between(gl_call *call, side *to, side *from) {
         convert_size(size.height, from_block.height, to_block.height, (int64_t)to->image.height - to->region.y),
         size.depth};
     if (validate_box(call, to) && validate_compatible(call, &to->image, &from->image) && !gl_box_is_empty(from->box))
-        copy_bits(call->ctx, to, from);
+        gl_copy_image(call->ctx, &to->image, to->box, &from->image, from->box);
 }
 
 void gl_api_CopyImageSubData(gl_call *call, GLuint srcName, GLenum srcTarget, GLint srcLevel, GLint srcX, GLint srcY,

@@ -22,7 +22,7 @@ static void read_blocks(gl_call *call, const gl_image *image, engine_box box, co
     if (!gl_validate_whole_blocks(call, image, box, GL_INVALID_VALUE) ||
         !gl_locate_blocks(call, image->format, request, &pixels) || !pixels.width)
         return;
-    engine_surface blocks = gl_image_surface(image, GL_PLANE_BLOCKS);
+    engine_surface blocks = gl_image_surface(image, GL_PLANE_MAIN);
     engine_pixels to = gl_engine_pixels(&pixels, GL_PLANE_MAIN);
     engine_read_image(call->ctx->queue, &to, &blocks, box);
 }

@@ -40,6 +40,7 @@ static void release_handle(gl_object *object) {
     if (texture->buffer.buffer)
         texture->buffer.buffer->handle_count--;
     engine_image_unref(handle->descriptor.texture.image);
+    engine_image_unref(handle->descriptor.texture.borders);
     gl_object_unref(texture);
     gl_object_unref(handle->source.sampler);
 }
@@ -54,6 +55,8 @@ static gl_handle *create_handle(gl_handles *handles, handle_source source, const
     handle->value = (uint64_t)++handles->last_serial << 32 | IR_HANDLE_BIT | name;
     if (descriptor->texture.image)
         engine_image_ref(descriptor->texture.image);
+    if (descriptor->texture.borders)
+        engine_image_ref(descriptor->texture.borders);
     gl_texture *texture = gl_object_ref(source.image.texture);
     LIST_INSERT_HEAD(&texture->handles, handle, of_texture);
     if (gl_object_ref(source.sampler))

@@ -53,7 +53,6 @@ static const engine_image *chain_of(const gl_image *image) {
 /* Gives `image` the place that is `steps` levels below `host` in the chain that holds that. It adds no reference. */
 static void point_into(gl_image *image, const gl_image *host, int32_t steps, uint32_t first_slice) {
     memcpy(image->planes, host->planes, sizeof image->planes);
-    image->decodings = host->decodings;
     image->level = host->level + steps;
     image->first_slice = first_slice;
 }

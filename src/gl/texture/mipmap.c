@@ -1,6 +1,5 @@
 /* gl/texture/mipmap.c: making a texture's smaller levels from its base level (GL 4.6 §8.14.4). */
 #include "gl/context.h"
-#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/levels.h"
 #include "gl/texture/region.h"
@@ -13,14 +12,6 @@ static bool can_average(const gl_context *ctx, const gl_image *image) {
     return !gl_is_es(ctx) || (format_has_color(format) && (is_unsized || gl_can_render(ctx, format)));
 }
 
-static void compress_level(gl_context *ctx, const gl_texture *texture, uint32_t level) {
-    gl_image image = gl_whole_level(texture, level);
-    engine_surface blocks = gl_image_raw_surface(&image, GL_PLANE_BLOCKS);
-    engine_surface decoded = gl_image_raw_surface(&image, GL_PLANE_MAIN);
-    engine_convert_image(ctx->queue, &blocks, &decoded, gl_image_box(&image));
-    gl_decode_blocks(ctx, &image, gl_image_box(&image));
-}
-
 static void generate(gl_call *call, gl_texture *texture, gl_texture_levels levels) {
     if (levels.last == levels.base || !gl_define_mipmaps(call, texture, levels.base, levels.last))
         return;
@@ -29,8 +20,6 @@ static void generate(gl_call *call, gl_texture *texture, gl_texture_levels level
     engine_surface surface =
         decodes ? gl_image_surface(&base, GL_PLANE_MAIN) : gl_image_raw_surface(&base, GL_PLANE_MAIN);
     engine_generate_mipmaps(call->ctx->queue, &surface, base.level + levels.last - levels.base, base.slices);
-    for (uint32_t level = levels.base + 1; level <= levels.last && format_is_compressed(base.format); level++)
-        compress_level(call->ctx, texture, level);
 }
 
 void gl_generate_mipmaps(gl_call *call, gl_texture_ref ref) {

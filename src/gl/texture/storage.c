@@ -1,6 +1,5 @@
 /* gl/texture/storage.c: storage that is given whole: immutable, multisample, a view of another's, or a buffer. */
 #include "gl/context.h"
-#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/handle.h"
 #include "gl/texture/levels.h"
@@ -165,10 +164,7 @@ void gl_api_TextureView(gl_call *call, GLuint texture, GLenum target, GLuint ori
     if (!validate_view(call, texture, original, &view))
         return;
     gl_image base = *gl_texture_image(original, view.first_level, 0);
-    if (!gl_reinterpret_image(ctx, &base, view.format)) {
-        gl_reject_memory(call);
-        return;
-    }
+    base.format = view.format;
     gl_texture *object = gl_realize_texture(call, texture, view.target);
     if (!object)
         return;

@@ -1,7 +1,6 @@
 /* gl/texture/upload.c: texels from the application: glTexImage, glTexSubImage and their compressed forms. */
 #include "gl/dispatch.h"
 #include "gl/legacy/pixel_list.h"
-#include "gl/pixel/decodings.h"
 #include "gl/pixel/internal_format.h"
 #include "gl/texture/border.h"
 #include "gl/texture/levels.h"
@@ -57,10 +56,9 @@ static void write_texels(gl_call *call, gl_texture_ref ref, const gl_upload *upl
     if (ref.texture->target == IR_TARGET_1D_ARRAY)
         gl_rows_to_slices(&pixels);
     if (upload->is_compressed && pixels.width) {
-        engine_surface blocks = gl_image_surface(image, GL_PLANE_BLOCKS);
+        engine_surface blocks = gl_image_surface(image, GL_PLANE_MAIN);
         engine_pixels from = gl_engine_pixels(&pixels, GL_PLANE_MAIN);
         engine_write_image(call->ctx->queue, &blocks, box, &from);
-        gl_decode_blocks(call->ctx, image, box);
     } else {
         gl_write_image(call, image, box, &pixels);
     }

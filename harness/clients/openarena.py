@@ -9,6 +9,7 @@ SETTINGS = {
     "com_introplayed": 1,
     "com_maxfps": 0,
     "com_hunkMegs": 256,  # the second renderer runs out of the default
+    "con_notifytime": -1,  # messages would otherwise leave the screen by the clock
     "r_fullscreen": 0,
     "r_mode": -1,
     "r_customwidth": 1280,

@@ -65,6 +65,11 @@ class Command(unittest.TestCase):
         done = subprocess.run(["sh", "-c", script + "printenv LD_LIBRARY_PATH"], capture_output=True, text=True)
         self.assertEqual(done.stdout, f"{BUILD.resolve()}/lib:{odd}\n")
 
+    def test_llvmpipes_thread_setting_counts_where_ours_is_unset(self):
+        for ours, theirs, count in ("", "5", 5), ("3", "5", 3), ("", "0", 1):
+            done = smalti("info", SMALTI_THREADS=ours, LP_NUM_THREADS=theirs)
+            self.assertRegex(done.stdout, rf"Threads +{count}\n")
+
     def test_threads_follow_the_affinity_mask(self):
         one = str(min(os.sched_getaffinity(0)))
         done = smalti("-c", one, BUILD / "bin/smalti", "info", command="taskset", SMALTI_THREADS="", LP_NUM_THREADS="")

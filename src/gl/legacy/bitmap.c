@@ -102,17 +102,31 @@ static bool can_join(const gl_context *ctx, const struct gl_bitmaps *batch, uint
     return is_alike && ctx->legacy.saved_bitmaps < BATCH_QUADS && batch->row_count + row_count <= BATCH_ROWS;
 }
 
+/* Half of a letter's box is blank. False if all of it is. */
+static bool trim_margins(util_rect *window, uint32_t *first_bit, const uint32_t **rows) {
+    uint32_t columns = 0;
+    for (int32_t y = 0; y < window->y1 - window->y0; y++)
+        columns |= (*rows)[y];
+    columns = columns >> *first_bit & UINT32_MAX >> (GL_BITS_PER_STRIP - (window->x1 - window->x0));
+    if (!columns)
+        return false;
+    window->x1 = window->x0 + 1 + (int32_t)util_log2(columns);
+    window->x0 += __builtin_ctz(columns);
+    *first_bit += __builtin_ctz(columns);
+    for (; !**rows; ++*rows)
+        window->y0++;
+    while (!(*rows)[window->y1 - window->y0 - 1])
+        window->y1--;
+    return true;
+}
+
 /* `rows` are those of `window`, whose left edge is bit `first_bit`. */
 static void add_quad(gl_context *ctx, util_rect window, uint32_t first_bit, const uint32_t *rows) {
     struct gl_bitmaps *batch = ctx->legacy.bitmaps;
     const gl_raster_position *raster = &ctx->legacy.raster;
-    for (; window.y0 < window.y1 && !rows[0]; rows++)
-        window.y0++;
-    while (window.y0 < window.y1 && !rows[window.y1 - window.y0 - 1])
-        window.y1--;
-    uint32_t width = window.x1 - window.x0, height = window.y1 - window.y0;
-    if (!height)
+    if (!trim_margins(&window, &first_bit, &rows))
         return;
+    uint32_t width = window.x1 - window.x0, height = window.y1 - window.y0;
     if (ctx->legacy.saved_bitmaps && !can_join(ctx, batch, height))
         gl_immediate_flush(ctx);
     if (!ctx->legacy.saved_bitmaps) {

@@ -23,7 +23,7 @@ struct gl_immediate {
     uint32_t run_count;
     uint32_t *indices;
     bool holds_materials;
-    gl_material held_materials[2]; /* as they were at glBegin */
+    gl_material held_materials[2];               /* as they were at glBegin */
     size_t vertex_bytes, run_bytes, index_bytes; /* that are allocated */
 };
 
@@ -295,8 +295,8 @@ void gl_api_End(gl_call *call) {
     ctx->gate = (ctx->gate & ~GL_GATE_BEGIN) | GL_GATE_BATCH;
     if (b->holds_materials)
         flush_with_held_materials(ctx);
-    else if ((size_t)b->vertex_count * b->field_count * sizeof(gl_vec4) >= BATCH_BYTES || has_adjacency(b->open.topology) ||
-        counts_from_begin(ctx))
+    else if ((size_t)b->vertex_count * b->field_count * sizeof(gl_vec4) >= BATCH_BYTES ||
+             has_adjacency(b->open.topology) || counts_from_begin(ctx))
         gl_immediate_flush(ctx);
 }
 

@@ -77,13 +77,18 @@ static ir_value emit_clamp(ir_builder *b, const gl_pixel_shader_request *request
     return request->clamps ? ir_fsaturate(b, value) : value;
 }
 
-/* `data` is the pixel's colour, or NULL to keep the raster colour. */
-static void replace_color(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results, void *data) {
+/* `data` is the pixel's colour, or NULL to keep the raster colour. Every other input is the same over a quad. */
+static void replace_inputs(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results, void *data) {
     const ir_value *color = data;
-    if (color && intrinsic->op == IR_INTRINSIC_LOAD_INPUT && intrinsic->index - LINK_SLOT_COLOR < 4)
-        *results = color[intrinsic->index - LINK_SLOT_COLOR];
-    else
+    if (intrinsic->op != IR_INTRINSIC_LOAD_INPUT) {
         ir_emit_intrinsic(b, intrinsic, results);
+    } else if (color && intrinsic->index - LINK_SLOT_COLOR < 4) {
+        *results = color[intrinsic->index - LINK_SLOT_COLOR];
+    } else {
+        ir_intrinsic flat = *intrinsic;
+        flat.mode = IR_INTERPOLATE_FLAT;
+        ir_emit_intrinsic(b, &flat, results);
+    }
 }
 
 static void emit_shaded_pixel(ir_builder *b, const gl_pixel_shader_request *request) {
@@ -94,7 +99,7 @@ static void emit_shaded_pixel(ir_builder *b, const gl_pixel_shader_request *requ
         emit_fetch(b, request->texture, IR_F32, pixel);
     for (int c = 0; c < 4 && request->kind == GL_RECTANGLE_COLOR; c++)
         pixel[c] = emit_clamp(b, request, pixel[c]);
-    ir_inline(b, request->original->function, replace_color, request->kind == GL_RECTANGLE_COLOR ? pixel : NULL);
+    ir_inline(b, request->original->function, replace_inputs, request->kind == GL_RECTANGLE_COLOR ? pixel : NULL);
     if (request->kind == GL_RECTANGLE_DEPTH && !ir_slot_set_has(&request->original->usage.outputs, IR_OUTPUT_DEPTH))
         emit_output(b, IR_OUTPUT_DEPTH, pixel[0]);
 }

@@ -43,25 +43,30 @@ static void list_scenes(void) {
         [ON_PBUFFER] = "EGL", [ON_GLX_WINDOW] = "GLX", [ON_EGL_WINDOW] = "EGL-X11", [ON_OSMESA] = "OSMesa"};
     for (const scene *listed = scene_list(); listed; listed = listed->next) {
         const char *profile = listed->es_version ? "ES" : listed->core_version ? "core" : "compatibility";
-        printf("%s %s %s %s %s %s\n", listed->name, listed->twin ? listed->twin : listed->name, kinds[listed->kind],
-               profile, surfaces[listed->surface], listed->is_order_dependent ? "varying" : "exact");
+        printf("%s %s %s %s %s\n", listed->name, listed->twin ? listed->twin : listed->name, kinds[listed->kind],
+               profile, surfaces[listed->surface]);
     }
 }
 
-/* One frame of a shrunken scene, as raw RGBA: little enough work for an interpreter or an emulator. */
-static void write_miniature(const scene *original) {
+/* One frame as raw RGBA, always from a pbuffer. */
+static void write_frame(const scene *drawn) {
+    scene_open_headless(drawn);
+    scene_start(drawn);
+    scene_draw(drawn, 0);
+    uint8_t *pixels = scene_read_pixels();
+    fwrite(pixels, 4, (size_t)drawn->width * drawn->height, stdout);
+    free(pixels);
+}
+
+/* Little enough work for an interpreter or an emulator. */
+static const scene *miniature_of(const scene *original) {
     static scene small;
     small = *original;
     int divisor = 1 + (original->width - 1) / MINIATURE_SIDE;
     small.width /= divisor;
     small.height /= divisor;
     shrink_amounts();
-    surface_open(&small);
-    scene_start(&small);
-    scene_draw(&small, 0);
-    uint8_t *pixels = scene_read_pixels();
-    fwrite(pixels, 4, (size_t)small.width * small.height, stdout);
-    free(pixels);
+    return &small;
 }
 
 static void run(const scene *timed, const char *seconds, const char *picture_path) {
@@ -80,10 +85,12 @@ int main(int argc, char **argv) {
     if (argc == 1)
         list_scenes();
     else if (argc == 3 && strcmp(argv[2], "miniature") == 0)
-        write_miniature(scene_find(argv[1]));
+        write_frame(miniature_of(scene_find(argv[1])));
+    else if (argc == 3 && strcmp(argv[2], "frame") == 0)
+        write_frame(scene_find(argv[1]));
     else if (argc == 3 || argc == 4)
         run(scene_find(argv[1]), argv[2], argv[3]);
     else
-        die("usage: %s [SCENE SECONDS [PNG] | SCENE picture PNG | SCENE miniature]", argv[0]);
+        die("usage: %s [SCENE SECONDS [PNG] | SCENE picture PNG | SCENE frame | SCENE miniature]", argv[0]);
     return EXIT_SUCCESS;
 }

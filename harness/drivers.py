@@ -3,7 +3,7 @@
 import contextlib
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,9 +20,11 @@ class Driver:
         return Driver(self.name, self.environment | settings)
 
 
-def smalti(build: Path) -> Driver:
+def smalti(build: Path, emulator: Sequence[str] = ()) -> Driver:
     """The environment is whatever `smalti run` makes it."""
-    listing = subprocess.run([build / "bin/smalti", "run", "env", "-0"], check=True, stdout=subprocess.PIPE).stdout
+    listing = subprocess.run(
+        [*emulator, str(build / "bin/smalti"), "run", "env", "-0"], check=True, stdout=subprocess.PIPE
+    ).stdout
     entries = (os.fsdecode(entry).partition("=") for entry in listing.split(b"\0") if entry)
     return Driver("Smalti", {name: value for name, _, value in entries})
 

@@ -65,6 +65,12 @@ add_test(NAME project COMMAND Python3::Interpreter -B -m unittest discover --ver
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(project PROPERTIES ENVIRONMENT SMALTI_BUILD=${CMAKE_BINARY_DIR})
 
+# Under a sanitizer, the interpreter would take too long over so many scenes.
+if(NOT SMALTI_SANITIZE)
+    add_test(NAME same_bits COMMAND Python3::Interpreter -B -m harness.same_bits --build ${CMAKE_BINARY_DIR}
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endif()
+
 file(GLOB sources CONFIGURE_DEPENDS examples/*.c)
 file(GLOB shaders CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.glsl)
 set_source_files_properties(${sources} PROPERTIES OBJECT_DEPENDS "${shaders}")

@@ -39,7 +39,6 @@ typedef struct scene {
     const void *variant;     /* for functions that serve several scenes */
     const char *extension;   /* one that it cannot do without, or NULL */
     const char *twin;        /* for drivers without the extension: a scene that does the same work in other words */
-    bool is_order_dependent; /* GL lets its picture vary with the order of invocations */
     void (*set_up)(void);    /* once, with the context current */
     void (*draw)(int frame); /* with the window bound; frame 0 starts afresh */
     struct scene *next;

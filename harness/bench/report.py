@@ -3,15 +3,15 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 
 from harness.bench.glmark2 import FrameTimes
-from harness.bench.scenes import RENDERING_KINDS, Result
+from harness.bench.scenes import LONG_FRAME_MS, RENDERING_KINDS, Result
 from harness.bench.start_up import IDLE_MS, StartUp
 
 Row = Sequence[str]
 Ratio = Callable[[Result], float | None]
-LONG_FRAME_MS = 5
+MANY_CORES = (16, 64)
 
 
 @dataclass
@@ -35,7 +35,6 @@ def on_one_thread(result: Result) -> float | None:
 
 
 def thread_gain(result: Result) -> float | None:
-    """Short frames are left out: waking a thread is much of their time."""
     if not result.one_thread or result.one_thread.ours.wall_ms <= LONG_FRAME_MS:
         return None
     return result.one_thread.ours.wall_ms / result.all_threads.ours.wall_ms
@@ -99,8 +98,22 @@ def rendering_targets(findings: Findings) -> Iterator[Row]:
     )
 
 
+def serial_targets(findings: Findings) -> Iterator[Row]:
+    known = {result.scene.name: result.occupancy for result in findings.results if result.occupancy}
+    if not known:
+        return
+    shares = [occupancy.serial_share for occupancy in known.values()]
+    most = f"the most is {max(shares):.0%} (`{max(known, key=lambda name: known[name].serial_share)}`)"
+    over = f"{sum(share > 0.03 for share in shares)} of {len(shares)} are over 3%"
+    yield "The share of a long frame with one thread busy", "3%", f"median {median(shares):.1%}; {over}; {most}"
+    for cores in MANY_CORES:
+        gain = mean(occupancy.gain_on(cores) for occupancy in known.values())
+        yield f"The gain that this predicts on {cores} cores", "", f"at most {times(gain)}"
+
+
 def targets(findings: Findings) -> Iterator[Row]:
     yield from rendering_targets(findings)
+    yield from serial_targets(findings)
     if glmark2 := [theirs / ours for ours, theirs in findings.glmark2.values()]:
         yield "glmark2, mean over its scenes", "4x", f"{times(mean(glmark2))}; the least is {times(min(glmark2))}"
     if compiling := findings.of_kinds("compile"):
@@ -156,6 +169,18 @@ def scaling(findings: Findings) -> Iterator[Row]:
         yield f"`{name}`", *side_by_side(small, large)
 
 
+def serial_shares(findings: Findings) -> Iterator[Row]:
+    for result in findings.of_kinds(*RENDERING_KINDS):
+        if occupancy := result.occupancy:
+            gains = (times(occupancy.gain_on(cores)) for cores in MANY_CORES)
+            yield (
+                f"`{result.scene.name}`",
+                f"{occupancy.serial_share:.1%}",
+                milliseconds(occupancy.recording_ms),
+                *gains,
+            )
+
+
 def glmark2_scenes(findings: Findings) -> Iterator[Row]:
     for name, pair in findings.glmark2.items():
         yield f"`{name}`", *side_by_side(*pair)
@@ -172,6 +197,11 @@ SECTIONS: tuple[tuple[str, Row, Callable[[Findings], Iterator[Row]]], ...] = (
     ),
     ("Compiling", ("scene", *BOTH, "Smalti's first", "llvmpipe's first", "ratio"), compiles),
     ("Ten times the work", ("of what", "ms", "ms for ten times", "growth"), scaling),
+    (
+        "More cores, predicted",
+        ("scene", "serial share", "recording ms", *(f"gain on {cores}" for cores in MANY_CORES)),
+        serial_shares,
+    ),
     ("glmark2", ("scene", *BOTH), glmark2_scenes),
 )
 

@@ -8,9 +8,11 @@ from pathlib import Path
 
 from harness import peer
 from harness.bench import Figures, RunFailed, measure
+from harness.bench.occupancy import Occupancy, measure_occupancy
 from harness.drivers import Driver
 
 RENDERING_KINDS = ("geometry", "fill", "shading", "compute", "api", "transfer")
+LONG_FRAME_MS = 5  # on one thread; in shorter frames, waking a thread is much of the time
 
 
 @dataclass(frozen=True)
@@ -20,7 +22,6 @@ class Scene:
     kind: str
     profile: str
     surface: str
-    bits: str  # "exact", or "varying" where GL lets the picture depend on the order of invocations
 
     @property
     def needs_x(self) -> bool:
@@ -46,6 +47,7 @@ class Result:
     all_threads: Pair
     one_thread: Pair | None
     pictures: tuple[bool, str]
+    occupancy: Occupancy | None
 
 
 def listed(build: Path) -> list[Scene]:
@@ -91,10 +93,14 @@ class Runner:
             self.run_ours(scene, self.smalti, our_picture),
             self.run_theirs(scene, self.llvmpipe, "all-threads", their_picture),
         )
-        one_thread = None
+        one_thread, occupancy = None, None
         if not self.is_quick and scene.kind in RENDERING_KINDS:
             one_thread = Pair(
                 self.run_ours(scene, on_one_thread(self.smalti)),
                 self.run_theirs(scene, on_one_thread(self.llvmpipe), "one-thread"),
             )
-        return Result(scene, all_threads, one_thread, peer.compare_pictures(self.build, our_picture, their_picture))
+            if one_thread.ours.wall_ms > LONG_FRAME_MS:
+                occupancy = measure_occupancy(self.smalti, [str(scene.program(self.build)), scene.name, "0.1"])
+        return Result(
+            scene, all_threads, one_thread, peer.compare_pictures(self.build, our_picture, their_picture), occupancy
+        )

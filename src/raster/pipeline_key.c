@@ -1,5 +1,6 @@
 #include "raster/pipeline_key.h"
 
+#include "ir/debug.h"
 #include "kernel/blend.h"
 #include "kernel/convert.h"
 
@@ -245,7 +246,7 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
     bool needs_quads =
         !kernel_key->shader.shader_id || takes_derivatives(usage, &kernel_key->shader) || kernel_key->samples > 1;
     /* A long shader has enough independent work of its own, and would only run out of registers. */
-    key->likes_wide_spans = usage->instruction_count < MOST_WIDE_INSTRUCTIONS;
+    key->likes_wide_spans = usage->instruction_count < MOST_WIDE_INSTRUCTIONS && !ir_debug_is_on(IR_DEBUG_NARROW);
     key->record_rows = record_rows(desc, key);
     choose_slots(desc, key);
     key->quad_lanes_worth = needs_quads ? RASTER_ALWAYS_QUADS : quad_lanes_worth(usage, key);

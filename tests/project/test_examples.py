@@ -30,11 +30,6 @@ class Examples(unittest.TestCase):
         self.assertEqual(done.returncode, 0, done.stdout)
         self.assertTrue(first.read_bytes() == second.read_bytes(), done.stdout)
 
-    def test_pictures_do_not_depend_on_the_number_of_threads(self):
-        for scene in "demo", "culling", "deferred", "storage", "mesh-triangle", "matrix-product":
-            with self.subTest(scene):
-                self.expect_same_picture(self.render(scene, 1), self.render(scene, 3))
-
     def test_both_spellings_give_one_picture(self):
         for first, second in ("spheres", "spheres-core"), ("sprites", "sprites-core"), ("meshlets-nv", "meshlets-ext"):
             with self.subTest(first):

@@ -12,6 +12,28 @@ foreach(folder ${unit_folders})
     add_test(NAME unit_${layer} COMMAND test_${layer})
 endforeach()
 
+# Failed allocations, leaks and wild arguments. The linker sends the driver's allocations to safety/allocator.c.
+set(wild_commands ${CMAKE_BINARY_DIR}/generated/wild_commands.c)
+set(entry_points ${CMAKE_BINARY_DIR}/generated/gl/entry_points.c)
+add_custom_command(OUTPUT ${wild_commands}
+    COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/safety/generate_commands.py ${SMALTI_GL_XML}
+            ${entry_points} ${wild_commands}
+    DEPENDS smalti_gl_generated ${entry_points} safety/generate_commands.py)
+set_source_files_properties(${wild_commands} PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
+add_library(test_wild STATIC safety/driver.c safety/wild.c ${wild_commands})
+target_include_directories(test_wild PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_wild PUBLIC smalti_core)
+add_executable(test_wild_calls safety/sweep.c)
+target_link_libraries(test_wild_calls PRIVATE test_main test_wild)
+add_test(NAME wild_calls COMMAND test_wild_calls)
+
+add_executable(test_memory safety/allocator.c safety/driver.c safety/memory.c safety/workloads.c)
+target_link_libraries(test_memory PRIVATE test_main smalti_core)
+foreach(function malloc calloc realloc aligned_alloc strdup strndup free mmap munmap)
+    target_link_options(test_memory PRIVATE LINKER:--wrap=${function})
+endforeach()
+add_test(NAME memory COMMAND test_memory)
+
 # Tests through the public API load the driver as any program does.
 add_library(test_render_support STATIC support/render.c)
 target_compile_definitions(test_render_support PUBLIC BUILD_FOLDER="${CMAKE_BINARY_DIR}")

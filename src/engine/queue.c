@@ -46,6 +46,7 @@ void engine_queue_destroy(engine_queue *queue) {
     engine_block_cache_destroy(&queue->blocks);
     free(queue->snapshot);
     free(queue);
+    raster_pipeline_empty_cache();
     engine_pool_remove_queue();
 }
 

@@ -25,7 +25,7 @@ static gl_share_group *join_share_group(gl_context *other) {
 }
 
 static void leave_share_group(gl_share_group *group) {
-    if (!group || atomic_fetch_sub(&group->references, 1) > 1)
+    if (atomic_fetch_sub(&group->references, 1) > 1)
         return;
     gl_names_destroy(&group->handles.names);
     visit_shared_tables(group, gl_names_destroy);
@@ -54,8 +54,12 @@ gl_context *gl_context_create(const gl_context_desc *desc) {
                                      [GL_PROFILE_CORE] = GL_GATE_CORE,
                                      [GL_PROFILE_ES] = GL_GATE_ES};
     gl_context *ctx = calloc(1, sizeof *ctx);
-    if (!ctx)
+    gl_share_group *shared = ctx ? join_share_group(desc->share) : NULL;
+    if (!shared) {
+        free(ctx);
         return NULL;
+    }
+    ctx->shared = shared;
     ctx->profile = desc->profile;
     ctx->gate = gates[desc->profile];
     ctx->version = gl_max_version(desc->profile);
@@ -65,9 +69,8 @@ gl_context *gl_context_create(const gl_context_desc *desc) {
     ctx->flush_on_release = desc->flush_on_release;
     ctx->dirty = GL_DIRTY_ALL;
     ctx->engine_changes = ENGINE_CHANGED_ALL;
-    ctx->shared = join_share_group(desc->share);
     ctx->queue = engine_queue_create();
-    if (ctx->shared && ctx->queue && init_state(ctx))
+    if (ctx->queue && init_state(ctx))
         return ctx;
     gl_context_destroy(ctx);
     return NULL;

@@ -35,9 +35,11 @@ void gl_named_strings_destroy(gl_named_strings *strings) {
     tdestroy(strings->root, destroy_string);
 }
 
-/* NULL if it is no path, or if memory runs out. The root, "/", will do only as a search path. */
-static char *copy_path(GLint length, const GLchar *given, bool is_search_path) {
+/* NULL if it is no path, or after GL_OUT_OF_MEMORY. The root, "/", will do only as a search path. */
+static char *copy_path(gl_call *call, GLint length, const GLchar *given, bool is_search_path) {
     char *path = given ? strndup(given, length < 0 ? strlen(given) : (size_t)length) : NULL;
+    if (given && !path)
+        gl_reject_memory(call);
     if (!path)
         return NULL;
     size_t size = strlen(path);
@@ -49,7 +51,7 @@ static char *copy_path(GLint length, const GLchar *given, bool is_search_path) {
 }
 
 static char *require_path(gl_call *call, GLint length, const GLchar *given, bool is_search_path) {
-    char *path = copy_path(length, given, is_search_path);
+    char *path = copy_path(call, length, given, is_search_path);
     if (!path)
         gl_reject(call, GL_INVALID_VALUE, "\"%.*s\" is not a path like /folder/name", length, given ? given : "");
     return path;
@@ -132,7 +134,7 @@ void gl_api_DeleteNamedStringARB(gl_call *call, GLint length, const GLchar *path
 
 GLboolean gl_api_IsNamedStringARB(gl_call *call, GLint length, const GLchar *given) {
     gl_named_strings *strings = &call->ctx->shared->named_strings;
-    char *path = copy_path(length, given, false);
+    char *path = copy_path(call, length, given, false);
     pthread_rwlock_rdlock(&strings->lock);
     bool exists = path && look_up(strings, path);
     unlock(call);

@@ -80,9 +80,9 @@ void gl_api_GenQueries(gl_call *call, GLsizei count, GLuint *names) {
 }
 
 void gl_api_CreateQueries(gl_call *call, GLenum target, GLsizei count, GLuint *names) {
-    if (!find_target(call, target, 0) || !gl_create_objects(call, &call->ctx->queries, count, names, create_query))
+    if (!find_target(call, target, 0) || !gl_validate_not_negative(call, "count", count))
         return;
-    for (GLsizei i = 0; i < count; i++)
+    for (GLsizei i = 0; i < count && gl_create_objects(call, &call->ctx->queries, 1, &names[i], create_query); i++)
         ((gl_query *)gl_names_find(&call->ctx->queries, names[i]))->target = target;
 }
 
@@ -153,6 +153,7 @@ static gl_query *restart_query(gl_call *call, GLenum target, GLuint stream, GLui
                                      : gl_realize_generated(call, names, "query", name, create_query);
     if (!query || !validate_restart(call, query, target))
         return NULL;
+    query->target = target;
     engine_query *counter = engine_query_create(look_up_target(target)->kind, stream);
     if (!counter) {
         gl_reject_memory(call);
@@ -160,7 +161,6 @@ static gl_query *restart_query(gl_call *call, GLenum target, GLuint stream, GLui
     }
     engine_query_unref(query->counter);
     query->counter = counter;
-    query->target = target;
     return query;
 }
 

@@ -161,6 +161,8 @@ ir_linked_shader *ir_linked_shader_ref(ir_linked_shader *shader) {
 void ir_linked_shader_unref(ir_linked_shader *shader) {
     if (!shader || atomic_fetch_sub_explicit(&shader->references, 1, memory_order_acq_rel) > 1)
         return;
+    if (shader->forget)
+        shader->forget(shader->id);
     util_arena_free(&shader->memory);
     free(shader);
 }

@@ -167,7 +167,8 @@ typedef struct {
 /* Immutable, and shared between threads. */
 typedef struct {
     _Atomic uint32_t references;
-    uint64_t id; /* never reused, so keys hold it in place of the pointer */
+    uint64_t id;                         /* never reused, so keys hold it in place of the pointer */
+    void (*_Atomic forget)(uint64_t id); /* set by a cache of code that was made from it, and called when it goes */
     ir_stage_info info;
     ir_usage usage;
     const ir_function *function;

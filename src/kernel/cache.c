@@ -12,6 +12,7 @@ enum { BUCKET_COUNT = 1024, MAX_KERNELS = 4096, MAX_CODE_BYTES = 32 << 20 };
 struct kernel {
     _Atomic uint32_t references; /* the cache holds one while it lists the kernel */
     bool compiling;
+    _Atomic uint64_t shader_id; /* that it goes with, or 0 */
     jit_code *code;
     LIST_ENTRY(kernel) in_bucket;
     TAILQ_ENTRY(kernel) by_age; /* once compiled */
@@ -65,8 +66,7 @@ static kernel *find(const kernel_recipe *recipe, uint64_t hash, const void *key,
 }
 
 /* Whoever still holds the kernel keeps its code alive. */
-static void evict_oldest(void) {
-    kernel *k = TAILQ_FIRST(&cache.by_age);
+static void evict(kernel *k) {
     TAILQ_REMOVE(&cache.by_age, k, by_age);
     LIST_REMOVE(k, in_bucket);
     cache.count--;
@@ -99,7 +99,7 @@ static kernel *add(const kernel_recipe *recipe, uint64_t hash, const void *key, 
         return NULL;
     }
     while (cache.count >= MAX_KERNELS || cache.code_bytes > MAX_CODE_BYTES)
-        evict_oldest();
+        evict(TAILQ_FIRST(&cache.by_age));
     TAILQ_INSERT_TAIL(&cache.by_age, k, by_age);
     cache.count++;
     cache.code_bytes += jit_code_size(k->code);
@@ -122,6 +122,33 @@ kernel *kernel_get(const kernel_recipe *recipe, const void *key, size_t key_byte
         kernel_ref(k);
     pthread_mutex_unlock(&cache.lock);
     return k;
+}
+
+static void forget_shader(uint64_t id) {
+    pthread_mutex_lock(&cache.lock);
+    for (kernel *k = TAILQ_FIRST(&cache.by_age), *next; k; k = next) {
+        next = TAILQ_NEXT(k, by_age);
+        if (k->shader_id == id)
+            evict(k);
+    }
+    pthread_mutex_unlock(&cache.lock);
+}
+
+kernel *kernel_drop_with(kernel *k, const ir_linked_shader *shader) {
+    if (k && shader && !k->shader_id) {
+        k->shader_id = shader->id;
+        ((ir_linked_shader *)shader)->forget = forget_shader;
+    }
+    return k;
+}
+
+/* So that a leak checker finds nothing of ours. */
+__attribute__((destructor)) static void empty_cache(void) {
+    if (pthread_mutex_trylock(&cache.lock) != 0)
+        return;
+    while (cache.count)
+        evict(TAILQ_FIRST(&cache.by_age));
+    pthread_mutex_unlock(&cache.lock);
 }
 
 /* A child has none of the other threads, so it must not inherit a kernel that one of them was compiling. */

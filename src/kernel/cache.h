@@ -1,6 +1,7 @@
 /* kernel/cache.h: from a state key to compiled code. One bounded cache serves the process; any thread may call. */
 #pragma once
 
+#include "ir/shader.h"
 #include "jit/jit.h"
 
 typedef struct kernel kernel;
@@ -14,6 +15,8 @@ typedef struct {
 
 /* Finds or compiles, and gives a reference. NULL when memory runs out. */
 kernel *kernel_get(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data);
+/* For a kernel whose key names the shader, and which is therefore of no use without it. Takes NULL, and returns `k`. */
+kernel *kernel_drop_with(kernel *k, const ir_linked_shader *shader);
 kernel *kernel_ref(kernel *k);
 void kernel_unref(kernel *k); /* takes NULL */
 const jit_code *kernel_code(const kernel *k);

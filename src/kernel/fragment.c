@@ -159,5 +159,5 @@ kernel *kernel_get_fragment(const kernel_fragment_key *key, const ir_linked_shad
         [KERNEL_SPANS] = {"fragment_spans", KERNEL_LANES, emit_kernel},
         [KERNEL_WIDE_SPANS] = {"fragment_wide_spans", KERNEL_WIDE_LANES, emit_kernel},
     };
-    return kernel_get(&recipes[key->packing], key, kernel_fragment_key_bytes(key), shader);
+    return kernel_drop_with(kernel_get(&recipes[key->packing], key, kernel_fragment_key_bytes(key), shader), shader);
 }

@@ -38,6 +38,12 @@ raster_pipeline *raster_pipeline_get(const raster_pipeline_desc *desc) {
     return pipeline;
 }
 
+void raster_pipeline_empty_cache(void) {
+    for (size_t slot = 0; slot < CACHE_SLOTS; slot++)
+        if (cache[slot])
+            raster_pipeline_unref(atomic_exchange(&cache[slot], NULL));
+}
+
 raster_pipeline *raster_pipeline_ref(raster_pipeline *pipeline) {
     atomic_fetch_add_explicit(&pipeline->references, 1, memory_order_relaxed);
     return pipeline;

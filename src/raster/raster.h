@@ -52,6 +52,8 @@ typedef struct {
 
 /* A cached look-up that gives a reference; NULL when memory runs out. */
 raster_pipeline *raster_pipeline_get(const raster_pipeline_desc *desc);
+/* The cache keeps shaders, and so their code, alive. Emptying it costs a live shader no compiling. */
+void raster_pipeline_empty_cache(void);
 raster_pipeline *raster_pipeline_ref(raster_pipeline *pipeline);
 void raster_pipeline_unref(raster_pipeline *pipeline); /* takes NULL */
 

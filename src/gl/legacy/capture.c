@@ -78,6 +78,8 @@ static uint64_t run(gl_context *ctx, const engine_draw_call *draw, size_t vertex
         count = engine_query_result(ctx->queue, generated);
         ctx->engine.feedback = NULL;
         ctx->dirty |= GL_DIRTY_FEEDBACK | GL_DIRTY_TRANSFORM;
+    } else {
+        gl_reject_memory(&(gl_call){ctx, "glRenderMode"});
     }
     engine_query_unref(generated);
     engine_feedback_unref(feedback);

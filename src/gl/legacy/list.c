@@ -116,6 +116,8 @@ GLuint gl_api_GenLists(gl_call *call, GLsizei range) {
     GLuint first = gl_names_reserve(&call->ctx->shared->lists, (uint32_t)range);
     if (first)
         note_name(call->ctx->shared, first + (GLuint)range - 1);
+    else
+        gl_reject_memory(call);
     return first;
 }
 

@@ -1,0 +1,103 @@
+#include "safety/allocator.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+
+static _Atomic uint64_t attempts, first_failure, end_of_failures;
+static _Atomic int64_t live_blocks, mapped_bytes;
+static allocator_stack *first_stack;
+
+void allocator_fail(uint64_t first, uint64_t end, allocator_stack *culprit) {
+    first_stack = culprit;
+    attempts = 0;
+    first_failure = first;
+    end_of_failures = end;
+}
+
+uint64_t allocator_attempts(void) {
+    return attempts;
+}
+
+int64_t allocator_live_blocks(void) {
+    return live_blocks;
+}
+
+int64_t allocator_mapped_bytes(void) {
+    return mapped_bytes;
+}
+
+static bool fails(void) {
+    uint64_t number = attempts++;
+    if (number < first_failure || number >= end_of_failures)
+        return false;
+    if (number == first_failure)
+        first_stack->count = backtrace(first_stack->frames, sizeof first_stack->frames / sizeof(void *));
+    errno = ENOMEM;
+    return true;
+}
+
+static void *counted(void *block) {
+    live_blocks += block != NULL;
+    return block;
+}
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names */
+#define WRAP(name) __typeof__(name) __real_##name, __wrap_##name
+WRAP(malloc);
+WRAP(calloc);
+WRAP(realloc);
+WRAP(aligned_alloc);
+WRAP(strdup);
+WRAP(strndup);
+WRAP(free);
+WRAP(mmap);
+WRAP(munmap);
+
+void *__wrap_malloc(size_t size) {
+    return fails() ? NULL : counted(__real_malloc(size));
+}
+
+void *__wrap_calloc(size_t count, size_t size) {
+    return fails() ? NULL : counted(__real_calloc(count, size));
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    if (fails())
+        return NULL;
+    return block ? __real_realloc(block, size) : counted(__real_malloc(size));
+}
+
+void *__wrap_aligned_alloc(size_t alignment, size_t size) {
+    return fails() ? NULL : counted(__real_aligned_alloc(alignment, size));
+}
+
+char *__wrap_strdup(const char *text) {
+    return fails() ? NULL : counted(__real_strdup(text));
+}
+
+char *__wrap_strndup(const char *text, size_t size) {
+    return fails() ? NULL : counted(__real_strndup(text, size));
+}
+
+void __wrap_free(void *block) {
+    live_blocks -= block != NULL;
+    __real_free(block);
+}
+
+void *__wrap_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {
+    void *pages = fails() ? MAP_FAILED : __real_mmap(address, size, protection, flags, file, offset);
+    if (pages != MAP_FAILED && !(flags & MAP_FIXED))
+        mapped_bytes += (int64_t)size;
+    return pages;
+}
+
+int __wrap_munmap(void *pages, size_t size) {
+    mapped_bytes -= (int64_t)size;
+    return __real_munmap(pages, size);
+}
+/* NOLINTEND(bugprone-reserved-identifier) */

@@ -104,6 +104,7 @@ static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, ke
 
 /* Expanding is a task of its own, which must not end the pass under the caller. */
 static void expand_levels(engine_binder *binder, engine_image *image, uint32_t levels) {
+    engine_stop_compressing(image);
     levels &= engine_unexpanded_levels(image);
     if (levels && engine_pass_conflict(binder->queue, engine_image_resource(image), ENGINE_WRITES)) {
         binder->conflict = ENGINE_TILES_CONFLICT;

@@ -15,6 +15,7 @@ struct engine_image {
     void *memory;
     /* A bit for each level that, after the commands recorded so far, may have tiles that are not simply stored. */
     _Atomic uint32_t unexpanded_levels;
+    _Atomic bool has_stopped_compressing;
     engine_decoding decoding;
     engine_level levels[];
 };
@@ -26,6 +27,10 @@ static size_t avoid_cache_aliasing(size_t step_bytes) {
 
 static size_t tiles_in_slice(const engine_level *level) {
     return (size_t)level->tile_columns * level->tile_rows;
+}
+
+static size_t tile_state_bytes(const engine_level *level) {
+    return tiles_in_slice(level) * level->slices * sizeof(raster_tile_state);
 }
 
 static engine_level lay_out_level(const engine_image_desc *desc, uint32_t index) {
@@ -64,8 +69,8 @@ static void place_levels(engine_image *image) {
     }
     next += ENGINE_PADDING_BYTES;
     for (engine_level *level = image->levels; level < image->levels + image->desc.levels; level++) {
-        level->tile_states = next;
-        next += tiles_in_slice(level) * level->slices;
+        level->tile_states = (raster_tile_state *)next;
+        next += tile_state_bytes(level);
     }
 }
 
@@ -76,7 +81,7 @@ engine_image *engine_image_create(const engine_image_desc *desc) {
     size_t size = CACHE_LINE_BYTES + 2 * ENGINE_PADDING_BYTES;
     for (uint32_t index = 0; index < desc->levels; index++) {
         engine_level level = image->levels[index] = lay_out_level(desc, index);
-        size += level.sample_bytes * desc->samples + tiles_in_slice(&level) * level.slices;
+        size += level.sample_bytes * desc->samples + tile_state_bytes(&level);
     }
     image->memory = util_pages_allocate_zeroed(size);
     if (!image->memory) {
@@ -130,6 +135,18 @@ bool engine_may_commit(engine_queue *queue, uint64_t size_bytes) {
     return fits;
 }
 
+bool engine_begin_compressing(engine_image *image, uint32_t level) {
+    if (image->desc.samples <= 1 || image->has_stopped_compressing)
+        return false;
+    image->unexpanded_levels |= 1u << level;
+    return true;
+}
+
+void engine_stop_compressing(engine_image *image) {
+    if (image->desc.samples > 1)
+        atomic_store_explicit(&image->has_stopped_compressing, true, memory_order_relaxed);
+}
+
 typedef struct {
     engine_image *image;
     engine_level *level;
@@ -137,43 +154,63 @@ typedef struct {
     uint32_t words[4];
 } level_update;
 
-/* Neighbouring tiles are filled together, as long rows. */
-static void fill_tiles(const engine_image *image, const engine_level *level, size_t tile_row, uint32_t first_column,
-                       uint32_t end_column) {
-    size_t texel_bytes = image->desc.layout.size_bytes;
-    size_t x = (size_t)first_column * RASTER_TILE_SIZE;
-    size_t y = tile_row % level->tile_rows * RASTER_TILE_SIZE;
-    size_t size = (UTIL_MIN((size_t)end_column * RASTER_TILE_SIZE, level->width) - x) * texel_bytes;
-    size_t height = UTIL_MIN(RASTER_TILE_SIZE, level->height - y);
-    uint8_t *first = level->texels + tile_row / level->tile_rows * level->slice_bytes + y * level->row_bytes;
-    first += x * texel_bytes;
-    util_fill_pattern(first, size, level->clear_words, texel_bytes);
-    for (size_t sample = 0; sample < image->desc.samples; sample++)
-        for (size_t row = sample ? 0 : 1; row < height; row++)
-            memcpy(first + sample * level->sample_bytes + row * level->row_bytes, first, size);
-}
+/* Some neighbouring tiles' first sample. */
+typedef struct {
+    uint8_t *first;
+    size_t width_bytes, height;
+} tile_run;
 
 /* `tile_row` counts through all the slices. */
-static void expand_tile_row(const engine_image *image, engine_level *level, size_t tile_row) {
-    uint8_t *states = level->tile_states + tile_row * level->tile_columns;
-    for (uint32_t column = 0; column < level->tile_columns; column++) {
-        uint32_t first = column;
-        while (column < level->tile_columns && states[column] == RASTER_TILE_CLEAR)
-            states[column++] = RASTER_TILE_STORED;
-        if (column > first)
-            fill_tiles(image, level, tile_row, first, column);
+static tile_run find_tiles(const level_update *update, size_t tile_row, uint32_t first_column, uint32_t end_column) {
+    const engine_level *level = update->level;
+    size_t texel_bytes = update->image->desc.layout.size_bytes;
+    size_t x = (size_t)first_column * RASTER_TILE_SIZE;
+    size_t y = tile_row % level->tile_rows * RASTER_TILE_SIZE;
+    uint8_t *row = level->texels + tile_row / level->tile_rows * level->slice_bytes + y * level->row_bytes;
+    size_t width = UTIL_MIN((size_t)end_column * RASTER_TILE_SIZE, level->width) - x;
+    return (tile_run){row + x * texel_bytes, width * texel_bytes, UTIL_MIN(RASTER_TILE_SIZE, level->height - y)};
+}
+
+static void fill_tiles(const level_update *update, tile_run run) {
+    const engine_level *level = update->level;
+    util_fill_pattern(run.first, run.width_bytes, level->clear_words, update->image->desc.layout.size_bytes);
+    for (size_t sample = 0; sample < update->image->desc.samples; sample++)
+        for (size_t row = sample ? 0 : 1; row < run.height; row++)
+            memcpy(run.first + sample * level->sample_bytes + row * level->row_bytes, run.first, run.width_bytes);
+}
+
+static void repeat_first_sample(const level_update *update, tile_run run, uint32_t agreeing_rows) {
+    for (size_t row = 0; row < run.height; row++) {
+        uint8_t *first = run.first + row * update->level->row_bytes;
+        for (size_t sample = 1; sample < update->image->desc.samples && agreeing_rows >> row / 2 & 1; sample++)
+            memcpy(first + sample * update->level->sample_bytes, first, run.width_bytes);
+    }
+}
+
+/* Neighbours in the same state are expanded together, as long rows. */
+static void expand_tile_row(const level_update *update, size_t tile_row) {
+    uint32_t columns = update->level->tile_columns;
+    raster_tile_state *states = update->level->tile_states + tile_row * columns;
+    for (uint32_t first = 0, end = 0; first < columns; first = end) {
+        raster_tile_state state = states[first];
+        while (end < columns && states[end].is_clear == state.is_clear &&
+               states[end].agreeing_rows == state.agreeing_rows)
+            states[end++] = (raster_tile_state){0};
+        if (state.is_clear)
+            fill_tiles(update, find_tiles(update, tile_row, first, end));
+        else if (state.agreeing_rows)
+            repeat_first_sample(update, find_tiles(update, tile_row, first, end), state.agreeing_rows);
     }
 }
 
 static bool run_expand(engine_worker *worker, void *data, uint32_t index) {
-    level_update *update = data;
-    expand_tile_row(update->image, update->level, index);
+    expand_tile_row(data, index);
     return true;
 }
 
 static bool run_discard(engine_worker *worker, void *data, uint32_t index) {
     engine_level *level = ((level_update *)data)->level;
-    memset(level->tile_states, RASTER_TILE_STORED, tiles_in_slice(level) * level->slices);
+    memset(level->tile_states, 0, tile_state_bytes(level));
     return true;
 }
 
@@ -184,11 +221,12 @@ static bool run_clear(engine_worker *worker, void *data, uint32_t index) {
     if (memcmp(level->clear_words, update->words, sizeof update->words) != 0) {
         for (size_t row = 0; row < (size_t)level->tile_rows * level->slices; row++)
             if (row / level->tile_rows - update->first_slice >= update->slice_count)
-                expand_tile_row(update->image, level, row);
+                expand_tile_row(update, row);
         memcpy(level->clear_words, update->words, sizeof update->words);
     }
-    size_t tiles = tiles_in_slice(level);
-    memset(level->tile_states + update->first_slice * tiles, RASTER_TILE_CLEAR, update->slice_count * tiles);
+    raster_tile_state *states = level->tile_states + update->first_slice * tiles_in_slice(level);
+    util_fill_pattern(states, update->slice_count * tiles_in_slice(level) * sizeof *states,
+                      &(raster_tile_state){.is_clear = true}, sizeof *states);
     return true;
 }
 

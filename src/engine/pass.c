@@ -161,6 +161,7 @@ static void attach(engine_pass *pass, raster_surface *surface, const engine_surf
         .layer_bytes = level->slice_bytes,
         .sample_bytes = level->sample_bytes,
         .tile_states = level->tile_states + (size_t)attachment->first_slice * level->tile_rows * level->tile_columns,
+        .compresses = engine_begin_compressing(attachment->image, attachment->level),
     };
     engine_task_use_image(pass->tiles, attachment->image, ENGINE_WRITES);
 }

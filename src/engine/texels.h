@@ -1,7 +1,8 @@
-/* engine/texels.h: where an image's texels lie, and its lazily cleared tiles. For the engine's own files. */
+/* engine/texels.h: where an image's texels lie, and its cleared and compressed tiles. For the engine's own files. */
 #pragma once
 
 #include "engine/image.h"
+#include "raster/raster.h"
 
 /* It never moves. Rows start on 32 bytes; the width is padded to 8 texels and the height to 2, and
  * ENGINE_PADDING_BYTES can be read around the image. A compressed level has a row for each row of blocks. */
@@ -13,7 +14,7 @@ typedef struct {
 
     /* These two change as tasks run, so only a job that uses the image may look at them. A reader that knows what a
      * raster_tile_state means can do without engine_expand_level. */
-    uint8_t *tile_states; /* by slice, row and column */
+    raster_tile_state *tile_states; /* by slice, row and column */
     uint32_t clear_words[4];
     uint32_t tile_columns, tile_rows;
 } engine_level;
@@ -33,6 +34,12 @@ void engine_expand_level(engine_queue *queue, engine_image *image, uint32_t leve
 
 /* The same, but cheaper, before a task that overwrites all of the level: the flags are just dropped. */
 void engine_discard_level(engine_queue *queue, engine_image *image, uint32_t level);
+
+/* Whether a pass that is being recorded may store a level's agreeing samples only once. */
+bool engine_begin_compressing(engine_image *image, uint32_t level);
+
+/* For an image that shaders read, which would have to be expanded again each time. */
+void engine_stop_compressing(engine_image *image);
 
 /* A bit for each level that engine_expand_level would have work to do on. */
 uint32_t engine_unexpanded_levels(const engine_image *image);

@@ -271,45 +271,68 @@ static void convert_band_of_blocks(const engine_conversion *conversion, engine_b
     }
 }
 
-/* Lazily cleared tiles */
+/* Cleared and compressed tiles */
 
 typedef uint8_t tile_row[RASTER_TILE_SIZE * MAX_TEXEL_BYTES];
 
+/* For texels whose samples are all the one at `from`. */
+static void convert_agreeing(const engine_conversion *conversion, uint8_t *to, const uint8_t *from, uint32_t width) {
+    const kernel_conversion_key *key = &conversion->key;
+    bool averages_exactly = format_is_unorm8(&key->from) && format_equal(&key->to, &key->from);
+    if (averages_exactly && !key->keep_other_bits) {
+        memcpy(to, from, (size_t)width * key->to.size_bytes);
+    } else if (conversion->code) {
+        kernel_texel_run run = {from, 0, key->samples};
+        engine_run_row_kernel(conversion->code, run, key->from.size_bytes, to, key->to.size_bytes, width);
+    } else {
+        convert_row(conversion, to, from, width);
+    }
+}
+
 /* What a row of a cleared tile converts to. */
 static void convert_clear_value(const engine_conversion *conversion, tile_row converted) {
-    engine_conversion from_one_plane = *conversion;
-    from_one_plane.from.sample_bytes = 0;
-    convert_row(&from_one_plane, converted, (const uint8_t *)conversion->from_level->clear_words, 1);
+    convert_agreeing(conversion, converted, (const uint8_t *)conversion->from_level->clear_words, 1);
     size_t row_bytes = (size_t)RASTER_TILE_SIZE * conversion->key.to.size_bytes;
     for (size_t filled = conversion->key.to.size_bytes; filled < row_bytes; filled *= 2)
         memcpy(converted + filled, converted, filled);
 }
 
-static const uint8_t *tile_states_of_row(const engine_conversion *conversion, uint32_t row, uint32_t slice) {
-    const engine_level *level = conversion->from_level;
-    engine_box corner = conversion->from_corner;
-    uint32_t y = conversion->from.row_bytes < 0 ? corner.y - row : corner.y + row;
-    size_t tiles_down = (size_t)(corner.slice + slice) * level->tile_rows + y / RASTER_TILE_SIZE;
-    return level->tile_states + tiles_down * level->tile_columns;
+typedef enum { ROW_STORED, ROW_AGREES, ROW_CLEAR } row_kind;
+
+static row_kind kind_of_row(raster_tile_state state, uint32_t y) {
+    if (state.is_clear)
+        return ROW_CLEAR;
+    return state.agreeing_rows >> y % RASTER_TILE_SIZE / 2 & 1 ? ROW_AGREES : ROW_STORED;
 }
 
-static void convert_row_by_tiles(const engine_conversion *conversion, uint8_t *to, const uint8_t *from,
-                                 const uint8_t *states, const tile_row cleared) {
-    size_t to_bytes = conversion->key.to.size_bytes, from_bytes = conversion->key.from.size_bytes;
-    uint32_t x = conversion->from_corner.x, end = x + conversion->bands.width;
-    while (x < end) {
+typedef struct {
+    uint32_t row, slice, plane;
+} row_place;
+
+static void convert_row_by_tiles(const engine_conversion *conversion, uint8_t *to, row_place place,
+                                 const tile_row cleared) {
+    const engine_level *level = conversion->from_level;
+    engine_box corner = conversion->from_corner;
+    uint32_t y = conversion->from.row_bytes < 0 ? corner.y - place.row : corner.y + place.row;
+    size_t tiles_down = (size_t)(corner.slice + place.slice) * level->tile_rows + y / RASTER_TILE_SIZE;
+    const raster_tile_state *states = level->tile_states + tiles_down * level->tile_columns;
+    const uint8_t *first_sample = engine_row_at(&conversion->from, place.row, place.slice, 0);
+
+    for (uint32_t x = corner.x, end = x + conversion->bands.width; x < end;) {
         uint32_t column = x / RASTER_TILE_SIZE;
-        bool is_clear = states[column++] == RASTER_TILE_CLEAR;
-        while (!is_clear && column * RASTER_TILE_SIZE < end && states[column] != RASTER_TILE_CLEAR)
+        row_kind kind = kind_of_row(states[column++], y);
+        while (kind != ROW_CLEAR && column * RASTER_TILE_SIZE < end && kind_of_row(states[column], y) == kind)
             column++;
         uint32_t width = UTIL_MIN(column * RASTER_TILE_SIZE, end) - x;
-        if (is_clear)
-            memcpy(to, cleared, width * to_bytes);
+        if (kind == ROW_CLEAR)
+            memcpy(to, cleared, (size_t)width * conversion->key.to.size_bytes);
+        else if (kind == ROW_AGREES)
+            convert_agreeing(conversion, to, first_sample, width);
         else
-            convert_row(conversion, to, from, width);
+            convert_row(conversion, to, first_sample + place.plane * conversion->from.sample_bytes, width);
         x += width;
-        to += width * to_bytes;
-        from += width * from_bytes;
+        to += (size_t)width * conversion->key.to.size_bytes;
+        first_sample += (size_t)width * conversion->key.from.size_bytes;
     }
 }
 
@@ -326,11 +349,12 @@ bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {
     for (uint32_t plane = 0; plane < conversion->planes; plane++) {
         for (uint32_t row = band.first_row; row < band.end_row; row++) {
             uint8_t *to = engine_row_at(&conversion->to, row, band.slice, plane);
-            const uint8_t *from = engine_row_at(&conversion->from, row, band.slice, conversion->replicates ? 0 : plane);
+            row_place from = {row, band.slice, conversion->replicates ? 0 : plane};
             if (conversion->from_level)
-                convert_row_by_tiles(conversion, to, from, tile_states_of_row(conversion, row, band.slice), cleared);
+                convert_row_by_tiles(conversion, to, from, cleared);
             else
-                convert_row(conversion, to, from, conversion->bands.width);
+                convert_row(conversion, to, engine_row_at(&conversion->from, row, band.slice, from.plane),
+                            conversion->bands.width);
         }
     }
     return true;

@@ -56,7 +56,7 @@ typedef struct {
     uint32_t averaged_samples; /* that make one texel */
     bool replicates;           /* every plane comes from the first */
     bool clamp, keep_other_bits;
-    /* Unless NULL, the level that `from` lies in, at `from_corner`. Its lazily cleared tiles are read as they are. */
+    /* Unless NULL, the level that `from` lies in, at `from_corner`. Its tiles are read as they are. */
     const engine_level *from_level;
     engine_box from_corner;
 

@@ -12,10 +12,11 @@
 
 enum { RASTER_TILE_SIZE = 64, RASTER_MAX_BATCH_PRIMITIVES = 8192, RASTER_MAX_BATCH_VERTICES = 32768 };
 
-/* What memory holds for a tile of a surface. */
-typedef enum {
-    RASTER_TILE_STORED, /* every sample of every pixel */
-    RASTER_TILE_CLEAR,  /* nothing: each sample is the clear value */
+/* What memory leaves out of a tile of a surface. All zero if it holds every sample of every pixel. */
+typedef struct {
+    bool is_clear; /* everything: each sample is the clear value */
+    uint32_t
+        agreeing_rows; /* a bit for each row of quads that has only its first sample stored, the others being equal */
 } raster_tile_state;
 
 /* Rows go upward, start on 32 bytes and are padded to 8 pixels; the height is padded to 2. Each sample has a plane.
@@ -27,7 +28,8 @@ typedef struct {
     uint32_t width, height; /* at least the framebuffer's */
     uint32_t row_bytes;
     size_t layer_bytes, sample_bytes;
-    uint8_t *tile_states; /* raster_tile_state by layer, row and column of this surface; or NULL if all are stored */
+    raster_tile_state *tile_states; /* by layer, row and column of this surface; or NULL if all are stored */
+    bool compresses;                /* rows whose samples agree may be stored once */
     uint32_t clear_words[4];
 } raster_surface;
 

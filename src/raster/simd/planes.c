@@ -10,6 +10,7 @@ typedef struct {
     uint8_t *plane;  /* of word 0 */
     size_t row_bytes, word_bytes;
     util_rect area; /* within the tile, in whole steps */
+    uint32_t rows;  /* a bit for each row of quads in the area that is to be moved */
 } transfer;
 
 UTIL_INLINE void load_texels(const uint8_t *from, int size_bytes, simd_i32 words[MOST_WORDS]) {
@@ -76,7 +77,8 @@ UTIL_INLINE void store_step(const transfer *t, uint8_t *texels, const uint8_t *q
 }
 
 UTIL_INLINE void move_area(transfer t, int size_bytes, bool stores) {
-    for (ptrdiff_t y = t.area.y0; y < t.area.y1; y += 2) {
+    UTIL_FOR_EACH_BIT(row, t.rows) {
+        ptrdiff_t y = 2 * (ptrdiff_t)row;
         for (ptrdiff_t x = t.area.x0; x < t.area.x1; x += SIMD_LANES) {
             uint8_t *texels = t.texels + y * t.row_bytes + x * size_bytes;
             uint8_t *quads = t.plane + (y * RASTER_TILE_SIZE + x * 2) * sizeof(uint32_t);
@@ -101,24 +103,25 @@ UTIL_INLINE void move_sample(const transfer *t, uint32_t size_bytes, bool stores
         move_area(*t, 16, stores);
 }
 
-static uint8_t *tile_state(const raster_tile *tile, const raster_surface *surface) {
-    if (!surface->tile_states)
-        return NULL;
+static raster_tile_state *tile_state(const raster_tile *tile, const raster_surface *surface) {
     size_t row = (size_t)tile->layer * raster_tiles_across(surface->height) + tile->y / RASTER_TILE_SIZE;
     return &surface->tile_states[row * raster_tiles_across(surface->width) + tile->x / RASTER_TILE_SIZE];
 }
 
-static bool is_clear(const uint8_t *state) {
-    return state && *state == RASTER_TILE_CLEAR;
+static raster_tile_state read_state(const raster_tile *tile, const raster_surface *surface) {
+    return surface->tile_states ? *tile_state(tile, surface) : (raster_tile_state){0};
 }
 
-/* A tile that was clear has nothing in memory, so all of it is moved. */
+/* A tile that was clear has nothing in memory, so all of it is moved. Rows that may be compressed are moved whole. */
 static transfer first_sample(const raster_tile *tile, uint32_t attachment, util_rect region) {
     const raster_surface *surface = raster_attachment(tile->framebuffer, attachment);
-    if (is_clear(tile_state(tile, surface)))
+    if (read_state(tile, surface).is_clear)
         region = (util_rect){0, 0, (int32_t)surface->width, (int32_t)surface->height};
+    else if (tile->framebuffer->samples > 1)
+        region = (util_rect){0, region.y0, (int32_t)surface->width, region.y1};
     util_rect area = {(region.x0 - tile->x) & -SIMD_LANES, (region.y0 - tile->y) & -2, region.x1 - tile->x,
                       region.y1 - tile->y};
+    area = util_rect_intersect(area, (util_rect){0, 0, RASTER_TILE_SIZE, RASTER_TILE_SIZE});
     size_t group_bytes = (size_t)tile->framebuffer->samples * KERNEL_PLANE_BYTES;
     size_t corner = (size_t)tile->y * surface->row_bytes + (size_t)tile->x * surface->layout.size_bytes;
     return (transfer){
@@ -126,7 +129,8 @@ static transfer first_sample(const raster_tile *tile, uint32_t attachment, util_
         .plane = tile->planes + raster_attachment_planes(tile->framebuffer, attachment) * group_bytes,
         .row_bytes = surface->row_bytes,
         .word_bytes = group_bytes,
-        .area = util_rect_intersect(area, (util_rect){0, 0, RASTER_TILE_SIZE, RASTER_TILE_SIZE}),
+        .area = area,
+        .rows = (uint32_t)((UINT64_C(1) << (area.y1 + 1) / 2) - (UINT64_C(1) << area.y0 / 2)),
     };
 }
 
@@ -148,30 +152,67 @@ static void plan_prefetching(raster_tile *tile, const raster_surface *surface, c
         tile->unfetched = (raster_unfetched_rows){t->texels, t->row_bytes, t->area.y1};
 }
 
+static void load_samples(transfer t, const raster_surface *surface, uint32_t samples, uint32_t agreeing_rows) {
+    transfer from_first = t;
+    from_first.rows &= agreeing_rows;
+    move_sample(&t, surface->layout.size_bytes, false);
+    t.rows &= ~agreeing_rows;
+    for (uint32_t sample = 1; sample < samples; sample++) {
+        t.texels += surface->sample_bytes;
+        from_first.plane = t.plane += KERNEL_PLANE_BYTES;
+        move_sample(&t, surface->layout.size_bytes, false);
+        move_sample(&from_first, surface->layout.size_bytes, false);
+    }
+}
+
 void raster_load_planes(raster_tile *tile, uint32_t attachment, util_rect region) {
     const raster_surface *surface = raster_attachment(tile->framebuffer, attachment);
+    raster_tile_state state = read_state(tile, surface);
     transfer t = first_sample(tile, attachment, region);
-    if (is_clear(tile_state(tile, surface)))
-        plan_prefetching(tile, surface, &t);
-    for (uint32_t sample = 0; sample < tile->framebuffer->samples; sample++) {
-        if (is_clear(tile_state(tile, surface)))
-            fill_sample(&t, surface);
-        else
-            move_sample(&t, surface->layout.size_bytes, false);
-        t.texels += surface->sample_bytes;
-        t.plane += KERNEL_PLANE_BYTES;
+    if (!state.is_clear) {
+        load_samples(t, surface, tile->framebuffer->samples, state.agreeing_rows);
+        return;
     }
+    plan_prefetching(tile, surface, &t);
+    for (uint32_t sample = 0; sample < tile->framebuffer->samples; sample++, t.plane += KERNEL_PLANE_BYTES)
+        fill_sample(&t, surface);
+}
+
+static bool samples_agree(const transfer *t, const uint8_t *quads, uint32_t samples) {
+    size_t size = (size_t)t->area.x1 * 2 * sizeof(uint32_t);
+    for (size_t sample = 1; sample < samples; sample++) {
+        simd_i32 difference = {0};
+        for (size_t at = 0; at < size; at += sizeof difference)
+            difference |= simd_load(quads + at) ^ simd_load(quads + sample * KERNEL_PLANE_BYTES + at);
+        if (simd_nonzero_bytes(difference))
+            return false;
+    }
+    return true;
+}
+
+static uint32_t find_agreeing_rows(const transfer *t, const raster_surface *surface, uint32_t samples) {
+    uint32_t agreeing = t->rows;
+    for (uint32_t word = 0; word < kernel_texel_words(&surface->layout); word++) {
+        UTIL_FOR_EACH_BIT(row, agreeing) {
+            const uint8_t *quads = t->plane + word * t->word_bytes + row * KERNEL_QUAD_ROW_PIXELS * sizeof(uint32_t);
+            agreeing &= ~((uint32_t)!samples_agree(t, quads, samples) << row);
+        }
+    }
+    return agreeing;
 }
 
 void raster_store_planes(const raster_tile *tile, uint32_t attachment, util_rect region) {
     const raster_surface *surface = raster_attachment(tile->framebuffer, attachment);
     transfer t = first_sample(tile, attachment, region);
+    uint32_t agreeing = surface->compresses ? find_agreeing_rows(&t, surface, tile->framebuffer->samples) : 0;
+    if (surface->tile_states) {
+        raster_tile_state *state = tile_state(tile, surface);
+        *state = (raster_tile_state){.agreeing_rows = (state->agreeing_rows & ~t.rows) | agreeing};
+    }
     for (uint32_t sample = 0; sample < tile->framebuffer->samples; sample++) {
         move_sample(&t, surface->layout.size_bytes, true);
+        t.rows &= ~agreeing;
         t.texels += surface->sample_bytes;
         t.plane += KERNEL_PLANE_BYTES;
     }
-    uint8_t *state = tile_state(tile, surface);
-    if (state)
-        *state = RASTER_TILE_STORED;
 }

@@ -54,7 +54,7 @@ package:
 
 test-packages: package
 	@tools/install-packages test-packages
-	SMALTI_BUILD=$(BUILD) python3 -m unittest discover --verbose --start-directory tests/packages
+	$$([ $$(id -u) = 0 ] || echo sudo) env SMALTI_BUILD=$(BUILD) python3 -B -m unittest discover --verbose --start-directory tests/packages
 
 clean:
 	cmake --build $(BUILD) --target clean

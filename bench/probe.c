@@ -1,6 +1,8 @@
 /* Measures a program that we did not write. libglvnd loads this as its EGL and GLX vendor, and it passes everything on
  * to the real driver, however the program found its functions. It notes the renderer when a context becomes current,
  * times the swaps, and saves one frame. harness/clients/client.py sets the PROBE_ variables. */
+#include "usage.h"
+
 #include <dlfcn.h>
 #include <glvnd/libeglabi.h>
 #include <glvnd/libglxabi.h>
@@ -10,7 +12,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
 #include <time.h>
 
 #define EXPORT __attribute__((visibility("default")))
@@ -26,9 +27,9 @@ static long number_setting(const char *name) {
     return getenv(name) ? atol(getenv(name)) : -1;
 }
 
-static double milliseconds(clockid_t clock) {
+static double now_ms(void) {
     struct timespec now;
-    clock_gettime(clock, &now);
+    clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
@@ -91,15 +92,14 @@ static bool is_picture_next(void) {
 }
 
 static void finish(find_function *find, int width, int height) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
+    double peak_mb = peak_megabytes();
     save_picture(find, width, height);
-    write_figures(number_setting("PROBE_FRAMES"), (double)usage.ru_maxrss / 1024);
+    write_figures(number_setting("PROBE_FRAMES"), peak_mb);
 }
 
 static void count_swap(void) {
     long frames = number_setting("PROBE_FRAMES"), skipped = number_setting("PROBE_SKIPPED");
-    double now = milliseconds(CLOCK_MONOTONIC);
+    double now = now_ms();
     if (frames < 0)
         return;
     pthread_mutex_lock(&lock);
@@ -109,11 +109,11 @@ static void count_swap(void) {
     }
     long timed = swaps.count++ - skipped;
     if (timed == -1)
-        swaps.cpu_start_ms = milliseconds(CLOCK_PROCESS_CPUTIME_ID);
+        swaps.cpu_start_ms = cpu_seconds() * 1e3;
     if (timed >= 0 && timed < frames)
         swaps.times[timed] = now - swaps.last_swap_ms;
     if (timed == frames - 1)
-        swaps.cpu_ms = milliseconds(CLOCK_PROCESS_CPUTIME_ID) - swaps.cpu_start_ms;
+        swaps.cpu_ms = cpu_seconds() * 1e3 - swaps.cpu_start_ms;
     swaps.last_swap_ms = now;
     pthread_mutex_unlock(&lock);
 }

@@ -107,3 +107,6 @@ if(SMALTI_TUTORIALS)
     add_test(NAME tutorials COMMAND test_tutorials)
     set_tests_properties(tutorials PROPERTIES ENVIRONMENT "SMALTI_TUTORIALS=${SMALTI_TUTORIALS}")
 endif()
+
+# The package tests build this themselves. Here it only gets the flags that the linter needs.
+add_library(packaged_program OBJECT EXCLUDE_FROM_ALL packages/triangle.c)

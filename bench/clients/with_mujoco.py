@@ -3,8 +3,10 @@
 A frame is colour and then depth, for each of which MuJoCo draws the scene. The picture has them side by side.
 """
 
+import contextlib
 import importlib
 import os
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import numpy as np
@@ -29,7 +31,8 @@ MODEL = """<mujoco>
 </mujoco>"""
 
 
-def main() -> None:
+@contextlib.contextmanager
+def observer() -> Iterator[Callable[[], Any]]:
     os.environ.setdefault("MUJOCO_GL", "egl")  # read when the module loads
     mujoco = importlib.import_module("mujoco")
     model = mujoco.MjModel.from_xml_string(MODEL)
@@ -45,7 +48,9 @@ def main() -> None:
             nearness = (255 / np.maximum(renderer.render(), 1)).astype("u1")
             return np.hstack([color, np.dstack([nearness] * 3)])
 
-        report(draw)
+        yield draw
 
 
-main()
+if __name__ == "__main__":
+    with observer() as draw_frame:
+        report(draw_frame)

@@ -48,7 +48,7 @@ class Trial:
             self._wait_until(lambda: report.exists() or program.poll() is not None)
             if not report.exists():
                 raise self._failure(f"it ended with status {program.returncode} before frame {skipped + frames}")
-        return Figures(**self._renderer(), **json.loads(report.read_text()))
+        return Figures(*self._renderer(), **json.loads(report.read_text()))
 
     def time_whole(self, command: Command, frames: int = 1) -> Figures:
         """For a program that draws `frames`, writes `self.picture` and ends. Its start-up counts in the frame time."""
@@ -60,7 +60,7 @@ class Trial:
         if status:
             raise self._failure(f"status {os.waitstatus_to_exitcode(status)}")
         return Figures(
-            **self._renderer(),
+            *self._renderer(),
             wall_ms=elapsed_ms / frames,
             cpu_ms=(usage.ru_utime + usage.ru_stime) * 1000 / frames,
             first_ms=elapsed_ms,
@@ -112,12 +112,13 @@ class Trial:
                 raise self._failure(f"it was not done after {PATIENCE_SECONDS} seconds")
             time.sleep(0.005)
 
-    def _renderer(self) -> dict[str, str]:
+    def _renderer(self) -> tuple[str, str]:
+        """And its version."""
         noted = self.folder / "renderer.txt"
         renderer, version = noted.read_text().splitlines() if noted.exists() else ("no GL driver", "")
         if not renderer.startswith(self.driver.name):
             raise self._failure(f"it ran on {renderer}")
-        return {"renderer": renderer, "version": version}
+        return renderer, version
 
     def _failure(self, reason: str) -> RunFailed:
         return RunFailed(f"on {self.driver.name}, {reason}: {self.output().strip()[-600:]}")

@@ -26,6 +26,8 @@ def settings() -> dict[str, str]:
         "PYVISTA_OFF_SCREEN": "true",
         "SMALTI_HEADLESS": "1",  # for smalti.pth
     }
+    if not os.environ.get("DISPLAY"):
+        wanted["PYGLET_HEADLESS"] = "true"  # pyrender imports pyglet, which would look for Xlib
     return {name: value for name, value in wanted.items() if not os.environ.get(name)}
 
 

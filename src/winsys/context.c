@@ -1,7 +1,6 @@
 #include "winsys/context.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 static _Thread_local winsys_current current;
 
@@ -21,12 +20,6 @@ void winsys_surface_get_size(winsys_surface *surface, uint32_t *width, uint32_t 
 void winsys_surface_disconnect(winsys_surface *surface) {
     if (surface->output && surface->output->disconnect)
         surface->output->disconnect(surface->output);
-}
-
-uint64_t winsys_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
 /* Benchmark scripts set this variable of Mesa's. */

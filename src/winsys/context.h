@@ -81,5 +81,3 @@ void winsys_check_size(void);
 void winsys_wait_for_gl(void);
 /* Lets the current context see what the window system has drawn on its pixmaps. */
 void winsys_wait_for_native(void);
-
-uint64_t winsys_now_ns(void); /* CLOCK_MONOTONIC */

@@ -2,6 +2,7 @@
  * area in which it lags behind the window, so a small change costs a small copy. */
 #include "winsys/wayland.h"
 
+#include "engine/query.h"
 #include "winsys/frame.h"
 #include "winsys/library.h"
 
@@ -159,7 +160,7 @@ void winsys_wayland_disconnect(winsys_wayland *wayland) {
 static bool take_events(wayland_output *out, uint64_t deadline_ns) {
     if (library.wl_display_prepare_read_queue(out->display, out->queue) == 0) {
         library.wl_display_flush(out->display);
-        uint64_t now_ns = winsys_now_ns();
+        uint64_t now_ns = engine_time_ns();
         struct pollfd socket = {library.wl_display_get_fd(out->display), POLLIN};
         int ready = now_ns < deadline_ns ? poll(&socket, 1, (int)util_div_up(deadline_ns - now_ns, 1000000)) : 0;
         bool was_interrupted = ready < 0 && errno == EINTR;
@@ -174,7 +175,7 @@ static bool take_events(wayland_output *out, uint64_t deadline_ns) {
 }
 
 static uint64_t deadline_from_now(void) {
-    return winsys_now_ns() + (uint64_t)PATIENCE_MS * 1000000;
+    return engine_time_ns() + (uint64_t)PATIENCE_MS * 1000000;
 }
 
 static void on_frame(void *data, struct wl_callback *callback, uint32_t time) {

@@ -3,6 +3,7 @@
  * Present events on a queue of our own, so asking for the size costs no round trip either. */
 #include "winsys/x11.h"
 
+#include "engine/query.h"
 #include "winsys/frame.h"
 
 #include <errno.h>
@@ -203,7 +204,7 @@ static void fetch(void *output, engine_queue *queue, const engine_surface *color
 /* Copying a picture to a window cannot be tied to the vertical blank, so swaps keep to its rate by the clock. */
 static void pace(void *output, uint32_t interval) {
     x11_output *x11 = output;
-    uint64_t now_ns = winsys_now_ns();
+    uint64_t now_ns = engine_time_ns();
     uint64_t due_ns = x11->last_due_ns ? UTIL_MAX(x11->last_due_ns + interval * x11->refresh_ns, now_ns) : now_ns;
     x11->last_due_ns = due_ns;
     struct timespec due = {(time_t)(due_ns / 1000000000), (long)(due_ns % 1000000000)};

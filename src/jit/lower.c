@@ -103,6 +103,19 @@ static void define_as_source(jit_lowering *l, ir_value at) {
     jit_define_uniform(l, at, l->scalars[source], jit_vector_of(l, source, 0));
 }
 
+/* As a pixel's row is, in a span: it comes from the lane's place in its quad. */
+static bool is_same_as_in_first_part(jit_lowering *l, const ir_instr *instr, uint32_t part) {
+    const ir_instr *last = &l->instrs[instr->sources[instr->source_count - 1]];
+    if (instr->op == IR_IAND && l->instrs[instr->sources[0]].op == IR_LANE_INDEX && last->op == IR_CONSTANT)
+        return last->immediate < JIT_VECTOR_LANES;
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        ir_value source = instr->sources[i];
+        if (jit_varies(l, source) && jit_vector_of(l, source, part).low != jit_vector_of(l, source, 0).low)
+            return false;
+    }
+    return true;
+}
+
 static void lower_part(jit_lowering *l, ir_value at, uint32_t part) {
     const ir_instr *instr = &l->instrs[at];
     if (instr->op == IR_RESULT)
@@ -112,6 +125,8 @@ static void lower_part(jit_lowering *l, ir_value at, uint32_t part) {
     if (jit_varies(l, at)) {
         if (ir_op_is_load(instr->op))
             jit_lower_load(l, at, part);
+        else if (part && is_same_as_in_first_part(l, instr, part))
+            jit_define_part(l, at, part, jit_vector_of(l, at, 0));
         else
             jit_define_part(l, at, part, lower_in_vectors(l, instr, part));
     } else if (part == 0) {

@@ -57,7 +57,7 @@ static ir_value emit_origin(const kernel_fragment_batch *batch, uint32_t axis) {
     if (!kernel_packs_spans(batch->key->packing))
         return corner;
     ir_value lane = ir_lane_index(b);
-    ir_value place = emit_bits(b, lane, axis, 1);
+    ir_value place = ir_ushr(b, ir_iand(b, lane, ir_u32(b, 1u << axis)), ir_u32(b, axis));
     if (axis == 0)
         place = ir_ior(b, place, emit_bits(b, lane, 1, ~1u));
     return ir_fadd(b, corner, ir_convert_signed(b, IR_F32, place));

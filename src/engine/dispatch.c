@@ -4,7 +4,15 @@
 #include "engine/groups.h"
 #include "engine/worker.h"
 
-enum { JOBS_PER_THREAD = 32, MAX_BATCH_GROUPS = 512, INVOCATION_NS = 5 };
+enum { JOBS_PER_THREAD = 32, MAX_BATCH_GROUPS = 512, SHORTEST_JOB_NS = 5000 };
+
+/* A guess, which only decides how work is cut up and whether threads are woken. */
+static uint64_t guess_cost_ns(const ir_usage *usage, uint64_t invocations) {
+    enum { INSTRUCTIONS_PER_NS = 32, USUAL_TRIPS = 32 };
+    uint64_t each_ns =
+        (1 + usage->instruction_count / INSTRUCTIONS_PER_NS) * (uint64_t)(usage->has_loops ? USUAL_TRIPS : 1);
+    return UTIL_MIN(invocations, UINT32_MAX) * each_ns;
+}
 
 typedef struct {
     engine_dispatch_desc desc; /* without its stage */
@@ -62,12 +70,13 @@ bool engine_queue_dispatch(engine_queue *queue, const engine_dispatch_desc *desc
     if (desc->outputs)
         engine_task_use(task, &desc->outputs->resource, ENGINE_WRITES);
 
-    /* Nothing tells how long a group takes, so even a few are spread over the threads. */
-    uint64_t share = util_div_up(desc->group_count, (size_t)JOBS_PER_THREAD * queue->thread_count);
-    d->groups_per_job = util_align_up(share, d->shape.groups_per_wave);
-    uint64_t invocations = UTIL_MIN(desc->group_count, UINT32_MAX) * d->shape.invocations;
+    uint64_t invocations = desc->group_count * d->shape.invocations;
+    uint64_t cost_ns = guess_cost_ns(&desc->stage->shader->usage, invocations);
+    size_t job_count = UTIL_CLAMP(cost_ns / SHORTEST_JOB_NS, 1, (size_t)JOBS_PER_THREAD * queue->thread_count);
+    d->groups_per_job = util_align_up(util_div_up(desc->group_count, job_count), d->shape.groups_per_wave);
+    task->starts_in_order = desc->stage->shader->usage.has_loops; /* programs count on it, to spin on earlier groups */
     bool is_complete = !task->is_incomplete;
-    engine_task_submit(task, util_div_up(desc->group_count, d->groups_per_job), invocations * INVOCATION_NS);
+    engine_task_submit(task, util_div_up(desc->group_count, d->groups_per_job), cost_ns);
 
     bool is_compute = desc->stage->shader->info.stage == IR_STAGE_COMPUTE;
     engine_add_to_queries(queue, is_compute ? ENGINE_QUERY_COMPUTE_INVOCATIONS : ENGINE_QUERY_TASK_INVOCATIONS,

@@ -188,6 +188,7 @@ void engine_pass_submit_geometry(engine_queue *queue) {
     engine_task *task = pass->geometry;
     const geometry_work *work = engine_task_data(task);
     pass->geometry = NULL;
+    task->starts_in_order = work->turn_count;
     uint64_t ticket = engine_queue_push(task, work->job_count, work->total_ns);
     pass->tiles->work.after.last = UTIL_MAX(pass->tiles->work.after.last, ticket);
 }

@@ -14,6 +14,11 @@ enum { SPIN_NS = 40000, NS_PER_SECOND = 1000000000 };
 
 TAILQ_HEAD(work_list, engine_work);
 
+typedef struct waiter {
+    const engine_tickets *goal;
+    LIST_ENTRY(waiter) link;
+} waiter;
+
 /* Work waits here until it is announced or waited for, so submitting touches nothing that the threads use. */
 static struct {
     _Alignas(64) pthread_mutex_t lock; /* taken after the pool's */
@@ -29,6 +34,7 @@ static struct {
     _Alignas(64) pthread_mutex_t lock;
     struct work_list unfinished;
     uint64_t last_listed_ticket;
+    LIST_HEAD(, waiter) waiters;
 
     uint32_t sleeping_threads, sleeping_waiters, spinning_threads;
     pthread_cond_t wake_threads, wake_waiters;
@@ -184,6 +190,22 @@ static void run_jobs(engine_work *work, engine_worker *worker, uint64_t deadline
         call_for_help(work, remaining_ns);
 }
 
+/* The thread that finishes some work goes on to the next itself. In a chain of small tasks, having the others look each
+ * time would only make them fight for the lock. */
+static bool concerns_others(void) {
+    enum { WORKS_LOOKED_AT = 6 };
+    const waiter *waiting;
+    LIST_FOREACH(waiting, &pool.waiters, link) {
+        if (!first_unfinished(waiting->goal))
+            return true;
+    }
+    uint32_t looked_at = 0, ready = 0;
+    for (const engine_work *work = TAILQ_FIRST(&pool.unfinished); work && looked_at++ < WORKS_LOOKED_AT;
+         work = TAILQ_NEXT(work, link))
+        ready += can_join(work);
+    return ready > 1;
+}
+
 static void finish_work(engine_work *work) {
     if (work->finish) {
         pthread_mutex_unlock(&pool.lock);
@@ -195,7 +217,8 @@ static void finish_work(engine_work *work) {
     atomic_store_explicit(&pool.done_through, oldest ? oldest->ticket - 1 : pool.last_listed_ticket,
                           memory_order_release);
     atomic_store_explicit(&work->done, true, memory_order_release);
-    spread_news(0);
+    if (concerns_others())
+        spread_news(0);
 }
 
 static void join_work(engine_work *work, engine_worker *worker, uint64_t deadline_ns) {
@@ -283,9 +306,12 @@ static bool wait_locked(const engine_tickets *goal, uint64_t deadline_ns) {
     pool.spare_workers = worker ? worker->next_spare : NULL;
 
     util_fp_mode mode = util_fp_mode_enter();
+    waiter self = {goal};
+    LIST_INSERT_HEAD(&pool.waiters, &self, link);
     engine_note_activity(ENGINE_RECORDING, ENGINE_RESTING);
     bool is_done = work_until(goal, worker ? worker : &last_resort, deadline_ns);
     engine_note_activity(ENGINE_RESTING, ENGINE_RECORDING);
+    LIST_REMOVE(&self, link);
     util_fp_mode_leave(mode);
 
     if (worker) {
@@ -370,6 +396,7 @@ static void resume_in_parent(void) {
 }
 
 static void resume_in_child(void) {
+    LIST_INIT(&pool.waiters);
     pool.has_started = false;
     pool.thread_count = pool.sleeping_threads = pool.sleeping_waiters = pool.spinning_threads = 0;
     pthread_cond_init(&pool.wake_threads, NULL);

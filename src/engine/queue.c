@@ -102,8 +102,12 @@ static void wait_for_oldest(engine_queue *queue) {
 }
 
 static void bound_backlog(engine_queue *queue) {
-    while (queue->submitted_count > MAX_SUBMITTED_TASKS)
-        wait_for_oldest(queue);
+    if (queue->submitted_count > MAX_SUBMITTED_TASKS) {
+        const engine_task *task = STAILQ_FIRST(&queue->submitted);
+        for (uint32_t i = 0; i < MAX_SUBMITTED_TASKS / 4; i++)
+            task = STAILQ_NEXT(task, link);
+        wait_for(queue, (engine_tickets){.queue_id = queue->id, .last = task->work.ticket});
+    }
     if (queue->unchecked_bytes < MAX_UNCHECKED_BYTES)
         return;
     queue->unchecked_bytes = 0;
@@ -130,8 +134,17 @@ static void list_in_pool(engine_task *task) {
                      work->ticket);
 }
 
+static void deal_shares(engine_task *task, uint32_t job_count) {
+    uint32_t thread_count = task->queue->thread_count;
+    void *memory = engine_task_allocate(task, engine_shares_size(thread_count));
+    task->work.shares = memory ? engine_deal_shares(memory, thread_count, job_count) : NULL;
+}
+
 static uint64_t enqueue(engine_task *task, uint32_t job_count, uint64_t cost_ns) {
     engine_queue *queue = task->queue;
+    if (!task->starts_in_order && queue->thread_count > 1 && job_count > queue->thread_count &&
+        cost_ns >= ENGINE_WORTH_WAKING_NS)
+        deal_shares(task, job_count);
     if (task->is_incomplete) {
         engine_flag_out_of_memory(queue);
         wait_for(queue, all_submitted(queue)); /* they may be using a pass's memory */

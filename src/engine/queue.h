@@ -21,9 +21,10 @@ struct engine_task {
     engine_work work;
     engine_queue *queue;
     STAILQ_ENTRY(engine_task) link;
-    uint64_t serial;    /* unlike its address, never used again */
-    uint64_t cost_ns;   /* as submitted */
-    bool is_incomplete; /* memory ran out while it was recorded */
+    uint64_t serial;      /* unlike its address, never used again */
+    uint64_t cost_ns;     /* as submitted */
+    bool is_incomplete;   /* memory ran out while it was recorded */
+    bool starts_in_order; /* its jobs may wait for earlier ones; otherwise each thread gets a share of them */
 
     engine_use *uses; /* a hash set, at most half full */
     uint32_t use_count, use_capacity;

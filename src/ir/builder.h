@@ -187,7 +187,8 @@ typedef struct {
     ir_value offset; /* unsigned bytes, i32 (below 2 GiB where lanes differ) or i64; IR_NONE for none */
     uint32_t displacement;
     uint32_t access; /* ir_access bits */
-    /* A hint for loads where lanes form rows: how far a pixel's offset may well be from that on its left, or zero. */
+    /* A hint for loads: how far an offset may well be from that of the lane before, or where lanes form rows, from that
+     * of the pixel on its left; or zero. */
     uint8_t usual_step_bytes;
 } ir_memory;
 

@@ -156,10 +156,24 @@ static ir_value divide_by_multiplying(ir_builder *b, operand x, uint64_t divisor
     return with_constant(b, IR_USHR, ir_iadd(b, high, half_rest), log - 1);
 }
 
-/* Few processors divide integers in vectors, so a constant divisor is always worth removing. */
+/* A divisor is nearly always the same in every lane and trip, so the one division that is left here seldom runs. The
+ * estimate is at most one too low. */
+static ir_value divide_by_reciprocal(ir_builder *b, ir_value x, ir_value y, bool is_remainder) {
+    ir_value reciprocal = ir_udiv(b, ir_u32(b, UINT32_MAX), y);
+    ir_value estimate = ir_emit_binary(b, IR_UMUL_HIGH, x, reciprocal);
+    ir_value rest = ir_isub(b, x, ir_imul(b, estimate, y));
+    ir_value result = is_remainder ? ir_umin(b, rest, ir_isub(b, rest, y))
+                                   : ir_select(b, ir_ult(b, rest, y), estimate, with_constant(b, IR_IADD, estimate, 1));
+    ir_value is_by_zero = ir_ieq(b, y, ir_u32(b, 0));
+    return ir_ior(b, result, ir_select(b, is_by_zero, ir_i32(b, -1), ir_u32(b, 0)));
+}
+
+/* Few processors divide integers in vectors, so a division is always worth removing. */
 static ir_value simplify_division(ir_builder *b, ir_op op, operand x, operand y) {
     bool is_signed = op == IR_SDIV || op == IR_SREM;
     bool is_remainder = op == IR_UREM || op == IR_SREM;
+    if (y.op != IR_CONSTANT && x.op != IR_CONSTANT && !is_signed && x.type == IR_I32)
+        return divide_by_reciprocal(b, x.value, y.value, is_remainder);
     if (y.op != IR_CONSTANT || y.bits == 0 || (is_signed && !is_never_negative(y)))
         return IR_NONE;
     if (is_signed && !is_never_negative(x)) {

@@ -96,6 +96,32 @@ static bool load_checked_line(jit_lowering *l, const ir_instr *load, uint32_t pa
     return true;
 }
 
+/* Where lanes may well walk along an array, for reasons that cannot be followed here, testing that beats a gather. */
+static bool load_likely_line(jit_lowering *l, const ir_instr *load, jit_access access, jit_vector *value) {
+    if (load->op != IR_LOAD || load->memory.size_bytes != 4 || load->memory.usual_step_bytes != 4 ||
+        l->function->lanes_form_rows || has_pattern(load) || access.mask || !access.offsets.low || access.offsets.high)
+        return false;
+    jit_program *p = l->p;
+    jit_label gather = jit_new_label(p), done = jit_new_label(p);
+    jit_access line = {access.base, jit_select_first_lane(p, IR_I32, access.offsets), .detail = access.detail};
+    line.detail.access |= IR_ACCESS_STEPS_WITH_LANE;
+    jit_vector starts = jit_vector_op(l, IR_ISUB, IR_I32, access.offsets, jit_scale(l, jit_lane_indices(l, 0), 4));
+    jit_vector others = jit_select_quad_swizzle(p, IR_I32, starts, IR_QUAD(0, 0, 0, 0));
+    jit_vector differ = jit_vector_op(l, IR_INE, IR_I32, starts, jit_select_repeat_first_quad(p, others));
+    jit_select_jump_if_any(p, differ.low, true, gather);
+
+    jit_vector in_line = {0}, gathered = {0};
+    *value = (jit_vector){jit_new_variable(p, JIT_VECTOR)};
+    jit_select_load(p, &line, 1, &in_line);
+    jit_emit_move(p, value->low, in_line.low);
+    jit_emit(p, JIT_JUMP, 0, 0)->label = done;
+    jit_emit_label(p, gather, false);
+    jit_select_load(p, &access, 1, &gathered);
+    jit_emit_move(p, value->low, gathered.low);
+    jit_emit_label(p, done, false);
+    return true;
+}
+
 uint32_t jit_wanted_values(const jit_lowering *l, ir_value load) {
     uint32_t wanted = l->instrs[load].op == IR_LOAD;
     for (ir_value result = load + 1; is_result(l, result); result++)
@@ -110,7 +136,7 @@ void jit_load_part(jit_lowering *l, ir_value at, uint32_t part, jit_vector value
     bool steps = access.step_bytes || access.detail.access & (IR_ACCESS_STEPS_IN_QUAD | IR_ACCESS_STEPS_WITH_LANE);
     if (!steps && !access.offsets.low && !access.mask && load->memory.size_bytes >= 4)
         load_broadcasts(l, access, wanted, values);
-    else if (!load_checked_line(l, load, part, access, values))
+    else if (!load_checked_line(l, load, part, access, values) && !load_likely_line(l, load, access, values))
         jit_select_load(l->p, &access, wanted, values);
 }
 

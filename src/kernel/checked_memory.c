@@ -42,19 +42,29 @@ static void emit_load(ir_builder *b, const kernel_checked_memory *memory, const 
     ir_value instead = uses_zeros ? memory->zeros_offset : ir_constant(b, offset_type(b, memory), 0);
     ir_value offset = ir_select(b, inside, given, instead);
     ir_memory from = emit_address(b, memory, offset, memory->is_constant ? IR_ACCESS_TABLE : IR_ACCESS_IN_BOUNDS);
+    from.usual_step_bytes = load->result_count == 1 ? sizeof(uint32_t) : 0;
     ir_value values[4];
     ir_load_vector(b, load->type, load->result_count == 3 ? 4 : load->result_count, from, values); /* 4 is faster */
     for (uint32_t i = 0; i < load->result_count; i++)
         results[i] = uses_zeros ? values[i] : ir_select(b, inside, values[i], ir_constant(b, load->type, 0));
 }
 
+/* A masked store costs several plain ones, so the check masks it only if some lane needs that. */
 static void emit_store(ir_builder *b, const kernel_checked_memory *memory, const ir_intrinsic *store) {
     uint32_t count = 1;
     while (count < 4 && store->sources[SOURCE_VALUE + count] != IR_NONE)
         count++;
     ir_value offset = emit_offset(b, memory, store);
-    ir_begin_if(b, ir_iand(b, memory->may_write, emit_is_inside(b, memory, offset, count)));
-    ir_store_vector(b, count, emit_address(b, memory, offset, 0), &store->sources[SOURCE_VALUE]);
+    ir_memory to = emit_address(b, memory, offset, 0);
+    ir_value inside = emit_is_inside(b, memory, offset, count);
+    ir_begin_if(b, memory->may_write);
+    ir_begin_rare_if(b, ir_any(b, ir_inot(b, inside)));
+    ir_begin_if(b, inside);
+    ir_store_vector(b, count, to, &store->sources[SOURCE_VALUE]);
+    ir_end_if(b);
+    ir_begin_else(b);
+    ir_store_vector(b, count, to, &store->sources[SOURCE_VALUE]);
+    ir_end_if(b);
     ir_end_if(b);
 }
 

@@ -2,6 +2,8 @@
 
 #include "kernel/checked_memory.h"
 
+enum { MOST_WIDE_INSTRUCTIONS = 1000 };
+
 kernel_group_shape kernel_shape_group(const ir_linked_shader *shader) {
     const ir_stage_info *info = &shader->info;
     uint32_t size =
@@ -9,7 +11,10 @@ kernel_group_shape kernel_shape_group(const ir_linked_shader *shader) {
     if (info->stage == IR_STAGE_TESS_CONTROL)
         size = UTIL_MAX(info->max_vertices, 1);
     bool saves_suspending = shader->usage.has_barriers && size > KERNEL_LANES && size <= IR_SUBGROUP_SIZE;
-    uint32_t lanes = info->uses_subgroups || saves_suspending ? IR_SUBGROUP_SIZE : KERNEL_LANES;
+    /* Twice the lanes halve the suspensions and hide the latency of loads, but a long shader runs out of registers. */
+    bool likes_wide = info->stage == IR_STAGE_COMPUTE && size % IR_SUBGROUP_SIZE == 0 &&
+                      shader->usage.instruction_count < MOST_WIDE_INSTRUCTIONS;
+    uint32_t lanes = info->uses_subgroups || saves_suspending || likes_wide ? IR_SUBGROUP_SIZE : KERNEL_LANES;
     bool shares_waves = !info->uses_subgroups && size <= lanes / 2;
     return (kernel_group_shape){
         .invocations = size,

@@ -185,7 +185,7 @@ static bool others_rest_for_a_while(void) {
 }
 
 /* These loops wait for a state, however long the machine takes to get there. */
-TEST(threads_sleep_while_a_context_is_idle_and_end_with_the_last_context) {
+TEST(the_pool_sleeps_while_a_context_is_idle_and_ends_with_the_last_context) {
     IN_A_NEW_PROCESS;
     alarm(HANG_SECONDS);
     int threads_before = count_threads();

@@ -203,3 +203,35 @@ TEST(subgroups_are_runs_of_32_invocations_in_groups_of_any_size) {
         }
     }
 }
+
+/* Rotating by a remainder gives runs of neighbours that break anywhere, and the last stores are past the end. */
+TEST(loads_and_stores_are_right_whether_or_not_lanes_walk_along_an_array) {
+    enum { INVOCATIONS = 256, COUNT = 250 };
+    static const uint32_t divisors[] = {1, 2, 7, 8, 37, 64, 250, 300, 0x80000001, UINT32_MAX};
+    uint32_t inputs[COUNT];
+    uint64_t seed = 12;
+    for (int i = 0; i < COUNT; i++)
+        inputs[i] = test_random(&seed);
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.compute = with_size(0, "", 64,
+                                        SOURCE(
+                                            layout(std430, binding = 0) buffer Out { uint results[]; };
+                                            layout(std430, binding = 1) buffer In { uint inputs[]; };
+                                            layout(location = 0) uniform uint divisor; void main() {
+                                                uint own = gl_GlobalInvocationID.x;
+                                                results[own] = inputs[(own + 3u) % divisor] + inputs[own] / divisor +
+                                                               inputs[own] % divisor;
+                                            })));
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, render_buffer(GL_SHADER_STORAGE_BUFFER, sizeof inputs, inputs));
+    for (size_t i = 0; i < sizeof divisors / sizeof *divisors; i++) {
+        bind_storage(sizeof inputs);
+        glUniform1ui(0, divisors[i]);
+        glDispatchCompute(INVOCATIONS / 64, 1, 1);
+        const uint32_t *results = read_storage();
+        for (uint32_t own = 0; own < COUNT; own++) {
+            uint32_t other = (own + 3) % divisors[i];
+            uint32_t loaded = other < COUNT ? inputs[other] : 0;
+            assert_int_equal(results[own], loaded + inputs[own] / divisors[i] + inputs[own] % divisors[i]);
+        }
+    }
+}

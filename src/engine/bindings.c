@@ -268,6 +268,10 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
         key->texture_count = key->first_image + count_up_to_highest(usage->images);
         memset(key->textures, 0, key->texture_count * sizeof *key->textures);
     }
+    if (usage->may_run_long) {
+        resources->watch = engine_watch(binder->queue);
+        binder->is_watched = true;
+    }
     if (changes & ENGINE_CHANGED_CONSTANTS && usage->constant_bytes)
         resources->constants =
             engine_copy_if_changed(binder->memory, resources->constants, stage->constants, usage->constant_bytes);

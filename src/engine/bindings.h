@@ -12,7 +12,7 @@ typedef struct {
     engine_conflict conflict; /* the gravest so far, with the draws of the open pass */
     uint64_t pixels;          /* a guess at how many the user will shade */
     bool key_has_changed, has_buffer_textures;
-    bool has_copied_blocks; /* which hold for this draw alone */
+    bool has_copied_blocks, is_watched; /* both of which hold for this draw alone */
 } engine_binder;
 
 /* Gives `previous`, which may be NULL, if it holds the same bytes, so that draws can be seen to be alike by their

@@ -42,7 +42,7 @@ static bool run_dispatch_job(engine_worker *worker, void *data, uint32_t index) 
     uint64_t end = UTIL_MIN(first + d->groups_per_job, d->desc.group_count);
     for (; first < end; first += MAX_BATCH_GROUPS)
         if (!run_batch(worker, d, first, UTIL_MIN(end - first, MAX_BATCH_GROUPS)))
-            return false;
+            return kernel_is_abandoned(&d->resources.watch);
     return true;
 }
 
@@ -96,6 +96,7 @@ uint64_t engine_count_groups(const kernel_task_header *grid) {
 void engine_dispatch(engine_queue *queue, const engine_state *state, uint32_t changes, const uint32_t groups[3],
                      engine_buffer_range indirect) {
     queue->stale |= changes;
+    queue->draw_count++;
     engine_dispatch_desc desc = {&state->stages[IR_STAGE_COMPUTE]};
     if (!desc.stage->shader || !engine_condition_passes(queue))
         return;

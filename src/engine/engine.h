@@ -24,6 +24,11 @@ void engine_report_frame(void);
 /* True, once, if a command was dropped for lack of memory. */
 bool engine_take_out_of_memory(engine_queue *queue);
 
+/* True, once, if a draw or dispatch was abandoned because a shader spent its budget (kernel/budget.h). */
+bool engine_take_overrun(engine_queue *queue);
+/* For a new queue whose work is of no use after that: no later shader gets to run long. */
+void engine_stop_at_first_overrun(engine_queue *queue);
+
 /* Later commands see what shaders wrote before, and what they drew. */
 void engine_barrier(engine_queue *queue);
 

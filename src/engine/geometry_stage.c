@@ -107,6 +107,8 @@ static bool run_batch(engine_piece_run *run, const engine_shaded *in, uint32_t f
     carve_emission(&carver, &e, corner_count);
 
     jit_run(stage->code, &e.batch, &out.vertices);
+    if (engine_is_abandoned(run))
+        return false;
     join_primitives(&e, run->piece->draw->elements.first_vertex_provokes);
     engine_count(run, ENGINE_QUERY_GEOMETRY_INVOCATIONS, e.batch.invocation_count);
     for (uint32_t stream = 0; stream < e.stream_count; stream++)

@@ -4,6 +4,10 @@
 
 enum { MAX_WAVES = 64 }; /* of a group that suspends */
 
+static bool is_abandoned(const kernel_group_batch *batch) {
+    return kernel_is_abandoned(&batch->resources->watch);
+}
+
 /* The waves of one group take turns, each running up to its next barrier. */
 static void run_in_turns(const jit_code *code, const kernel_group_batch *batch, kernel_waves *waves, uint32_t count,
                          uint8_t *frames) {
@@ -11,7 +15,7 @@ static void run_in_turns(const jit_code *code, const kernel_group_batch *batch, 
     uint64_t unfinished = 0;
     for (uint32_t wave = 0; wave < count; wave++)
         unfinished |= (uint64_t)jit_start(code, batch, &waves[wave], frames + wave * frame_bytes) << wave;
-    while (unfinished) {
+    while (unfinished && !is_abandoned(batch)) {
         UTIL_FOR_EACH_BIT(wave, unfinished) {
             if (!jit_resume(code, frames + wave * frame_bytes))
                 unfinished &= ~(UINT64_C(1) << wave);
@@ -29,15 +33,15 @@ bool engine_run_groups(engine_worker *worker, const jit_code *code, const kernel
     if (!shape->suspends) {
         kernel_waves waves = {0, util_div_up(batch->group_count, shape->groups_per_wave) * shape->waves_per_group};
         jit_run(code, batch, &waves);
-        return true;
+        return !is_abandoned(batch);
     }
     kernel_waves waves[MAX_WAVES];
-    for (uint32_t group = 0; group < batch->group_count; group++) {
+    for (uint32_t group = 0; group < batch->group_count && !is_abandoned(batch); group++) {
         for (uint32_t wave = 0; wave < shape->waves_per_group; wave++)
             waves[wave] = (kernel_waves){group * shape->waves_per_group + wave, 1};
         run_in_turns(code, batch, waves, shape->waves_per_group, batch->shared + shared_bytes);
     }
-    return true;
+    return !is_abandoned(batch);
 }
 
 void engine_list_groups(kernel_group *out, uint32_t count, const kernel_task_header *grid, uint64_t first) {

@@ -4,7 +4,8 @@
 #include "engine/task.h"
 #include "kernel/group.h"
 
-/* Runs the batch's groups on this thread, giving them shared memory. Returns false when memory runs out. */
+/* Runs the batch's groups on this thread, giving them shared memory. Returns false when memory runs out, or the
+ * draw or dispatch is abandoned. */
 bool engine_run_groups(engine_worker *worker, const jit_code *code, const kernel_group_shape *shape,
                        kernel_group_batch *batch);
 

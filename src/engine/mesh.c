@@ -73,7 +73,8 @@ static bool draw_with_tasks(engine_recording *r, engine_dispatch_desc *tasks) {
     tasks->output_bytes = kernel_lay_out_group(tasks->stage->shader, &(ir_slot_set){0}).size_bytes;
     r->draw.tasks.stride_bytes = tasks->output_bytes;
     uint64_t total = engine_count_groups(&tasks->grid);
-    for (; tasks->first_group < total; tasks->first_group += tasks->group_count) {
+    kernel_watch watch = engine_watch(r->queue);
+    for (; tasks->first_group < total && !kernel_is_abandoned(&watch); tasks->first_group += tasks->group_count) {
         tasks->group_count = UTIL_MIN(total - tasks->first_group, MAX_PAYLOADS_BYTES / tasks->output_bytes + 1);
         if (!draw_tasks(r, tasks))
             return false;

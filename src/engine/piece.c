@@ -159,6 +159,8 @@ bool engine_run_after(engine_piece_run *run, ir_stage stage, const engine_shaded
 }
 
 static bool run_stages(engine_piece_run *run) {
+    if (engine_is_abandoned(run))
+        return false;
     if (run->state->pipeline->stages[IR_STAGE_MESH])
         return engine_run_mesh_stage(run);
     engine_shaded shaded;
@@ -168,11 +170,11 @@ static bool run_stages(engine_piece_run *run) {
 bool engine_run_piece(engine_piece_run *run) {
     const engine_piece *piece = run->piece;
     if (engine_can_join(piece->draw, (uint64_t)piece->primitive_count * piece->instance_count))
-        return engine_run_joining_piece(run);
+        return engine_run_joining_piece(run) || engine_is_abandoned(run);
     bool succeeded = run_stages(run);
     if (run->state->capture && !run->has_passed_turn) {
         wait_for_turn(run);
         pass_turn(run);
     }
-    return succeeded;
+    return succeeded || engine_is_abandoned(run);
 }

@@ -56,6 +56,7 @@ typedef struct {
     const float *default_levels;
     const engine_capture *capture; /* or NULL, like the next */
     engine_counters *counters;
+    kernel_watch watch;
     raster_draw raster; /* with no pipeline if the rasteriser discards */
 } engine_draw_state;
 

@@ -24,6 +24,8 @@ engine_queue *engine_queue_create(void) {
     engine_pool_add_queue();
     queue->id = ++last_id;
     queue->snapshot = snapshot;
+    queue->draw_count = queue->id << 40;
+    kernel_init_budget(&queue->budget);
     queue->patch_yield = FIRST_PATCH_YIELD;
     STAILQ_INIT(&queue->submitted);
     STAILQ_INIT(&queue->spare);
@@ -58,6 +60,16 @@ bool engine_take_out_of_memory(engine_queue *queue) {
     bool was_out_of_memory = queue->is_out_of_memory;
     queue->is_out_of_memory = false;
     return was_out_of_memory;
+}
+
+bool engine_take_overrun(engine_queue *queue) {
+    uint32_t noted = queue->noted_overruns;
+    queue->noted_overruns = queue->budget.overruns;
+    return queue->noted_overruns != noted;
+}
+
+void engine_stop_at_first_overrun(engine_queue *queue) {
+    queue->budget.stops_for_good = true;
 }
 
 static void free_finished_tasks(engine_queue *queue) {

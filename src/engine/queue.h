@@ -7,6 +7,7 @@
 #include "engine/memory.h"
 #include "engine/query.h"
 #include "engine/resource.h"
+#include "kernel/budget.h"
 
 typedef struct {
     engine_resource *resource; /* NULL in an empty slot */
@@ -62,6 +63,9 @@ struct engine_queue {
     size_t pass_budget_bytes; /* a pass is drawn at this size, while it is still in the last-level cache */
     engine_block_cache blocks;
     bool is_out_of_memory;
+    kernel_budget budget;
+    uint64_t draw_count; /* with dispatches, from a start of this queue's own */
+    uint32_t noted_overruns;
 
     engine_pass *pass;            /* or NULL */
     uint64_t geometry_ticket;     /* of the last geometry task that was submitted for being full */
@@ -77,6 +81,11 @@ struct engine_queue {
     engine_query *condition;
     bool condition_is_inverted;
 };
+
+/* For the draw or dispatch that is being recorded. */
+static inline kernel_watch engine_watch(engine_queue *queue) {
+    return (kernel_watch){&queue->budget, queue->draw_count};
+}
 
 void engine_task_use(engine_task *task, engine_resource *resource, engine_access access);
 uint32_t engine_task_access(const engine_task *task, const engine_resource *resource); /* 0 if it is not used */

@@ -6,6 +6,7 @@ enum {
 };
 
 void engine_begin_recording(engine_recording *r, engine_queue *queue, const engine_state *state) {
+    queue->draw_count++;
     r->queue = queue;
     r->state = state;
     r->traits = (engine_draw_traits){.copies = &r->copies};

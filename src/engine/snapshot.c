@@ -91,6 +91,7 @@ static void update_stages(update *u) {
     }
     if (u->changes & ENGINE_CHANGED_TEXTURES)
         u->snapshot->has_buffer_textures = u->binder.has_buffer_textures;
+    state->watch = u->binder.is_watched ? engine_watch(u->binder.queue) : (kernel_watch){0};
     u->binder.user = u->pass->geometry;
 }
 
@@ -220,7 +221,8 @@ static void update_snapshot(update *u) {
         update_pipeline(u);
     u->snapshot->copy = copy_into_pass(u, &u->snapshot->state, sizeof u->snapshot->state);
     u->snapshot->fleeting = (u->traits->copies->attributes ? ENGINE_CHANGED_ATTRIBUTES : 0) |
-                            (u->binder.has_copied_blocks ? ENGINE_CHANGED_BLOCKS : 0);
+                            (u->binder.has_copied_blocks ? ENGINE_CHANGED_BLOCKS : 0) |
+                            (u->binder.is_watched ? ENGINE_CHANGED_CONSTANTS : 0);
 }
 
 static bool is_up_to_date(const engine_queue *queue, const engine_draw_traits *traits) {

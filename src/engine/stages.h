@@ -1,5 +1,5 @@
 /* engine/stages.h: what the geometry stages of a piece hand to one another. Functions that return false have run out
- * of memory. */
+ * of memory, or found the draw abandoned. */
 #pragma once
 
 #include "engine/piece.h"
@@ -21,6 +21,11 @@ bool engine_run_after(engine_piece_run *run, ir_stage stage, const engine_shaded
 
 /* The most primitives that the geometry shader may be given at once. */
 uint32_t engine_geometry_batch_limit(const engine_draw_state *state);
+
+/* Asked after running a kernel, whose outputs are unwritten if so. */
+static inline bool engine_is_abandoned(const engine_piece_run *run) {
+    return kernel_is_abandoned(&run->state->watch);
+}
 
 static inline void engine_count(const engine_piece_run *run, engine_query_kind statistic, uint64_t count) {
     _Atomic uint64_t *total = engine_find_total(run->state->counters, statistic);

@@ -128,6 +128,8 @@ bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *i
         describe_patch(&p, index, &patch);
         cut_domain(&p, patch.levels, index == 0);
         evaluate_patch(&p, &patch);
+        if (engine_is_abandoned(run))
+            return false;
     }
     run->pending_batches--;
     bool succeeded = hand_on(&p);

@@ -109,7 +109,7 @@ static bool shade_instances_together(const engine_piece_run *run, const engine_v
     batch.instances = instances;
     batch.count = out->vertex_count;
     jit_run(run->state->pipeline->stages[IR_STAGE_VERTEX]->code, &batch, &out->vertices);
-    return true;
+    return !engine_is_abandoned(run);
 }
 
 /* Each instance's vertices overwrite the padding of the one before. */
@@ -118,7 +118,7 @@ static void shade_instances_in_turn(const engine_piece_run *run, const engine_ve
     kernel_vertex_batch batch = begin_batch(run, list);
     const jit_code *code = run->state->pipeline->stages[IR_STAGE_VERTEX]->code;
     jit_run(code, &batch, &out->vertices);
-    for (size_t i = 1; i < run->piece->instance_count; i++) {
+    for (size_t i = 1; i < run->piece->instance_count && !engine_is_abandoned(run); i++) {
         kernel_outputs to = engine_outputs_from(run, out, i * list->count);
         batch.instance++;
         jit_run(code, &batch, &to);
@@ -129,7 +129,7 @@ static bool shade(const engine_piece_run *run, const engine_vertex_list *list, e
     if (run->state->pipeline->mixes_instances)
         return shade_instances_together(run, list, out);
     shade_instances_in_turn(run, list, out);
-    return true;
+    return !engine_is_abandoned(run);
 }
 
 bool engine_run_vertex_stage(engine_piece_run *run, engine_shaded *out) {

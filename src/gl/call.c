@@ -8,7 +8,8 @@
 bool gl_reject(gl_call *call, GLenum error, const char *format, ...) {
     gl_context *ctx = call->ctx;
     /* KHR_no_error lets a bad call do anything. We refuse it all the same, and only keep quiet about it. */
-    bool is_reported = error == GL_OUT_OF_MEMORY || !(ctx->flags & GL_CONTEXT_FLAG_NO_ERROR_BIT);
+    bool is_reported =
+        error == GL_OUT_OF_MEMORY || error == GL_CONTEXT_LOST || !(ctx->flags & GL_CONTEXT_FLAG_NO_ERROR_BIT);
     if (ctx->error == GL_NO_ERROR && is_reported)
         ctx->error = error;
     if (!ctx->debug.output && !ctx->debug.prints_errors)
@@ -46,6 +47,8 @@ bool gl_validate_index(gl_call *call, const char *what, uint32_t index, uint32_t
 
 GLenum gl_api_GetError(gl_call *call) {
     gl_context *ctx = call->ctx;
+    if (ctx->error == GL_NO_ERROR)
+        gl_notice_overruns(call);
     if (ctx->error == GL_NO_ERROR && engine_take_out_of_memory(ctx->queue))
         gl_reject(call, GL_OUT_OF_MEMORY, "an earlier command was dropped for lack of memory");
     GLenum error = ctx->error;

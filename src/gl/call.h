@@ -53,7 +53,13 @@ typedef enum {
     GL_GATE_BEGIN = 1 << 3, /* it is not allowed between glBegin and glEnd */
     GL_GATE_BATCH = 1 << 4, /* it must not overtake the vertices that immediate mode has saved up */
     GL_GATE_LIST = 1 << 5,  /* it is compiled into display lists */
+    GL_GATE_LOST = 1 << 6,  /* it does nothing once the context has been reset */
 } gl_gate;
+
+/* Turns abandoned draws into an error or a reset. Work runs in the background, so whatever waits or asks calls this. */
+void gl_notice_overruns(gl_call *call);
+/* Returns true, with GL_CONTEXT_LOST, if the context has been reset. */
+bool gl_reject_if_lost(gl_call *call);
 
 /* A command in a display list. `arguments` and `data` are copies of what gl_list_record was given. */
 typedef void gl_replay(gl_call *call, const void *arguments, const void *data);

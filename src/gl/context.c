@@ -70,6 +70,8 @@ gl_context *gl_context_create(const gl_context_desc *desc) {
     ctx->dirty = GL_DIRTY_ALL;
     ctx->engine_changes = ENGINE_CHANGED_ALL;
     ctx->queue = engine_queue_create();
+    if (ctx->queue && ctx->notify_reset)
+        engine_stop_at_first_overrun(ctx->queue);
     if (ctx->queue && init_state(ctx))
         return ctx;
     gl_context_destroy(ctx);
@@ -149,11 +151,6 @@ void gl_make_current(gl_context *ctx, gl_drawable *draw, gl_drawable *read) {
         return;
     gl_framebuffer_make_current(ctx, draw, read);
     fit_first_drawable(ctx);
-}
-
-/* No shader can reach outside its objects, so nothing here ever resets. */
-GLenum gl_api_GetGraphicsResetStatus(gl_call *call) {
-    return GL_NO_ERROR;
 }
 
 static bool get_about_context(gl_call *call, const gl_state_row *row, uint32_t index, gl_state_value *value) {

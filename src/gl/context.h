@@ -48,6 +48,7 @@ typedef struct {
     _Atomic uint32_t references;
     _Atomic uint32_t stamp;          /* see gl_shared_changed */
     _Atomic uint32_t locked_buffers; /* how many; while there are none, draws need not look for them */
+    _Atomic bool is_reset;
     gl_names buffers, textures, samplers, renderbuffers, lists, syncs, assemblies;
     _Atomic GLuint highest_list; /* that was ever generated or compiled */
     gl_names programs;           /* and shaders */
@@ -65,6 +66,7 @@ struct gl_context {
     gl_profile profile;
     uint32_t version, glsl_version; /* 33 and 330, say */
     GLbitfield flags;               /* GL_CONTEXT_FLAGS */
+    GLenum reset_status;            /* until it has been asked for */
     bool notify_reset, flush_on_release, has_had_drawable;
     GLenum error;
     gl_held_objects held;

@@ -19,6 +19,8 @@ bool gl_is_available(gl_call *call, uint32_t traits) {
     if (!call->ctx)
         return false;
     uint32_t closed = call->ctx->gate & traits;
+    if (closed & GL_GATE_LOST)
+        return !gl_reject_if_lost(call);
     if (closed & GL_GATE_CORE && !(traits & GL_GATE_COMPATIBILITY))
         return gl_reject(call, GL_INVALID_OPERATION, "it needs the compatibility profile, and this context is core");
     if (closed & (GL_GATE_COMPATIBILITY | GL_GATE_CORE))

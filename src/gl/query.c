@@ -262,6 +262,11 @@ static bool read_property(gl_call *call, const gl_query *query, GLenum name, uin
 /* With a buffer, `out` is an offset in it. */
 static void get_property(gl_call *call, GLuint query_name, GLenum name, gl_state_type type, gl_buffer *buffer,
                          void *out) {
+    if (gl_reject_if_lost(call)) {
+        if (name == GL_QUERY_RESULT_AVAILABLE && !buffer)
+            gl_state_convert_integer(GL_TRUE, type, out);
+        return;
+    }
     const gl_query *query = gl_find_object(call, &call->ctx->queries, "query", query_name);
     size_t size = type == GL_STATE_INT64 ? sizeof(int64_t) : sizeof(int32_t);
     if (!query || !validate_inactive(call, query))

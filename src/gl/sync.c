@@ -71,6 +71,8 @@ static bool wait_for(gl_sync *sync, uint64_t timeout_ns) {
 }
 
 GLenum gl_api_ClientWaitSync(gl_call *call, GLsync handle, GLbitfield flags, GLuint64 timeout_ns) {
+    if (gl_reject_if_lost(call))
+        return GL_ALREADY_SIGNALED;
     gl_sync *sync = (gl_sync *)gl_find_sync(call, handle);
     if (!sync || !validate_flags(call, flags, GL_SYNC_FLUSH_COMMANDS_BIT))
         return GL_WAIT_FAILED;
@@ -90,6 +92,11 @@ void gl_api_WaitSync(gl_call *call, GLsync handle, GLbitfield flags, GLuint64 ti
 }
 
 void gl_api_GetSynciv(gl_call *call, GLsync handle, GLenum name, GLsizei capacity, GLsizei *length, GLint *values) {
+    if (gl_reject_if_lost(call)) {
+        if (name == GL_SYNC_STATUS && capacity > 0 && values)
+            *values = GL_SIGNALED;
+        return;
+    }
     gl_sync *sync = (gl_sync *)gl_find_sync(call, handle);
     if (!sync || !gl_validate_not_negative(call, "count", capacity))
         return;
@@ -123,6 +130,7 @@ void gl_api_Flush(gl_call *call) {
 
 void gl_api_Finish(gl_call *call) {
     gl_context_finish(call->ctx);
+    gl_notice_overruns(call);
     engine_report_frame();
 }
 

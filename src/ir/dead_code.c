@@ -1,5 +1,6 @@
 /* ir/dead_code.c: keeps what side effects depend on, and nothing else. A construct is needed if something in it is,
- * and then so are the LEAVEs that name it; a variable's SETs are needed if one of its GETs is. */
+ * and then so are the LEAVEs that name it; a variable's SETs are needed if one of its GETs is. A loop that may never
+ * end is needed too, so that it is reported and not passed over. */
 #include "ir/passes.h"
 
 typedef struct {
@@ -50,7 +51,8 @@ static void mark_needed(marker *m) {
         if (list) {
             m->next[at] = *list;
             *list = at;
-        } else if (ir_instr_has_side_effect(instr)) {
+        } else if (ir_instr_has_side_effect(instr) ||
+                   (instr->op == IR_LOOP && ir_count_trips(m->function, at) == IR_UNKNOWN_TRIPS)) {
             mark(m, at);
         }
     }

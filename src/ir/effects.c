@@ -1,5 +1,6 @@
 /* ir/effects.c: the builder's ops that look beyond a lane's own values: other lanes, memory, calls and intrinsics. */
 #include "ir/emit.h"
+#include "ir/passes.h"
 
 #include <assert.h>
 
@@ -194,6 +195,10 @@ void ir_call(ir_builder *b, ir_value function, ir_value first, ir_value second, 
 
 void ir_suspend(ir_builder *b) {
     ir_append(b, &(ir_instr){.op = IR_SUSPEND});
+}
+
+void ir_abandon_if(ir_builder *b, ir_value condition) {
+    ir_append(b, &(ir_instr){.op = IR_ABANDON, .source_count = 1, .sources = &condition});
 }
 
 void ir_emit_intrinsic(ir_builder *b, const ir_intrinsic *intrinsic, ir_value *results) {

@@ -1,5 +1,6 @@
 /* ir/inline.c: copies one function into another through the builder, which folds it afresh in its new setting. */
 #include "ir/emit.h"
+#include "ir/passes.h"
 
 enum { MAX_RESULTS = 16 };
 
@@ -134,7 +135,20 @@ static void copy_control(ir_copier *copier, ir_value at) {
         ir_end_loop(b);
 }
 
+static void copy_observed_control(ir_copier *copier, ir_value at, const ir_observer *observer) {
+    if (observer)
+        observer->before(at, observer->data);
+    copy_control(copier, at);
+    if (observer)
+        observer->after(at, observer->data);
+}
+
 void ir_inline(ir_builder *b, const ir_function *function, ir_intrinsic_handler *handler, void *data) {
+    ir_inline_observed(b, function, handler, data, NULL);
+}
+
+void ir_inline_observed(ir_builder *b, const ir_function *function, ir_intrinsic_handler *handler, void *data,
+                        const ir_observer *observer) {
     ir_copier copier = {b, function, UTIL_NEW(b->arena, ir_value, function->count), handler, data};
     ir_var first_var = b->function.var_count;
     for (ir_var var = 0; var < function->var_count; var++)
@@ -148,7 +162,7 @@ void ir_inline(ir_builder *b, const ir_function *function, ir_intrinsic_handler 
         if (ir_op_uses_var(instr->op))
             ir_copy_var_access(&copier, at, first_var + instr->var);
         else if (ir_ops[instr->op].flags & IR_CONTROL)
-            copy_control(&copier, at);
+            copy_observed_control(&copier, at, observer);
         else
             ir_copy_instr(&copier, at);
     }

@@ -32,6 +32,27 @@ bool ir_has_promotable_array(util_arena *arena, const ir_function *function);
 /* Whether the loop surely ends soon enough, and is small enough, to be written out. */
 bool ir_is_worth_unrolling(const ir_function *function, ir_label loop);
 
+/* For a loop of a promoted function: a bound on the trips that it begins, or one of these. */
+#define IR_COUNTED_TRIPS (UINT64_C(1) << 32) /* it steps towards a bound that is not known */
+#define IR_UNKNOWN_TRIPS UINT64_MAX
+uint64_t ir_count_trips(const ir_function *function, ir_label loop);
+
+/* Whether the loops of an optimised function may cost more than `limit` in all. */
+bool ir_may_cost_more_than(const ir_function *function, uint32_t limit);
+enum { IR_SHORT_RUN_COST = 1 << 20 }; /* about half a millisecond */
+
+/* Like ir_inline, but lets `observer` emit code just before and after each instruction that is IR_CONTROL. */
+typedef struct {
+    void (*before)(ir_value at, void *data), (*after)(ir_value at, void *data);
+    void *data;
+} ir_observer;
+
+void ir_inline_observed(ir_builder *b, const ir_function *function, ir_intrinsic_handler *handler, void *data,
+                        const ir_observer *observer);
+
+/* `condition` is uniform. If it holds and any lane is active, the function returns at once, for all lanes. */
+void ir_abandon_if(ir_builder *b, ir_value condition);
+
 /* Rebuilds the function with variables turned into values, folding what that uncovers. On the way it unrolls loops,
  * and turns small IFs into selects. */
 ir_function *ir_promote(util_arena *arena, const ir_function *function);

@@ -1,7 +1,7 @@
 #include "ir/shader.h"
 
 #include "ir/debug.h"
-#include "ir/function.h"
+#include "ir/passes.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -111,6 +111,7 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
 static void find_usage(ir_linked_shader *shader) {
     const ir_function *function = shader->function;
     shader->usage.instruction_count = function->count;
+    shader->usage.may_run_long = ir_may_cost_more_than(function, IR_SHORT_RUN_COST);
     for (const ir_instr *instr = function->instrs; instr < function->instrs + function->count; instr++) {
         shader->usage.swizzles_quads |= instr->op == IR_QUAD_SWIZZLE;
         shader->usage.uses_quads |= instr->op == IR_QUAD_SWIZZLE;
@@ -128,7 +129,8 @@ static bool keep_optimized(ir_linked_shader *shader, util_arena *scratch, const 
     if (setjmp(shader->memory.on_exhausted))
         return false;
     ir_debug_validate(scratch, function, "linked shader");
-    shader->function = ir_function_copy(&shader->memory, ir_debug_is_on(IR_DEBUG_UNOPTIMIZED) ? function : ir_optimize(scratch, function));
+    shader->function = ir_function_copy(
+        &shader->memory, ir_debug_is_on(IR_DEBUG_UNOPTIMIZED) ? function : ir_optimize(scratch, function));
     ir_debug_print(IR_DEBUG_SHADERS, shader->function, "linked shader");
     return true;
 }

@@ -87,7 +87,7 @@ static void emit_evaluation_kernel(ir_builder *b, const void *key, const void *d
     kernel_loop loop = kernel_begin_loop(b, count, KERNEL_LANES);
     stage->first_point = loop.index;
     kernel_begin_vertices(b, desc->shader, loop.index, count);
-    ir_inline(b, desc->shader->function, handle_intrinsic, stage);
+    kernel_emit_shader(b, desc->shader, resources, handle_intrinsic, stage);
     kernel_end_vertices(b, desc, loop.index, stage->outputs);
     kernel_end_loop(b, &loop);
 }

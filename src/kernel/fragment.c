@@ -50,11 +50,15 @@ static ir_value emit_coordinate(const kernel_fragment_batch *batch, ir_value fra
     return ir_convert_signed(b, IR_F32, within_tile);
 }
 
+static bool has_stand_ins(const kernel_fragment_batch *batch) {
+    return batch->shader && batch->shader->usage.may_run_long;
+}
+
 /* The tile's corner; for spans, moved by each lane's place in the span. */
 static ir_value emit_origin(const kernel_fragment_batch *batch, uint32_t axis) {
     ir_builder *b = batch->b;
     ir_value corner = axis ? KERNEL_JOB_FIELD(batch, IR_F32, tile_y) : KERNEL_JOB_FIELD(batch, IR_F32, tile_x);
-    if (!kernel_packs_spans(batch->key->packing))
+    if (!kernel_packs_spans(batch->key->packing) || has_stand_ins(batch))
         return corner;
     ir_value lane = ir_lane_index(b);
     ir_value place = ir_ushr(b, ir_iand(b, lane, ir_u32(b, 1u << axis)), ir_u32(b, axis));
@@ -77,6 +81,29 @@ static ir_value emit_rasterized(const kernel_fragment_batch *batch, ir_value fra
     return ir_iand(b, fragment, ir_u32(b, kernel_coverage_bits(key->samples)));
 }
 
+/* Outside its primitive a shader's loops might not end. So a lane that nothing needs repeats the work of another: in
+ * its quad, or where a span has whole quads to spare, in the first that is needed. */
+static ir_value emit_stand_ins(const kernel_fragment_batch *batch, ir_value fragment) {
+    ir_builder *b = batch->b;
+    ir_value is_needed = emit_is_alive(batch);
+    static const uint8_t neighbours[] = {IR_QUAD(1, 0, 3, 2), IR_QUAD(2, 3, 0, 1)};
+    for (uint32_t i = 0; i < 2 && batch->key->packing != KERNEL_PIXELS; i++) {
+        if (!batch->shader->usage.uses_quads)
+            fragment = ir_select(b, is_needed, fragment, ir_quad_swizzle(b, fragment, neighbours[i]));
+        is_needed = ir_ior(b, is_needed, ir_quad_swizzle(b, is_needed, neighbours[i]));
+    }
+    if (!kernel_packs_spans(batch->key->packing))
+        return fragment;
+    ir_var chosen = ir_new_var(b, IR_I32);
+    ir_set(b, chosen, fragment);
+    ir_begin_rare_if(b, ir_any(b, ir_inot(b, is_needed)));
+    ir_value first_needed = ir_find_lsb(b, ir_ballot(b, is_needed));
+    ir_value lane = ir_ior(b, first_needed, ir_iand(b, ir_lane_index(b), ir_u32(b, 3)));
+    ir_set(b, chosen, ir_select(b, is_needed, fragment, ir_read_lane(b, fragment, lane)));
+    ir_end_if(b);
+    return ir_get(b, chosen);
+}
+
 static void emit_load_batch(kernel_fragment_batch *batch, ir_value list_offset) {
     ir_builder *b = batch->b;
     ir_memory list = {KERNEL_JOB_FIELD(batch, IR_PTR, fragments), list_offset, 0, IR_ACCESS_TABLE};
@@ -84,15 +111,16 @@ static void emit_load_batch(kernel_fragment_batch *batch, ir_value list_offset) 
     list.access |= IR_ACCESS_STEPS_WITH_LANE;
     ir_value fragment = ir_load(b, IR_I32, list);
 
-    bool is_span = kernel_packs_spans(batch->key->packing);
-    ir_value located = is_span ? first_fragment : fragment;
-    for (uint32_t axis = 0; axis < 2; axis++) {
-        batch->origin[axis] = emit_origin(batch, axis);
-        batch->from_origin[axis] = emit_coordinate(batch, located, axis);
-    }
     batch->rasterized = emit_rasterized(batch, fragment);
     ir_set(b, batch->coverage, batch->rasterized);
 
+    bool is_span = kernel_packs_spans(batch->key->packing);
+    ir_value located = is_span ? first_fragment : fragment;
+    ir_value shaded = has_stand_ins(batch) ? emit_stand_ins(batch, fragment) : located;
+    for (uint32_t axis = 0; axis < 2; axis++) {
+        batch->origin[axis] = emit_origin(batch, axis);
+        batch->from_origin[axis] = emit_coordinate(batch, shaded, axis);
+    }
     batch->pixel_offset = emit_bits(b, located, KERNEL_FRAGMENT_PIXEL_SHIFT - 2, ~3u);
     if (!is_span) {
         list.base = KERNEL_JOB_FIELD(batch, IR_PTR, primitive_offsets);
@@ -123,7 +151,7 @@ static void emit_batch(kernel_fragment_batch *batch) {
     if (key->rejects && counts_early)
         emit_count(batch);
     if (batch->shader)
-        ir_inline(b, batch->shader->function, emit_intrinsic, batch);
+        kernel_emit_shader(b, batch->shader, KERNEL_JOB_FIELD(batch, IR_PTR, resources), emit_intrinsic, batch);
     kernel_emit_output_coverage(batch);
     if (!key->tests_early)
         kernel_emit_depth_stencil(batch);

@@ -119,7 +119,7 @@ static void emit_geometry_kernel(ir_builder *b, const void *key, const void *dat
     stage->emitted_count = ir_new_var(b, IR_I32);
     stage->continues = ir_new_var(b, IR_I32);
     ir_begin_if(b, ir_ult(b, stage->invocation, count));
-    ir_inline(b, desc->shader->function, handle_intrinsic, stage);
+    kernel_emit_shader(b, desc->shader, resources, handle_intrinsic, stage);
     ir_end_if(b);
 
     ir_value offset = ir_shl(b, loop.index, ir_u32(b, 2));

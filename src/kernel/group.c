@@ -324,7 +324,7 @@ static void emit_group_kernel(ir_builder *b, const void *key, const void *data) 
         wave = ir_iadd(b, wave, loop.index);
     }
     ir_begin_if(b, emit_place_lanes(b, stage, wave));
-    ir_inline(b, desc->shader->function, handle_intrinsic, stage);
+    kernel_emit_shader(b, desc->shader, resources, handle_intrinsic, stage);
     ir_end_if(b);
     if (!stage->shape.suspends)
         kernel_end_loop(b, &loop);

@@ -1,6 +1,7 @@
 /* kernel/resources.h: the uniforms, buffers and textures of one stage, and the intrinsics that reach them. */
 #pragma once
 
+#include "kernel/budget.h"
 #include "kernel/image.h"
 
 /* 16 bytes can be read even where the size is less. */
@@ -28,6 +29,7 @@ typedef struct {
     const kernel_texture *textures;
     const kernel_image *images;
     const kernel_descriptors *descriptors;
+    kernel_watch watch;
 } kernel_resources;
 
 /* The last member of a kernel's key, so that the key can end after the textures in use. */

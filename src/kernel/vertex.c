@@ -117,7 +117,7 @@ static void emit_vertex_kernel(ir_builder *b, const void *key, const void *data)
     ir_value resources = BATCH_FIELD(IR_PTR, resources);
     stage->resources = (kernel_resource_access){desc->stage.shader_key, resources, ir_bool(b, true)};
     kernel_begin_vertices(b, shader, loop.index, count);
-    ir_inline(b, shader->function, handle_intrinsic, stage);
+    kernel_emit_shader(b, shader, resources, handle_intrinsic, stage);
     kernel_end_vertices(b, &desc->stage, loop.index, stage->outputs);
     kernel_end_loop(b, &loop);
 }

@@ -197,7 +197,9 @@ static bool shader_has_effect(const raster_pipeline_desc *desc, const raster_pip
     bool colors = key->attachments_written & ((1u << IR_MAX_DRAW_BUFFERS) - 1);
     bool tests_late = !key->kernel.tests_early && (key->kernel.tests.depth_test || key->kernel.tests.stencil_test);
     bool decides = tests_late || kernel_changes_coverage(desc, &key->kernel);
-    return desc->fragment_shader && (colors || decides || has_side_effects(desc));
+    /* One that can never get to its outputs has none, and must run to be reported. */
+    bool is_stuck = usage_of(desc)->may_run_long && !ir_slot_set_rank(&usage_of(desc)->outputs, IR_SLOT_COUNT);
+    return desc->fragment_shader && (colors || decides || is_stuck || has_side_effects(desc));
 }
 
 static bool takes_derivatives(const ir_usage *usage, const kernel_shader_key *shader) {

@@ -42,6 +42,9 @@ _NEVER_LISTED = re.compile(
 # A list holds the vertices or pixels that these would read when it was compiled, which takes a gl_save_ function.
 _DEREFERENCES = re.compile(r"(Multi|MultiMode)?Draw(Arrays|Elements|Range).*|ArrayElement|PolygonStipple|Bitmap")
 
+# GL 4.6 §2.3.2: these still answer once the context has been reset.
+_OUTLIVES_RESET = re.compile(r"GetError|GetGraphicsResetStatus|GetSynciv|ClientWaitSync|GetQueryObject\w+v")
+
 _LENGTHS = {
     "VertexAttribL1ui64vARB": "1",
     "ViewportArrayv": "count*4",
@@ -58,9 +61,10 @@ def is_listed(body: Command) -> bool:
 
 def gates(body: Command) -> list[str]:
     """The gl_gate bits that apply to a body however it is reached."""
+    lost = [] if _OUTLIVES_RESET.fullmatch(body.name) else ["LOST"]
     if _BETWEEN_BEGIN_AND_END.fullmatch(body.name) or _TAKES_PIXELS.fullmatch(body.name):
-        return []
-    return ["BEGIN"] if _LEAVES_BATCH_OPEN.fullmatch(body.name) else ["BEGIN", "BATCH"]
+        return lost
+    return [*lost, "BEGIN"] if _LEAVES_BATCH_OPEN.fullmatch(body.name) else [*lost, "BEGIN", "BATCH"]
 
 
 def needs_default_fp_mode(body: Command) -> bool:

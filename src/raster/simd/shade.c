@@ -40,7 +40,7 @@ static uint32_t count_invocations(const kernel_fragment_key *key, const uint32_t
 
 void raster_shade(const raster_tile *tile, const raster_list *list, const uint32_t *fragments,
                   const uint32_t *primitive_offsets, uint32_t count) {
-    if (!count)
+    if (!count || kernel_is_abandoned(&list->chunk->draw->resources->watch))
         return;
     const raster_draw *draw = list->chunk->draw;
     const kernel_fragment_key *key = &draw->pipeline->key.kernel;

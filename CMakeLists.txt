@@ -16,6 +16,16 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/bin)
 
+# Sources in a folder that is named for the other processor are left out.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    set(SMALTI_OTHER_PROCESSOR aarch64)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+    set(SMALTI_OTHER_PROCESSOR x86_64)
+    add_compile_options(-fsigned-char) # as on x86-64
+else()
+    message(FATAL_ERROR "Smalti runs on x86_64 and aarch64, and this build is for ${CMAKE_SYSTEM_PROCESSOR}")
+endif()
+
 # Contraction would fuse multiply-adds differently from one compiler to the next.
 add_compile_options(-ffp-contract=off -fno-math-errno -fno-strict-aliasing
                     -Wall -Wextra -Wshadow -Wno-unused-parameter -Wno-missing-field-initializers

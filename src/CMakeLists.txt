@@ -2,6 +2,7 @@
 set(layers util format ir jit kernel raster engine link glsl spirv gl)
 list(TRANSFORM layers APPEND /*.c OUTPUT_VARIABLE patterns)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+list(FILTER sources EXCLUDE REGEX "/${SMALTI_OTHER_PROCESSOR}/[^/]*$")
 
 add_library(smalti_core STATIC ${sources})
 target_include_directories(smalti_core PUBLIC ${CMAKE_CURRENT_SOURCE_DIR} ${CMAKE_BINARY_DIR}/generated)

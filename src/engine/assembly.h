@@ -4,8 +4,12 @@
 
 #include "ir/shader.h"
 
-/* Built twice, and chosen by what the processor has. */
+/* On x86-64 built twice, and chosen by what the processor has. */
+#ifdef __x86_64__
 #define ENGINE_VECTORISED __attribute__((target_clones("avx2", "default")))
+#else
+#define ENGINE_VECTORISED
+#endif
 
 typedef struct {
     const uint8_t *indices; /* NULL if element n is just n */

@@ -1,5 +1,6 @@
 #include "engine/dispatch.h"
 #include "engine/stages.h"
+#include "util/spin.h"
 
 #include <sched.h>
 
@@ -100,7 +101,7 @@ void engine_pad_primitives(const engine_primitives *primitives) {
 static void wait_for_turn(const engine_piece_run *run) {
     for (uint32_t spins = 0; atomic_load_explicit(run->turn, memory_order_acquire) != run->piece->turn; spins++) {
         if (spins < SPINS_BEFORE_YIELDING)
-            __builtin_ia32_pause();
+            util_spin_pause();
         else
             sched_yield();
     }

@@ -4,6 +4,7 @@
 #include "engine/query.h"
 #include "engine/worker.h"
 #include "util/fp_mode.h"
+#include "util/spin.h"
 
 #include <pthread.h>
 #include <signal.h>
@@ -238,7 +239,7 @@ static bool spin(void) {
     pthread_mutex_unlock(&pool.lock);
     uint64_t until_ns = engine_time_ns() + SPIN_NS;
     while (atomic_load_explicit(&pool.news, memory_order_relaxed) == news && engine_time_ns() < until_ns)
-        __builtin_ia32_pause();
+        util_spin_pause();
     pthread_mutex_lock(&pool.lock);
     return pool.news != news;
 }

@@ -2,14 +2,12 @@
 
 #include "format/compression.h"
 #include "raster/raster.h"
-
-#include <tmmintrin.h>
+#include "util/simd_bytes.h"
 
 enum {
     BAND_TEXELS = 32768,
     MAX_TEXEL_BYTES = 16,
     SHUFFLE_BYTES = 16,
-    SHUFFLE_ZERO = 0x80,
     STAGED_BLOCKS = 16, /* decoded or encoded at a time */
     STAGED_ROW_BYTES = STAGED_BLOCKS * FORMAT_MAX_BLOCK_SIZE * FORMAT_MAX_DECODED_BYTES,
 };
@@ -74,8 +72,8 @@ static bool shuffle_channel(const format_layout *to, const format_layout *from, 
 
 static engine_byte_shuffle find_shuffle(const format_layout *to, const format_layout *from) {
     engine_byte_shuffle shuffle = {0};
-    memset(shuffle.sources, SHUFFLE_ZERO, sizeof shuffle.sources);
-    if (to->encoding != from->encoding || !__builtin_cpu_supports("ssse3"))
+    memset(shuffle.sources, SIMD_ZERO_BYTE, sizeof shuffle.sources);
+    if (to->encoding != from->encoding || !simd_can_look_up_bytes())
         return shuffle;
     for (uint32_t channel = 0; channel < 4; channel++)
         if (to->bits[channel] && !shuffle_channel(to, from, channel, &shuffle))
@@ -83,31 +81,30 @@ static engine_byte_shuffle find_shuffle(const format_layout *to, const format_la
     shuffle.texels = SHUFFLE_BYTES / UTIL_MAX(to->size_bytes, from->size_bytes);
     for (uint32_t byte = to->size_bytes; byte < shuffle.texels * to->size_bytes; byte++) {
         uint8_t previous = shuffle.sources[byte - to->size_bytes];
-        shuffle.sources[byte] = previous == SHUFFLE_ZERO ? previous : previous + from->size_bytes;
+        shuffle.sources[byte] = previous == SIMD_ZERO_BYTE ? previous : previous + from->size_bytes;
         shuffle.constants[byte] = shuffle.constants[byte - to->size_bytes];
     }
     return shuffle;
 }
 
 /* A group is moved as a whole vector, so the last ones, where that would pass the row's end, go byte by byte. */
-__attribute__((target("ssse3"))) static void shuffle_row(const engine_conversion *conversion, uint8_t *to,
-                                                         const uint8_t *from, uint32_t width) {
+SIMD_LOOKS_UP_BYTES static void shuffle_row(const engine_conversion *conversion, uint8_t *to, const uint8_t *from,
+                                            uint32_t width) {
     const engine_byte_shuffle *shuffle = &conversion->shuffle;
     size_t to_bytes = conversion->key.to.size_bytes, from_bytes = conversion->key.from.size_bytes;
     size_t smaller = UTIL_MIN(to_bytes, from_bytes), group = shuffle->texels;
-    __m128i sources = _mm_loadu_si128((const __m128i *)shuffle->sources);
-    __m128i constants = _mm_loadu_si128((const __m128i *)shuffle->constants);
+    simd_bytes sources = *(const simd_bytes *)shuffle->sources;
+    simd_bytes constants = *(const simd_bytes *)shuffle->constants;
     size_t left = width;
     for (; left * smaller >= SHUFFLE_BYTES; left -= group) {
-        __m128i moved = _mm_shuffle_epi8(_mm_loadu_si128((const __m128i *)from), sources);
-        _mm_storeu_si128((__m128i *)to, _mm_or_si128(moved, constants));
+        *(simd_bytes *)to = simd_look_up_bytes(*(const simd_bytes *)from, sources) | constants;
         to += group * to_bytes;
         from += group * from_bytes;
     }
     for (; left; left--, to += to_bytes, from += from_bytes) {
         for (size_t byte = 0; byte < to_bytes; byte++) {
             uint8_t source = shuffle->sources[byte];
-            to[byte] = source == SHUFFLE_ZERO ? shuffle->constants[byte] : from[source];
+            to[byte] = source == SIMD_ZERO_BYTE ? shuffle->constants[byte] : from[source];
         }
     }
 }

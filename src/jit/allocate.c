@@ -288,6 +288,8 @@ static uint32_t choose_result_register(allocator *a, const jit_instr *instr, con
         const value_state *source = &a->values[instr->sources[i]];
         if (source->place != NO_REGISTER && source->file == result->file && !uses->sources[i])
             return source->place;
+        if (jit_target_ops[instr->op].flags & JIT_ACCUMULATES)
+            return take_register(a, result->file);
     }
     return take_register(a, result->file);
 }
@@ -533,5 +535,6 @@ jit_allocation jit_allocate_and_encode(jit_program *p, jit_assembler *assembler)
         jit_encode_patch(assembler, b->end_of_branch, jit_assembler_size(assembler));
         emit_moves_and_jump(&a, b->detour, b->detour_length, b->destination);
     }
+    a.result.slot_bytes = util_align_up(a.result.slot_bytes, JIT_FRAME_REGISTER_ALIGNMENT);
     return a.result;
 }

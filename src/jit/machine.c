@@ -66,7 +66,7 @@ int32_t jit_reserve_frame(jit_program *p, uint64_t size_bytes) {
     if (size_bytes > MAX_FRAME_BYTES - p->frame_bytes)
         longjmp(p->arena->on_exhausted, 1);
     uint32_t offset = p->frame_bytes;
-    p->frame_bytes += util_align_up(size_bytes, 32);
+    p->frame_bytes += util_align_up(size_bytes, JIT_FRAME_REGISTER_ALIGNMENT);
     return (int32_t)offset;
 }
 

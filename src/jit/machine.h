@@ -44,6 +44,7 @@ typedef struct {
 typedef struct {
     uint8_t file; /* jit_file */
     bool is_variable;
+    bool is_rounded;          /* floats that came out of arithmetic, so none is denormal or a signalling NaN */
     uint32_t constant;        /* one more than its index, if it is one */
     jit_reg inverts, negates; /* its source, if it is that with all bits or the sign bits flipped */
     /* Filled in by jit_find_next_uses: the places of its first write, and of a JIT_CARRY of it by its own loop. */
@@ -63,6 +64,7 @@ enum {
     JIT_FRAME_FOR_TARGET = 48,
     JIT_FRAME_SWAP = 64,
     JIT_FRAME_FIXED_BYTES = 96,
+    JIT_FRAME_REGISTER_ALIGNMENT = 32,
 };
 
 /* The lanes of a vector as scalars, for as long as it is worth holding on to them. */
@@ -79,7 +81,7 @@ typedef struct {
     UTIL_VECTOR(jit_constant) constants;
     uint32_t *constant_table; /* open-addressed; one more than an index */
     uint32_t constant_table_mask;
-    jit_split_vector splits[8]; /* those made since the last label */
+    jit_split_vector splits[64 / JIT_VECTOR_LANES]; /* those made since the last label */
     uint32_t label_count;
     uint32_t frame_bytes; /* above the frame register */
 } jit_program;

@@ -56,10 +56,11 @@ void jit_select_suspend(jit_program *p);
 typedef enum {
     JIT_READS_MEMORY = 1 << 0,
     JIT_WRITES_MEMORY = 1 << 1,
-    JIT_BRANCHES = 1 << 2,   /* to its label, or not */
-    JIT_CLOBBERS = 1 << 3,   /* every register; its sources are given in memory */
-    JIT_OVERWRITES = 1 << 4, /* a source; where none is dying, one more may be in memory, to be loaded in its stead */
-    JIT_ANY_MEMORY = 1 << 5, /* all of `memory_sources` may be in memory at once, and not just one */
+    JIT_BRANCHES = 1 << 2,    /* to its label, or not */
+    JIT_CLOBBERS = 1 << 3,    /* every register; its sources are given in memory */
+    JIT_OVERWRITES = 1 << 4,  /* a source; where none is dying, one more may be in memory, to be loaded in its stead */
+    JIT_ANY_MEMORY = 1 << 5,  /* all of `memory_sources` may be in memory at once, and not just one */
+    JIT_ACCUMULATES = 1 << 6, /* in place of its first source, so the result is best not given another's register */
 } jit_op_flag;
 
 typedef struct {

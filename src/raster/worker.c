@@ -5,12 +5,19 @@
 
 extern const raster_variant raster_simd_baseline, raster_simd_avx2;
 
+static const raster_variant *best_variant(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
+        return &raster_simd_avx2;
+#endif
+    return &raster_simd_baseline;
+}
+
 raster_worker *raster_worker_create(void) {
     raster_worker *worker = calloc(1, sizeof *worker);
     if (!worker)
         return NULL;
-    bool has_avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
-    worker->variant = has_avx2 ? &raster_simd_avx2 : &raster_simd_baseline;
+    worker->variant = best_variant();
     worker->next_owner = 1;
     return worker;
 }

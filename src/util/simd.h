@@ -58,6 +58,8 @@ UTIL_INLINE simd_f32 simd_abs(simd_f32 value) {
 
 #ifdef __AVX2__
 #include "util/simd_avx2.h"
+#elif defined __aarch64__
+#include "util/simd_neon.h"
 #else
 #include "util/simd_portable.h"
 #endif

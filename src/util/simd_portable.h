@@ -1,4 +1,4 @@
-/* util/simd_portable.h: the meaning of each primitive of util/simd.h, in plain C, for processors without AVX2. */
+/* util/simd_portable.h: the meaning of each primitive of util/simd.h, in plain C, for x86-64 without AVX2. */
 #pragma once
 
 #include <math.h>

@@ -3,6 +3,7 @@
 #   make demo         render the demo, headless, to build/demo.png
 #   make test         unit, rendering and window tests, and a fixed part of piglit
 #   make conformance  all of piglit's quick profile   [FILTER=regex] [PEER=results.tsv]
+#   make fuzz         the libFuzzer targets, in turn   [FILTER=regex] [SECONDS=60] [CORPUS=folder]
 #   make bench        the benchmark, beside llvmpipe  [FILTER=regex]
 #   make clients      real programs, beside llvmpipe  [FILTER=regex]
 #   make package      a .deb, a tarball and a wheel, in build/packages
@@ -13,13 +14,16 @@ export PYTHONDONTWRITEBYTECODE = 1
 override FILTER := $(value FILTER)
 export FILTER
 
+FUZZ_FLAGS = -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DCMAKE_C_FLAGS='-O1 -gline-tables-only' \
+    -DSMALTI_TESTS=ON -DSMALTI_SANITIZE=address,undefined,fuzzer-no-link
+
 define build # packages, CMake's options, targets
 	@tools/install-packages $(1)
 	@cmake -S . -B $(BUILD) -G Ninja $(2) $(CMAKE_FLAGS) >/dev/null
 	@cmake --build $(BUILD) --target $(3)
 endef
 
-.PHONY: all demo test conformance bench clients package test-packages clean
+.PHONY: all demo test conformance fuzz bench clients package test-packages clean
 .NOTPARALLEL:
 
 all:
@@ -37,6 +41,11 @@ test:
 conformance:
 	$(call build,build test,,smalti_command)
 	python3 -m harness.piglit --build $(BUILD) $(if $(PEER),--peer '$(PEER)') -- "$$FILTER"
+
+fuzz: override BUILD := $(BUILD)-fuzz
+fuzz:
+	$(call build,build test fuzz,$(FUZZ_FLAGS),fuzz_targets)
+	python3 -m harness.fuzz --build $(BUILD) $(if $(SECONDS),--seconds '$(SECONDS)') $(if $(CORPUS),--corpus '$(CORPUS)') -- "$$FILTER"
 
 bench:
 	$(call build,build bench,,bench_programs)

@@ -34,6 +34,23 @@ foreach(function malloc calloc realloc aligned_alloc strdup strndup free mmap mu
 endforeach()
 add_test(NAME memory COMMAND test_memory)
 
+# The targets of `make fuzz`. As tests, they run the inputs in their folders, each of which once found a fault.
+add_custom_target(fuzz_targets)
+foreach(target assembly binary calls glsl spirv)
+    add_executable(fuzz_${target} fuzz/${target}.c fuzz/fuzz.c)
+    target_link_libraries(fuzz_${target} PRIVATE test_wild)
+    add_dependencies(fuzz_targets fuzz_${target})
+    if(SMALTI_SANITIZE MATCHES fuzzer)
+        target_link_options(fuzz_${target} PRIVATE -fsanitize=fuzzer)
+    else()
+        target_sources(fuzz_${target} PRIVATE fuzz/replay.c)
+    endif()
+    file(GLOB inputs CONFIGURE_DEPENDS fuzz/${target}/*)
+    if(inputs)
+        add_test(NAME fuzz_${target} COMMAND fuzz_${target} ${inputs})
+    endif()
+endforeach()
+
 # Tests through the public API load the driver as any program does.
 add_library(test_render_support STATIC support/render.c)
 target_compile_definitions(test_render_support PUBLIC BUILD_FOLDER="${CMAKE_BINARY_DIR}")

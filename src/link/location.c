@@ -317,7 +317,7 @@ void link_place_attributes(link_linker *linker, link_unit *unit) {
     place_wide_attributes(linker, unit);
 }
 
-/* GLSL ES 3.20 §4.4.2. */
+/* GLSL ES 3.20 §4.4.2 makes this an error, but EXT_blend_func_extended lets the API give the locations. */
 static void check_outputs_have_locations(link_linker *linker, link_unit *unit) {
     uint32_t count = 0;
     const char *unplaced = NULL;
@@ -327,7 +327,7 @@ static void check_outputs_have_locations(link_linker *linker, link_unit *unit) {
             unplaced = output->declared->name;
     }
     if (count > 1 && unplaced)
-        link_fail(linker, "`%s` needs a location, since the fragment shader has more than one output", unplaced);
+        link_warn(linker, "`%s` should have a location, since the fragment shader has more than one output", unplaced);
 }
 
 void link_place_fragment_outputs(link_linker *linker, link_unit *unit) {

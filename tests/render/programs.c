@@ -299,8 +299,6 @@ TEST(smooth_on_one_side_only_links_with_a_warning) {
 
 TEST(an_es_program_is_held_to_the_stricter_rules_of_es) {
     render_begin(RENDER_ES, 4, 4);
-    const char *plain = "#version 300 es\nvoid main() {}";
-    expect_link_error(attach_pair(plain, "#version 300 es\nout lowp vec4 a, b; void main() {}"), "needs a location");
     expect_link_error(attach_pair("#version 300 es\nuniform struct S { highp float x; } s; void main() {}",
                                   "#version 300 es\nuniform struct S { lowp float x; } s; void main() {}"),
                       "different precisions");

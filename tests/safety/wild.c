@@ -169,11 +169,17 @@ static void drop_errors(void) {
         continue;
 }
 
+static struct {
+    bool is_known;
+    wild_value arguments[MAX_PARAMETERS];
+} accepted[MAX_COMMANDS];
+
+void wild_forget(void) {
+    for (size_t i = 0; i < wild_command_count; i++)
+        accepted[i].is_known = false;
+}
+
 bool wild_call(size_t index) {
-    static struct {
-        bool is_known;
-        wild_value arguments[MAX_PARAMETERS];
-    } accepted[MAX_COMMANDS];
     const wild_command *command = &wild_commands[index];
     wild_value chosen[MAX_PARAMETERS], arguments[MAX_PARAMETERS];
     for (uint32_t i = 0; i < command->parameter_count; i++) {

@@ -55,4 +55,5 @@ void wild_begin(uint32_t (*next)(void), gl_profile profile);
 
 /* One call, which is a variation on the last that the command accepted. False if it was refused. */
 bool wild_call(size_t command);
+void wild_forget(void); /* what was accepted */
 void wild_draw(void);

@@ -1,4 +1,4 @@
-/* Compiles and builds shaders with every version and extension at hand. The fuzzer uses it too. */
+/* Compiles and builds shaders with every version and extension at hand. */
 #pragma once
 
 #include "glsl/glsl.h"

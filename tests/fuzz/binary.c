@@ -6,9 +6,8 @@
 #include <stdlib.h>
 
 typedef struct {
-    char maker[52];
-    uint32_t size;
-    uint64_t hash;
+    char maker[24];
+    uint64_t size, hash;
 } header;
 
 static GLenum get_any_header(header *start) {
@@ -26,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     fuzz_use_context(GL_PROFILE_COMPATIBILITY);
     if (!format)
         format = get_any_header(&start);
-    start.size = (uint32_t)size;
+    start.size = size;
     start.hash = util_hash(data, size);
     char *binary = malloc(sizeof start + size);
     memcpy(mempcpy(binary, &start, sizeof start), data, size);

@@ -48,10 +48,7 @@ static binary save_example(void) {
     return save(program);
 }
 
-TEST(a_binary_restores_the_program_as_it_was_linked_in_another_context) {
-    binary saved = save_example();
-    render_begin(RENDER_CORE, 4, 4);
-    GLuint program = load(&saved);
+static void expect_example(GLuint program) {
     assert_int_equal(glGetAttribLocation(program, "extra"), 7);
     assert_int_equal(render_program_value(program, GL_PROGRAM_SEPARABLE), GL_TRUE);
     assert_int_equal(render_program_value(program, GL_TRANSFORM_FEEDBACK_VARYINGS), 1);
@@ -60,10 +57,35 @@ TEST(a_binary_restores_the_program_as_it_was_linked_in_another_context) {
     glUseProgram(program);
     render_quad();
     EXPECT_RECT(0, 0, 4, 4, 0.25f, 0.5f, 0, 1);
+}
+
+TEST(a_binary_restores_the_program_as_it_was_linked_in_another_context) {
+    binary saved = save_example();
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint program = load(&saved);
+    expect_example(program);
 
     binary again = save(program);
     assert_int_equal(again.size, saved.size);
     assert_memory_equal(again.bytes, saved.bytes, saved.size);
+}
+
+/* These bytes stand for the files that users have stored, and must never be made again. */
+TEST(a_binary_in_version_1_of_the_format_loads) {
+    static const binary stored = {
+        0x534D, 648,
+        "Smalti program\0\0\1\0\0\0\0\0\0\0`\2\0\0\0\0\0\0\346\376\224\2064n\373\21\0\0\0\0X\202\0\0\1\0\0\0\0\0\0\0"
+        "\0\0\0\0\0\177\214\0\0\215\214\0\0\0\0\0\0\0\0\0\0\0\332\215\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\333\215\0\0\4\0\0"
+        "\0\0\0\0\0\0\0\0\0\0\334\215\0\0\5\0\0\0\0\0\0\0\0\1\0\0\0\0\0\0\0\0\0\0\0\10\0\0\0position\0\1\0\0\0\7\0\0"
+        "\0\0\0\0\0\5\0\0\0extra\0\3\0\0\0\0\0\0\0\0\0\0\0\2\0\0\0uv\0\5\0\0\0000\213\0\0\0\0\0\0\0\0\0\0\0\6\0\0\0\0"
+        "\0\0\0\0\0\0\0\254\0\0\0#version 330\n#extension GL_ARB_shading_language_include : require\n#include <green>"
+        "\nuniform float red = 0.25; out vec4 color; void main() { color = vec4(red, green, 0, 1); }\0\7\0\0\0\0\0\0"
+        "\0\0\0\0\0\6\0\0\0/empty\0\7\0\0\0\0\0\0\0\0\0\0\0\4\0\0\0/lib\0\10\0\0\0\0\0\0\0\0\0\0\0\n\0\0\0/lib/green"
+        "\0\11\0\0\0\0\0\0\0\0\0\0\0\30\0\0\0const float green = 0.5;\0\5\0\0\0001\213\0\0\0\0\0\0\0\0\0\0\0\6\0\0\0"
+        "\0\0\0\0\0\0\0\0i\0\0\0#version 330\nin vec4 position, extra; out vec2 uv;\nvoid main() { gl_Position = posi"
+        "tion; uv = extra.xy; }\0"};
+    render_begin(RENDER_CORE, 4, 4);
+    expect_example(load(&stored));
 }
 
 TEST(a_binary_with_any_byte_changed_or_missing_is_refused) {
@@ -73,11 +95,11 @@ TEST(a_binary_with_any_byte_changed_or_missing_is_refused) {
         changed.bytes[at] ^= 1 << at % 8;
         shorter.size = at;
         const char *cause = at < 16   ? "not made by this driver"
-                            : at < 48 ? "another version"
-                            : at < 52 ? "ES"
+                            : at < 20 ? "another version"
+                            : at < 24 ? "ES"
                                       : "damaged";
         render_expect_refused(load(&changed), cause);
-        render_expect_refused(load(&shorter), at < 64 ? "too short" : "damaged");
+        render_expect_refused(load(&shorter), at < 40 ? "too short" : "damaged");
     }
 }
 

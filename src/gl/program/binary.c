@@ -6,16 +6,17 @@
 
 #include <stdlib.h>
 
+/* Users store binaries, so a release that writes a new format goes on reading the old ones. */
+enum { FORMAT_VERSION = 1 };
+
 typedef struct {
     char magic[16];
-    char version[32];
-    uint32_t is_es, recipe_bytes;
-    uint64_t recipe_hash;
+    uint32_t version, is_es;
+    uint64_t recipe_bytes, recipe_hash;
 } header;
 
 static header header_for(const gl_context *ctx, const char *recipe, size_t size) {
-    return (header){"Smalti program", SMALTI_VERSION " format 1", gl_is_es(ctx), (uint32_t)size,
-                    util_hash(recipe, size)};
+    return (header){"Smalti program", FORMAT_VERSION, gl_is_es(ctx), size, util_hash(recipe, size)};
 }
 
 GLint gl_binary_length(const gl_executable *executable) {
@@ -169,8 +170,8 @@ static const char *open_binary(const gl_context *ctx, const void *binary, size_t
     header own = header_for(ctx, recipe->bytes, recipe->size);
     if (memcmp(given.magic, own.magic, sizeof own.magic) != 0)
         return "error: the binary was not made by this driver\n";
-    if (memcmp(given.version, own.version, sizeof own.version) != 0)
-        return "error: the binary was made by another version of this driver\n";
+    if (given.version != own.version)
+        return "error: the binary is in another version of the format, perhaps from a later release\n";
     if (given.is_es != own.is_es)
         return "error: OpenGL and OpenGL ES cannot load each other's binaries\n";
     return memcmp(&given, &own, sizeof own) != 0 ? "error: the binary is damaged\n" : NULL;

@@ -5,7 +5,7 @@
 
 #include "util/base.h"
 
-/* A link's own steps come first, and then those of each shader. Changing these changes the binary format. */
+/* A link's own steps come first, and then those of each shader. Stored binaries hold these numbers. */
 typedef enum {
     GL_STEP_PARAMETER, /* numbers: glProgramParameteri's name and value */
     GL_STEP_ATTRIBUTE, /* a name, with its location and index, like the next three */

@@ -184,6 +184,22 @@ UTIL_INLINE void split_triangles(uint32_t index_bytes, const uint8_t *restrict i
     }
 }
 
+/* Odd triangles swap the two corners that do not provoke. */
+UTIL_INLINE void split_strip(uint32_t index_bytes, const uint8_t *restrict indices, span s,
+                             const engine_primitives *out, bool first_provokes) {
+    size_t provoking = first_provokes ? 0 : 2, other = first_provokes;
+    uint32_t *restrict kept = out->corners[provoking] + s.at;
+    uint32_t *restrict earlier = out->corners[other] + s.at, *restrict later = out->corners[other + 1] + s.at;
+    for (size_t i = 0; i < s.count; i++) {
+        uint32_t one = load_index(indices, index_bytes, i + other),
+                 two = load_index(indices, index_bytes, i + other + 1);
+        bool is_odd = (s.cursor.primitive + (uint32_t)i) % 2;
+        kept[i] = load_index(indices, index_bytes, i + provoking);
+        earlier[i] = is_odd ? two : one;
+        later[i] = is_odd ? one : two;
+    }
+}
+
 UTIL_INLINE void look_up_indices(uint32_t index_bytes, const uint8_t *restrict indices, size_t count,
                                  uint32_t *restrict corners) {
     for (size_t i = 0; i < count; i++)
@@ -195,6 +211,12 @@ ENGINE_VECTORISED static void assemble_corners(const engine_elements *elements, 
         size_t first = s.cursor.run_start + (size_t)s.cursor.primitive * 3;
         FOR_INDEX_SIZE(elements, split_triangles, elements->indices + first * elements->index_bytes, s.count,
                        out->corners[0] + s.at, out->corners[1] + s.at, out->corners[2] + s.at);
+        return;
+    }
+    if (elements->topology == IR_TRIANGLE_STRIP && elements->indices) {
+        size_t first = s.cursor.run_start + (size_t)s.cursor.primitive;
+        FOR_INDEX_SIZE(elements, split_strip, elements->indices + first * elements->index_bytes, s, out,
+                       elements->first_vertex_provokes);
         return;
     }
     for (uint32_t corner = 0; corner < elements->corner_count; corner++)

@@ -1,7 +1,5 @@
 #include "engine/tessellator.h"
 
-#include <math.h>
-
 enum { ONE = 1 << 16, MAX_ROW = ENGINE_MAX_TESS_LEVEL + 1 };
 
 /* An inner ring lies two thirds of a segment from the edge, and that must not round to nothing. */
@@ -23,58 +21,61 @@ typedef struct {
 typedef struct {
     engine_tessellation *out;
     ir_spacing spacing;
-    bool clockwise;
+    uint16_t *second_corners, *third_corners; /* swapped if triangles wind clockwise */
+    uint32_t point_count, primitive_count;
 } tessellator;
+
+static uint32_t round_up(float level) {
+    int32_t whole = (int32_t)level;
+    return whole + ((float)whole < level);
+}
 
 static float clamp_level(ir_spacing spacing, float level) {
     float lowest = spacing == IR_SPACING_FRACTIONAL_EVEN ? 2 : 1;
     float highest = ENGINE_MAX_TESS_LEVEL - (spacing == IR_SPACING_FRACTIONAL_ODD);
     level = level > lowest ? UTIL_MIN(level, highest) : lowest;
-    return spacing == IR_SPACING_EQUAL ? ceilf(level) : level;
+    return spacing == IR_SPACING_EQUAL ? (float)round_up(level) : level;
 }
 
 /* With fractional spacing, all segments are 1 / level long but for two shorter ones next to the middle. */
-static division divide(ir_spacing spacing, float given) {
-    float level = clamp_level(spacing, given);
-    division d = {(uint32_t)ceilf(level)};
-    if (spacing != IR_SPACING_EQUAL && d.segments % 2 != (spacing == IR_SPACING_FRACTIONAL_ODD))
-        d.segments++;
-    uint32_t half = d.segments / 2;
-    int32_t step = (int32_t)(ONE / level + 0.5f);
-    for (uint32_t i = 0; i < half; i++)
-        d.at[i] = (int32_t)((float)(i * ONE) / level + 0.5f);
-    d.at[half] = d.segments % 2 ? (ONE - step) / 2 : ONE / 2;
-    if (half && d.segments % 2)
-        d.at[half] = UTIL_MAX(d.at[half], d.at[half - 1] + SHORTEST_SEGMENT);
+static void divide(ir_spacing spacing, float given, division *d) {
+    float level = clamp_level(spacing, given), step = ONE / level;
+    int32_t segments = (int32_t)round_up(level);
+    segments += spacing != IR_SPACING_EQUAL && segments % 2 != (spacing == IR_SPACING_FRACTIONAL_ODD);
+    int32_t half = segments / 2, *at = d->at;
+    for (int32_t i = 0; i < half; i++)
+        at[i] = (int32_t)((float)i * step + 0.5f);
+    at[half] = segments % 2 ? (ONE - (int32_t)(step + 0.5f)) / 2 : ONE / 2;
+    if (half && segments % 2)
+        at[half] = UTIL_MAX(at[half], at[half - 1] + SHORTEST_SEGMENT);
     else if (half)
-        d.at[half - 1] = UTIL_MIN(d.at[half - 1], d.at[half] - SHORTEST_SEGMENT);
-    for (uint32_t i = 0; i <= half; i++)
-        d.at[d.segments - i] = ONE - d.at[i];
-    return d;
+        at[half - 1] = UTIL_MIN(at[half - 1], at[half] - SHORTEST_SEGMENT);
+    for (int32_t i = 0; i <= half; i++)
+        at[segments - i] = ONE - at[i];
+    d->segments = segments;
 }
 
 /* An inner level of one counts as a little more, unless every level is one. */
-static division divide_inside(ir_spacing spacing, float level) {
-    division d = divide(spacing, level);
-    return d.segments > 1 ? d : divide(spacing, 1 + 0x1p-14f);
+static void divide_inside(ir_spacing spacing, float level, division *d) {
+    divide(spacing, level > 1 ? level : 1 + 0x1p-14f, d);
 }
 
-static uint16_t add_point(const tessellator *t, int32_t u, int32_t v) {
-    t->out->u[t->out->point_count] = (float)u / ONE;
-    t->out->v[t->out->point_count] = (float)v / ONE;
-    return t->out->point_count++;
+static uint16_t add_point(tessellator *t, int32_t u, int32_t v) {
+    t->out->u[t->point_count] = (float)u / ONE;
+    t->out->v[t->point_count] = (float)v / ONE;
+    return t->point_count++;
 }
 
 /* The corners are given anticlockwise. */
-static void add_triangle(const tessellator *t, uint16_t first, uint16_t second, uint16_t third) {
-    uint32_t triangle = t->out->primitive_count++;
+static void add_triangle(tessellator *t, uint16_t first, uint16_t second, uint16_t third) {
+    uint32_t triangle = t->primitive_count++;
     t->out->corners[0][triangle] = first;
-    t->out->corners[1][triangle] = t->clockwise ? third : second;
-    t->out->corners[2][triangle] = t->clockwise ? second : third;
+    t->second_corners[triangle] = second;
+    t->third_corners[triangle] = third;
 }
 
 /* Fills the band between two rows that run the same way, with `inner` on the left. */
-static void stitch(const tessellator *t, const row *outer, const row *inner) {
+static void stitch(tessellator *t, const row *outer, const row *inner) {
     for (uint32_t o = 0, i = 0; o < outer->segments || i < inner->segments;) {
         bool takes_outer = i == inner->segments ||
                            (o < outer->segments && outer->at[o] + outer->at[o + 1] <= inner->at[i] + inner->at[i + 1]);
@@ -90,8 +91,8 @@ typedef struct {
 
 /* The rows round a convex ring, which share their ends. Each point lies `at` along an edge of the whole domain, less
  * `inset`, from its row's corner. */
-static void add_ring(const tessellator *t, row *rows, uint32_t row_count, const corner *corners,
-                     const corner *directions, int32_t inset) {
+static void add_ring(tessellator *t, row *rows, uint32_t row_count, const corner *corners, const corner *directions,
+                     int32_t inset) {
     for (uint32_t side = 0; side < row_count; side++) {
         row *r = &rows[side];
         for (uint32_t i = 0; i < r->segments; i++) {
@@ -115,7 +116,7 @@ static bool are_all_one(const tessellator *t, const float *outer, uint32_t outer
 static const corner triangle_sides[3] = {{-1, 1}, {0, -1}, {1, 0}};
 
 /* Ring n's corners are where the perpendiculars from cut n of two neighbouring edges meet. */
-static void add_inner_triangle(const tessellator *t, row rows[3], const division *inside, uint32_t ring) {
+static void add_inner_triangle(tessellator *t, row rows[3], const division *inside, uint32_t ring) {
     int32_t near = inside->at[ring] * 2 / 3;
     int32_t far = near + ONE - 2 * inside->at[ring];
     for (uint32_t side = 0; side < 3; side++) {
@@ -128,17 +129,18 @@ static void add_inner_triangle(const tessellator *t, row rows[3], const division
         rows[0].points[0] = rows[1].points[0] = rows[2].points[0] = add_point(t, near, near);
 }
 
-static void tessellate_triangle(const tessellator *t, const float levels[6]) {
-    division edges[3] = {divide(t->spacing, levels[2]), divide(t->spacing, levels[0]), divide(t->spacing, levels[1])};
+static void tessellate_triangle(tessellator *t, const float levels[6]) {
+    division edges[3], inside;
     row rings[2][3];
     row *outer = rings[0];
     for (uint32_t side = 0; side < 3; side++) {
+        divide(t->spacing, levels[(side + 2) % 3], &edges[side]);
         outer[side].segments = edges[side].segments;
         outer[side].at = edges[side].at;
     }
     add_ring(t, outer, 3, (corner[]){{ONE, 0}, {0, ONE}, {0, 0}}, triangle_sides, 0);
 
-    division inside = divide_inside(t->spacing, levels[4]);
+    divide_inside(t->spacing, levels[4], &inside);
     uint32_t ring_count = are_all_one(t, levels, 3, levels + 4, 1) ? 0 : inside.segments / 2;
     for (uint32_t ring = 1; ring <= ring_count; ring++) {
         row *inner = rings[ring % 2];
@@ -151,12 +153,12 @@ static void tessellate_triangle(const tessellator *t, const float levels[6]) {
         add_triangle(t, outer[0].points[0], outer[1].points[0], outer[2].points[0]);
 }
 
-static void tessellate_quad(const tessellator *t, const float levels[6]) {
+static void tessellate_quad(tessellator *t, const float levels[6]) {
     static const uint8_t level_of_side[4] = {1, 2, 3, 0};
     division edges[4];
     row outer[4];
     for (uint32_t side = 0; side < 4; side++) {
-        edges[side] = divide(t->spacing, levels[level_of_side[side]]);
+        divide(t->spacing, levels[level_of_side[side]], &edges[side]);
         outer[side].segments = edges[side].segments;
         outer[side].at = edges[side].at;
     }
@@ -169,9 +171,11 @@ static void tessellate_quad(const tessellator *t, const float levels[6]) {
     }
 
     /* The inside is a grid, without the cells that touch the edges. */
-    division across = divide_inside(t->spacing, levels[4]), up = divide_inside(t->spacing, levels[5]);
+    division across, up;
+    divide_inside(t->spacing, levels[4], &across);
+    divide_inside(t->spacing, levels[5], &up);
     int32_t columns = (int32_t)across.segments - 1, rows = (int32_t)up.segments - 1;
-    int32_t first = (int32_t)t->out->point_count;
+    int32_t first = (int32_t)t->point_count;
     for (int32_t y = 0; y < rows; y++) {
         for (int32_t x = 0; x < columns; x++) {
             uint16_t point = add_point(t, across.at[x + 1], up.at[y + 1]);
@@ -185,28 +189,34 @@ static void tessellate_quad(const tessellator *t, const float levels[6]) {
     const int32_t steps[4] = {1, columns, -1, -columns};
     for (uint32_t side = 0; side < 4; side++) {
         const division *along = side % 2 ? &up : &across;
-        row inner = {along->segments - 2, .at = along->at + 1};
+        row inner;
+        inner.segments = along->segments - 2;
+        inner.at = along->at + 1;
         for (uint32_t i = 0; i <= inner.segments; i++)
             inner.points[i] = first + starts[side] + (int32_t)i * steps[side];
         stitch(t, &outer[side], &inner);
     }
 }
 
-static void tessellate_isolines(const tessellator *t, const float levels[6]) {
-    division lines = divide(IR_SPACING_EQUAL, levels[0]), along = divide(t->spacing, levels[1]);
+static void tessellate_isolines(tessellator *t, const float levels[6]) {
+    division lines, along;
+    divide(IR_SPACING_EQUAL, levels[0], &lines);
+    divide(t->spacing, levels[1], &along);
     for (uint32_t line = 0; line < lines.segments; line++) {
         for (uint32_t i = 0; i <= along.segments; i++) {
             uint16_t point = add_point(t, along.at[i], lines.at[line]);
             if (!i)
                 continue;
-            t->out->corners[0][t->out->primitive_count] = point - 1;
-            t->out->corners[1][t->out->primitive_count++] = point;
+            t->out->corners[0][t->primitive_count] = point - 1;
+            t->out->corners[1][t->primitive_count++] = point;
         }
     }
 }
 
-void engine_tessellate(const ir_stage_info *info, const float levels[6], engine_tessellation *out) {
-    tessellator t = {out, info->spacing, info->clockwise};
+/* Flattened, so that the counts stay in registers. */
+__attribute__((flatten)) void engine_tessellate(const ir_stage_info *info, const float levels[6],
+                                                engine_tessellation *out) {
+    tessellator t = {out, info->spacing, out->corners[1 + info->clockwise], out->corners[2 - info->clockwise]};
     out->point_count = out->primitive_count = 0;
     uint32_t outer_count = info->input_topology == IR_QUADS ? 4 : info->input_topology == IR_TRIANGLES ? 3 : 2;
     for (uint32_t i = 0; i < outer_count; i++)
@@ -219,6 +229,8 @@ void engine_tessellate(const ir_stage_info *info, const float levels[6], engine_
     else
         tessellate_isolines(&t, levels);
 
+    out->point_count = t.point_count;
+    out->primitive_count = t.primitive_count;
     if (info->output_topology != IR_POINTS)
         return;
     out->primitive_count = out->point_count;

@@ -1,5 +1,6 @@
 """Smalti, an OpenGL driver that needs no GPU. Call `use()` before anything draws."""
 
+import functools
 import os
 
 from smalti import _headless, _loader
@@ -8,6 +9,7 @@ from smalti._loader import TooLateError
 __all__ = ["TooLateError", "use"]
 
 
+@functools.cache
 def use() -> None:
     """Makes OpenGL render headless on Smalti, in this process and in those that it starts from now on.
 

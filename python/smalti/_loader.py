@@ -40,8 +40,10 @@ def _load(library: Path) -> None:
 
 def select_driver() -> None:
     """Children inherit the variables. This process read its search path at its start, so it loads the libraries."""
-    script = subprocess.run([COMMAND, "env"], check=True, stdout=subprocess.PIPE).stdout
-    words = iter(shlex.split(os.fsdecode(script)))
+    done = subprocess.run([COMMAND, "env"], capture_output=True, check=False)
+    if done.returncode:
+        raise OSError(os.fsdecode(done.stderr).strip())
+    words = iter(shlex.split(os.fsdecode(done.stdout)))
     for verb, setting in zip(words, words, strict=True):
         name, _, value = setting.partition("=")
         if verb == "export":

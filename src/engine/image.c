@@ -83,6 +83,8 @@ engine_image *engine_image_create(const engine_image_desc *desc) {
         engine_level level = image->levels[index] = lay_out_level(desc, index);
         size += level.sample_bytes * desc->samples + tile_state_bytes(&level);
     }
+    /* A filter on the last texel reads the next row and slice too, with no weight. */
+    size += image->levels[0].row_bytes + (desc->is_volume ? image->levels[0].slice_bytes : 0);
     image->memory = util_pages_allocate_zeroed(size);
     if (!image->memory) {
         free(image);

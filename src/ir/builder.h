@@ -194,6 +194,7 @@ typedef struct {
 
 /* A hint about the whole function: its quads lie side by side, so that its lanes form two rows of pixels. */
 void ir_expect_rows(ir_builder *b);
+bool ir_expects_rows(const ir_builder *b);
 
 ir_value ir_load(ir_builder *b, ir_type type, ir_memory from);
 void ir_store(ir_builder *b, ir_memory to, ir_value value); /* where lanes collide, the highest wins */

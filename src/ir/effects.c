@@ -48,6 +48,10 @@ void ir_expect_rows(ir_builder *b) {
     b->function.lanes_form_rows = true;
 }
 
+bool ir_expects_rows(const ir_builder *b) {
+    return b->function.lanes_form_rows;
+}
+
 /* Moves what is constant in the address into the displacement, where it costs nothing. */
 static ir_memory fold_address(const ir_builder *b, ir_memory memory) {
     const uint64_t limit = 1 << 30;

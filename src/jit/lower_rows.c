@@ -46,19 +46,26 @@ static void load_rows(jit_lowering *l, ir_value at, const jit_reg starts[2], uin
     jit_select_load(l->p, &access, jit_wanted_values(l, at), values);
 }
 
-/* By gathers if there are no `starts`. */
-static void load_either_way(jit_lowering *l, ir_value at, const jit_reg *starts, load_values *variables) {
+static void load_either_way(jit_lowering *l, ir_value at, const jit_reg *starts, uint32_t part,
+                            load_values *variables) {
+    jit_vector values[4] = {0};
+    if (starts)
+        load_rows(l, at, starts, part, values);
+    else
+        jit_load_part(l, at, part, values);
+    UTIL_FOR_EACH_BIT(i, jit_wanted_values(l, at)) {
+        jit_vector *variable = &variables->parts[part][i];
+        variable->low = variable->low ? variable->low : jit_new_variable(l->p, JIT_VECTOR);
+        jit_emit_move(l->p, variable->low, values[i].low);
+    }
+}
+
+/* By gathers if there are no `starts`. A part's loads go together, since they share its lanes' offsets. */
+static void load_all(jit_lowering *l, const ir_value *loads, uint32_t count, const jit_reg *starts,
+                     load_values *variables) {
     for (uint32_t part = 0; part < l->parts; part++) {
-        jit_vector values[4] = {0};
-        if (starts)
-            load_rows(l, at, starts, part, values);
-        else
-            jit_load_part(l, at, part, values);
-        UTIL_FOR_EACH_BIT(i, jit_wanted_values(l, at)) {
-            jit_vector *variable = &variables->parts[part][i];
-            variable->low = variable->low ? variable->low : jit_new_variable(l->p, JIT_VECTOR);
-            jit_emit_move(l->p, variable->low, values[i].low);
-        }
+        for (uint32_t i = 0; i < count; i++)
+            load_either_way(l, loads[i], starts, part, &variables[i]);
     }
 }
 
@@ -81,12 +88,10 @@ uint32_t jit_lower_row_loads(jit_lowering *l, uint32_t position) {
     jit_label gather = jit_new_label(l->p), done = jit_new_label(l->p);
     jit_reg starts[2];
     jump_unless_in_rows(l, first, gather, starts);
-    for (uint32_t i = 0; i < count; i++)
-        load_either_way(l, loads[i], starts, &variables[i]);
+    load_all(l, loads, count, starts, variables);
     jit_emit(l->p, JIT_JUMP, 0, 0)->label = done;
     jit_emit_label(l->p, gather, false);
-    for (uint32_t i = 0; i < count; i++)
-        load_either_way(l, loads[i], NULL, &variables[i]);
+    load_all(l, loads, count, NULL, variables);
     jit_emit_label(l->p, done, false);
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t part = 0; part < l->parts; part++)

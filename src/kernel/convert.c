@@ -92,9 +92,10 @@ ir_value kernel_emit_srgb_to_linear(ir_builder *b, ir_value encoded) {
 }
 
 ir_value kernel_emit_linear_to_srgb(ir_builder *b, ir_value linear) {
-    /* A polynomial in the fourth root, to within a hundredth of an 8-bit step. */
-    static const float SERIES[] = {-0.0646114722f, 0.196135446f, 1.12268257f, -0.335502297f, 0.0813301727f};
-    ir_value root = ir_fsqrt(b, ir_fsqrt(b, linear));
+    /* A polynomial in the square root, to within a twenty-fifth of an 8-bit step. */
+    static const float SERIES[] = {-0.0422282152f, 1.57519375f, -1.89893054f, 3.89666825f,
+                                   -5.00028202f,   3.41639704f, -0.946966915f};
+    ir_value root = ir_fsqrt(b, linear);
     ir_value curve = ir_fpolynomial(b, root, SERIES, UTIL_COUNT(SERIES));
     ir_value toe = ir_fmul(b, linear, ir_f32(b, SRGB_TOE_SLOPE));
     return ir_select(b, ir_flt(b, linear, ir_f32(b, 0.0031308f)), toe, curve);

@@ -56,7 +56,7 @@ static void emit_sample(kernel_lookup *lookup, ir_value results[4]) {
 static void emit_gather(kernel_lookup *lookup, ir_value results[4]) {
     static const uint8_t ORDER[4] = {2, 3, 1, 0}; /* counter-clockwise from the upper left */
     locate(lookup);
-    kernel_lane_level level = kernel_emit_level(lookup, ir_u32(lookup->b, 0), 0);
+    kernel_lane_level level = kernel_emit_level(lookup, ir_u32(lookup->b, 0), KERNEL_LEVEL_UNIFORM);
     kernel_footprint footprint;
     kernel_emit_footprint(lookup, &level, IR_NONE, &footprint);
     bool is_shadow = source(lookup, IR_SOURCE_REFERENCE) != IR_NONE;
@@ -66,13 +66,6 @@ static void emit_gather(kernel_lookup *lookup, ir_value results[4]) {
         swizzle_results(lookup, rgba, swizzled);
         results[i] = is_shadow ? rgba[0] : swizzled[lookup->intrinsic->component];
     }
-}
-
-static void emit_lod_query(kernel_lookup *lookup, ir_value results[4]) {
-    ir_value lod = kernel_emit_lod(lookup).lod;
-    bool rounds = lookup->key->mip_filter == KERNEL_FILTER_NEAREST;
-    results[0] = rounds ? kernel_emit_nearest_level(lookup, lod) : kernel_emit_clamped_lod(lookup, lod);
-    results[1] = lod;
 }
 
 /* Fetches and sizes */
@@ -102,6 +95,9 @@ static void emit_fetch(kernel_lookup *lookup, ir_value results[4]) {
     ir_builder *b = lookup->b;
     ir_value inside = ir_bool(b, true), zero = ir_u32(b, 0);
     ir_value level_index = given_level(lookup);
+    uint64_t constant;
+    kernel_level_sharing sharing =
+        ir_match_constant(b, level_index, &constant) ? KERNEL_LEVEL_UNIFORM : KERNEL_LEVEL_BY_LANE;
     if (level_index != zero)
         level_index = keep_below(b, level_index, KERNEL_TEXTURE_FIELD(lookup, IR_I32, level_count), &inside);
 
@@ -114,7 +110,7 @@ static void emit_fetch(kernel_lookup *lookup, ir_value results[4]) {
             keep_below(b, coord, kernel_emit_level_size(lookup, level_index, axis), &inside);
     }
     lookup->slice = index[2];
-    kernel_lane_level level = kernel_emit_level(lookup, level_index, 0);
+    kernel_lane_level level = kernel_emit_level(lookup, level_index, sharing);
     if (kernel_target_is_multisample(lookup->key->target)) {
         ir_value samples = KERNEL_TEXTURE_FIELD(lookup, IR_I32, samples);
         ir_value sample = keep_below(b, source(lookup, IR_SOURCE_LOD), samples, &inside);
@@ -156,7 +152,7 @@ static void emit_operation(kernel_lookup *lookup, ir_value results[4]) {
         results[0] = KERNEL_TEXTURE_FIELD(lookup, IR_I32, samples);
         break;
     case IR_TEXTURE_QUERY_LOD:
-        emit_lod_query(lookup, results);
+        kernel_emit_lod_query(lookup, results);
         break;
     }
 }

@@ -19,7 +19,8 @@ typedef struct {
     uint32_t row_bytes, slice_bytes, level_bytes;
 } kernel_border_texels;
 
-/* What the engine knows of a binding. At least 64 bytes may be read before and after the texels. */
+/* What the engine knows of a binding. At least 64 bytes may be read before and after the texels, and beyond that
+ * a row after each level, or a slice and a row after that of a volume. */
 typedef struct {
     const uint8_t *texels; /* NULL for an incomplete texture, which samples as (0, 0, 0, 1) */
     format_layout layout;

@@ -7,167 +7,11 @@
 
 enum { SUBTEXELS = 1 << KERNEL_SUBTEXEL_BITS };
 
-ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uint32_t axis) {
-    ir_builder *b = lookup->b;
-    ir_value size = KERNEL_TEXTURE_FIELD(lookup, IR_I32, size[axis]);
-    if (axis == lookup->axes || level == ir_u32(b, 0))
-        return size;
-    ir_value halved = ir_ushr(b, size, level);
-    return ir_umax(b, halved, ir_u32(b, 1));
-}
-
-static ir_value as_offset(const kernel_lookup *lookup, ir_value x) {
-    return ir_convert_unsigned(lookup->b, kernel_offset_type(lookup->key), x);
-}
-
-static void widen_level(const kernel_lookup *lookup, ir_value offset_high, kernel_lane_level *level) {
-    ir_builder *b = lookup->b;
-    ir_value high = as_offset(lookup, offset_high);
-    high = ir_shl(b, high, ir_u64(b, 32));
-    level->offset = ir_ior(b, high, as_offset(lookup, level->offset));
-    level->row_stride = as_offset(lookup, level->row_stride);
-    ir_value units = as_offset(lookup, level->slice_stride);
-    level->slice_stride = ir_shl(b, units, ir_u64(b, util_log2(KERNEL_HUGE_STRIDE_BYTES)));
-}
-
-/* Sizes are worked out and not loaded, so that placing the filter need not wait for the load. */
-kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access) {
-    ir_builder *b = lookup->b;
-    ir_value offset = ir_imul(b, level, ir_u32(b, sizeof(kernel_texture_level)));
-    uint64_t constant;
-    bool is_uniform = ir_match_constant(b, level, &constant);
-    /* Sizes must be those of the record that is loaded, whatever a lane that is not active holds. */
-    if (!is_uniform && (access & IR_ACCESS_SAME_IN_QUAD))
-        level = ir_quad_swizzle(b, level, IR_QUAD(0, 0, 0, 0));
-    ir_memory record = {lookup->texture, offset, offsetof(kernel_texture, levels), IR_ACCESS_TABLE | access};
-    ir_value members[4];
-    ir_load_vector(b, IR_I32, UTIL_COUNT(members), record, members);
-    kernel_lane_level result = {members[0], members[1], members[2], level, .is_uniform = is_uniform};
-    if (lookup->key->is_huge)
-        widen_level(lookup, members[3], &result);
-    for (uint32_t axis = 0; axis < lookup->axes; axis++) {
-        ir_value size = kernel_emit_level_size(lookup, level, axis);
-        result.subtexels[axis] = ir_shl(b, size, ir_u32(b, KERNEL_SUBTEXEL_BITS));
-    }
-    return result;
-}
-
-/* Loading */
-
-ir_memory kernel_emit_texel_place(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
-                                  uint32_t size_bytes) {
-    ir_builder *b = lookup->b;
-    ir_type type = kernel_offset_type(lookup->key);
-    ir_value texels = KERNEL_TEXTURE_FIELD(lookup, IR_PTR, texels);
-    if (level->is_uniform)
-        texels = ir_pointer_add(b, texels, level->offset);
-    ir_value offset = level->is_uniform ? ir_constant(b, type, 0) : level->offset;
-    const ir_value strides[3] = {ir_constant(b, type, size_bytes), level->row_stride, level->slice_stride};
-    for (uint32_t axis = 3; axis-- > 0;)
-        if (index[axis] != IR_NONE)
-            offset = ir_iadd(b, offset, ir_imul(b, as_offset(lookup, index[axis]), strides[axis]));
-    return (ir_memory){texels, offset, 0, IR_ACCESS_TABLE};
-}
-
-static ir_memory texel_memory(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3]) {
-    ir_memory memory = kernel_emit_texel_place(lookup, level, index, lookup->key->layout.size_bytes);
-    memory.usual_step_bytes = lookup->axes == 2 ? lookup->key->layout.size_bytes : 0;
-    return memory;
-}
-
-/* A small texel comes with the bytes after it, which unpacking ignores: a whole word is the cheapest load. */
-static void load_words(const kernel_lookup *lookup, ir_memory from, uint32_t count, ir_value *words) {
-    if (count == 1)
-        words[0] = ir_load(lookup->b, IR_I32, from);
-    else
-        ir_load_vector(lookup->b, IR_I32, count, from, words);
-}
-
-static uint32_t texel_words(const kernel_lookup *lookup) {
-    return kernel_texel_words(&lookup->key->layout);
-}
-
-void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
-                            ir_value *words) {
-    if (lookup->key->compression)
-        kernel_emit_texel_of_block(lookup, level, index, words);
-    else
-        load_words(lookup, texel_memory(lookup, level, index), texel_words(lookup), words);
-}
-
-/* A texel and the one after it, with one load if they fit. */
-static void load_neighbors(const kernel_lookup *lookup, ir_memory from, ir_value (*words)[4]) {
-    ir_builder *b = lookup->b;
-    uint32_t size_bytes = lookup->key->layout.size_bytes, count = texel_words(lookup);
-    ir_value both[8];
-    if (size_bytes < 4) {
-        load_words(lookup, from, 1, both);
-        both[1] = ir_ushr(b, both[0], ir_u32(b, size_bytes * 8));
-    } else if (size_bytes <= 8) {
-        load_words(lookup, from, 2 * count, both);
-    } else {
-        load_words(lookup, from, count, both);
-        from.displacement += size_bytes;
-        load_words(lookup, from, count, both + count);
-    }
-    memcpy(words[0], both, count * sizeof *both);
-    memcpy(words[1], both + count, count * sizeof *both);
-}
-
-static void replace_words(const kernel_lookup *lookup, ir_value condition, const ir_value *others, ir_value *words) {
-    for (uint32_t i = 0; i < texel_words(lookup); i++)
-        words[i] = ir_select(lookup->b, condition, others[i], words[i]);
-}
-
-static void load_border_texel(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value reached[3],
-                              ir_value *words) {
-    ir_builder *b = lookup->b;
-    ir_value strides[3] = {ir_u32(b, lookup->key->layout.size_bytes)};
-    strides[1] = KERNEL_TEXTURE_FIELD(lookup, IR_I32, border_texels.row_bytes);
-    strides[2] = KERNEL_TEXTURE_FIELD(lookup, IR_I32, border_texels.slice_bytes);
-    ir_value offset = ir_imul(b, level->number, KERNEL_TEXTURE_FIELD(lookup, IR_I32, border_texels.level_bytes));
-    for (uint32_t i = 0; i < 3; i++) {
-        ir_value index = reached[i];
-        if (i < lookup->axes) {
-            ir_value size = ir_sshr(b, level->subtexels[i], ir_u32(b, KERNEL_SUBTEXEL_BITS));
-            index = ir_smin(b, ir_smax(b, index, ir_i32(b, -1)), size);
-            index = ir_iadd(b, index, ir_u32(b, 1));
-        }
-        if (index != IR_NONE)
-            offset = ir_iadd(b, offset, ir_imul(b, index, strides[i]));
-    }
-    ir_value texels = KERNEL_TEXTURE_FIELD(lookup, IR_PTR, border_texels.texels);
-    load_words(lookup, (ir_memory){texels, offset, 0, IR_ACCESS_TABLE}, texel_words(lookup), words);
-}
-
-/* The border colour is stored as a texel would be, which also clamps it and drops what the format lacks. */
-static void load_border_color(const kernel_lookup *lookup, ir_value *words) {
-    const format_layout *layout = &lookup->key->layout;
-    ir_value rgba[4];
-    for (uint32_t c = 0; c < 4; c++)
-        rgba[c] = KERNEL_TEXTURE_FIELD(lookup, format_is_integer(layout) ? IR_I32 : IR_F32, border.u[c]);
-    kernel_emit_pack(lookup->b, layout, rgba, words);
-}
-
-static void substitute_border(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value reached[3],
-                              ir_value outside, ir_value *words) {
-    if (outside == IR_NONE)
-        return;
-    ir_value border[4];
-    if (lookup->key->has_border_texels)
-        load_border_texel(lookup, level, reached, border);
-    else
-        load_border_color(lookup, border);
-    replace_words(lookup, outside, border, words);
-}
-
 static ir_value either(ir_builder *b, ir_value first, ir_value second) {
     if (first == IR_NONE || second == IR_NONE)
         return first == IR_NONE ? second : first;
     return ir_ior(b, first, second);
 }
-
-/* Coordinates */
 
 typedef struct {
     ir_builder *b;
@@ -267,7 +111,7 @@ void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_le
         }
     }
     kernel_emit_texel_load(lookup, level, index, words);
-    substitute_border(lookup, level, reached, outside, words);
+    kernel_emit_border(lookup, level, reached, outside, words);
 }
 
 /* The texels of a linear filter */
@@ -302,44 +146,28 @@ static ir_value is_on_last_center(const texture_axis *axis) {
     return ir_ieq(axis->b, axis->position, last_center(axis));
 }
 
-/* What follows a row's last texel can stand in as a second texel with no weight, unless it spoils the mix. */
+/* What follows the last texel along an axis can stand in as a second texel with no weight, unless it spoils the mix. */
 static bool may_be_nan(const kernel_lookup *lookup) {
     return lookup->key->layout.encoding == FORMAT_FLOAT && !lookup->key->compares;
 }
 
-/* From one row or slice to the next. Where all lanes step alike they keep their offsets, which saves extracting more.
- */
-static ir_memory step_along(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axis,
-                            ir_value stride, ir_memory from) {
-    ir_builder *b = lookup->b;
-    if (axis->is_confined) {
-        ir_value zero = ir_constant(b, ir_type_of(b, stride), 0);
-        stride = ir_select(b, is_on_last_center(axis), zero, stride);
-    }
-    if (level->is_uniform && !axis->is_confined)
-        from.base = ir_pointer_add(b, from.base, stride);
-    else
-        from.offset = ir_iadd(b, from.offset, stride);
-    return from;
+static void find_inner_texel(const kernel_lookup *lookup, const texture_axis *axes, ir_value index[3]) {
+    index[1] = IR_NONE;
+    index[2] = lookup->slice;
+    for (uint32_t i = 0; i < lookup->axes; i++)
+        index[i] = in_texels(lookup->b, inner_position(&axes[i]));
 }
 
 static void load_inner_texels(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
                               kernel_footprint *footprint) {
-    ir_builder *b = lookup->b;
-    ir_value index[3] = {IR_NONE, IR_NONE, lookup->slice};
-    for (uint32_t i = 0; i < lookup->axes; i++)
-        index[i] = in_texels(b, inner_position(&axes[i]));
-    ir_memory rows[4] = {texel_memory(lookup, level, index)};
-    if (lookup->axes >= 2)
-        rows[1] = step_along(lookup, level, &axes[1], level->row_stride, rows[0]);
-    for (uint32_t i = 0; lookup->axes == 3 && i < 2; i++)
-        rows[2 + i] = step_along(lookup, level, &axes[2], level->slice_stride, rows[i]);
-
-    for (size_t row = 0; row < 1u << (lookup->axes - 1); row++) {
-        load_neighbors(lookup, rows[row], &footprint->words[2 * row]);
-        if (may_be_nan(lookup) && axes[0].is_confined)
-            replace_words(lookup, is_on_last_center(&axes[0]), footprint->words[2 * row],
-                          footprint->words[2 * row + 1]);
+    ir_value index[3];
+    find_inner_texel(lookup, axes, index);
+    kernel_emit_neighbor_loads(lookup, level, index, footprint);
+    for (uint32_t i = 0; may_be_nan(lookup) && i < lookup->axes; i++) {
+        for (uint32_t texel = 0; axes[i].is_confined && texel < 1u << lookup->axes; texel++)
+            if (texel >> i & 1)
+                kernel_emit_replace_words(lookup, is_on_last_center(&axes[i]), footprint->words[texel ^ 1u << i],
+                                          footprint->words[texel]);
     }
 }
 
@@ -366,8 +194,8 @@ static kernel_texel_pair wrap_pair(const kernel_lookup *lookup, const texture_ax
     return pair;
 }
 
-static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
-                                kernel_footprint *footprint) {
+static void load_single_texels(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
+                               kernel_footprint *footprint) {
     kernel_texel_pair pairs[3] = {
         {{IR_NONE}}, {{IR_NONE}}, {{lookup->slice, lookup->slice}, .reached = {lookup->slice, lookup->slice}}};
     for (uint32_t i = 0; i < lookup->axes; i++)
@@ -384,7 +212,18 @@ static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_l
             outside = either(lookup->b, outside, pairs[i].outside[texel >> i & 1]);
         }
         kernel_emit_texel_load(lookup, level, index, footprint->words[texel]);
-        substitute_border(lookup, level, reached, outside, footprint->words[texel]);
+        kernel_emit_border(lookup, level, reached, outside, footprint->words[texel]);
+    }
+}
+
+static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_level *level, const texture_axis *axes,
+                                kernel_footprint *footprint) {
+    ir_builder *b = lookup->b;
+    load_single_texels(lookup, level, axes, footprint);
+    uint32_t bits = lookup->key->layout.size_bytes * 8;
+    for (uint32_t texel = 0; kernel_pairs_texels(lookup) && texel < 1u << lookup->axes; texel += 2) {
+        ir_value first = kernel_emit_unsigned_field(b, footprint->words[texel][0], 0, bits);
+        footprint->words[texel][0] = ir_ior(b, first, ir_shl(b, footprint->words[texel + 1][0], ir_u32(b, bits)));
     }
 }
 
@@ -392,7 +231,7 @@ static void load_wrapped_texels(const kernel_lookup *lookup, const kernel_lane_l
 static uint32_t list_values(const kernel_lookup *lookup, kernel_footprint *footprint, ir_value **values) {
     uint32_t count = 0;
     for (uint32_t texel = 0; texel < 1u << lookup->axes; texel++)
-        for (uint32_t i = 0; i < texel_words(lookup); i++)
+        for (uint32_t i = 0; i < kernel_texel_words(&lookup->key->layout); i++)
             values[count++] = &footprint->words[texel][i];
     for (uint32_t i = 0; lookup->key->seamless_cube && i < lookup->axes; i++)
         values[count++] = &footprint->weights[i];
@@ -417,25 +256,58 @@ static void reload_at_edges(const kernel_lookup *lookup, const kernel_lane_level
         *values[i] = ir_get(b, vars[i]);
 }
 
-void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps,
-                           kernel_footprint *footprint) {
+/* Gives the lanes that reach over no edge. */
+static ir_value place_axes(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps,
+                           texture_axis axes[3]) {
     ir_builder *b = lookup->b;
-    ir_value always = ir_bool(b, true), is_inner = always;
-    texture_axis axes[3];
+    ir_value is_inner = ir_bool(b, true);
     for (uint32_t i = 0; i < lookup->axes; i++) {
         axes[i] = begin_axis(lookup, level, i);
         place_filter(lookup, &axes[i], snaps);
-        footprint->weights[i] = axes[i].position;
         if (!axes[i].is_confined)
             is_inner = ir_iand(b, is_inner, ir_ieq(b, axes[i].position, inner_position(&axes[i])));
         if (!axes[i].is_confined && (gathers(lookup) || (i == 0 && may_be_nan(lookup))))
             is_inner = ir_iand(b, is_inner, ir_sgt(b, axes[i].subtexels, ir_u32(b, SUBTEXELS)));
     }
+    return is_inner;
+}
+
+void kernel_emit_footprint(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps,
+                           kernel_footprint *footprint) {
+    texture_axis axes[3];
+    ir_value is_inner = place_axes(lookup, level, snaps, axes);
+    for (uint32_t i = 0; i < lookup->axes; i++)
+        footprint->weights[i] = axes[i].position;
     if (lookup->key->compression) {
         load_wrapped_texels(lookup, level, axes, footprint);
         return;
     }
     load_inner_texels(lookup, level, axes, footprint);
-    if (is_inner != always)
+    if (is_inner != ir_bool(lookup->b, true))
         reload_at_edges(lookup, level, axes, is_inner, footprint);
+}
+
+/* A position that is moved inward stops just short of a centre, unless the level is a single texel. */
+ir_value kernel_emit_is_on_centers(const kernel_lookup *lookup, const kernel_lane_level *level) {
+    ir_builder *b = lookup->b;
+    texture_axis axes[3];
+    place_axes(lookup, level, IR_NONE, axes);
+    ir_value positions = ir_u32(b, 0);
+    for (uint32_t i = 0; i < lookup->axes; i++) {
+        positions = ir_ior(b, positions, inner_position(&axes[i]));
+        if (!axes[i].is_confined) {
+            ir_value one = ir_u32(b, 1), is_single = ir_ieq(b, axes[i].subtexels, ir_u32(b, SUBTEXELS));
+            positions = ir_ior(b, positions, ir_select(b, is_single, one, ir_u32(b, 0)));
+        }
+    }
+    ir_value weights = ir_iand(b, positions, ir_u32(b, SUBTEXELS - 1));
+    return ir_inot(b, ir_any(b, ir_sgt(b, weights, ir_u32(b, 0))));
+}
+
+void kernel_emit_center_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words) {
+    texture_axis axes[3];
+    ir_value index[3];
+    place_axes(lookup, level, IR_NONE, axes);
+    find_inner_texel(lookup, axes, index);
+    kernel_emit_texel_load(lookup, level, index, words);
 }

@@ -5,15 +5,13 @@
 
 #include <float.h>
 
+enum { LEVEL_ONE = 1 << KERNEL_SUBTEXEL_BITS };
+
 /* A step across the screen, as it moves the coordinates. */
 typedef struct {
     ir_value change[3];
     ir_value squared_length; /* in texels */
 } screen_step;
-
-static uint32_t shader_axes(const kernel_lookup *lookup) {
-    return kernel_target_is_cube(lookup->key->target) ? 3 : lookup->axes;
-}
 
 static screen_step measure_step(const kernel_lookup *lookup, const ir_value *change) {
     ir_builder *b = lookup->b;
@@ -37,19 +35,28 @@ static screen_step step_in_lane(const kernel_lookup *lookup, screen_step step, u
     return step;
 }
 
-/* A quad has one level of detail, so its first lane measures the step to the right while its second measures the step
+/* A quad has one level of detail, so its second lane measures the step to the right while its third measures the step
  * upward. */
 static void measure_quad(const kernel_lookup *lookup, screen_step steps[2]) {
     ir_builder *b = lookup->b;
     ir_value change[3] = {IR_NONE};
-    for (uint32_t axis = 0; axis < shader_axes(lookup); axis++) {
+    for (uint32_t axis = 0; axis < lookup->axes; axis++) {
         ir_value coord = lookup->intrinsic->sources[IR_SOURCE_COORD + axis];
-        ir_value neighbor = ir_quad_swizzle(b, coord, IR_QUAD(1, 2, 1, 2));
-        change[axis] = ir_fsub(b, neighbor, ir_quad_swizzle(b, coord, IR_QUAD(0, 0, 0, 0)));
+        change[axis] = ir_fsub(b, coord, ir_quad_swizzle(b, coord, IR_QUAD(0, 0, 0, 0)));
     }
     screen_step both = measure_step(lookup, change);
-    steps[0] = step_in_lane(lookup, both, 0);
-    steps[1] = step_in_lane(lookup, both, 1);
+    steps[0] = step_in_lane(lookup, both, 1);
+    steps[1] = step_in_lane(lookup, both, 2);
+}
+
+/* The pixels of a quad may look at different faces of a cube, so each has a level of detail of its own. */
+static void measure_pixels(const kernel_lookup *lookup, screen_step steps[2]) {
+    for (uint32_t upward = 0; upward < 2; upward++) {
+        ir_value change[3];
+        for (uint32_t axis = 0; axis < 3; axis++)
+            change[axis] = (upward ? ir_ddy : ir_ddx)(lookup->b, lookup->intrinsic->sources[IR_SOURCE_COORD + axis]);
+        steps[upward] = measure_step(lookup, change);
+    }
 }
 
 /* Probes along the longer step share its length, so each can use a sharper level. Gives their squared length. */
@@ -72,54 +79,93 @@ static ir_value spread_probes(const kernel_lookup *lookup, const screen_step ste
     return ir_fmul(b, longer, ir_fmul(b, share, share));
 }
 
-/* log2(sqrt(squared)) + bias. A float's bits, read as an integer, are its logarithm to within 0.09: half of that is too
- * little to see in a choice of level, but a query reports the number itself. */
-static ir_value log2_of_root(const kernel_lookup *lookup, ir_value squared, ir_value bias) {
-    ir_builder *b = lookup->b;
-    if (lookup->intrinsic->mode == IR_TEXTURE_QUERY_LOD) {
-        ir_value logarithm = ir_flog2(b, ir_fmax(b, squared, ir_f32(b, FLT_MIN)));
-        return ir_ffma(b, logarithm, ir_f32(b, 0.5f), bias);
-    }
-    ir_value bits = ir_convert_signed(b, IR_F32, ir_bitcast(b, IR_I32, squared));
-    ir_value offset = ir_fsub(b, bias, ir_f32(b, 127 * 0.5f));
-    return ir_ffma(b, bits, ir_f32(b, 0x1p-24f), offset);
-}
-
-kernel_lod kernel_emit_lod(const kernel_lookup *lookup) {
-    ir_builder *b = lookup->b;
+/* The squared length, in texels, of the step that decides the level. It fills in all of `lod` that follows from that.
+ */
+static ir_value measure(const kernel_lookup *lookup, kernel_lod *lod) {
     const ir_intrinsic *intrinsic = lookup->intrinsic;
-    ir_value given = intrinsic->sources[IR_SOURCE_LOD];
-    ir_value bias = KERNEL_TEXTURE_FIELD(lookup, IR_F32, lod_bias);
-    if (given != IR_NONE)
-        bias = ir_fadd(b, bias, given);
-    if (intrinsic->mode == IR_TEXTURE_SAMPLE_LOD)
-        return (kernel_lod){bias};
-
-    kernel_lod lod = {IR_NONE};
     screen_step steps[2];
     if (intrinsic->mode == IR_TEXTURE_SAMPLE_GRAD) {
         steps[0] = measure_step(lookup, intrinsic->sources + IR_SOURCE_DDX);
         steps[1] = measure_step(lookup, intrinsic->sources + IR_SOURCE_DDY);
+    } else if (kernel_target_is_cube(lookup->key->target)) {
+        measure_pixels(lookup, steps);
     } else {
         measure_quad(lookup, steps);
-        uint64_t constant;
-        lod.access = given == IR_NONE || ir_match_constant(b, given, &constant) ? IR_ACCESS_SAME_IN_QUAD : 0;
+        lod->sharing = KERNEL_LEVEL_BY_QUAD;
     }
-    ir_value squared = ir_fmax(b, steps[0].squared_length, steps[1].squared_length);
-    if (lookup->key->anisotropic)
-        squared = spread_probes(lookup, steps, squared, &lod);
-    lod.lod = log2_of_root(lookup, squared, bias);
-    return lod;
+    ir_value squared = ir_fmax(lookup->b, steps[0].squared_length, steps[1].squared_length);
+    return lookup->key->anisotropic ? spread_probes(lookup, steps, squared, lod) : squared;
 }
 
-ir_value kernel_emit_clamped_lod(const kernel_lookup *lookup, ir_value lod) {
+static ir_value total_bias(const kernel_lookup *lookup) {
+    ir_value given = lookup->intrinsic->sources[IR_SOURCE_LOD], bias = KERNEL_TEXTURE_FIELD(lookup, IR_F32, lod_bias);
+    return given == IR_NONE ? bias : ir_fadd(lookup->b, bias, given);
+}
+
+static ir_value clamp_lod(const kernel_lookup *lookup, ir_value lod) {
     ir_value raised = ir_fmax(lookup->b, lod, KERNEL_TEXTURE_FIELD(lookup, IR_F32, min_lod));
     return ir_fmin(lookup->b, raised, KERNEL_TEXTURE_FIELD(lookup, IR_F32, max_lod));
 }
 
 /* §8.14.3: half-way between two levels, the larger one is taken. */
-ir_value kernel_emit_nearest_level(const kernel_lookup *lookup, ir_value lod) {
+static ir_value choose_level(const kernel_lookup *lookup, ir_value lod) {
     ir_builder *b = lookup->b;
-    ir_value clamped = kernel_emit_clamped_lod(lookup, lod);
-    return ir_fceil(b, ir_fsub(b, clamped, ir_f32(b, 0.5f)));
+    ir_value clamped = clamp_lod(lookup, lod);
+    bool rounds = lookup->key->mip_filter == KERNEL_FILTER_NEAREST;
+    return rounds ? ir_fceil(b, ir_fsub(b, clamped, ir_f32(b, 0.5f))) : clamped;
+}
+
+static ir_value to_fixed_point(ir_builder *b, ir_value lod) {
+    return ir_f32_to_i32_rounded(b, ir_fmul(b, lod, ir_f32(b, LEVEL_ONE)));
+}
+
+/* log2(sqrt(squared)) + bias in fixed point. A float's bits, read as an integer, are its logarithm to within 0.09, and
+ * half of that is too little to see in a choice of level. */
+static ir_value log2_of_root(const kernel_lookup *lookup, ir_value squared) {
+    enum { DROPPED_BITS = 24 - KERNEL_SUBTEXEL_BITS, MAX_BIAS = 32, FLOAT_BIAS = 127 };
+    ir_builder *b = lookup->b;
+    ir_value bias = to_fixed_point(b, ir_fclamp(b, total_bias(lookup), -MAX_BIAS, MAX_BIAS));
+    ir_value offset = ir_shl(b, bias, ir_u32(b, DROPPED_BITS));
+    offset = ir_iadd(b, offset, ir_i32(b, (1 << (DROPPED_BITS - 1)) - (FLOAT_BIAS << 23)));
+    ir_value sum = ir_iadd(b, ir_bitcast(b, IR_I32, squared), offset);
+    return ir_sshr(b, sum, ir_u32(b, DROPPED_BITS));
+}
+
+static void follow_derivatives(const kernel_lookup *lookup, kernel_lod *lod) {
+    ir_builder *b = lookup->b;
+    ir_value fixed = log2_of_root(lookup, measure(lookup, lod));
+    lod->is_minified = ir_sgt(b, fixed, ir_u32(b, 0));
+    fixed = ir_smax(b, fixed, to_fixed_point(b, KERNEL_TEXTURE_FIELD(lookup, IR_F32, min_lod)));
+    fixed = ir_smin(b, fixed, to_fixed_point(b, KERNEL_TEXTURE_FIELD(lookup, IR_F32, max_lod)));
+    lod->weight =
+        lookup->key->mip_filter == KERNEL_FILTER_NEAREST ? ir_iadd(b, fixed, ir_u32(b, LEVEL_ONE / 2 - 1)) : fixed;
+}
+
+kernel_lod kernel_emit_lod(const kernel_lookup *lookup) {
+    ir_builder *b = lookup->b;
+    ir_value given = lookup->intrinsic->sources[IR_SOURCE_LOD];
+    kernel_lod lod = {.sharing = KERNEL_LEVEL_BY_LANE,
+                      .follows_derivatives = lookup->intrinsic->mode != IR_TEXTURE_SAMPLE_LOD};
+    if (lod.follows_derivatives) {
+        follow_derivatives(lookup, &lod);
+    } else {
+        ir_value bias = total_bias(lookup);
+        lod.is_minified = ir_fgt(b, bias, ir_f32(b, 0));
+        lod.weight = to_fixed_point(b, choose_level(lookup, bias));
+        lod.sharing = KERNEL_LEVEL_UNIFORM;
+    }
+    uint64_t constant;
+    if (given != IR_NONE && !ir_match_constant(b, given, &constant))
+        lod.sharing = KERNEL_LEVEL_BY_LANE;
+    lod.level = ir_ushr(b, lod.weight, ir_u32(b, KERNEL_SUBTEXEL_BITS));
+    return lod;
+}
+
+/* A query reports the number itself, so it takes a true logarithm. */
+void kernel_emit_lod_query(const kernel_lookup *lookup, ir_value results[2]) {
+    ir_builder *b = lookup->b;
+    ir_value squared = measure(lookup, &(kernel_lod){0});
+    ir_value logarithm = ir_flog2(b, ir_fmax(b, squared, ir_f32(b, FLT_MIN)));
+    results[1] = ir_ffma(b, logarithm, ir_f32(b, 0.5f), total_bias(lookup));
+    results[0] = choose_level(lookup, results[1]);
 }

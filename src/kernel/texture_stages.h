@@ -2,9 +2,11 @@
  *
  *   texture_cube.c     a direction to a face, and the texels across a face's edges
  *   texture_lod.c      derivatives to a level of detail
- *   texture_address.c  coordinates to wrapped texel positions, and loading those texels
+ *   texture_address.c  coordinates to wrapped texel positions
+ *   texture_load.c     those positions to texels
  *   texture_blocks.c   a texel from a compressed block
- *   texture_filter.c   mixing texels, levels and anisotropic probes
+ *   texture_mix.c      mixing the texels of one level
+ *   texture_filter.c   mixing levels and anisotropic probes
  *
  * Every position is forced into the level before it becomes an offset, in inactive lanes too, so no load has a mask. */
 #pragma once
@@ -49,18 +51,27 @@ static inline bool kernel_mixes_texels(const kernel_texture_key *key) {
     return key->mag_filter == KERNEL_FILTER_LINEAR || key->min_filter == KERNEL_FILTER_LINEAR;
 }
 
+static inline bool kernel_compares(const kernel_lookup *lookup) {
+    return lookup->key->compares && lookup->intrinsic->sources[IR_SOURCE_REFERENCE] != IR_NONE;
+}
+
 /* Level of detail */
 
+/* How far the lanes agree on a level. */
+typedef enum { KERNEL_LEVEL_BY_LANE, KERNEL_LEVEL_BY_QUAD, KERNEL_LEVEL_UNIFORM } kernel_level_sharing;
+
 typedef struct {
-    ir_value lod;       /* biased, but not clamped */
-    uint32_t access;    /* IR_ACCESS_SAME_IN_QUAD, if it is */
-    ir_value probes;    /* how many an anisotropic filter takes, as a float; otherwise IR_NONE */
-    ir_value spread[2]; /* from the first probe to the last */
+    ir_value is_minified;
+    ir_value level;  /* the nearest, or the first of the two that are mixed */
+    ir_value weight; /* of the second, as in a kernel_footprint */
+    kernel_level_sharing sharing;
+    bool follows_derivatives; /* so that neighbouring pixels seldom differ by much */
+    ir_value probes;          /* how many an anisotropic filter takes, as a float; otherwise IR_NONE */
+    ir_value spread[2];       /* from the first probe to the last */
 } kernel_lod;
 
 kernel_lod kernel_emit_lod(const kernel_lookup *lookup);
-ir_value kernel_emit_clamped_lod(const kernel_lookup *lookup, ir_value lod);
-ir_value kernel_emit_nearest_level(const kernel_lookup *lookup, ir_value lod); /* as a float */
+void kernel_emit_lod_query(const kernel_lookup *lookup, ir_value results[2]);
 
 /* Addresses */
 
@@ -91,7 +102,7 @@ typedef struct {
 
 /* The axis after the last counts layers. */
 ir_value kernel_emit_level_size(const kernel_lookup *lookup, ir_value level, uint32_t axis);
-kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, uint32_t access);
+kernel_lane_level kernel_emit_level(const kernel_lookup *lookup, ir_value level, kernel_level_sharing sharing);
 
 /* The texel at column, row and slice `index`, of which the last two may be IR_NONE. */
 ir_memory kernel_emit_texel_place(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
@@ -100,6 +111,19 @@ void kernel_emit_texel_load(const kernel_lookup *lookup, const kernel_lane_level
                             ir_value *words);
 void kernel_emit_texel_of_block(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
                                 ir_value *words);
+
+/* Texel `index` and those after it along each axis, of which some may lie in the padding. */
+void kernel_emit_neighbor_loads(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value index[3],
+                                kernel_footprint *footprint);
+/* Replaces `words` where `outside`, which may be IR_NONE, holds. */
+void kernel_emit_border(const kernel_lookup *lookup, const kernel_lane_level *level, const ir_value reached[3],
+                        ir_value outside, ir_value *words);
+void kernel_emit_replace_words(const kernel_lookup *lookup, ir_value condition, const ir_value *others,
+                               ir_value *words);
+
+/* Whether every lane's linear filter lies right on a texel's centre, and if so, that texel. */
+ir_value kernel_emit_is_on_centers(const kernel_lookup *lookup, const kernel_lane_level *level);
+void kernel_emit_center_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words);
 
 void kernel_emit_nearest_texel(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value *words);
 /* Lanes where `snaps` holds get their nearest texel first, with all the weight. It may be IR_NONE. */
@@ -115,6 +139,33 @@ void kernel_emit_cube_derivative(const kernel_lookup *lookup, const ir_value cha
 /* Loads a footprint, taking the texels outside the face from its neighbours, and changes its weights at corners. */
 void kernel_emit_cube_seams(const kernel_lookup *lookup, const kernel_lane_level *level,
                             const kernel_texel_pair pairs[2], kernel_footprint *footprint);
+
+/* Mixing */
+
+/* In fixed point: the even bytes, then the odd ones. As floats: red to alpha, and IR_NONE for what is not stored. */
+typedef struct {
+    ir_value parts[4];
+} kernel_mixture;
+
+/* A mixture that is carried out of a branch or loop. */
+typedef struct {
+    ir_var parts[4];
+    uint32_t present;
+} kernel_mixture_var;
+
+bool kernel_mixes_in_fixed_point(const kernel_lookup *lookup);
+/* The first word of each row of a footprint then has both of the row's texels. */
+bool kernel_pairs_texels(const kernel_lookup *lookup);
+
+kernel_mixture_var kernel_new_mixture_var(const kernel_lookup *lookup, bool is_fixed);
+void kernel_set_mixture(ir_builder *b, const kernel_mixture_var *var, kernel_mixture value);
+kernel_mixture kernel_get_mixture(ir_builder *b, const kernel_mixture_var *var);
+
+kernel_mixture kernel_emit_level_mixture(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps);
+kernel_mixture kernel_emit_mix(const kernel_lookup *lookup, kernel_mixture first, kernel_mixture second,
+                               ir_value weight);
+kernel_mixture kernel_emit_as_floats(const kernel_lookup *lookup, kernel_mixture fixed);
+void kernel_emit_components(const kernel_lookup *lookup, kernel_mixture value, ir_value rgba[4]);
 
 /* Filters. Results are red to alpha, before the texture's own swizzle. */
 

@@ -85,6 +85,6 @@ double reference_rounding(const format_layout *layout, uint32_t component, doubl
         return ldexp(fmax(fabs(value), 0x1p-14), -mantissa_bits(bits) - 1);
     double half_step = 0.5 / (ldexp(1, bits - (layout->encoding == FORMAT_SNORM)) - 1);
     if (layout->encoding == FORMAT_SRGB && component < 3)
-        return 1.04 * half_step * fmax(2.4 / 1.055 * pow(value, 1.4 / 2.4), 1 / 12.0); /* the curve's slope */
+        return 1.08 * half_step * fmax(2.4 / 1.055 * pow(value, 1.4 / 2.4), 1 / 12.0); /* the curve's slope */
     return half_step;
 }

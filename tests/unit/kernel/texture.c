@@ -18,6 +18,7 @@ typedef struct {
     bool has_offset;
     uint32_t axes;
     uint8_t component;
+    bool is_in_rows;
     kernel_texture texture;
 } sampling;
 
@@ -67,6 +68,7 @@ static void make_levels(sampling *s, uint64_t *seed) {
         level->slice_bytes = (size_t)level->row_bytes * level->height;
         size += level->slice_bytes * level->slices;
     }
+    size += binding->levels[0].row_bytes + (s->axes == 3 ? binding->levels[0].slice_bytes : 0);
     binding->texels = guarded_storage(size);
     for (uint32_t i = 0; i < binding->level_count; i++) {
         int w = (int)binding->levels[i].width, h = (int)binding->levels[i].height;
@@ -126,6 +128,7 @@ static sampling make_case(ir_texture_op op, uint64_t *seed) {
     } while ((op == IR_TEXTURE_GATHER && s.axes != 2) || (op == IR_TEXTURE_FETCH && is_cube(&s)));
     s.has_offset = !is_cube(&s) && pick(seed, 2);
     s.component = pick(seed, 4);
+    s.is_in_rows = pick(seed, 2);
     for (uint32_t c = 0; c < 4; c++)
         s.binding.swizzle[c] = pick(seed, 4) ? c : pick(seed, 6);
     make_levels(&s, seed);
@@ -149,6 +152,8 @@ static void emit_case(ir_builder *b, const void *data) {
     if (s->op == IR_TEXTURE_SAMPLE || s->op == IR_TEXTURE_SAMPLE_GRAD)
         intrinsic.sources[IR_SOURCE_LOD] = IR_NONE;
     ir_value results[4];
+    if (s->is_in_rows)
+        ir_expect_rows(b);
     kernel_emit_texture(b, &s->texture.key, ir_parameter(b, 0), &intrinsic, results);
     for (uint32_t i = 0; i < 4; i++)
         lane_output(b, i, results[i]);
@@ -453,6 +458,33 @@ TEST(gathering_follows_the_specification) {
 
 TEST(fetching_gives_the_texel_or_zeros) {
     check_random_cases(IR_TEXTURE_FETCH, 200);
+}
+
+/* Kernels for spans share levels between lanes, and skip the mixing when they can. */
+TEST(sampling_gives_the_same_bits_whether_or_not_lanes_form_rows) {
+    uint64_t seed = 7;
+    for (int i = 0; i < 200; i++) {
+        sampling s = make_case(i % 2 ? IR_TEXTURE_SAMPLE_GRAD : IR_TEXTURE_SAMPLE, &seed);
+        jit_code *codes[2];
+        for (int way = 0; way < 2; way++) {
+            s.is_in_rows = way;
+            codes[way] = lanes_compile(emit_case, &s);
+        }
+        for (int round = 0; round < 10; round++) {
+            lane_data data[2] = {0};
+            randomize(&s, &seed, &data[0].in);
+            for (uint32_t n = 0; round % 2 && n < 2 * LANE_COUNT; n++) {
+                int size = size_along(&s, 0, n % 2);
+                data[0].in.f[n % 2][n / 2] = (0.5f + (float)pick(&seed, UTIL_MAX(size - 1, 1))) / (float)size;
+            }
+            data[1] = data[0];
+            for (int way = 0; way < 2; way++)
+                lanes_run(codes[way], &s.texture, &data[way]);
+            assert_memory_equal(&data[0].out, &data[1].out, sizeof data[0].out);
+        }
+        jit_code_destroy(codes[0]);
+        jit_code_destroy(codes[1]);
+    }
 }
 
 TEST(a_quad_gives_the_gradients_of_its_own_coordinates) {

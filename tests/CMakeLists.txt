@@ -29,7 +29,7 @@ add_test(NAME wild_calls COMMAND test_wild_calls)
 
 add_executable(test_memory safety/allocator.c safety/driver.c safety/memory.c safety/workloads.c)
 target_link_libraries(test_memory PRIVATE test_main smalti_core)
-foreach(function malloc calloc realloc aligned_alloc strdup strndup free mmap munmap)
+foreach(function malloc calloc realloc reallocarray aligned_alloc strdup strndup free mmap munmap)
     target_link_options(test_memory PRIVATE LINKER:--wrap=${function})
 endforeach()
 add_test(NAME memory COMMAND test_memory)

@@ -51,6 +51,7 @@ static void *counted(void *block) {
 WRAP(malloc);
 WRAP(calloc);
 WRAP(realloc);
+WRAP(reallocarray);
 WRAP(aligned_alloc);
 WRAP(strdup);
 WRAP(strndup);
@@ -70,6 +71,11 @@ void *__wrap_realloc(void *block, size_t size) {
     if (fails())
         return NULL;
     return block ? __real_realloc(block, size) : counted(__real_malloc(size));
+}
+
+void *__wrap_reallocarray(void *block, size_t count, size_t size) {
+    size_t total;
+    return __builtin_mul_overflow(count, size, &total) ? NULL : __wrap_realloc(block, total);
 }
 
 void *__wrap_aligned_alloc(size_t alignment, size_t size) {

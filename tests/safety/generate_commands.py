@@ -55,7 +55,7 @@ def kind_of(command, name, type_name):
         return "EXTENT" if EXTENTS.fullmatch(name) and not TAKES_ANY_RECTANGLE.fullmatch(command) else "COUNT"
     if type_name in ("GLintptr", "GLsizeiptr"):
         return "BUFFER_SIZE" if re.search("Buffer(Data|Storage)", command) else "OFFSET"
-    if type_name in ("GLuint", "GLhandleARB") and NAMES.fullmatch(name) or type_name == "GLsync":
+    if (type_name in ("GLuint", "GLhandleARB") and NAMES.fullmatch(name)) or type_name == "GLsync":
         return "USED_NAME" if command.endswith("OffsetEXT") else "NAME"
     if type_name == "GLbitfield":
         return "BITS"

@@ -6,6 +6,7 @@
 #include "support/test.h"
 
 #include <execinfo.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,17 +60,27 @@ typedef struct {
     int reruns; /* afterwards, with all the memory that they want */
 } trial;
 
+static void *follow_plan(void *argument) {
+    const trial *plan = argument;
+    allocator_fail(plan->first_failure, plan->end_of_failures, &shared->culprit);
+    *reported = run_in_new_context(plan->run);
+    reported->attempts = allocator_attempts();
+    allocator_fail(0, 0, NULL);
+    reported->recovered = true;
+    for (int i = 0; i < plan->reruns; i++)
+        reported->recovered &= run_in_new_context(plan->run).is_right;
+    return NULL;
+}
+
+/* On a thread that ends, so that what the driver keeps for each thread has to go too. */
 static void run_trial(trial plan) {
     signal(SIGSEGV, SIG_DFL); /* cmocka's handler would go on to the next test */
     alarm(60);
     setenv("SMALTI_THREADS", "1", true); /* so that allocations come in one order */
-    allocator_fail(plan.first_failure, plan.end_of_failures, &shared->culprit);
-    *reported = run_in_new_context(plan.run);
-    reported->attempts = allocator_attempts();
-    allocator_fail(0, 0, NULL);
-    reported->recovered = true;
-    for (int i = 0; i < plan.reruns; i++)
-        reported->recovered &= run_in_new_context(plan.run).is_right;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, follow_plan, &plan) != 0)
+        abort();
+    pthread_join(thread, NULL);
     reported->blocks_at_end = allocator_live_blocks();
     exit(0);
 }

@@ -227,3 +227,30 @@ bool workload_small_objects(void) {
     return link_with_an_include() && strcmp(label, "label") == 0 && waited != GL_WAIT_FAILED &&
            GL(IsVertexArray)(array) && GL(GetString)(GL_EXTENSIONS);
 }
+
+static GLuint copy_through_binary(GLuint program) {
+    static uint8_t binary[1 << 16];
+    GLsizei size = 0;
+    GLenum format = 0;
+    GL(GetProgramBinary)(program, sizeof binary, &size, &format, binary);
+    GLuint copy = GL(CreateProgram)();
+    GL(ProgramBinary)(copy, format, binary, size);
+    return copy;
+}
+
+bool workload_binaries_and_handles(void) {
+    GLuint program = copy_through_binary(driver_program((driver_sources) {
+        .vertex = GLSL(400, in vec4 position; void main() { gl_Position = position; }),
+                       .fragment = "#version 400\n#extension GL_ARB_bindless_texture : require\n"
+                                   "layout(bindless_sampler) uniform sampler2D image; out vec4 color;"
+                                   "void main() { color = texture(image, vec2(0)); }"
+    }));
+    GL(UseProgram)(program);
+    GLuint texture = make_texture();
+    GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA8, 1, 1, 0, GL_RGBA, GL_UNSIGNED_BYTE, &GREEN);
+    GLuint64 handle = GL(GetTextureHandleARB)(texture);
+    GL(MakeTextureHandleResidentARB)(handle);
+    GL(UniformHandleui64ARB)(GL(GetUniformLocation)(program, "image"), handle);
+    GL(Recti)(-1, -1, 1, 1);
+    return is_green(5, 5);
+}

@@ -4,7 +4,8 @@
 
 #include <stdbool.h>
 
-#define WORKLOAD_LIST(X) X(buffers) X(textures) X(drawing) X(geometry_stages) X(compute) X(legacy) X(small_objects)
+#define WORKLOAD_LIST(X) \
+    X(buffers) X(textures) X(drawing) X(geometry_stages) X(compute) X(legacy) X(small_objects) X(binaries_and_handles)
 
 #define DECLARE_WORKLOAD(name) bool workload_##name(void);
 WORKLOAD_LIST(DECLARE_WORKLOAD)

@@ -1,11 +1,16 @@
 #include "engine/transfer_rows.h"
 
 #include "engine/decoding.h"
+#include "engine/queue.h"
 #include "format/table.h"
 #include "util/fp_mode.h"
 
 /* An upload to a busy image is copied and queued up to this size. A larger one waits, which costs no memory. */
 enum { MAX_QUEUED_UPLOAD_BYTES = 1 << 20 };
+/* So does one behind this many tasks, so that the rest of a long run of patches finds the image idle. */
+enum { LONG_BACKLOG = 48 };
+/* Up to this size, an upload to an idle image costs less than a task to share it out would. */
+enum { MAX_DIRECT_UPLOAD_TEXELS = 128 * 128 };
 
 uint64_t engine_box_bytes(engine_box box, const format_layout *layout) {
     format_block block = format_block_of(layout);
@@ -111,6 +116,39 @@ static bool copy_into_task(engine_task *task, engine_rows *rows, engine_box size
     return true;
 }
 
+/* False when memory runs out. */
+static bool convert_on_this_thread(engine_conversion *conversion, engine_box size) {
+    kernel *k;
+    if (!engine_prepare_conversion(conversion, size.width, size.height, size.slices, &k))
+        return false;
+    util_fp_mode mode = util_fp_mode_enter();
+    for (uint32_t index = 0; index < engine_band_count(&conversion->bands); index++)
+        engine_conversion_job(NULL, conversion, index);
+    util_fp_mode_leave(mode);
+    kernel_unref(k);
+    return true;
+}
+
+static void upload_in_task(engine_queue *queue, engine_conversion conversion, engine_image *to, engine_box box,
+                           const engine_pixels *from) {
+    bool should_queue = queue->submitted_count < LONG_BACKLOG && !engine_image_is_idle(queue, to, ENGINE_WRITES);
+    engine_task *task = create_conversion_task(queue, conversion, box);
+    if (!task)
+        return;
+    engine_task_use_image(task, to, ENGINE_WRITES);
+    engine_rows *source = &((engine_conversion *)engine_task_data(task))->from;
+    if (from->buffer) {
+        source->bytes = engine_task_use_buffer(task, from->buffer, ENGINE_READS) + (uintptr_t)from->pointer;
+        submit_conversion(task);
+    } else if (should_queue && copy_into_task(task, &conversion.from, box)) {
+        conversion.from.layout = source->layout;
+        *source = conversion.from;
+        submit_conversion(task);
+    } else {
+        run_conversion(task);
+    }
+}
+
 void engine_write_image(engine_queue *queue, const engine_surface *to, engine_box box, const engine_pixels *from) {
     if (engine_box_is_empty(box))
         return;
@@ -118,22 +156,11 @@ void engine_write_image(engine_queue *queue, const engine_surface *to, engine_bo
                                     .from = rows_of_pixels(from),
                                     .planes = engine_image_describe(to->image)->samples,
                                     .clamp = from->clamp};
-    bool is_busy = !engine_image_is_idle(queue, to->image, ENGINE_WRITES);
-    engine_task *task = create_conversion_task(queue, conversion, box);
-    if (!task)
-        return;
-    engine_task_use_image(task, to->image, ENGINE_WRITES);
-    engine_rows *source = &((engine_conversion *)engine_task_data(task))->from;
-    if (from->buffer) {
-        source->bytes = engine_task_use_buffer(task, from->buffer, ENGINE_READS) + (uintptr_t)from->pointer;
-        submit_conversion(task);
-    } else if (is_busy && copy_into_task(task, &conversion.from, box)) {
-        conversion.from.layout = source->layout;
-        *source = conversion.from;
-        submit_conversion(task);
-    } else {
-        run_conversion(task);
-    }
+    bool is_small = (uint64_t)box.width * box.height * box.slices <= MAX_DIRECT_UPLOAD_TEXELS;
+    if (!is_small || from->buffer || !engine_image_is_idle(queue, to->image, ENGINE_WRITES))
+        upload_in_task(queue, conversion, to->image, box, from);
+    else if (!convert_on_this_thread(&conversion, box))
+        engine_flag_out_of_memory(queue);
     engine_update_decoded_copy(queue, to, box);
 }
 
@@ -167,15 +194,7 @@ bool engine_convert_pixels(const engine_pixels *to, const engine_pixels *from, u
                                     .from = rows_of_pixels(from),
                                     .clamp = to->clamp || from->clamp,
                                     .keep_other_bits = to->keep_other_bits};
-    kernel *k;
-    if (!engine_prepare_conversion(&conversion, width, height, slices, &k))
-        return false;
-    util_fp_mode mode = util_fp_mode_enter();
-    for (uint32_t index = 0; index < engine_band_count(&conversion.bands); index++)
-        engine_conversion_job(NULL, &conversion, index);
-    util_fp_mode_leave(mode);
-    kernel_unref(k);
-    return true;
+    return convert_on_this_thread(&conversion, (engine_box){.width = width, .height = height, .slices = slices});
 }
 
 void engine_convert_image(engine_queue *queue, const engine_surface *to, const engine_surface *from, engine_box box) {

@@ -333,11 +333,28 @@ static void convert_row_by_tiles(const engine_conversion *conversion, uint8_t *t
     }
 }
 
+static bool is_plain_copy(const engine_conversion *conversion) {
+    return !conversion->code && !conversion->shuffle.texels && !conversion->from_level && conversion->planes == 1;
+}
+
+static void copy_band(const engine_conversion *conversion, engine_band band) {
+    uint8_t *to = engine_row_at(&conversion->to, band.first_row, band.slice, 0);
+    const uint8_t *from = engine_row_at(&conversion->from, band.first_row, band.slice, 0);
+    ptrdiff_t to_step = conversion->to.row_bytes, from_step = conversion->from.row_bytes;
+    size_t size_bytes = (size_t)conversion->bands.width * conversion->key.to.size_bytes;
+    for (ptrdiff_t row = 0; row < band.end_row - band.first_row; row++)
+        memmove(to + row * to_step, from + row * from_step, size_bytes);
+}
+
 bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {
     const engine_conversion *conversion = data;
     engine_band band = engine_band_of_job(&conversion->bands, index);
     if (conversion->to.layout.compression || conversion->from.layout.compression) {
         convert_band_of_blocks(conversion, band);
+        return true;
+    }
+    if (is_plain_copy(conversion)) {
+        copy_band(conversion, band);
         return true;
     }
     tile_row cleared;

@@ -2,6 +2,7 @@
 #   make              build the driver, the smalti command and the examples
 #   make demo         render the demo, headless, to build/demo.png
 #   make test         unit, rendering and window tests, and a fixed part of piglit
+#   make test-aarch64 cross-build for AArch64, test it under qemu-user, and compare its pictures with this build's
 #   make conformance  all of piglit's quick profile   [FILTER=regex] [PEER=results.tsv]
 #   make fuzz         the libFuzzer targets, in turn   [FILTER=regex] [SECONDS=60] [CORPUS=folder]
 #   make bench        the benchmark, beside llvmpipe  [FILTER=regex]
@@ -23,7 +24,7 @@ define build # packages, CMake's options, targets
 	@cmake --build $(BUILD) --target $(3)
 endef
 
-.PHONY: all demo test conformance fuzz bench clients package test-packages clean
+.PHONY: all demo test test-aarch64 conformance fuzz bench clients package test-packages clean
 .NOTPARALLEL:
 
 all:
@@ -37,6 +38,14 @@ test:
 	$(call build,build test,-DSMALTI_TESTS=ON,all)
 	ctest --test-dir $(BUILD) --output-on-failure --parallel $$(nproc)
 	python3 -m harness.piglit --build $(BUILD) --expect tests/piglit-expected.txt
+
+test-aarch64:
+	$(call build,build test aarch64,,smalti_command bench_scenes)
+	@tools/fetch-arm64-libraries $(BUILD)-aarch64/arm64
+	@cmake -S . -B $(BUILD)-aarch64 -G Ninja --toolchain tools/aarch64.cmake -DSMALTI_TESTS=ON $(CMAKE_FLAGS) >/dev/null
+	@cmake --build $(BUILD)-aarch64 --target emulated_tests
+	ctest --test-dir $(BUILD)-aarch64 --label-regex emulated --output-on-failure --parallel $$(nproc)
+	python3 -m harness.same_bits --quick --build $(BUILD) --other $(BUILD)-aarch64 --emulator 'qemu-aarch64 -L $(BUILD)-aarch64/arm64'
 
 conformance:
 	$(call build,build test,,smalti_command)

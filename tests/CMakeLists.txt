@@ -1,16 +1,27 @@
 add_library(test_main STATIC support/test.c)
 target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_main PUBLIC cmocka)
+list(JOIN CMAKE_CROSSCOMPILING_EMULATOR "\\t" emulator)
+target_compile_definitions(test_main PRIVATE EMULATOR="${emulator}")
+
+# What `make test-aarch64` builds and runs.
+add_custom_target(emulated_tests DEPENDS smalti_command bench_scenes)
+function(also_emulate test program)
+    add_dependencies(emulated_tests ${program})
+    set_tests_properties(${test} PROPERTIES LABELS emulated)
+endfunction()
 
 # One program for each folder under unit/.
 file(GLOB unit_folders CONFIGURE_DEPENDS LIST_DIRECTORIES true unit/*)
 foreach(folder ${unit_folders})
     get_filename_component(layer ${folder} NAME)
-    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/${CMAKE_SYSTEM_PROCESSOR}/*.c)
     add_executable(test_${layer} ${sources})
-    target_link_libraries(test_${layer} PRIVATE test_main smalti_core Zydis)
+    target_link_libraries(test_${layer} PRIVATE test_main smalti_core)
     add_test(NAME unit_${layer} COMMAND test_${layer})
+    also_emulate(unit_${layer} test_${layer})
 endforeach()
+target_link_libraries(test_jit PRIVATE $<IF:$<STREQUAL:${CMAKE_SYSTEM_PROCESSOR},x86_64>,Zydis,capstone>)
 
 # Failed allocations, leaks and wild arguments. The linker sends the driver's allocations to safety/allocator.c.
 set(wild_commands ${CMAKE_BINARY_DIR}/generated/wild_commands.c)
@@ -61,6 +72,7 @@ file(GLOB sources CONFIGURE_DEPENDS render/*.c)
 add_executable(test_render ${sources})
 target_link_libraries(test_render PRIVATE test_render_support)
 add_test(NAME render COMMAND test_render)
+also_emulate(render test_render)
 
 # The driver as a guest in a process: forks, exits, threads, signals and memory.
 file(GLOB sources CONFIGURE_DEPENDS process/*.c)
@@ -72,6 +84,7 @@ add_test(NAME process COMMAND test_process)
 add_executable(test_differential differential/generator.c differential/shaders.c)
 target_link_libraries(test_differential PRIVATE test_render_support)
 add_test(NAME differential COMMAND test_differential)
+also_emulate(differential test_differential)
 
 # GLX, and EGL on X11, on an X server of their own.
 file(GLOB sources CONFIGURE_DEPENDS windows/*.c)
@@ -98,6 +111,7 @@ add_executable(test_osmesa osmesa/osmesa.c)
 target_link_libraries(test_osmesa PRIVATE test_main OSMesa)
 target_include_directories(test_osmesa PRIVATE ${PROJECT_SOURCE_DIR}/src)
 add_test(NAME osmesa COMMAND test_osmesa)
+also_emulate(osmesa test_osmesa)
 
 # The project as a whole: its layers, its exports, its command, its harnesses and its examples.
 add_test(NAME project COMMAND Python3::Interpreter -B -m unittest discover --verbose --start-directory tests/project

@@ -148,7 +148,8 @@ ir_value ir_fatan2(ir_builder *b, ir_value y, ir_value x) {
     angle = ir_select(b, is_steep, subtract_from(b, PI / 2, angle), angle);
     ir_value is_backward = ir_flt(b, x, ir_f32(b, 0));
     angle = ir_select(b, is_backward, subtract_from(b, PI, angle), angle);
-    return flip_sign(b, angle, sign_bit_of(b, y));
+    ir_value is_number = ir_feq(b, y, y); /* the sign of a NaN depends on the processor */
+    return ir_select(b, is_number, flip_sign(b, angle, sign_bit_of(b, y)), angle);
 }
 
 ir_value ir_fexp2(ir_builder *b, ir_value x) {

@@ -2,11 +2,20 @@
 #include "jit/code.h"
 #include "jit/target.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 
 static bool compiles_natively(void) {
     return jit_target_is_supported() && !ir_debug_is_on(IR_DEBUG_INTERPRET) && !ir_debug_is_on(IR_DEBUG_UNOPTIMIZED);
+}
+
+static void explain_slowness(void) {
+    static atomic_flag has_explained = ATOMIC_FLAG_INIT;
+    if (!jit_target_is_supported() && !atomic_flag_test_and_set(&has_explained))
+        fputs("Smalti: this processor lacks " JIT_TARGET_NAME
+              ", so shaders are interpreted: same pictures, but slowly\n",
+              stderr);
 }
 
 static double microseconds_for_stats(void) {
@@ -23,6 +32,7 @@ jit_code *jit_compile(util_arena *scratch, const ir_function *function, uint32_t
     double middle = microseconds_for_stats();
     ir_debug_print(IR_DEBUG_KERNELS, optimized, name);
 
+    explain_slowness();
     jit_code *code = compiles_natively() ? jit_create_native(scratch, optimized, lanes, name) : NULL;
     if (ir_debug_is_on(IR_DEBUG_STATS))
         fprintf(stderr, "%s: %u ops optimised to %u in %.0f us, compiled in %.0f us\n", name, function->count,

@@ -33,4 +33,4 @@ bool jit_resume(const jit_code *code, void *frame);
 bool jit_take_dropped_run(void);
 void jit_note_dropped_run(void); /* for C that generated code calls, when it runs out of memory */
 
-const char *jit_instruction_set(void); /* "AVX2", or "interpreter" */
+const char *jit_instruction_set(void); /* "AVX2", "NEON" or "interpreter" */

@@ -51,8 +51,8 @@ void kernel_emit_cube_projection(kernel_lookup *lookup) {
     ir_value zero = ir_u32(b, 0);
     ir_value pair = ir_select(b, major.is_y, ir_u32(b, 2), zero);
     pair = ir_ior(b, pair, ir_select(b, major.is_z, ir_u32(b, 4), zero));
-    ir_value normal_bits = ir_bitcast(b, IR_I32, split[2]);
-    lookup->face = ir_ior(b, pair, ir_ushr(b, normal_bits, ir_u32(b, 31)));
+    ir_value is_negative = ir_flt(b, split[2], ir_f32(b, 0)); /* not the sign bit: a NaN's depends on the processor */
+    lookup->face = ir_ior(b, pair, ir_select(b, is_negative, ir_u32(b, 1), zero));
 }
 
 /* The quotient rule. Differences of the projected coordinates would leap where a quad spans two faces. */

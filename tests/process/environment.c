@@ -55,6 +55,8 @@ static void calculate(results *out) {
 static void flush_denormals(void) {
 #ifdef __x86_64__
     __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | 0x8040);
+#else
+    __asm__ volatile("mrs x9, fpcr\norr x9, x9, #0x1000000\nmsr fpcr, x9" : : : "x9");
 #endif
 }
 
@@ -63,6 +65,10 @@ static uint64_t read_mode(void) {
     uint64_t mode = (uint64_t)(fegetround() | fegetexcept()) << 32;
 #ifdef __x86_64__
     mode |= __builtin_ia32_stmxcsr() & ~0x3fu;
+#else
+    uint64_t control;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(control));
+    mode |= control;
 #endif
     return mode;
 }

@@ -2,6 +2,7 @@
 
 #include <spawn.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,10 +19,13 @@ void test_enrol(const char *name, CMUnitTestFunction function) {
 void test_run_again(const char *name, const char *const *settings) {
     char program[4096] = "";
     assert_true(readlink("/proc/self/exe", program, sizeof program - 1) > 0);
-    const char *arguments[16] = {"env"};
+    const char *arguments[32] = {"env"};
     size_t count = 1;
     while (*settings)
         arguments[count++] = *settings++;
+    char emulator[] = EMULATOR;
+    for (char *rest = emulator, *word; (word = strtok_r(rest, "\t", &rest));)
+        arguments[count++] = word;
     arguments[count++] = program;
     arguments[count] = name;
     pid_t child;

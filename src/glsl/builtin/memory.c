@@ -118,9 +118,21 @@ static void emit_image(const glsl_call *call) {
         *call->result = ir_bitcast(call->b, glsl_ir_type(result->kind), *call->result);
 }
 
-/* Memory accesses are never reordered, and x86 shows one thread's stores to the others in order. */
+/* We never reorder memory accesses, and one thread runs a whole work group. */
 void glsl_emit_nothing(const glsl_call *call) {
 }
+
+#ifdef __x86_64__
+#define emit_fence glsl_emit_nothing /* since it shows one thread's stores to the others in order */
+#else
+static void order_memory(void *first, void *second, void *third) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
+
+static void emit_fence(const glsl_call *call) {
+    ir_call(call->b, ir_address(call->b, (const void *)order_memory), IR_NONE, IR_NONE, IR_NONE);
+}
+#endif
 
 /* clang-format off */
 #define COUNTER(name, feature, operation, ...) \
@@ -140,8 +152,8 @@ void glsl_emit_nothing(const glsl_call *call) {
     BUFFER_ATOMIC(name, BUFFER_ATOMICS, I32, operation, __VA_ARGS__), \
     BUFFER_ATOMIC(name, float_feature, F32, operation, __VA_ARGS__), \
     CHECKED_IMAGE("Atomic" name, IMAGE_ATOMICS, IR_ATOMIC_##operation, GLSL_CHECK_ATOMIC_FORMAT)
-#define BARRIER(name, feature, stages) \
-    {name, GLSL_##feature, ONCE, NONE, {NONE}, GLSL_COSTLY, stages, .whole = glsl_emit_nothing}
+#define BARRIER(name, feature, stages, emit) \
+    {name, GLSL_##feature, ONCE, NONE, {NONE}, GLSL_COSTLY, stages, .whole = (emit)}
 
 enum { GROUPED = GLSL_STAGE(COMPUTE) | GLSL_STAGE(TASK) | GLSL_STAGE(MESH) };
 
@@ -173,13 +185,13 @@ const glsl_builtin_function glsl_memory_functions[] = {
     IMAGE("Size", IMAGE_SIZE, IMAGE_SIZE),
     IMAGE("Samples", TEXTURE_SAMPLES, IMAGE_SAMPLES),
 
-    BARRIER("memoryBarrier", MEMORY_QUALIFIERS, 0),
-    BARRIER("memoryBarrier", COMPUTE, 0),
-    BARRIER("memoryBarrierAtomicCounter", COMPUTE, 0),
-    BARRIER("memoryBarrierBuffer", COMPUTE, 0),
-    BARRIER("memoryBarrierImage", COMPUTE, 0),
-    BARRIER("memoryBarrierShared", COMPUTE, GROUPED),
-    BARRIER("groupMemoryBarrier", COMPUTE, GROUPED),
+    BARRIER("memoryBarrier", MEMORY_QUALIFIERS, 0, emit_fence),
+    BARRIER("memoryBarrier", COMPUTE, 0, emit_fence),
+    BARRIER("memoryBarrierAtomicCounter", COMPUTE, 0, emit_fence),
+    BARRIER("memoryBarrierBuffer", COMPUTE, 0, emit_fence),
+    BARRIER("memoryBarrierImage", COMPUTE, 0, emit_fence),
+    BARRIER("memoryBarrierShared", COMPUTE, GROUPED, glsl_emit_nothing),
+    BARRIER("groupMemoryBarrier", COMPUTE, GROUPED, glsl_emit_nothing),
     {0},
 };
 /* clang-format on */

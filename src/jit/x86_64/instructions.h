@@ -1,7 +1,7 @@
 /* jit/x86_64/instructions.h: the instructions that selection can choose, with their encodings (Intel SDM volume 2). */
 #pragma once
 
-#include "jit/target.h"
+#include "jit/select.h"
 
 /* How an instruction's result r and sources a, b and c fill the fields reg, vvvv and r/m. */
 #define X86_FORM_LIST(X)        /* name, sources that may be in memory, jit_op_flag bits */ \

@@ -10,14 +10,6 @@ typedef struct {
     jit_reg mask_bits; /* if lanes must be guarded one by one */
 } mover;
 
-static jit_instr *emit_at_base(jit_program *p, x86_op op, const jit_access *access, jit_reg value) {
-    jit_instr *instr = jit_emit(p, op, value, 0);
-    instr->displacement = (int32_t)access->detail.displacement;
-    instr->sources[JIT_BASE] = access->base;
-    instr->sources[JIT_INDEX] = access->offset;
-    return instr;
-}
-
 static jit_reg to_scalar(jit_program *p, x86_op op, jit_reg vector) {
     jit_instr *instr = jit_emit(p, op, vector, 0);
     instr->immediate = 1;
@@ -56,7 +48,7 @@ static jit_instr *emit_at_lane(const mover *m, x86_op op, jit_reg value, uint32_
     uint32_t step_count = m->access->second_row ? jit_column_of_lane(lane) : lane;
     if (m->access->second_row && lane & 2)
         offset = m->access->second_row;
-    jit_instr *instr = emit_at_base(m->p, op, m->access, value);
+    jit_instr *instr = jit_emit_access(m->p, op, m->access, value);
     instr->displacement += (int32_t)(where.step_bytes + bytes_on) + (int32_t)step_count * m->access->step_bytes;
     instr->sources[JIT_INDEX] = offset;
     if (m->mask_bits) {
@@ -198,14 +190,11 @@ static bool load_two_rows(const mover *m, uint32_t wanted, jit_vector *values) {
     return true;
 }
 
-static bool steps(const jit_access *access) {
-    return access->detail.access & (IR_ACCESS_STEPS_WITH_LANE | IR_ACCESS_STEPS_IN_QUAD);
-}
-
 void jit_select_load(jit_program *p, const jit_access *access, uint32_t wanted, jit_vector *values) {
     mover m = make_mover(p, access);
     uint32_t size = access->detail.size_bytes;
-    if (access->second_row ? load_two_rows(&m, wanted, values) : steps(access) && load_consecutive(&m, values))
+    if (access->second_row ? load_two_rows(&m, wanted, values)
+                           : jit_access_steps(access) && load_consecutive(&m, values))
         return;
     if (access->mask)
         m.mask_bits = jit_select_mask_bits(p, access->mask);
@@ -213,7 +202,7 @@ void jit_select_load(jit_program *p, const jit_access *access, uint32_t wanted, 
         *values = gather_qwords(&m, 0);
     else if (size < 4)
         values->low = gather(&m, size, 0);
-    else if (access->detail.access & IR_ACCESS_SAME_IN_QUAD && !steps(access) && !access->mask)
+    else if (access->detail.access & IR_ACCESS_SAME_IN_QUAD && !jit_access_steps(access) && !access->mask)
         load_dwords_by_quad(&m, wanted, values);
     else
         load_dwords_by_lane(&m, wanted, values);
@@ -281,7 +270,7 @@ static bool store_consecutive_dwords(const mover *m, jit_reg value) {
     if (access->mask && may_merge)
         value = x86_ternary(m->p, X86_BLENDVPS, load(m, X86_LOAD_256, 0, 0), value, access->mask);
     jit_reg mask = may_merge ? 0 : access->mask;
-    emit_at_base(m->p, mask ? X86_STORE_MASKED : X86_STORE_256, access, value)->sources[1] = mask;
+    jit_emit_access(m->p, mask ? X86_STORE_MASKED : X86_STORE_256, access, value)->sources[1] = mask;
     return true;
 }
 
@@ -289,11 +278,11 @@ void jit_select_store(jit_program *p, const jit_access *access, const jit_vector
     static const uint8_t low_parts[2][16] = {{0, 4, 8, 12}, {0, 1, 4, 5, 8, 9, 12, 13}};
     mover m = make_mover(p, access);
     uint32_t size = access->detail.size_bytes * access->detail.count;
-    if (steps(access) && size == 4 && store_consecutive_dwords(&m, values->low))
+    if (jit_access_steps(access) && size == 4 && store_consecutive_dwords(&m, values->low))
         return;
     if (access->mask)
         m.mask_bits = jit_select_mask_bits(p, access->mask);
-    bool joins_lanes = steps(access) && !access->mask;
+    bool joins_lanes = jit_access_steps(access) && !access->mask;
 
     if (size > 8) {
         jit_reg rows[4] = {values[0].low, values[1].low, values[2].low, values[access->detail.count - 1].low};
@@ -309,18 +298,18 @@ void jit_select_store(jit_program *p, const jit_access *access, const jit_vector
 }
 
 jit_reg jit_select_scalar_load(jit_program *p, const jit_access *access) {
-    jit_instr *instr = emit_at_base(p, X86_LOAD_SCALAR, access, 0);
+    jit_instr *instr = jit_emit_access(p, X86_LOAD_SCALAR, access, 0);
     instr->immediate = access->detail.size_bytes;
     return jit_add_result(p, instr, JIT_SCALAR);
 }
 
 jit_vector jit_select_broadcast_load(jit_program *p, const jit_access *access) {
     bool is_wide = access->detail.size_bytes == 8;
-    jit_instr *instr = emit_at_base(p, is_wide ? X86_LOAD_SPLAT_64 : X86_LOAD_SPLAT_32, access, 0);
+    jit_instr *instr = jit_emit_access(p, is_wide ? X86_LOAD_SPLAT_64 : X86_LOAD_SPLAT_32, access, 0);
     jit_reg all = jit_add_result(p, instr, JIT_VECTOR);
     return (jit_vector){all, is_wide ? all : 0};
 }
 
 void jit_select_scalar_store(jit_program *p, const jit_access *access, jit_reg value) {
-    emit_at_base(p, X86_STORE_SCALAR, access, value)->immediate = access->detail.size_bytes;
+    jit_emit_access(p, X86_STORE_SCALAR, access, value)->immediate = access->detail.size_bytes;
 }

@@ -58,18 +58,8 @@ static jit_vector each(jit_program *p, x86_op op, jit_vector x, jit_vector y, ui
     return result;
 }
 
-static jit_vector narrow(jit_reg reg) {
-    return (jit_vector){reg};
-}
-
-/* A constant as wide as `like`. */
-static jit_vector constant_like(jit_program *p, jit_vector like, uint64_t bits) {
-    jit_reg reg = like.high ? jit_splat64(p, bits) : jit_splat32(p, (uint32_t)bits);
-    return (jit_vector){reg, like.high ? reg : 0};
-}
-
 static jit_vector with_constant(jit_program *p, x86_op op, jit_vector x, uint64_t bits) {
-    return each(p, op, x, constant_like(p, x, bits), 0);
+    return each(p, op, x, jit_constant_like(p, x, bits), 0);
 }
 
 static jit_vector with_double(jit_program *p, x86_op op, jit_vector x, double value) {
@@ -82,23 +72,14 @@ static jit_reg with_splat(jit_program *p, x86_op op, jit_reg x, uint32_t bits) {
     return x86_binary(p, op, x, jit_splat32(p, bits));
 }
 
-static bool equals(const jit_program *p, jit_vector x, uint64_t bits) {
-    uint64_t actual;
-    return jit_match_constant(p, x.low, &actual) && actual == bits;
-}
-
 static uint64_t sign_bit(jit_vector x) {
     return x.high ? UINT64_C(1) << 63 : UINT64_C(1) << 31;
 }
 
-static jit_reg inverted_source(const jit_program *p, jit_vector x) {
-    return p->regs.items[x.low].inverts;
-}
-
 /* Most users take the source instead, and then this goes unused. */
 static jit_vector invert(jit_program *p, jit_vector x) {
-    if (inverted_source(p, x))
-        return narrow(inverted_source(p, x));
+    if (jit_inverted_source(p, x))
+        return jit_narrow(jit_inverted_source(p, x));
     jit_vector result = with_constant(p, X86_PXOR, x, UINT64_MAX);
     p->regs.items[result.low].inverts = x.high ? 0 : x.low;
     return result;
@@ -112,30 +93,30 @@ static jit_vector negate(jit_program *p, jit_vector x) {
 }
 
 static jit_vector select_and(jit_program *p, jit_vector x, jit_vector y) {
-    jit_reg not_x = inverted_source(p, x), not_y = inverted_source(p, y);
+    jit_reg not_x = jit_inverted_source(p, x), not_y = jit_inverted_source(p, y);
     if (not_x && not_y)
-        return invert(p, narrow(x86_binary(p, X86_POR, not_x, not_y)));
+        return invert(p, jit_narrow(x86_binary(p, X86_POR, not_x, not_y)));
     if (not_x || not_y)
-        return narrow(x86_binary(p, X86_PANDN, not_x ? not_x : not_y, not_x ? y.low : x.low));
+        return jit_narrow(x86_binary(p, X86_PANDN, not_x ? not_x : not_y, not_x ? y.low : x.low));
     return each(p, X86_PAND, x, y, 0);
 }
 
 static jit_reg blend(jit_program *p, jit_reg if_true, jit_reg if_false, jit_reg mask) {
-    if (equals(p, narrow(if_false), 0))
+    if (jit_vector_equals(p, jit_narrow(if_false), 0))
         return x86_binary(p, X86_ANDPS, mask, if_true);
-    if (equals(p, narrow(if_true), 0))
+    if (jit_vector_equals(p, jit_narrow(if_true), 0))
         return x86_binary(p, X86_ANDNPS, mask, if_false);
-    if (equals(p, narrow(if_true), UINT64_MAX))
+    if (jit_vector_equals(p, jit_narrow(if_true), UINT64_MAX))
         return x86_binary(p, X86_POR, mask, if_false);
     return x86_ternary(p, X86_BLENDVPS, if_false, if_true, mask);
 }
 
 static jit_vector select_lanes(jit_program *p, jit_vector x, jit_vector y, jit_vector condition) {
-    jit_reg opposite = inverted_source(p, condition);
+    jit_reg opposite = jit_inverted_source(p, condition);
     jit_vector if_set = opposite ? y : x, if_clear = opposite ? x : y;
     jit_reg mask = opposite ? opposite : condition.low;
     if (!x.high)
-        return narrow(blend(p, if_set.low, if_clear.low, mask));
+        return jit_narrow(blend(p, if_set.low, if_clear.low, mask));
     jit_vector masks = x86_interleave(p, mask, mask);
     jit_reg low = blend(p, if_set.low, if_clear.low, masks.low);
     return (jit_vector){low, blend(p, if_set.high, if_clear.high, masks.high)};
@@ -159,7 +140,7 @@ static jit_vector select_ffma(jit_program *p, jit_vector x, jit_vector y, jit_ve
 }
 
 static jit_vector as_boolean(jit_program *p, jit_vector comparison) {
-    return comparison.high ? narrow(x86_deinterleave(p, comparison, 0)) : comparison;
+    return comparison.high ? jit_narrow(x86_deinterleave(p, comparison, 0)) : comparison;
 }
 
 static jit_vector signed_less(jit_program *p, jit_vector x, jit_vector y) {
@@ -168,13 +149,13 @@ static jit_vector signed_less(jit_program *p, jit_vector x, jit_vector y) {
 
 static jit_vector unsigned_at_most(jit_program *p, jit_vector x, jit_vector y) {
     if (!x.high)
-        return narrow(x86_binary(p, X86_PCMPEQD, x86_binary(p, X86_PMINUD, x.low, y.low), x.low));
+        return jit_narrow(x86_binary(p, X86_PCMPEQD, x86_binary(p, X86_PMINUD, x.low, y.low), x.low));
     jit_vector biased_x = with_constant(p, X86_PXOR, x, sign_bit(x));
     return invert(p, signed_less(p, with_constant(p, X86_PXOR, y, sign_bit(y)), biased_x));
 }
 
 static jit_vector wide_sign_mask(jit_program *p, jit_vector x) {
-    return each(p, X86_PCMPGTQ, constant_like(p, x, 0), x, 0);
+    return each(p, X86_PCMPGTQ, jit_constant_like(p, x, 0), x, 0);
 }
 
 static jit_vector select_shift(jit_program *p, ir_op op, jit_vector x, jit_vector count) {
@@ -189,7 +170,7 @@ static jit_vector select_shift(jit_program *p, ir_op op, jit_vector x, jit_vecto
     };
     if (x.high && op == IR_SSHR) {
         jit_vector sign = wide_sign_mask(p, x);
-        if (equals(p, count, 63))
+        if (jit_vector_equals(p, count, 63))
             return sign;
         return each(p, X86_PXOR, select_shift(p, IR_USHR, each(p, X86_PXOR, x, sign, 0), count), sign, 0);
     }
@@ -248,7 +229,7 @@ static jit_reg reverse_bits(jit_program *p, jit_reg x) {
 static jit_reg unsigned_to_float(jit_program *p, jit_reg x) {
     jit_reg high = x86_unary(p, X86_CVTDQ2PS, x86_unary(p, X86_PSRLD, x, 16), 0);
     jit_reg low = x86_unary(p, X86_CVTDQ2PS, with_splat(p, X86_PAND, x, 0xffff), 0);
-    return select_ffma(p, narrow(high), narrow(jit_splat32(p, util_float_bits(0x1p16f))), narrow(low)).low;
+    return select_ffma(p, jit_narrow(high), jit_narrow(jit_splat32(p, util_float_bits(0x1p16f))), jit_narrow(low)).low;
 }
 
 /* The exponent of the number as a float, with enough bits cleared that it cannot round up to the next. */
@@ -273,7 +254,7 @@ static jit_vector multiply_wide(jit_program *p, jit_vector x, jit_vector y) {
     uint64_t bits;
     bool is_constant = jit_match_constant(p, y.low, &bits);
     if (!is_constant || bits >> 32) {
-        jit_vector high = is_constant ? constant_like(p, y, bits >> 32) : each(p, X86_PSRLQ, y, unsupported, 32);
+        jit_vector high = is_constant ? jit_constant_like(p, y, bits >> 32) : each(p, X86_PSRLQ, y, unsupported, 32);
         middle = each(p, X86_PADDQ, middle, each(p, X86_PMULUDQ, x, high, 0), 0);
     }
     middle = each(p, X86_PSLLQ, middle, unsupported, 32);
@@ -344,30 +325,30 @@ static jit_reg half_to_float(jit_program *p, jit_reg x) {
 static jit_vector select_from_narrow(jit_program *p, ir_operation operation, jit_reg x, jit_reg y) {
     switch (operation.op) {
     case IR_BIT_COUNT:
-        return narrow(count_bits(p, x));
+        return jit_narrow(count_bits(p, x));
     case IR_BIT_REVERSE:
-        return narrow(reverse_bits(p, x));
+        return jit_narrow(reverse_bits(p, x));
     case IR_FIND_LSB:
-        return narrow(find_highest_bit(p, x86_binary(p, X86_PANDN, with_splat(p, X86_PSUBD, x, 1), x)));
+        return jit_narrow(find_highest_bit(p, x86_binary(p, X86_PANDN, with_splat(p, X86_PSUBD, x, 1), x)));
     case IR_FIND_UMSB:
-        return narrow(find_highest_bit(p, x));
+        return jit_narrow(find_highest_bit(p, x));
     case IR_UMUL_HIGH:
-        return narrow(multiply_high(p, X86_PMULUDQ, x, y));
+        return jit_narrow(multiply_high(p, X86_PMULUDQ, x, y));
     case IR_SMUL_HIGH:
-        return narrow(multiply_high(p, X86_PMULDQ, x, y));
+        return jit_narrow(multiply_high(p, X86_PMULDQ, x, y));
     case IR_UDIV:
     case IR_SDIV:
     case IR_UREM:
     case IR_SREM:
-        return narrow(divide(p, operation.op, x, y));
+        return jit_narrow(divide(p, operation.op, x, y));
     case IR_SHUFFLE_BYTES:
-        return narrow(shuffle_each_dword(p, x, (uint32_t)operation.immediate));
+        return jit_narrow(shuffle_each_dword(p, x, (uint32_t)operation.immediate));
     case IR_F32_TO_HALF:
-        return narrow(x86_unary(p, X86_PMOVZXWD, x86_unary(p, X86_CVTPS2PH, x, 0), 0));
+        return jit_narrow(x86_unary(p, X86_PMOVZXWD, x86_unary(p, X86_CVTPS2PH, x, 0), 0));
     case IR_HALF_TO_F32:
-        return narrow(half_to_float(p, x));
+        return jit_narrow(half_to_float(p, x));
     case IR_UNSIGNED_TO_F32:
-        return narrow(unsigned_to_float(p, x));
+        return jit_narrow(unsigned_to_float(p, x));
     case IR_SIGNED_TO_F64:
         return convert_to_wide(p, X86_CVTDQ2PD, x);
     case IR_UNSIGNED_TO_F64:
@@ -400,9 +381,9 @@ static jit_vector select_from_wide(jit_program *p, ir_op op, jit_vector x, jit_v
     case IR_SMAX:
         return select_lanes(p, y, x, signed_less(p, x, y));
     case IR_F64_TO_F32:
-        return narrow(convert_from_wide(p, X86_CVTPD2PS, x));
+        return jit_narrow(convert_from_wide(p, X86_CVTPD2PS, x));
     case IR_TRUNCATE:
-        return narrow(x86_deinterleave(p, x, 0));
+        return jit_narrow(x86_deinterleave(p, x, 0));
     default:
         return unsupported;
     }
@@ -432,7 +413,7 @@ jit_vector jit_select_vector_op(jit_program *p, ir_operation operation, const ji
     case IR_IAND:
         return select_and(p, x, y);
     case IR_IXOR:
-        return equals(p, y, UINT64_MAX) ? invert(p, x) : each(p, X86_PXOR, x, y, 0);
+        return jit_vector_equals(p, y, UINT64_MAX) ? invert(p, x) : each(p, X86_PXOR, x, y, 0);
     case IR_INE:
         return invert(p, select_direct(p, IR_IEQ, x, y));
     case IR_SLT:
@@ -451,9 +432,9 @@ jit_vector jit_select_vector_op(jit_program *p, ir_operation operation, const ji
     case IR_SSHR_16X2:
         return select_shift(p, op, x, y);
     case IR_FLOAT_TO_S32:
-        return narrow(float_to_signed(p, x));
+        return jit_narrow(float_to_signed(p, x));
     case IR_FLOAT_TO_U32:
-        return narrow(float_to_unsigned(p, x));
+        return jit_narrow(float_to_unsigned(p, x));
     default:
         return x.high ? select_from_wide(p, op, x, y) : select_from_narrow(p, operation, x.low, y.low);
     }
@@ -461,11 +442,11 @@ jit_vector jit_select_vector_op(jit_program *p, ir_operation operation, const ji
 
 jit_vector jit_select_quad_swizzle(jit_program *p, ir_type type, jit_vector vector, uint8_t pattern) {
     if (!vector.high)
-        return narrow(x86_unary(p, X86_PSHUFD, vector.low, pattern));
+        return jit_narrow(x86_unary(p, X86_PSHUFD, vector.low, pattern));
     jit_reg low_dwords = x86_unary(p, X86_PSHUFD, x86_deinterleave(p, vector, 0), pattern);
     return x86_interleave(p, low_dwords, x86_unary(p, X86_PSHUFD, x86_deinterleave(p, vector, 1), pattern));
 }
 
 jit_vector jit_select_repeat_first_quad(jit_program *p, jit_vector vector) {
-    return narrow(x86_with_byte(p, X86_INSERTF128, vector.low, vector.low, 1));
+    return jit_narrow(x86_with_byte(p, X86_INSERTF128, vector.low, vector.low, 1));
 }

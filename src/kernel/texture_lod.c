@@ -127,7 +127,8 @@ static ir_value log2_of_root(const kernel_lookup *lookup, ir_value squared) {
     ir_value bias = to_fixed_point(b, ir_fclamp(b, total_bias(lookup), -MAX_BIAS, MAX_BIAS));
     ir_value offset = ir_shl(b, bias, ir_u32(b, DROPPED_BITS));
     offset = ir_iadd(b, offset, ir_i32(b, (1 << (DROPPED_BITS - 1)) - (FLOAT_BIAS << 23)));
-    ir_value sum = ir_iadd(b, ir_bitcast(b, IR_I32, squared), offset);
+    ir_value magnitude = ir_fabs(b, squared); /* the sign of a NaN depends on the processor */
+    ir_value sum = ir_iadd(b, ir_bitcast(b, IR_I32, magnitude), offset);
     return ir_sshr(b, sum, ir_u32(b, DROPPED_BITS));
 }
 

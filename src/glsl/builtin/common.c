@@ -222,7 +222,8 @@ static ir_value emit_frexp(const glsl_call *call, ir_value *x) {
     ir_value biased = ir_iand(b, shifted, ir_u32(b, fields.mask));
     ir_value is_zero = ir_ieq(b, biased, ir_u32(b, 0));
     x[1] = ir_select(b, is_zero, biased, ir_isub(b, biased, ir_i32(b, fields.bias - 1)));
-    return ir_select(b, is_zero, x[0], with_exponent(call, fields, ir_i32(b, -1)));
+    ir_value stays = ir_ior(b, is_zero, ir_ieq(b, biased, ir_u32(b, fields.mask))); /* as do infinity and NaN */
+    return ir_select(b, stays, x[0], with_exponent(call, fields, ir_i32(b, -1)));
 }
 
 /* In three steps, since the whole power of two may be out of range when the result is not. */

@@ -32,15 +32,20 @@ enum { ENGINE_ALIGNMENT = 32, ENGINE_PREFETCH_BYTES = 1024 };
 bool engine_region_grow(engine_region *region, engine_block_cache *cache, size_t size);
 void engine_region_release(engine_region *region, engine_block_cache *cache);
 
+/* For memory that is handed out in order. Another core read it last, and winning each line back only at the store would
+ * stall the next atomic. */
+static inline void engine_prefetch_after(const void *bytes, size_t size) {
+    for (size_t ahead = 0; ahead < UTIL_MIN(size, 2 * (size_t)ENGINE_PREFETCH_BYTES); ahead += 64)
+        util_prefetch_to_write((const void *)((uintptr_t)bytes + ENGINE_PREFETCH_BYTES + ahead));
+}
+
 /* Aligned to ENGINE_ALIGNMENT. NULL when memory runs out. */
 static inline void *engine_region_allocate(engine_region *region, engine_block_cache *cache, size_t size) {
     if (UTIL_UNLIKELY(size >= region->free_bytes) && !engine_region_grow(region, cache, size))
         return NULL;
     void *bytes = region->next;
     size = util_align_up(size, ENGINE_ALIGNMENT);
-    /* Another core read this memory last, and winning each line back at the store would stall the next atomic. */
-    for (size_t ahead = 0; ahead < UTIL_MIN(size, ENGINE_PREFETCH_BYTES); ahead += 64)
-        util_prefetch_to_write((const void *)((uintptr_t)bytes + ENGINE_PREFETCH_BYTES + ahead));
+    engine_prefetch_after(bytes, size);
     region->next += size;
     region->free_bytes -= size;
     return bytes;

@@ -17,7 +17,8 @@ enum {
 enum {
     MAX_FRESH_BYTES = 4 << 20,
     PATIENCE_NS = 1000000, /* how long a pass may be open before idle threads start on it */
-    PIECES_BETWEEN_LOOKS = 16,
+    NS_BETWEEN_LOOKS = 150000,
+    GEOMETRY_NS_BETWEEN_LOOKS = 6000,
 };
 
 /* Consecutive pieces, for one thread. */
@@ -40,7 +41,7 @@ typedef struct {
 /* What another core recorded for the draws to come lies just ahead, but is reached by too many pointers for the
  * processor to see that. */
 static void prefetch_records(const engine_piece *piece) {
-    uintptr_t next = (uintptr_t)piece->next, end = UTIL_MIN(next, (uintptr_t)piece + ENGINE_PREFETCH_BYTES);
+    uintptr_t next = (uintptr_t)piece->next, end = UTIL_MIN(next, (uintptr_t)piece + 2 * (size_t)ENGINE_PREFETCH_BYTES);
     for (uintptr_t line = (uintptr_t)piece; line < end; line += 64)
         __builtin_prefetch((const void *)(line + 2 * (size_t)ENGINE_PREFETCH_BYTES));
 }
@@ -224,17 +225,25 @@ static bool is_full(const engine_task *geometry, const geometry_work *work) {
             work->binning_ns >= (uint64_t)GEOMETRY_NS_PER_THREAD * work->job_limit / JOBS_PER_THREAD);
 }
 
-/* When the application records slowly, the other threads may as well draw what there is so far. */
-static bool keeps_threads_waiting(engine_pass *pass) {
-    if (pass->piece_count++ % PIECES_BETWEEN_LOOKS)
-        return false;
+/* When the application records slowly, the other threads may as well shade what there is so far, and in time draw it.
+ */
+static void feed_idle_threads(engine_queue *queue, engine_pass *pass) {
+    if (pass->geometry_ns < pass->next_look_geometry_ns)
+        return;
+    pass->next_look_geometry_ns = pass->geometry_ns + GEOMETRY_NS_BETWEEN_LOOKS;
     uint64_t now = engine_time_ns();
-    if (!pass->next_look_ns)
-        pass->next_look_ns = now + PATIENCE_NS;
-    if (now < pass->next_look_ns)
-        return false;
-    pass->next_look_ns = now + PATIENCE_NS / 8;
-    return engine_pool_is_idle();
+    if (!pass->began_ns)
+        pass->began_ns = pass->looked_ns = now;
+    if (now - pass->looked_ns < NS_BETWEEN_LOOKS)
+        return;
+    pass->looked_ns = now;
+    if (!engine_pool_is_idle())
+        return;
+    if (now - pass->began_ns >= PATIENCE_NS)
+        engine_pass_end(queue);
+    else
+        engine_pass_submit_geometry(queue);
+    engine_pool_wake();
 }
 
 static engine_geometry_job *job_with_room(engine_pass *pass, geometry_work *work) {
@@ -280,8 +289,10 @@ bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
     if (is_full(pass->geometry, work))
         submit_full_geometry(queue);
     size_t size = engine_task_size(pass->tiles) - pass->tiles->fresh_bytes;
-    if (size > queue->pass_budget_bytes || holds_much_fresh_memory(pass->tiles) || keeps_threads_waiting(pass))
+    if (size > queue->pass_budget_bytes || holds_much_fresh_memory(pass->tiles))
         engine_pass_end(queue);
+    else
+        feed_idle_threads(queue, pass);
     return queue->pass && pass->geometry;
 }
 

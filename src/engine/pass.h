@@ -21,9 +21,8 @@ struct engine_pass {
     raster_plan *plan;
 
     engine_geometry_job *first_job, **job_link;
-    uint64_t geometry_ns; /* a guess at what all the pieces cost */
-    uint32_t piece_count;
-    uint64_t next_look_ns; /* when to see whether the other threads are idle */
+    uint64_t geometry_ns;                                /* a guess at what all the pieces cost */
+    uint64_t began_ns, looked_ns, next_look_geometry_ns; /* for seeing now and then whether other threads are idle */
     engine_counters *counters;
     engine_known_pipeline *known_pipelines[ENGINE_KNOWN_PIPELINES];
 };

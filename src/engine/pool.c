@@ -350,8 +350,9 @@ bool engine_pool_is_done(engine_tickets goal) {
 }
 
 bool engine_pool_is_idle(void) {
-    lock_with_all_listed();
-    bool is_idle = engine_thread_count() > 1 && TAILQ_EMPTY(&pool.unfinished);
+    pthread_mutex_lock(&pool.lock);
+    bool is_idle = engine_thread_count() > 1 && pool.spinning_threads + pool.sleeping_threads >= pool.thread_count &&
+                   !oldest_to_join();
     pthread_mutex_unlock(&pool.lock);
     return is_idle;
 }

@@ -52,7 +52,7 @@ bool engine_pool_wake(void);
 bool engine_pool_wait(engine_tickets goal, uint64_t deadline_ns);
 bool engine_pool_is_done(engine_tickets goal);
 
-/* Whether the pool has threads, and nothing for them to do. */
+/* Whether the pool has threads, and none of them has anything to do. */
 bool engine_pool_is_idle(void);
 
 #define ENGINE_FOREVER UINT64_MAX

@@ -39,6 +39,7 @@ void *engine_worker_allocate_in_task(engine_worker *worker, engine_task *task, s
         worker->slab.next = slab;
         worker->slab.free_bytes = SLAB_BYTES - ENGINE_ALIGNMENT;
     }
+    engine_prefetch_after(worker->slab.next, worker->slab.free_bytes < size + ENGINE_PREFETCH_BYTES ? 0 : size);
     worker->slab.next += size;
     worker->slab.free_bytes -= size;
     return worker->slab.next - size;

@@ -57,7 +57,7 @@ struct raster_chunk {
     const raster_entry *entries;
     const raster_run *runs;
     uint32_t run_count;
-    uint32_t primitive_bytes;
+    uint32_t primitive_bytes, record_bytes;
     kernel_packing small_packing; /* for primitives too small for spans */
     util_rect bounds;
     uint64_t pixels;

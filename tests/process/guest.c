@@ -26,9 +26,9 @@ static void attach(GLuint program, GLenum stage, const char *source) {
 
 static GLuint create_program(int variant) {
     char fragment[300];
-    snprintf(fragment, sizeof fragment,
-             GLSL(330, in vec2 uv; uniform sampler2D image; out vec4 color;
-                  void main() { color = uv.x > % d .0 ? vec4(0) : texture(image, uv) * 0.7; }), variant + 9);
+    snprintf(fragment, sizeof fragment, "%s const float limit = %d; %s",
+             GLSL(330, in vec2 uv; uniform sampler2D image; out vec4 color;), variant + 9,
+                  "void main() { color = uv.x > limit ? vec4(0) : texture(image, uv) * 0.7; }");
     GLuint program = glCreateProgram();
     attach(program, GL_VERTEX_SHADER, GLSL(330, layout(location = 0) in vec2 given; out vec2 uv; void main() {
                uv = fract(float(gl_VertexID / 3 + 977 * gl_InstanceID) * vec2(0.0171, 0.0037));

@@ -288,9 +288,12 @@ static void bind_texture(gl_context *ctx, uint32_t unit, ir_texture_target targe
 
 static void unbind_texture(gl_context *ctx, void *object) {
     gl_texture *texture = object;
+    pthread_mutex_lock(&texture->lock); /* another thread may be binding it for the first time */
+    ir_texture_target target = texture->target;
+    pthread_mutex_unlock(&texture->lock);
     for (uint32_t unit = 0; unit < GL_LIMIT_TEXTURE_UNITS; unit++)
-        if (ctx->texture.units[unit].bound[texture->target] == texture)
-            bind_texture(ctx, unit, texture->target, NULL);
+        if (ctx->texture.units[unit].bound[target] == texture)
+            bind_texture(ctx, unit, target, NULL);
     for (uint32_t unit = 0; unit < GL_LIMIT_IMAGE_UNITS; unit++)
         if (ctx->texture.image_units[unit].texture == texture)
             gl_reset_image_unit(ctx, unit);

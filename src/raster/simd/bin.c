@@ -124,6 +124,7 @@ void raster_pack_chunk(raster_setup *setup) {
         .runs = (const raster_run *)(bytes + runs_at),
         .run_count = setup->run_count,
         .primitive_bytes = setup->primitive_bytes,
+        .record_bytes = setup->chunk ? setup->chunk->record_bytes : record_bytes,
         .small_packing = choose_small_packing(setup),
         .bounds = setup->touched,
         .pixels = setup->pixels + setup->entry_count,

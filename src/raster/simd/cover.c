@@ -103,6 +103,23 @@ static kernel_packing choose_spans(const raster_pipeline_key *key, const raster_
     return key->likes_wide_spans && is_huge ? KERNEL_WIDE_SPANS : KERNEL_SPANS;
 }
 
+/* The kernel would wait for each of these in turn, since another thread wrote them. Long visits have enough else to do
+ * meanwhile. */
+static void prefetch_for_shading(const raster_visit *visit) {
+    enum { SHORT_VISIT = 40 };
+    const raster_chunk *chunk = visit->chunk;
+    const kernel_resources *resources = chunk->draw->resources;
+    __builtin_prefetch(resources->constants);
+    for (size_t offset = 0; resources->textures && offset < offsetof(kernel_texture, levels[4]); offset += 64)
+        __builtin_prefetch((const uint8_t *)resources->textures + offset);
+    for (uint32_t i = 0; chunk->record_bytes && visit->count <= SHORT_VISIT && i < visit->count; i++) {
+        uint32_t offset = chunk->entries[visit->first + i].primitive & ~(uint32_t)RASTER_ENTRY_FLAGS;
+        const kernel_primitive *record = (const kernel_primitive *)(chunk->primitives + offset);
+        __builtin_prefetch(chunk->vertices + (size_t)record->vertex0 * chunk->record_bytes);
+        __builtin_prefetch(chunk->vertices + (size_t)record->vertex2 * chunk->record_bytes);
+    }
+}
+
 void raster_cover_visit(raster_tile *tile, const raster_visit *visit) {
     const raster_chunk *chunk = visit->chunk;
     const raster_pipeline_key *key = &chunk->draw->pipeline->key;
@@ -112,6 +129,7 @@ void raster_cover_visit(raster_tile *tile, const raster_visit *visit) {
         choose_method(key, NO_PACKING)(tile, chunk, entry, end);
         return;
     }
+    prefetch_for_shading(visit);
     while (entry < end) {
         raster_list list = {.chunk = chunk, .first_owner = tile->worker->next_owner, .packing = chunk->small_packing};
         if (entry->primitive & RASTER_IN_SPANS) {

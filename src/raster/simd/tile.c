@@ -89,6 +89,7 @@ static void render_tile(raster_worker *worker, const raster_plan *plan, uint32_t
     util_rect region = UTIL_NO_RECT;
     for (uint32_t visit = 0; visit < planned->count; visit++) {
         const raster_chunk *chunk = visits[visit].chunk;
+        __builtin_prefetch(chunk->draw->resources);
         used |= chunk->draw->pipeline->key.attachments_used;
         written |= chunk->draw->pipeline->key.attachments_written;
         region = util_rect_union(region, chunk->bounds);

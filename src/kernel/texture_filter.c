@@ -40,7 +40,7 @@ static kernel_mixture filter_own_levels(const kernel_lookup *lookup, const kerne
     ir_builder *b = lookup->b;
     ir_value zero = ir_u32(b, 0), has_second = ir_sgt(b, last_level(lookup, lod), lod->level);
     ir_value needs_second = ir_any(b, has_second);
-    kernel_mixture_var result = kernel_new_mixture_var(lookup, kernel_mixes_in_fixed_point(lookup));
+    kernel_mixture_var result = kernel_new_mixture_var(lookup);
     ir_var round = kernel_new_var_holding(b, zero);
     ir_label loop = ir_begin_loop(b);
     ir_value step = ir_get(b, round);
@@ -84,7 +84,7 @@ static void advance_level(ir_builder *b, ir_var current, ir_value first, ir_valu
 static kernel_mixture filter_shared_levels(const kernel_lookup *lookup, const kernel_lod *lod) {
     ir_builder *b = lookup->b;
     ir_value last = last_level(lookup, lod), lowest = lowest_level(b, lod->level);
-    kernel_mixture_var result = kernel_new_mixture_var(lookup, kernel_mixes_in_fixed_point(lookup));
+    kernel_mixture_var result = kernel_new_mixture_var(lookup);
     ir_var current = kernel_new_var_holding(b, lowest);
     ir_label loop = ir_begin_loop(b);
     ir_value level = ir_get(b, current);
@@ -127,7 +127,7 @@ static kernel_mixture filter_probes(const kernel_lookup *lookup, const kernel_lo
     ir_value middle = ir_fmul(b, gaps, ir_f32(b, 0.5f));
     ir_value spacing = ir_fdiv(b, one, ir_fmax(b, gaps, one));
 
-    kernel_mixture_var total = kernel_new_mixture_var(lookup, false);
+    kernel_mixture_var total = kernel_new_floats_var(lookup);
     ir_var counter = kernel_new_var_holding(b, zero);
     ir_label loop = ir_begin_loop(b);
     ir_value index = ir_get(b, counter);

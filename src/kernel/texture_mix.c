@@ -12,11 +12,13 @@ static bool is_srgb(const kernel_lookup *lookup) {
     return lookup->key->layout.encoding == FORMAT_SRGB;
 }
 
+static bool mixes(const kernel_lookup *lookup) {
+    return kernel_mixes_texels(lookup->key) || lookup->key->mip_filter == KERNEL_FILTER_LINEAR;
+}
+
 bool kernel_mixes_in_fixed_point(const kernel_lookup *lookup) {
-    const kernel_texture_key *key = lookup->key;
-    format_layout bytes = format_without_srgb(&key->layout);
-    bool mixes = kernel_mixes_texels(key) || key->mip_filter == KERNEL_FILTER_LINEAR;
-    return mixes && format_is_unorm8(&bytes) && !kernel_compares(lookup);
+    format_layout bytes = format_without_srgb(&lookup->key->layout);
+    return mixes(lookup) && format_is_unorm8(&bytes) && !kernel_compares(lookup);
 }
 
 bool kernel_pairs_texels(const kernel_lookup *lookup) {
@@ -211,6 +213,8 @@ kernel_mixture kernel_emit_mix(const kernel_lookup *lookup, kernel_mixture first
 }
 
 kernel_mixture kernel_emit_as_floats(const kernel_lookup *lookup, kernel_mixture fixed) {
+    if (!mixes(lookup))
+        return unpack_floats(lookup, fixed.parts);
     if (!kernel_mixes_in_fixed_point(lookup))
         return fixed;
     ir_builder *b = lookup->b;
@@ -240,15 +244,26 @@ void kernel_emit_texel_value(const kernel_lookup *lookup, const ir_value *words,
     kernel_emit_components(lookup, unpack_floats(lookup, words), rgba);
 }
 
-kernel_mixture_var kernel_new_mixture_var(const kernel_lookup *lookup, bool is_fixed) {
-    const format_layout *layout = &lookup->key->layout;
-    kernel_mixture_var var = {.present =
-                                  is_fixed ? (1u << fixed_part_count(layout)) - 1 : format_stored_components(layout)};
-    UTIL_FOR_EACH_BIT(part, var.present) {
-        bool is_integer = is_fixed || format_is_integer(layout);
-        var.parts[part] = ir_new_var(lookup->b, is_integer ? IR_I32 : IR_F32);
+static kernel_mixture_var new_var(ir_builder *b, ir_type type, uint32_t present) {
+    kernel_mixture_var var = {.present = present};
+    UTIL_FOR_EACH_BIT(part, present) {
+        var.parts[part] = ir_new_var(b, type);
     }
     return var;
+}
+
+kernel_mixture_var kernel_new_floats_var(const kernel_lookup *lookup) {
+    const format_layout *layout = &lookup->key->layout;
+    return new_var(lookup->b, format_is_integer(layout) ? IR_I32 : IR_F32, format_stored_components(layout));
+}
+
+kernel_mixture_var kernel_new_mixture_var(const kernel_lookup *lookup) {
+    const format_layout *layout = &lookup->key->layout;
+    if (!mixes(lookup))
+        return new_var(lookup->b, IR_I32, (1u << kernel_texel_words(layout)) - 1);
+    if (kernel_mixes_in_fixed_point(lookup))
+        return new_var(lookup->b, IR_I32, (1u << fixed_part_count(layout)) - 1);
+    return kernel_new_floats_var(lookup);
 }
 
 void kernel_set_mixture(ir_builder *b, const kernel_mixture_var *var, kernel_mixture value) {
@@ -302,17 +317,17 @@ static bool may_hit_centers(const kernel_lookup *lookup) {
 
 kernel_mixture kernel_emit_level_mixture(const kernel_lookup *lookup, const kernel_lane_level *level, ir_value snaps) {
     ir_builder *b = lookup->b;
-    ir_value words[4];
+    kernel_mixture texel = {{IR_NONE}};
     if (!kernel_mixes_texels(lookup->key)) {
-        kernel_emit_nearest_texel(lookup, level, words);
-        return unpack_texel(lookup, words);
+        kernel_emit_nearest_texel(lookup, level, texel.parts);
+        return mixes(lookup) ? unpack_texel(lookup, texel.parts) : texel;
     }
     if (!may_hit_centers(lookup))
         return mix_footprint(lookup, level, snaps);
-    kernel_mixture_var result = kernel_new_mixture_var(lookup, true);
+    kernel_mixture_var result = kernel_new_mixture_var(lookup);
     ir_begin_if(b, kernel_emit_is_on_centers(lookup, level));
-    kernel_emit_center_texel(lookup, level, words);
-    kernel_set_mixture(b, &result, unpack_texel(lookup, words));
+    kernel_emit_center_texel(lookup, level, texel.parts);
+    kernel_set_mixture(b, &result, unpack_texel(lookup, texel.parts));
     ir_begin_else(b);
     kernel_set_mixture(b, &result, mix_footprint(lookup, level, snaps));
     ir_end_if(b);

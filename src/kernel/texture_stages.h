@@ -142,7 +142,8 @@ void kernel_emit_cube_seams(const kernel_lookup *lookup, const kernel_lane_level
 
 /* Mixing */
 
-/* In fixed point: the even bytes, then the odd ones. As floats: red to alpha, and IR_NONE for what is not stored. */
+/* In fixed point: the even bytes, then the odd ones. As floats: red to alpha, and IR_NONE for what is not stored. Where
+ * nothing is mixed: the texel's words. */
 typedef struct {
     ir_value parts[4];
 } kernel_mixture;
@@ -157,7 +158,9 @@ bool kernel_mixes_in_fixed_point(const kernel_lookup *lookup);
 /* The first word of each row of a footprint then has both of the row's texels. */
 bool kernel_pairs_texels(const kernel_lookup *lookup);
 
-kernel_mixture_var kernel_new_mixture_var(const kernel_lookup *lookup, bool is_fixed);
+kernel_mixture_var kernel_new_mixture_var(const kernel_lookup *lookup);
+/* For one that has been through kernel_emit_as_floats. */
+kernel_mixture_var kernel_new_floats_var(const kernel_lookup *lookup);
 void kernel_set_mixture(ir_builder *b, const kernel_mixture_var *var, kernel_mixture value);
 kernel_mixture kernel_get_mixture(ir_builder *b, const kernel_mixture_var *var);
 

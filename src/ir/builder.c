@@ -5,6 +5,9 @@
 
 enum { SOURCES_PER_CHUNK = 512, DEFAULT_CAPACITY = 256 };
 
+/* Room that stays untouched costs nothing, while each copy touches fresh pages. */
+enum { SMALL_CAPACITY = 1 << 16 };
+
 static void *resized(util_arena *arena, const void *items, size_t old_bytes, size_t new_bytes) {
     void *grown = util_arena_alloc_uninitialized(arena, new_bytes);
     return old_bytes ? memcpy(grown, items, old_bytes) : grown;
@@ -37,7 +40,7 @@ static void reserve_numbered(ir_builder *b, uint32_t size) {
 ir_builder *ir_builder_create_sized(util_arena *arena, uint32_t count) {
     ir_builder *b = UTIL_NEW(arena, ir_builder, 1);
     b->arena = arena;
-    reserve_instrs(b, count + 16);
+    reserve_instrs(b, 2 * count + 16);
     reserve_numbered(b, 2u << util_log2(count + 16));
     ir_append(b, &(ir_instr){IR_NOTHING});
     b->visible_count = 0;
@@ -82,7 +85,7 @@ ir_value ir_append(ir_builder *b, const ir_instr *instr) {
     if (UTIL_UNLIKELY(b->function.count == b->capacity)) {
         if (b->capacity > UINT32_MAX / 8)
             longjmp(b->arena->on_exhausted, 1);
-        reserve_instrs(b, 2 * b->capacity);
+        reserve_instrs(b, (b->capacity < SMALL_CAPACITY ? 4 : 2) * b->capacity);
     }
     ir_value value = b->function.count++;
     ir_instr *stored = &b->function.instrs[value];

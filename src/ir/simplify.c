@@ -377,6 +377,8 @@ static ir_value simplify_select(ir_builder *b, operand x, operand y, operand con
         return ir_select(b, condition.value, x.sources[0], y.value);
     if (y.op == IR_SELECT && y.sources[2] == condition.value)
         return ir_select(b, condition.value, x.value, y.sources[1]);
+    if (x.op == IR_SELECT && x.sources[1] == y.value) /* as from an IF within an IF */
+        return ir_select(b, ir_iand(b, condition.value, x.sources[2]), x.sources[0], y.value);
     if (x.type != IR_BOOL)
         return IR_NONE;
     if (equals(x, 1) || x.value == condition.value)

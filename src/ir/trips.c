@@ -11,6 +11,8 @@ enum {
     /* Indices that become constant take arrays out of memory and need no checks, and trips that differ only by their
      * counters often have work in common. */
     MAX_COST_WITH_GAINS = 1024,
+    /* A longer function runs only as fast as it can be fetched, so there a loop is faster than its copies. */
+    MAX_INSTRS_IN_CACHE = 1500,
 };
 
 typedef enum {
@@ -155,6 +157,9 @@ bool ir_is_worth_unrolling(const ir_function *function, ir_label loop) {
     simulation s = {.function = function, .loop = loop};
     find_initial_values(&s);
     uint32_t trips = run_loop(&s, loop);
-    bool has_gains = s.indexes_by_counter || s.cost_of_following * 4 >= s.cost;
-    return trips <= 1 || (trips <= MAX_TRIPS && s.cost <= (has_gains ? MAX_COST_WITH_GAINS : MAX_UNROLLED_COST));
+    if (trips > MAX_TRIPS)
+        return false;
+    bool is_short = function->count <= MAX_INSTRS_IN_CACHE;
+    bool has_gains = s.indexes_by_counter || (is_short && s.cost_of_following * 4 >= s.cost);
+    return trips == 0 || (trips == 1 && is_short) || s.cost <= (has_gains ? MAX_COST_WITH_GAINS : MAX_UNROLLED_COST);
 }

@@ -518,7 +518,7 @@ jit_allocation jit_allocate_and_encode(jit_program *p, jit_assembler *assembler)
     allocator a = {
         .p = p,
         .assembler = assembler,
-        .values = util_arena_alloc_uninitialized(p->arena, p->regs.count * sizeof(value_state)),
+        .values = jit_new_reg_table(p, sizeof(value_state)),
         .branches = UTIL_NEW(p->arena, branch *, p->label_count),
         .is_reachable = true,
     };

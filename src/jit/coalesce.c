@@ -110,7 +110,7 @@ static void try_to_carry_in_place(coalescer *c, jit_instr *carry) {
 }
 
 void jit_coalesce(jit_program *p) {
-    coalescer c = {p, UTIL_NEW(p->arena, history, p->regs.count)};
+    coalescer c = {p, jit_new_reg_table(p, sizeof(history))};
     jit_pair_loops(p);
     find_carried(&c);
     find_histories(&c);

@@ -43,7 +43,7 @@ static void note_carry(walker *w, const jit_instr *carry, uint32_t at) {
 }
 
 void jit_remove_unused(jit_program *p) {
-    bool *used = UTIL_NEW(p->arena, bool, p->regs.count);
+    bool *used = jit_new_reg_table(p, sizeof(bool));
     jit_instr *end = p->instrs.items + p->instrs.count, *kept = end;
     for (const jit_instr *instr = end - 1; instr >= p->instrs.items; instr--) {
         if (instr->result && !used[instr->result] && !p->regs.items[instr->result].is_variable)
@@ -63,8 +63,9 @@ static void find_first_writes(jit_program *p) {
 }
 
 jit_next_uses *jit_find_next_uses(jit_program *p) {
-    walker w = {p, UTIL_NEW(p->arena, reg_state, p->regs.count)};
-    jit_next_uses *all = util_arena_alloc_uninitialized(p->arena, p->instrs.count * sizeof *all);
+    walker w = {p, jit_new_reg_table(p, sizeof(reg_state))};
+    _Static_assert(sizeof(jit_next_uses) <= sizeof(jit_instr), "they take the place of instructions");
+    jit_next_uses *all = (void *)p->old_instrs;
     jit_pair_loops(p);
     find_first_writes(p);
     for (uint32_t at = p->instrs.count; at-- > 1;) {

@@ -147,15 +147,43 @@ static bool is_separable(const jit_lowering *l, ir_value at) {
     return ir_op_is_arithmetic(instr->op) || instr->op == IR_QUAD_SWIZZLE || instr->op == IR_RESULT;
 }
 
+/* Of the varying values made since `first`, how many the instruction at `position` is the last to read. */
+static uint32_t count_last_reads(const jit_lowering *l, uint32_t first, uint32_t position) {
+    const ir_instr *instr = &l->instrs[l->schedule.order[position]];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < instr->source_count; i++) {
+        ir_value source = instr->sources[i];
+        bool is_repeated = (i > 0 && source == instr->sources[0]) || (i > 1 && source == instr->sources[1]);
+        count += jit_varies(l, source) && !is_repeated && l->schedule.position[source] >= first &&
+                 l->schedule.last_use[source] == position;
+    }
+    return count;
+}
+
+/* What a run makes for later ones is held for every part at once, and often stored. So it ends where that is least for
+ * the work done. */
+static uint32_t end_of_run(const jit_lowering *l, uint32_t first) {
+    enum { LEAST_COST = 16, MOST_COST = 64 };
+    struct {
+        int32_t cost, held;
+        uint32_t end;
+    } run = {.end = first}, best = {0};
+    do {
+        ir_value at = l->schedule.order[run.end];
+        run.cost += (int32_t)ir_instr_cost(&l->instrs[at]);
+        run.held += jit_varies(l, at) - (int32_t)count_last_reads(l, first, run.end);
+        run.end++;
+        if (best.cost < LEAST_COST || run.held * best.cost < best.held * run.cost)
+            best = run;
+    } while (run.end < l->schedule.count && run.cost < MOST_COST && is_separable(l, l->schedule.order[run.end]));
+    return best.end;
+}
+
 /* Parts take turns over short runs of instructions. The processor overlaps the turns, while what a run uses only
  * within itself takes registers for one part at a time. */
 static uint32_t lower_run(jit_lowering *l, uint32_t first) {
-    enum { MAX_RUN_COST = 24 };
     const ir_value *order = l->schedule.order;
-    uint32_t end = first + 1;
-    uint32_t cost = ir_instr_cost(&l->instrs[order[first]]);
-    while (end < l->schedule.count && cost < MAX_RUN_COST && is_separable(l, order[end]))
-        cost += ir_instr_cost(&l->instrs[order[end++]]);
+    uint32_t end = end_of_run(l, first);
     for (uint32_t part = 0; part < l->parts; part++) {
         for (uint32_t position = first; position < end; position++)
             lower_part(l, order[position], part);

@@ -2,6 +2,8 @@
 
 #include "util/hash.h"
 
+#include <assert.h>
+
 enum { MAX_FRAME_BYTES = 1 << 30 };
 
 void jit_program_init(jit_program *p, util_arena *arena, uint32_t expected_instrs) {
@@ -23,6 +25,13 @@ void jit_emit_label(jit_program *p, jit_label label, bool ends_rare_code) {
 void jit_emit_loop(jit_program *p) {
     jit_emit(p, JIT_LOOP, 0, 0);
     memset(p->splits, 0, sizeof p->splits);
+}
+
+void *jit_new_reg_table(jit_program *p, size_t item_bytes) {
+    assert(item_bytes <= JIT_MAX_REG_TABLE_ITEM_BYTES);
+    if (!p->reg_table)
+        p->reg_table = util_arena_alloc_uninitialized(p->arena, (size_t)p->regs.count * JIT_MAX_REG_TABLE_ITEM_BYTES);
+    return memset(p->reg_table, 0, p->regs.count * item_bytes);
 }
 
 /* While a loop is open, its label is the place of the one around it. */

@@ -82,6 +82,8 @@ typedef struct {
     uint32_t *constant_table; /* open-addressed; one more than an index */
     uint32_t constant_table_mask;
     jit_split_vector splits[64 / JIT_VECTOR_LANES]; /* those made since the last label */
+    void *reg_table;                                /* see jit_new_reg_table */
+    jit_instr *old_instrs; /* memory that jit_reorder has done with, for at least as many as there are now */
     uint32_t label_count;
     uint32_t frame_bytes; /* above the frame register */
 } jit_program;
@@ -114,6 +116,11 @@ static inline jit_label jit_new_label(jit_program *p) {
 
 void jit_emit_label(jit_program *p, jit_label label, bool ends_rare_code);
 void jit_emit_loop(jit_program *p);
+/* Zeros, `item_bytes` for each register. Touching fresh pages is much of the time that compiling takes, so every pass
+ * after lowering gets the same memory. */
+enum { JIT_MAX_REG_TABLE_ITEM_BYTES = 24 };
+void *jit_new_reg_table(jit_program *p, size_t item_bytes);
+
 /* Gives each JIT_LOOP the place of its JIT_REPEAT as its label, and the other way round. */
 void jit_pair_loops(jit_program *p);
 /* The entry for `vector`, with no lanes yet if it is new. */

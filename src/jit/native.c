@@ -80,7 +80,7 @@ static uint32_t add_entry(jit_assembler *a, jit_entry entry) {
 
 jit_code *jit_create_native(util_arena *scratch, const ir_function *function, uint32_t lanes, const char *name) {
     jit_program program;
-    jit_program_init(&program, scratch, function->count * (1 + lanes / JIT_VECTOR_LANES) + 256);
+    jit_program_init(&program, scratch, function->count * 2 * (1 + lanes / JIT_VECTOR_LANES) + 256);
     jit_lower(&program, function, lanes);
     jit_remove_unused(&program);
     jit_coalesce(&program);

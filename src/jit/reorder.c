@@ -63,7 +63,7 @@ static uint32_t take_turn(timetable *t, const jit_instr *instr) {
 void jit_reorder(jit_program *p) {
     uint32_t count = p->instrs.count;
     const jit_instr *instrs = p->instrs.items;
-    timetable t = {UTIL_NEW(p->arena, reg_times, p->regs.count)};
+    timetable t = {jit_new_reg_table(p, sizeof(reg_times))};
     uint32_t *cycles = util_arena_alloc_uninitialized(p->arena, p->instrs.count * sizeof *cycles);
     for (uint32_t at = 1; at < p->instrs.count; at++) {
         cycles[at] = take_turn(&t, &instrs[at]) / TICKS_PER_CYCLE;
@@ -82,6 +82,7 @@ void jit_reorder(jit_program *p) {
     for (uint32_t at = 1; at < p->instrs.count; at++) {
         sorted[next_place[cycles[at]]++] = instrs[at];
     }
+    p->old_instrs = p->instrs.items;
     p->instrs.items = sorted;
     p->instrs.count = p->instrs.capacity = count;
 }

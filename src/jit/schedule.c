@@ -63,5 +63,11 @@ jit_schedule jit_make_schedule(util_arena *arena, const ir_function *function, c
         }
         schedule.order[schedule.position[at]] = at;
     }
+    schedule.last_use = UTIL_NEW(arena, uint32_t, function->count);
+    for (uint32_t position = 0; position < schedule.count; position++) {
+        const ir_instr *instr = &function->instrs[schedule.order[position]];
+        for (uint32_t i = 0; i < instr->source_count; i++)
+            schedule.last_use[instr->sources[i]] = position;
+    }
     return schedule;
 }

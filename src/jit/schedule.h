@@ -7,6 +7,7 @@ typedef struct {
     ir_value *order; /* without what is IR_EVERYWHERE */
     uint32_t count;
     uint32_t *position; /* by instruction: where it is in `order` */
+    uint32_t *last_use; /* likewise, the position of the last that reads it */
 } jit_schedule;
 
 jit_schedule jit_make_schedule(util_arena *arena, const ir_function *function, const ir_label *parents,

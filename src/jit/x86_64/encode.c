@@ -293,8 +293,10 @@ static void encode_access(jit_assembler *a, const jit_instr *instr, const jit_op
 static void encode_vector(jit_assembler *a, const jit_instr *instr, const jit_operands *operands) {
     vector_encoding e = encodings[instr->op];
     uint32_t r = operands->result.at;
-    bool swaps = !is_register(operands->sources[0]);
-    jit_place x = operands->sources[0], first = operands->sources[swaps], second = operands->sources[!swaps];
+    /* One of the first eight registers as r/m saves a byte, and long code runs only as fast as it is fetched. */
+    jit_place x = operands->sources[0], y = operands->sources[1];
+    bool swaps = !is_register(x) || (e.form == X86_FORM_COMMUTING && is_register(y) && x.at < y.at);
+    jit_place first = operands->sources[swaps], second = operands->sources[!swaps];
     switch (e.form) {
     case X86_FORM_BINARY:
     case X86_FORM_COMMUTING:

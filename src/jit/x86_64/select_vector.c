@@ -111,13 +111,24 @@ static jit_reg blend(jit_program *p, jit_reg if_true, jit_reg if_false, jit_reg 
     return x86_ternary(p, X86_BLENDVPS, if_false, if_true, mask);
 }
 
+/* A comparison of 64-bit lanes has just narrowed its masks, more often than not. */
+static jit_vector widen_mask(jit_program *p, jit_reg mask) {
+    enum { MAX_STEPS = 16 };
+    for (uint32_t step = 1; step <= MAX_STEPS && step < p->instrs.count; step++) {
+        const jit_instr *instr = &p->instrs.items[p->instrs.count - step];
+        if (instr->result == mask && instr->op == X86_SHUFPS && !p->regs.items[mask].is_variable)
+            return (jit_vector){instr->sources[0], instr->sources[1]};
+    }
+    return x86_interleave(p, mask, mask);
+}
+
 static jit_vector select_lanes(jit_program *p, jit_vector x, jit_vector y, jit_vector condition) {
     jit_reg opposite = jit_inverted_source(p, condition);
     jit_vector if_set = opposite ? y : x, if_clear = opposite ? x : y;
     jit_reg mask = opposite ? opposite : condition.low;
     if (!x.high)
         return jit_narrow(blend(p, if_set.low, if_clear.low, mask));
-    jit_vector masks = x86_interleave(p, mask, mask);
+    jit_vector masks = widen_mask(p, mask);
     jit_reg low = blend(p, if_set.low, if_clear.low, masks.low);
     return (jit_vector){low, blend(p, if_set.high, if_clear.high, masks.high)};
 }

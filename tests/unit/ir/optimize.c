@@ -157,6 +157,45 @@ TEST(a_loop_whose_results_are_unused_goes) {
     assert_int_equal(optimized(b)->count, 1);
 }
 
+TEST(a_loop_that_may_not_end_stays_though_nothing_uses_it) {
+    ir_builder *b = begin();
+    ir_label loop = ir_begin_loop(b);
+    ir_leave_if(b, varying(b, IR_BOOL, 0), loop);
+    ir_end_loop(b);
+    const ir_function *function = optimized(b);
+    assert_true(ir_count_trips(function, find_op(function, IR_LOOP)) == IR_UNKNOWN_TRIPS);
+}
+
+TEST(only_loops_with_small_known_bounds_count_as_short) {
+    static const struct {
+        uint32_t outer, inner; /* zero for a bound that is not known */
+        bool may_run_long;
+    } cases[] = {{100, 100, false}, {100, 100000, true}, {0, 100, true}, {100, 0, true}, {100, INT32_MAX, true}};
+    for (uint32_t i = 0; i < UTIL_COUNT(cases); i++) {
+        ir_builder *b = begin();
+        counted_loop outer = begin_counted_loop(b, cases[i].outer ? ir_u32(b, cases[i].outer) : uniform(b, IR_I32, 0));
+        counted_loop inner = begin_counted_loop(b, cases[i].inner ? ir_u32(b, cases[i].inner) : uniform(b, IR_I32, 1));
+        output(b, inner.index);
+        end_counted_loop(b, inner);
+        end_counted_loop(b, outer);
+        assert_int_equal(ir_may_cost_more_than(optimized(b), IR_SHORT_RUN_COST), cases[i].may_run_long);
+    }
+}
+
+TEST(a_nest_whose_inner_bound_is_the_outer_counter_is_unrolled) {
+    ir_builder *b = begin();
+    ir_var array = ir_new_array(b, IR_F32, 8);
+    counted_loop outer = begin_counted_loop(b, ir_u32(b, 8)), inner = begin_counted_loop(b, outer.index);
+    ir_value element = ir_get_element(b, array, inner.index);
+    ir_set_element(b, array, inner.index, ir_fadd(b, element, varying(b, IR_F32, 0)));
+    end_counted_loop(b, inner);
+    end_counted_loop(b, outer);
+    output(b, ir_get_element(b, array, ir_u32(b, 0)));
+    const ir_function *function = optimized(b);
+    assert_int_equal(count_ops(function, IR_LOOP) + count_ops(function, IR_GET_ELEMENT), 0);
+    assert_int_equal(count_ops(function, IR_FADD), 7);
+}
+
 TEST(a_counter_is_uniform_inside_a_loop_that_lanes_leave_one_by_one) {
     ir_builder *b = begin();
     counted_loop loop = begin_counted_loop(b, varying(b, IR_I32, 0));

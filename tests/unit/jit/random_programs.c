@@ -1,6 +1,7 @@
 /* Seeded programs with every kind of control flow, variable and memory access. SMALTI_TEST_SEEDS=FIRST,COUNT runs
  * others than the usual ones. */
 #include "ir/emit.h"
+#include "ir/passes.h"
 #include "unit/jit/harness.h"
 
 #include <stdlib.h>
@@ -335,6 +336,8 @@ static void emit_statement(generator *g) {
         emit_store(g);
     } else if (kind < 79) {
         emit_output(g, pick(g, random_type(g)));
+    } else if (kind < 80 && below(g, 8) == 0) {
+        ir_abandon_if(g->b, load_input(g, IR_BOOL, false));
     } else if (kind < 80 && g->h->suspends) {
         ir_suspend(g->b);
     } else if (kind < 80) {

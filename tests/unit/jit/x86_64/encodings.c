@@ -72,6 +72,11 @@ static decoded check_arithmetic(const row *r, uint64_t *seed) {
 
     decoded d = encode_and_decode(&(jit_instr){r->op, 1}, &operands);
     assert_place(&d.operands[0], operands.result);
+    jit_place first = operands.sources[0];
+    if (r->form == X86_FORM_COMMUTING && ZydisRegisterGetId(d.operands[1].reg.value) != first.at % 16) {
+        operands.sources[0] = operands.sources[1];
+        operands.sources[1] = first;
+    }
     for (uint32_t i = r->form == X86_FORM_FUSED; i < count; i++)
         assert_place(&d.operands[r->form == X86_FORM_FUSED ? 3 - i : 1 + i], operands.sources[i]);
     return d;

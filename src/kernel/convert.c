@@ -187,7 +187,7 @@ static ir_value unpack_channel(ir_builder *b, const format_layout *layout, const
         value = normalize(b, code, low_bits(bits - 1));
         return ir_fmax(b, value, ir_f32(b, -1));
     case FORMAT_FLOAT:
-        return unpack_float(b, code, bits);
+        return unpack_float(b, bits == 16 ? shift_right(b, word, shift) : code, bits); /* a half needs no mask */
     case FORMAT_USCALED:
         return bits == 32 ? ir_convert_unsigned(b, IR_F32, code) : ir_convert_signed(b, IR_F32, code);
     case FORMAT_SSCALED:

@@ -327,10 +327,33 @@ static jit_reg float_to_unsigned(jit_program *p, jit_vector x) {
     return x86_binary(p, X86_POR, in_range, at_least(p, positive, 0x1p32f));
 }
 
+/* The instructions just before the next, back to where control last flowed or `reg` was written. */
+static const jit_instr *recent_instrs(const jit_program *p, jit_reg reg) {
+    enum { WINDOW = 160 };
+    const jit_instr *end = p->instrs.items + p->instrs.count, *first = end;
+    while (first > p->instrs.items && end - first < WINDOW && first[-1].op >= JIT_FIRST_TARGET_OP)
+        if ((--first)->result == reg)
+            break;
+    return first;
+}
+
+/* The low halves of the lanes in order, and then their high halves. Both are usually wanted, soon after each other. */
+static jit_reg sort_halves(jit_program *p, jit_reg words) {
+    static const uint8_t lows_first[16] = {0, 1, 4, 5, 8, 9, 12, 13, 2, 3, 6, 7, 10, 11, 14, 15};
+    jit_reg table = repeated_table(p, lows_first);
+    for (const jit_instr *instr = recent_instrs(p, words); instr + 1 < p->instrs.items + p->instrs.count; instr++)
+        if (instr->op == X86_PSHUFB && instr->sources[0] == words && instr->sources[1] == table &&
+            instr[1].op == X86_PERMQ && instr[1].sources[0] == instr->result)
+            return instr[1].result;
+    return x86_unary(p, X86_PERMQ, x86_binary(p, X86_PSHUFB, words, table), IR_QUAD(0, 2, 1, 3));
+}
+
 static jit_reg half_to_float(jit_program *p, jit_reg x) {
-    static const uint8_t low_words[16] = {0, 1, 4, 5, 8, 9, 12, 13};
-    jit_reg packed = x86_unary(p, X86_PERMQ, x86_shuffle_bytes(p, x, low_words), IR_QUAD(0, 2, 0, 0));
-    return x86_unary(p, X86_CVTPH2PS, packed, 0);
+    const jit_instr *origin = recent_instrs(p, x);
+    bool is_high = origin < p->instrs.items + p->instrs.count && origin->result == x && origin->op == X86_PSRLD &&
+                   origin->immediate == 16 && recent_instrs(p, origin->sources[0]) <= origin && origin->sources[0] != x;
+    jit_reg sorted = sort_halves(p, is_high ? origin->sources[0] : x);
+    return x86_unary(p, X86_CVTPH2PS, is_high ? x86_unary(p, X86_EXTRACTF128, sorted, 1) : sorted, 0);
 }
 
 static jit_vector select_from_narrow(jit_program *p, ir_operation operation, jit_reg x, jit_reg y) {

@@ -58,12 +58,14 @@ static kernel_mixture filter_own_levels(const kernel_lookup *lookup, const kerne
     return kernel_get_mixture(b, &result);
 }
 
+/* Counting up to it makes it depend on branches and not on data. The processor predicts them, and fetches texels while
+ * it is still working out the level of detail. */
 static ir_value lowest_level(ir_builder *b, ir_value levels) {
-    ir_var lowest = kernel_new_var_holding(b, ir_read_first_lane(b, levels));
+    ir_var lowest = kernel_new_var_holding(b, ir_u32(b, 0));
     ir_label loop = ir_begin_loop(b);
     ir_value level = ir_get(b, lowest);
-    ir_leave_if(b, ir_inot(b, ir_any(b, ir_slt(b, levels, level))), loop);
-    ir_set(b, lowest, ir_isub(b, level, ir_u32(b, 1)));
+    ir_leave_if(b, ir_inot(b, ir_all(b, ir_sgt(b, levels, level))), loop);
+    ir_set(b, lowest, ir_iadd(b, level, ir_u32(b, 1)));
     ir_end_loop(b);
     return ir_get(b, lowest);
 }

@@ -70,35 +70,51 @@ static kernel_buffer bind_block(engine_binder *binder, engine_buffer_range range
     return (kernel_buffer){engine_bind_buffer(binder, range, access), range.size_bytes, to_end};
 }
 
-static void bind_blocks(engine_binder *binder, const engine_buffer_range *ranges, uint32_t used, engine_access access,
+static void bind_blocks(engine_binder *binder, const engine_buffer_range *ranges, uint32_t used, uint32_t written,
                         const kernel_buffer **bound, bool *is_huge) {
     kernel_buffer blocks[IR_MAX_STORAGE_BLOCKS];
     size_t size = count_up_to_highest(used) * sizeof *blocks;
     memset(blocks, 0, size);
     UTIL_FOR_EACH_BIT(i, used) {
-        blocks[i] = bind_block(binder, engine_trim_range(ranges[i]), access);
+        blocks[i] =
+            bind_block(binder, engine_trim_range(ranges[i]), written >> i & 1 ? ENGINE_SHADER_WRITES : ENGINE_READS);
         *is_huge |= blocks[i].zeros_offset > INT32_MAX - ENGINE_PADDING_BYTES;
     }
     *bound = engine_copy_if_changed(binder->memory, *bound, blocks, size);
 }
 
+/* Loads from the other storage blocks can be shared and taken out of loops. Any image might be a view of a buffer. */
+static uint32_t find_changing_blocks(const engine_stage *stage) {
+    const ir_usage *usage = &stage->shader->usage;
+    if (usage->has_side_effects && (usage->images || usage->uses_handles))
+        return usage->storage_blocks;
+    uint32_t changing = 0;
+    UTIL_FOR_EACH_BIT(written, usage->written_blocks) {
+        UTIL_FOR_EACH_BIT(i, usage->storage_blocks) {
+            changing |= (uint32_t)(stage->storage_blocks[i].buffer == stage->storage_blocks[written].buffer) << i;
+        }
+    }
+    return changing;
+}
+
 static void bind_all_blocks(engine_binder *binder, const engine_stage *stage, kernel_resources *resources,
                             kernel_shader_key *key) {
     const ir_usage *usage = &stage->shader->usage;
-    engine_access access = engine_shader_access(stage);
+    uint32_t changing = find_changing_blocks(stage);
     bool is_huge = false;
     if (usage->uniform_blocks)
-        bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, ENGINE_READS, &resources->uniform_blocks,
-                    &is_huge);
+        bind_blocks(binder, stage->uniform_blocks, usage->uniform_blocks, 0, &resources->uniform_blocks, &is_huge);
     if (usage->storage_blocks)
-        bind_blocks(binder, stage->storage_blocks, usage->storage_blocks, access, &resources->storage_blocks, &is_huge);
+        bind_blocks(binder, stage->storage_blocks, usage->storage_blocks, changing, &resources->storage_blocks,
+                    &is_huge);
     UTIL_FOR_EACH_BIT(i, resources->uniform_blocks ? usage->uniform_blocks : 0) {
         uint16_t read = usage->uniform_block_dwords[i];
         uint16_t sure = resources->uniform_blocks[i].size_bytes / 4 >= read ? read : 0;
         binder->key_has_changed |= key->sure_dwords[i] != sure;
         key->sure_dwords[i] = sure;
     }
-    binder->key_has_changed |= key->has_huge_blocks != is_huge;
+    binder->key_has_changed |= key->has_huge_blocks != is_huge || key->changing_blocks != changing;
+    key->changing_blocks = changing;
     key->has_huge_blocks = is_huge;
 }
 
@@ -263,7 +279,6 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
         *resources = (kernel_resources){0};
         memset(key, 0, offsetof(kernel_shader_key, textures));
         key->shader_id = stage->shader->id;
-        key->only_reads = !usage->has_side_effects;
         key->first_image = count_up_to_highest(usage->textures);
         key->texture_count = key->first_image + count_up_to_highest(usage->images);
         memset(key->textures, 0, key->texture_count * sizeof *key->textures);

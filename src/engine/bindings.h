@@ -28,7 +28,7 @@ void engine_bind_image(engine_binder *binder, const engine_texture *unit, engine
 const kernel_descriptors *engine_bind_descriptors(engine_binder *binder, const engine_stage *stage,
                                                   const kernel_descriptors *previous);
 
-/* To its storage blocks and images. */
+/* To its images. */
 static inline engine_access engine_shader_access(const engine_stage *stage) {
     return stage->shader->usage.has_side_effects ? ENGINE_SHADER_WRITES : ENGINE_READS;
 }

@@ -85,6 +85,7 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
     case IR_INTRINSIC_STORE_STORAGE:
     case IR_INTRINSIC_ATOMIC_STORAGE:
         usage->has_side_effects = true;
+        usage->written_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
         usage->storage_blocks |= bits_reached(intrinsic, intrinsic->sources[1]);
         break;
     case IR_INTRINSIC_LOAD_STORAGE:

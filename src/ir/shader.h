@@ -152,6 +152,7 @@ typedef struct {
     ir_slot_set per_primitive_inputs, per_primitive_outputs;          /* those of the above that are IR_PER_PRIMITIVE */
     uint32_t streams, controls, images;                               /* a bit for each that is used */
     uint32_t system_values, textures, uniform_blocks, storage_blocks; /* a bit for each that is used */
+    uint32_t written_blocks;                                          /* of the storage ones */
     uint16_t uniform_block_dwords[IR_MAX_UNIFORM_BLOCKS];             /* how far each is read at constant offsets */
     uint32_t constant_bytes; /* how far the default block is read; UINT32_MAX if it is indexed at run time */
     bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;

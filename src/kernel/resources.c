@@ -32,10 +32,12 @@ static void emit_block_access(ir_builder *b, const request *r, ir_value index, i
         .size_bytes = ir_load_field(b, offset_type, block, offsetof(kernel_buffer, size_bytes)),
         .zeros_offset = ir_load_field(b, offset_type, block, offsetof(kernel_buffer, zeros_offset)),
         .may_write = r->access->may_write,
-        .is_constant = is_uniform || r->access->key->only_reads,
+        .is_constant = is_uniform || !r->access->key->changing_blocks,
     };
     uint64_t known;
-    if (is_uniform && ir_match_constant(b, index, &known))
+    bool is_known = ir_match_constant(b, index, &known);
+    memory.is_constant |= is_known && !(r->access->key->changing_blocks >> known & 1);
+    if (is_uniform && is_known)
         memory.sure_bytes = r->access->key->sure_dwords[known] * 4;
     if (r->intrinsic->op == IR_INTRINSIC_STORAGE_LENGTH)
         results[0] = kernel_emit_unsized_length(b, &memory, r->intrinsic);

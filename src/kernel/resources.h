@@ -38,7 +38,8 @@ typedef struct {
     uint16_t texture_count; /* with the images, which come last */
     uint16_t first_image;
     uint16_t has_huge_blocks; /* some block's buffer goes on for 2 GiB or more, and needs 64-bit offsets */
-    uint16_t only_reads;      /* the shader has no side effects, so its storage blocks stay as they are */
+    uint16_t unused;
+    uint32_t changing_blocks; /* a bit for each storage block whose buffer the shader may write, by any binding */
     uint16_t sure_dwords[IR_MAX_UNIFORM_BLOCKS]; /* each uniform block has at least these, which need no check */
     kernel_texture_key textures[IR_MAX_TEXTURES + IR_MAX_IMAGES];
 } kernel_shader_key;

@@ -235,3 +235,26 @@ TEST(loads_and_stores_are_right_whether_or_not_lanes_walk_along_an_array) {
         }
     }
 }
+
+TEST(a_block_that_is_only_read_sees_writes_to_its_buffer_through_another) {
+    render_begin(RENDER_CORE, 4, 4);
+    RENDER_PROGRAM(.compute =
+                       with_size(0, "", 32,
+                                 SOURCE(
+                                     layout(std430, binding = 0) buffer Out { uint results[]; };
+                                     layout(std430, binding = 1) readonly buffer In { uint inputs[]; }; void main() {
+                                         uint own = gl_GlobalInvocationID.x;
+                                         for (int i = 0; i < 3; i++)
+                                             results[own] = inputs[own] + 1u;
+                                     })));
+    for (int is_same = 0; is_same < 2; is_same++) {
+        GLuint inputs = render_buffer(GL_SHADER_STORAGE_BUFFER, 32 * sizeof(uint32_t), (uint32_t[32]){0});
+        glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 1, inputs);
+        if (is_same)
+            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, inputs);
+        else
+            bind_storage(32 * sizeof(uint32_t));
+        glDispatchCompute(1, 1, 1);
+        assert_int_equal(read_storage()[31], is_same ? 3 : 1);
+    }
+}

@@ -99,6 +99,16 @@ static bool is_needless_clamp(const ir_builder *b, ir_op op, operand x, operand 
                          : y.bits <= IR_INFINITY_BITS && x.highest <= y.bits;
 }
 
+/* An integer times a power of two, as a random number often is, so that adding to it can be fused and round no less. */
+static bool is_exact_product(const ir_builder *b, operand x) {
+    uint64_t bits;
+    if (x.type != IR_F32 || !match_with_constant(b, x, IR_FMUL, &bits) || bits & 0x7fffff)
+        return false;
+    ir_op source = ir_instr_of(b, x.sources[0])->op;
+    uint32_t exponent = bits >> 23 & 0xff;
+    return (source == IR_SIGNED_TO_F32 || source == IR_UNSIGNED_TO_F32) && exponent > 0 && exponent <= 127;
+}
+
 static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
     switch (op) {
     case IR_FNEG:
@@ -117,7 +127,12 @@ static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
             return ir_fsub(b, y.value, x.sources[0]);
         if (equals_float(y, 0.0f) && x.type == IR_F32 && x.highest <= IR_INFINITY_BITS)
             return x.value;
-        return equals_float(y, -0.0f) ? x.value : IR_NONE;
+        if (equals_float(y, -0.0f))
+            return x.value;
+        if (is_exact_product(b, y))
+            return ir_ffma(b, y.sources[0], y.sources[1], x.value);
+        return is_exact_product(b, x) && y.op != IR_CONSTANT ? ir_ffma(b, x.sources[0], x.sources[1], y.value)
+                                                             : IR_NONE;
     case IR_FSUB:
         if (y.op == IR_FNEG)
             return ir_fadd(b, x.value, y.sources[0]);
@@ -142,14 +157,14 @@ static ir_value simplify_float(ir_builder *b, ir_op op, operand x, operand y) {
     }
 }
 
-/* Granlund and Montgomery's multiplication by a rounded-up reciprocal, one bit wider than the type. */
+/* Granlund and Montgomery's multiplication by a rounded-up reciprocal, one bit wider than the type where need be. */
 static ir_value divide_by_multiplying(ir_builder *b, operand x, uint64_t divisor) {
     uint32_t log = util_log2(divisor) + 1, width = width_of(x.type);
     const unsigned __int128 one = 1;
-    if (is_never_negative(x)) {
-        ir_value high = with_constant(b, IR_UMUL_HIGH, x.value, (uint64_t)((one << (width - 1 + log)) / divisor) + 1);
-        return with_constant(b, IR_USHR, high, log - 1);
-    }
+    uint64_t narrow = (uint64_t)((one << (width - 1 + log)) / divisor) + 1;
+    uint64_t excess = narrow * divisor & ir_type_mask(x.type);
+    if (is_never_negative(x) || excess <= UINT64_C(1) << (log - 1))
+        return with_constant(b, IR_USHR, with_constant(b, IR_UMUL_HIGH, x.value, narrow), log - 1);
     uint64_t reciprocal = (uint64_t)((((one << log) - divisor) << width) / divisor) + 1;
     ir_value high = with_constant(b, IR_UMUL_HIGH, x.value, reciprocal);
     ir_value half_rest = with_constant(b, IR_USHR, ir_isub(b, x.value, high), 1);
@@ -364,6 +379,20 @@ static ir_value simplify_integer(ir_builder *b, ir_op op, operand x, operand y) 
     }
 }
 
+/* Floats in an array are held as their bits. */
+static ir_value as_type(ir_builder *b, ir_type type, operand x) {
+    return x.op == IR_BITCAST && ir_type_of(b, x.sources[0]) == type ? x.sources[0] : x.value;
+}
+
+static ir_value match_min_or_max(ir_builder *b, operand x, operand y, operand less) {
+    ir_value lower = less.sources[0], higher = less.sources[1];
+    ir_type type = ir_type_of(b, lower);
+    ir_value if_less = as_type(b, type, x), otherwise = as_type(b, type, y);
+    if (if_less == lower && otherwise == higher)
+        return ir_bitcast(b, x.type, ir_fmin(b, lower, higher));
+    return if_less == higher && otherwise == lower ? ir_bitcast(b, x.type, ir_fmax(b, higher, lower)) : IR_NONE;
+}
+
 static ir_value simplify_select(ir_builder *b, operand x, operand y, operand condition) {
     if (condition.op == IR_CONSTANT)
         return condition.bits ? x.value : y.value;
@@ -380,7 +409,7 @@ static ir_value simplify_select(ir_builder *b, operand x, operand y, operand con
     if (x.op == IR_SELECT && x.sources[1] == y.value) /* as from an IF within an IF */
         return ir_select(b, ir_iand(b, condition.value, x.sources[2]), x.sources[0], y.value);
     if (x.type != IR_BOOL)
-        return IR_NONE;
+        return condition.op == IR_FLT ? match_min_or_max(b, x, y, condition) : IR_NONE;
     if (equals(x, 1) || x.value == condition.value)
         return ir_ior(b, condition.value, y.value);
     if (equals(y, 0) || y.value == condition.value)

@@ -124,15 +124,29 @@ static bool is_barrier(const ir_instr *instr) {
     return instr->op == IR_INTRINSIC && instr->intrinsic.op == IR_INTRINSIC_BARRIER;
 }
 
+/* Whether each instruction begins code that may run less often than what is before it. After a construct that is so
+ * only if lanes may `continue` or `return` from it, since leaving a loop skips just a part of one trip. */
+static bool *find_stretches(util_arena *arena, const ir_function *function) {
+    bool *begins = UTIL_NEW(arena, bool, function->count);
+    ir_value last_skip = IR_NONE;
+    for (ir_value at = 1; at < function->count; at++) {
+        const ir_instr *instr = &function->instrs[at];
+        if (instr->op == IR_LEAVE && function->instrs[instr->begin].op == IR_BLOCK)
+            last_skip = at;
+        begins[at] = instr->op == IR_IF || instr->op == IR_ELSE || (instr->op == IR_END && last_skip > instr->begin);
+    }
+    return begins;
+}
+
 /* Backwards, so that a stretch of code is charged for where it begins. */
 static uint64_t *find_charges(util_arena *arena, const ir_function *function) {
     uint64_t *charges = UTIL_NEW(arena, uint64_t, function->count);
     uint64_t *work_after = UTIL_NEW(arena, uint64_t, function->count); /* by construct */
+    const bool *begins_stretch = find_stretches(arena, function);
     uint64_t work = 0;
     for (ir_value at = function->count; at-- > 1;) {
         const ir_instr *instr = &function->instrs[at];
-        bool begins_stretch = ir_ops[instr->op].flags & IR_CONTROL && instr->op != IR_LEAVE;
-        if (instr->op == IR_LOOP || (begins_stretch && work >= LEAST_CHARGE)) {
+        if (instr->op == IR_LOOP || (begins_stretch[at] && work >= LEAST_CHARGE)) {
             charges[at] = work + (instr->op == IR_LOOP ? WORK_PER_TRIP : 0);
             work = 0;
         }

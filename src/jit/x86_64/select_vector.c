@@ -260,16 +260,22 @@ static jit_reg multiply_high(jit_program *p, x86_op multiply, jit_reg x, jit_reg
     return x86_with_byte(p, X86_PBLENDD, even_products, odd_products, 0xaa);
 }
 
-static jit_vector multiply_wide(jit_program *p, jit_vector x, jit_vector y) {
-    jit_vector middle = each(p, X86_PMULUDQ, each(p, X86_PSRLQ, x, unsupported, 32), y, 0);
+/* What the products of a low half and a high half add to the result. One vpmulld makes both. */
+static jit_vector cross_products(jit_program *p, jit_vector x, jit_vector y) {
     uint64_t bits;
     bool is_constant = jit_match_constant(p, y.low, &bits);
-    if (!is_constant || bits >> 32) {
-        jit_vector high = is_constant ? jit_constant_like(p, y, bits >> 32) : each(p, X86_PSRLQ, y, unsupported, 32);
-        middle = each(p, X86_PADDQ, middle, each(p, X86_PMULUDQ, x, high, 0), 0);
-    }
-    middle = each(p, X86_PSLLQ, middle, unsupported, 32);
-    return each(p, X86_PADDQ, each(p, X86_PMULUDQ, x, y, 0), middle, 0);
+    if (is_constant && bits >> 32 == 0)
+        return with_constant(p, X86_PMULLD, x, bits << 32);
+    jit_vector swapped = is_constant ? jit_constant_like(p, y, bits << 32 | bits >> 32)
+                                     : each(p, X86_PSHUFD, y, unsupported, IR_QUAD(1, 0, 3, 2));
+    jit_vector both = each(p, X86_PMULLD, x, swapped, 0);
+    jit_vector raised = each(p, X86_PSLLQ, both, unsupported, 32);
+    return each(p, X86_PADDQ, raised, with_constant(p, X86_PAND, both, (uint64_t)UINT32_MAX << 32), 0);
+}
+
+static jit_vector multiply_wide(jit_program *p, jit_vector x, jit_vector y) {
+    jit_vector cross = cross_products(p, x, y);
+    return each(p, X86_PADDQ, each(p, X86_PMULUDQ, x, y, 0), cross, 0);
 }
 
 static jit_vector convert_to_wide(jit_program *p, x86_op op, jit_reg x) {

@@ -93,6 +93,12 @@ TEST(wide_divisions_and_conversions_are_exact) {
         assert_true(op_agrees(ops[seed % 6], IR_I64, seed / 6 % 2 * SOURCE_KIND_COUNT * CONSTANT, 5000 + seed));
 }
 
+TEST(division_by_a_constant_is_exact_for_integers) {
+    for (uint64_t seed = 0; seed < 600; seed++)
+        assert_true(
+            op_agrees(seed % 2 ? IR_UDIV : IR_SREM, seed % 3 ? IR_I32 : IR_I64, SOURCE_KIND_COUNT * CONSTANT, seed));
+}
+
 static void divide_quickly(const float dividends[32], float divisor, float quotients[32]) {
     harness *h = harness_create(32);
     memcpy(h->input, dividends, 32 * sizeof(float));

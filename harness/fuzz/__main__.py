@@ -1,4 +1,4 @@
-"""Runs each libFuzzer target in tests/fuzz for a while. A corpus starts from piglit's tests, and grows from run to run."""
+"""Runs each libFuzzer target in tests/fuzz for a while. A corpus starts from piglit's tests, and is kept."""
 
 import argparse
 import re
@@ -23,6 +23,8 @@ def fuzz(target: str, arguments: argparse.Namespace) -> bool:
         seeds.write(target, corpus)
     options = [f"-max_total_time={arguments.seconds}", f"-max_len={seeds.LONGEST}", "-timeout=60"]
     options += ["-print_final_stats=1", "-verbosity=0", f"-artifact_prefix={arguments.build}/{target}-"]
+    # With so much code, either of these would take most of the time. Leaks are still found, at exit.
+    options += ["-entropic=0", "-detect_leaks=0"]
     if target == "glsl":
         write_dictionary(arguments.build / "glsl.dict")
         options.append(f"-dict={arguments.build}/glsl.dict")

@@ -99,7 +99,7 @@ TEST(a_binary_with_any_byte_changed_or_missing_is_refused) {
                             : at < 24 ? "ES"
                                       : "damaged";
         render_expect_refused(load(&changed), cause);
-        render_expect_refused(load(&shorter), at < 40 ? "too short" : "damaged");
+        render_expect_refused(load(&shorter), at <= 40 ? "too short" : "damaged");
     }
 }
 

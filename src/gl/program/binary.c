@@ -163,7 +163,7 @@ static glsl_status load(const gl_context *ctx, const gl_recipe *recipe, gl_execu
 /* Returns why the binary is refused, or NULL. */
 static const char *open_binary(const gl_context *ctx, const void *binary, size_t size, gl_recipe *recipe) {
     header given;
-    if (!binary || size < sizeof given)
+    if (!binary || size <= sizeof given)
         return "error: the binary is too short to be one of this driver's\n";
     memcpy(&given, binary, sizeof given);
     *recipe = (gl_recipe){(char *)binary + sizeof given, size - sizeof given};

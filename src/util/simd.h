@@ -1,4 +1,4 @@
-/* util/simd.h: eight lanes for C that must be vectorised. Arithmetic and comparisons are the compiler's vector
+/* util/simd.h: eight lanes for C that must be vectorised. Arithmetic is the compiler's vector
  * operators; this adds what they lack. A file that uses it is built once for each instruction set, and tags its
  * external functions with SIMD_VARIANT so that the builds can live side by side. Every build gives the same bits. */
 #pragma once
@@ -21,17 +21,13 @@ typedef int32_t simd_half __attribute__((vector_size(16))); /* four lanes: a qua
 
 #define SIMD_LANE_INDEX ((simd_i32){0, 1, 2, 3, 4, 5, 6, 7})
 #define SIMD_SHUFFLE __builtin_shufflevector
+#define SIMD_REPEAT(type, x) ((type){x, x, x, x, x, x, x, x})
+
+/* A mask, from two vectors or a vector and a number. The bare operator would go lane by lane on NEON. */
+#define SIMD_IS(a, comparison, b) ((a)comparison(b))
 
 /* For each set of lanes, the members' numbers in order, four bits each. */
 extern const uint32_t util_simd_members[256];
-
-UTIL_INLINE simd_i32 simd_int(int32_t value) {
-    return (simd_i32){value, value, value, value, value, value, value, value};
-}
-
-UTIL_INLINE simd_f32 simd_float(float value) {
-    return (simd_f32){value, value, value, value, value, value, value, value};
-}
 
 UTIL_INLINE simd_i32 simd_load(const void *from) {
     simd_i32 value;
@@ -64,6 +60,14 @@ UTIL_INLINE simd_f32 simd_abs(simd_f32 value) {
 #include "util/simd_portable.h"
 #endif
 
+UTIL_INLINE simd_i32 simd_int(int32_t value) {
+    return SIMD_REPEAT(simd_i32, value);
+}
+
+UTIL_INLINE simd_f32 simd_float(float value) {
+    return SIMD_REPEAT(simd_f32, value);
+}
+
 UTIL_INLINE simd_f32 simd_select_float(simd_i32 mask, simd_f32 if_set, simd_f32 if_clear) {
     return (simd_f32)simd_select(mask, (simd_i32)if_set, (simd_i32)if_clear);
 }
@@ -83,7 +87,7 @@ UTIL_INLINE simd_i32 simd_least(simd_i32 v) {
 /* The mask whose simd_bits are the low eight of `bits`. */
 UTIL_INLINE simd_i32 simd_mask(uint32_t bits) {
     simd_i32 lane_bit = {1, 2, 4, 8, 16, 32, 64, 128};
-    return (simd_int((int32_t)bits) & lane_bit) == lane_bit;
+    return SIMD_IS(simd_int((int32_t)bits) & lane_bit, ==, lane_bit);
 }
 
 /* The order for simd_permute that moves the lanes in `bits` to the front. */

@@ -27,7 +27,8 @@ UTIL_INLINE void cover_window(raster_coverer *c, raster_entry entry, raster_meth
         simd_i32 coverage[2];
         cover_window_samples(c, &p, entry, z, coverage, how);
         for (int row = 0; row < 2; row++)
-            raster_queue_block(c, &p, raster_with_coverage(c, fragments[row], coverage[row]), coverage[row] > 0, how);
+            raster_queue_block(c, &p, raster_with_coverage(c, fragments[row], coverage[row]),
+                               SIMD_IS(coverage[row], >, 0), how);
         return;
     }
     SIMD_UNROLL

@@ -59,7 +59,7 @@ UTIL_INLINE bool passes_greater(kernel_compare compare) {
  * is no hierarchy to keep up to date. */
 UTIL_INLINE int32_t skip_hidden_rows(const raster_coverer *c, util_rect bounds, simd_f32 extremes, raster_method how) {
     kernel_compare compare = c->key->depth_compare;
-    if ((!passes_lesser(compare) && !passes_greater(compare)) || simd_bits(extremes != extremes))
+    if ((!passes_lesser(compare) && !passes_greater(compare)) || simd_bits(SIMD_IS(extremes, !=, extremes)))
         return bounds.y0;
     simd_i32 depths = raster_encode_depth(c, simd_clamp_float(extremes, c->min_depth, c->max_depth));
     simd_i32 biased = c->compare_bias + (passes_lesser(compare) ? simd_least(depths) : -simd_least(-depths));
@@ -70,7 +70,7 @@ UTIL_INLINE int32_t skip_hidden_rows(const raster_coverer *c, util_rect bounds, 
             for (ptrdiff_t x = bounds.x0 & -RASTER_BLOCK_WIDTH; x < bounds.x1; x += RASTER_BLOCK_WIDTH)
                 best = simd_min(best, biased - simd_load(row + RASTER_PIXEL_AT(x, 0)));
         }
-        if (simd_bits(c->compare_limit > best))
+        if (simd_bits(SIMD_IS(c->compare_limit, >, best)))
             return UTIL_MAX(y, bounds.y0);
     }
     return bounds.y1;
@@ -92,7 +92,7 @@ UTIL_INLINE simd_i32 cover_block_sample(raster_coverer *c, const raster_shape_la
     simd_i32 inside = simd_int(-1);
     if (!how.is_inside) {
         simd_i32 biased = simd_load(raster_lane_columns + column) + simd_load_quad_twice(s->scan->bias[sample] + row);
-        inside = biased < simd_load_quad_twice(s->scan->limit[sample] + row);
+        inside = SIMD_IS(biased, <, simd_load_quad_twice(s->scan->limit[sample] + row));
     }
     simd_f32 z = {0};
     if (how.depth != RASTER_NO_DEPTH)
@@ -117,7 +117,7 @@ UTIL_INLINE simd_i32 cover_block(raster_coverer *c, const raster_shape_lanes *s,
     UTIL_FOR_EACH_BIT(sample, c->samples) {
         coverage |= cover_block_sample(c, s, pixel, block, sample, how) & 1 << sample;
     }
-    *covered = coverage > 0;
+    *covered = SIMD_IS(coverage, >, 0);
     return raster_with_coverage(c, fragments, coverage);
 }
 
@@ -163,7 +163,7 @@ UTIL_INLINE void cover_steps(raster_coverer *c, const raster_shape_lanes *s, ras
 
 UTIL_INLINE raster_depth_method simplest_depth_method(const raster_coverer *c, simd_f32 extremes) {
     /* Strictly above the least, which leaves out a negative zero. */
-    bool is_unclamped = simd_bits((extremes > c->min_depth) & (extremes <= c->max_depth)) == 0xff;
+    bool is_unclamped = simd_bits(SIMD_IS(extremes, >, c->min_depth) & SIMD_IS(extremes, <=, c->max_depth)) == 0xff;
     if (!is_unclamped || !c->writes_depth || c->chunk->draw->samples_passed)
         return RASTER_TESTS_DEPTH;
     if (passes_lesser(c->key->depth_compare))

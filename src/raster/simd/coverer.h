@@ -92,7 +92,7 @@ UTIL_INLINE raster_coverer raster_begin_covering(raster_tile *tile, const raster
 /* Hands the queue's end and what has been noticed back to the tile. */
 UTIL_INLINE void raster_end_covering(const raster_coverer *c) {
     c->tile->count = (uint32_t)c->count;
-    c->tile->overlaps |= simd_bits(c->latest_displaced >= c->tile->first_queued_owner) != 0;
+    c->tile->overlaps |= simd_bits(SIMD_IS(c->latest_displaced, >=, c->tile->first_queued_owner)) != 0;
     _Atomic uint64_t *counter = c->chunk->draw->samples_passed;
     if (!counter || c->key->kernel.rejects)
         return;
@@ -127,7 +127,7 @@ UTIL_INLINE simd_i32 raster_encode_depth(const raster_coverer *c, simd_f32 z) {
 UTIL_INLINE simd_i32 raster_test_depth(const raster_coverer *c, int32_t *stored_at, simd_i32 covered, simd_f32 z) {
     simd_i32 depth = raster_encode_depth(c, simd_clamp_float(z, c->min_depth, c->max_depth));
     simd_i32 stored = simd_load(stored_at);
-    covered &= c->compare_limit > depth - stored + c->compare_bias;
+    covered &= SIMD_IS(c->compare_limit, >, depth - stored + c->compare_bias);
     if (c->writes_depth)
         simd_store(stored_at, simd_select(covered, depth, stored));
     return covered;

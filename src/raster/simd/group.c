@@ -21,7 +21,7 @@ static void note_extent(raster_setup *setup, const raster_group *group) {
 /* The quads that a convex shape touches hold about as many pixels as it would if it were one pixel wider and taller. */
 static void note_packing_costs(raster_setup *setup, const raster_group *group) {
     const raster_lane_rect *bounds = &group->bounds;
-    simd_i32 is_small = simd_mask(group->alive) & ((group->kind & RASTER_IN_SPANS) == 0);
+    simd_i32 is_small = simd_mask(group->alive) & SIMD_IS(group->kind & RASTER_IN_SPANS, ==, 0);
     simd_f32 pixels = simd_max_float(group->pixels, simd_float(1));
     simd_f32 rim = simd_to_float(bounds->x1 - bounds->x0 + bounds->y1 - bounds->y0 + 1);
     setup->small_pixels += (simd_f32)((simd_i32)pixels & is_small);
@@ -80,7 +80,7 @@ UTIL_INLINE void bin_windows(raster_setup *setup, const raster_group *group, uin
 void raster_bin_group(raster_setup *setup, const raster_group *group) {
     note_extent(setup, group);
     note_packing_costs(setup, group);
-    uint32_t windowed = group->alive & simd_bits(group->kind == RASTER_WINDOW);
+    uint32_t windowed = group->alive & simd_bits(SIMD_IS(group->kind, ==, RASTER_WINDOW));
     simd_i32 shapes = {0};
     if (group->alive & ~windowed)
         shapes = store_shapes(setup, group, group->alive & ~windowed);

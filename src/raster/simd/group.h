@@ -50,12 +50,12 @@ UTIL_INLINE raster_lane_rect raster_intersect_lanes(raster_lane_rect rect, util_
 }
 
 UTIL_INLINE simd_i32 raster_lanes_not_empty(raster_lane_rect rect) {
-    return (rect.x1 > rect.x0) & (rect.y1 > rect.y0);
+    return SIMD_IS(rect.x1, >, rect.x0) & SIMD_IS(rect.y1, >, rect.y0);
 }
 
 UTIL_INLINE simd_i32 raster_lanes_in_one_tile(raster_lane_rect rect) {
     simd_i32 differing_bits = (rect.x0 ^ (rect.x1 - 1)) | (rect.y0 ^ (rect.y1 - 1));
-    return differing_bits < RASTER_TILE_SIZE;
+    return SIMD_IS(differing_bits, <, RASTER_TILE_SIZE);
 }
 
 /* For each lane, how many lower lanes are in `bits`. */

@@ -34,7 +34,7 @@ UTIL_INLINE simd_i32 first_pixel(const line_lanes *line, const end_lanes *point)
     simd_i32 distance = simd_max(x_within, -x_within) + simd_max(y_within, -y_within);
     /* A point on the diamond counts as outside it, as on GPUs, so that a line between pixel edges draws just the pixels
      * between them. The nudge of §14.5.1 would move them all one to the left. */
-    simd_i32 is_in_diamond = distance < HALF_PIXEL;
+    simd_i32 is_in_diamond = SIMD_IS(distance, <, HALF_PIXEL);
     simd_i32 next = RASTER_PIXEL_FROM(simd_select(line->is_y_major, point->y, point->x)) + line->runs_backward;
     return simd_select(is_in_diamond, simd_select(line->is_y_major, row, column), next);
 }
@@ -44,8 +44,8 @@ UTIL_INLINE void measure(const raster_line_list *list, line_lanes *line) {
     line->end = load_end(list->ends[1]);
     line->dx = simd_to_float(line->end.x - line->start.x) * (1.0f / RASTER_SUBPIXELS);
     line->dy = simd_to_float(line->end.y - line->start.y) * (1.0f / RASTER_SUBPIXELS);
-    line->is_y_major = simd_abs(line->dy) > simd_abs(line->dx);
-    line->runs_backward = simd_select_float(line->is_y_major, line->dy, line->dx) < 0;
+    line->is_y_major = SIMD_IS(simd_abs(line->dy), >, simd_abs(line->dx));
+    line->runs_backward = SIMD_IS(simd_select_float(line->is_y_major, line->dy, line->dx), <, 0);
     line->first_pixel = first_pixel(line, &line->start);
     simd_i32 difference = first_pixel(line, &line->end) - line->first_pixel;
     line->pixel_count = simd_select(line->runs_backward, -difference, difference);
@@ -189,7 +189,7 @@ void raster_set_up_line_list(raster_setup *setup, raster_line_list *list) {
         make_stripes(setup, &line, &group);
     raster_lane_rect whole = group.bounds;
     group.bounds = raster_intersect_lanes(whole, setup->bounds);
-    simd_i32 has_length = (line.dx != 0) | (line.dy != 0);
+    simd_i32 has_length = SIMD_IS(line.dx, !=, 0) | SIMD_IS(line.dy, !=, 0);
     group.alive = simd_bits(has_length & raster_lanes_not_empty(group.bounds)) & ((1u << list->count) - 1);
     group.pixels = simd_to_float(line.pixel_count) * setup->state->line_width;
     group.provoking = list->corners[0];

@@ -46,7 +46,7 @@ static void make_shapes(const raster_setup *setup, const point_lanes *point, ras
     group->y[0] = group->y[1] = point->y - half;
     group->y[2] = 2 * half;
 
-    simd_i32 is_large = group->pixels >= (float)RASTER_LEAST_SPAN_PIXELS;
+    simd_i32 is_large = SIMD_IS(group->pixels, >=, (float)RASTER_LEAST_SPAN_PIXELS);
     group->kind = (key->multisample ? RASTER_PARALLELOGRAM : RASTER_BOX) | (is_large & RASTER_IN_SPANS);
     raster_cover_small(setup, group, &whole);
 }
@@ -79,7 +79,7 @@ static void set_up_group(raster_setup *setup, uint32_t first) {
     group.provoking = raster_group_corners(setup->batch, 0, first, padded, &group.alive);
     simd_i32 window[4];
     simd_gather_rows(window, setup->window, group.provoking);
-    group.alive &= ~simd_bits(window[0] == RASTER_NEEDS_CLIPPING);
+    group.alive &= ~simd_bits(SIMD_IS(window[0], ==, RASTER_NEEDS_CLIPPING));
     for (uint32_t lane = 0; setup->cull_distances && lane < SIMD_LANES; lane++)
         group.alive &= ~((uint32_t)raster_is_culled_by_distance(setup, group.provoking + lane, 1) << lane);
 

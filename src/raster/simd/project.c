@@ -28,13 +28,13 @@ UTIL_INLINE simd_i32 outside_frustum(const raster_setup *setup, const simd_i32 c
     simd_f32 z = (simd_f32)clip[2];
     simd_f32 w = (simd_f32)clip[3];
     simd_f32 near = setup->state->depth_zero_to_one ? simd_float(0) : -w;
-    simd_i32 outside = ~(x >= w * setup->low[0]) & 1 << RASTER_PLANE_LEFT;
-    outside |= ~(x <= w * setup->high[0]) & 1 << RASTER_PLANE_RIGHT;
-    outside |= ~(y >= w * setup->low[1]) & 1 << RASTER_PLANE_BOTTOM;
-    outside |= ~(y <= w * setup->high[1]) & 1 << RASTER_PLANE_TOP;
-    outside |= ~(z >= near) & 1 << RASTER_PLANE_NEAR;
-    outside |= ~(z <= w) & 1 << RASTER_PLANE_FAR;
-    outside |= ~(w >= FLT_MIN) & 1 << RASTER_PLANE_EYE;
+    simd_i32 outside = ~SIMD_IS(x, >=, w * setup->low[0]) & 1 << RASTER_PLANE_LEFT;
+    outside |= ~SIMD_IS(x, <=, w * setup->high[0]) & 1 << RASTER_PLANE_RIGHT;
+    outside |= ~SIMD_IS(y, >=, w * setup->low[1]) & 1 << RASTER_PLANE_BOTTOM;
+    outside |= ~SIMD_IS(y, <=, w * setup->high[1]) & 1 << RASTER_PLANE_TOP;
+    outside |= ~SIMD_IS(z, >=, near) & 1 << RASTER_PLANE_NEAR;
+    outside |= ~SIMD_IS(z, <=, w) & 1 << RASTER_PLANE_FAR;
+    outside |= ~SIMD_IS(w, >=, FLT_MIN) & 1 << RASTER_PLANE_EYE;
     return outside & (int32_t)setup->planes;
 }
 
@@ -45,7 +45,7 @@ static simd_i32 outside_user_planes(const raster_setup *setup, uint32_t first) {
         simd_f32 distance = {0};
         for (uint32_t lane = 0; lane < SIMD_LANES; lane++)
             distance[lane] = raster_read_field(setup, UTIL_MIN(first + lane, setup->batch->vertex_count - 1), field);
-        outside |= ~(distance >= 0) & 1 << (RASTER_PLANE_USER + plane);
+        outside |= ~SIMD_IS(distance, >=, 0) & 1 << (RASTER_PLANE_USER + plane);
     }
     return outside;
 }
@@ -60,7 +60,7 @@ void raster_project(raster_setup *shared, uint32_t first_vertex, uint32_t end_ve
         simd_i32 outside = outside_frustum(&setup, clip);
         if (setup.planes >> RASTER_PLANE_USER)
             outside |= outside_user_planes(shared, first);
-        simd_i32 is_inside = outside == 0;
+        simd_i32 is_inside = SIMD_IS(outside, ==, 0);
         window[0] = simd_select(is_inside, window[0], simd_int(RASTER_NEEDS_CLIPPING));
         window[1] = simd_select(is_inside, window[1], outside);
         simd_store_rows(setup.window + first, window);

@@ -38,12 +38,13 @@ UTIL_INLINE simd_i32 keep_owned(const raster_tile *tile, const uint32_t *fragmen
     uint32_t samples = packing == KERNEL_PIXELS ? 1 : tile->framebuffer->samples;
     simd_i32 kept = simd_int(~coverage_bits(tile));
     for (size_t sample = 0; sample < samples; sample++)
-        kept |= (load_owners(tile->owners + sample * KERNEL_PLANE_PIXELS, fragments, packing) == owner) & 1 << sample;
+        kept |= SIMD_IS(load_owners(tile->owners + sample * KERNEL_PLANE_PIXELS, fragments, packing), ==, owner) &
+                1 << sample;
     return simd_load(fragments) & kept;
 }
 
 UTIL_INLINE uint32_t covered_bits(const raster_tile *tile, simd_i32 fragments) {
-    return simd_bits((fragments & coverage_bits(tile)) > 0);
+    return simd_bits(SIMD_IS(fragments & coverage_bits(tile), >, 0));
 }
 
 UTIL_INLINE uint32_t drop_hidden_packed(const raster_tile *tile, const raster_list *list, kernel_packing packing) {
@@ -99,9 +100,9 @@ typedef struct {
 
 UTIL_INLINE simd_i32 share_a_sample(const raster_tile *tile, simd_i32 a, simd_i32 b, kernel_packing packing) {
     if (packing == KERNEL_PIXELS)
-        return a == b;
+        return SIMD_IS(a, ==, b);
     simd_i32 other_pixel = simd_shift_right_unsigned(a ^ b, KERNEL_FRAGMENT_PIXEL_SHIFT);
-    return (other_pixel == 0) & ((a & b & coverage_bits(tile)) > 0);
+    return SIMD_IS(other_pixel, ==, 0) & SIMD_IS(a & b & coverage_bits(tile), >, 0);
 }
 
 /* How many of the batch that starts at `fragments` come before the first that repeats a sample. It reads, but does not
@@ -116,7 +117,7 @@ UTIL_INLINE uint32_t count_distinct(const raster_tile *tile, const uint32_t *fra
         SIMD_UNROLL
         for (int32_t distance = step; distance < first + SIMD_LANES; distance += step) {
             simd_i32 earlier = simd_load(fragments + first - distance);
-            repeated |= share_a_sample(tile, later, earlier, packing) & (SIMD_LANE_INDEX + first >= distance);
+            repeated |= share_a_sample(tile, later, earlier, packing) & SIMD_IS(SIMD_LANE_INDEX + first, >=, distance);
         }
         repeats |= simd_bits(repeated) << first;
     }

@@ -47,7 +47,7 @@ UTIL_INLINE void narrow_range(const edge_lanes *edge, simd_i32 at_column_0, rang
 
 /* Stores a sample's ranges, and widens `any` to hold them. */
 UTIL_INLINE void store_ranges(raster_scan *scan, uint64_t sample, int32_t y, range_lanes range, range_lanes *any) {
-    simd_i32 is_empty = range.first >= range.end;
+    simd_i32 is_empty = SIMD_IS(range.first, >=, range.end);
     raster_store_rows(scan->bias[sample], y, INT32_MIN - range.first);
     raster_store_rows(scan->limit[sample], y, INT32_MIN + ((range.end - range.first) & ~is_empty));
     any->first = simd_min(any->first, range.first | (is_empty & RASTER_TILE_SIZE));
@@ -87,7 +87,8 @@ UTIL_INLINE void scan_shape(const raster_local_shape *shape, uint32_t step_block
     uint32_t *steps = scan->steps;
     for (; y < bounds.y1; y += SIMD_LANES) {
         simd_i32 rows = RASTER_ROW_ORDER + y;
-        range_lanes in_bounds = {simd_int(bounds.x0), (rows >= bounds.y0) & (rows < bounds.y1) & bounds.x1};
+        range_lanes in_bounds = {simd_int(bounds.x0),
+                                 SIMD_IS(rows, >=, bounds.y0) & SIMD_IS(rows, <, bounds.y1) & bounds.x1};
         range_lanes any = {simd_int(RASTER_TILE_SIZE), simd_int(0)};
         UTIL_FOR_EACH_BIT(sample, samples) {
             range_lanes range = in_bounds;

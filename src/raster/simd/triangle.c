@@ -34,7 +34,7 @@ UTIL_INLINE simd_f32 doubled_area(const triangle_lanes *t) {
     simd_i32 x2 = t->x[2] - t->x[0];
     simd_i32 y2 = t->y[2] - t->y[0];
     simd_f32 rough = simd_to_float(x1) * simd_to_float(y2) - simd_to_float(x2) * simd_to_float(y1);
-    return simd_select_float(simd_abs(rough) < 0x1p30f, simd_to_float(x1 * y2 - x2 * y1), rough);
+    return simd_select_float(SIMD_IS(simd_abs(rough), <, 0x1p30f), simd_to_float(x1 * y2 - x2 * y1), rough);
 }
 
 UTIL_INLINE raster_lane_rect pixel_bounds(const raster_setup *setup, const triangle_lanes *t) {
@@ -48,19 +48,19 @@ UTIL_INLINE raster_lane_rect pixel_bounds(const raster_setup *setup, const trian
 }
 
 UTIL_INLINE simd_i32 faces_back(const raster_setup *setup, simd_f32 area) {
-    return (area < 0) ^ -(int32_t)raster_front_is_negative(setup->state);
+    return SIMD_IS(area, <, 0) ^ -(int32_t)raster_front_is_negative(setup->state);
 }
 
 UTIL_INLINE simd_i32 survives_culling(const raster_setup *setup, simd_f32 area, raster_lane_rect drawn) {
     simd_i32 faces = simd_select(faces_back(setup, area), simd_int(RASTER_BACK), simd_int(RASTER_FRONT));
-    return ((faces & setup->state->cull_faces) == 0) & (area != 0) & raster_lanes_not_empty(drawn);
+    return SIMD_IS(faces & setup->state->cull_faces, ==, 0) & SIMD_IS(area, !=, 0) & raster_lanes_not_empty(drawn);
 }
 
 /* Decides how each triangle is covered and shaded. */
 UTIL_INLINE void classify(const raster_setup *setup, raster_lane_rect whole, raster_group *group) {
     simd_f32 rows = simd_to_float(whole.y1 - whole.y0);
-    simd_i32 is_large =
-        (group->pixels >= (float)RASTER_LEAST_SPAN_PIXELS) & (group->pixels >= rows * (float)RASTER_LEAST_SPAN_WIDTH);
+    simd_i32 is_large = SIMD_IS(group->pixels, >=, (float)RASTER_LEAST_SPAN_PIXELS) &
+                        SIMD_IS(group->pixels, >=, rows * (float)RASTER_LEAST_SPAN_WIDTH);
     group->kind = RASTER_TRIANGLE | (is_large & RASTER_IN_SPANS);
     raster_cover_small(setup, group, &whole);
 }
@@ -108,7 +108,7 @@ typedef struct {
 static void trace_clipped(const raster_setup *setup, const survivor_list *list, uint32_t first, origin_lanes *origin) {
     for (int corner = 0; corner < 3; corner++) {
         const uint32_t *indices = list->corners[corner] + first;
-        simd_i32 is_clipped = simd_load(indices) >= (int32_t)setup->batch->vertex_count;
+        simd_i32 is_clipped = SIMD_IS(simd_load(indices), >=, (int32_t)setup->batch->vertex_count);
         simd_i32 columns[4];
         simd_gather_rows(columns, setup->weights, indices);
         for (int which = 0; which < 2; which++) {
@@ -165,8 +165,8 @@ static void set_up_group(raster_setup *setup, const survivor_list *list, uint32_
 
     raster_group group;
     group.bounds = raster_intersect_lanes(whole, setup->polygon_bounds);
-    group.alive =
-        simd_bits(survives_culling(setup, area, group.bounds) & (SIMD_LANE_INDEX < (int32_t)(list->count - first)));
+    group.alive = simd_bits(survives_culling(setup, area, group.bounds) &
+                            SIMD_IS(SIMD_LANE_INDEX, <, (int32_t)(list->count - first)));
     group.pixels = simd_abs(area) * (0.5f / RASTER_SUBPIXELS / RASTER_SUBPIXELS);
     SIMD_UNROLL
     for (int corner = 0; corner < 3; corner++) {
@@ -247,13 +247,13 @@ UTIL_INLINE void cull_group(raster_setup *setup, survivor_list *list, const uint
     SIMD_UNROLL
     for (int corner = 0; corner < 3; corner++) {
         load_corner(setup, corners[corner], corner, &t);
-        simd_i32 is_outside = t.x[corner] == RASTER_NEEDS_CLIPPING;
+        simd_i32 is_outside = SIMD_IS(t.x[corner], ==, RASTER_NEEDS_CLIPPING);
         needs_clipping |= is_outside;
         outside_all &= is_outside & t.y[corner];
     }
     raster_lane_rect drawn = raster_intersect_lanes(pixel_bounds(setup, &t), setup->polygon_bounds);
     uint32_t whole = present & simd_bits(survives_culling(setup, doubled_area(&t), drawn) & ~needs_clipping);
-    uint32_t crossing = present & simd_bits(needs_clipping & (outside_all == 0));
+    uint32_t crossing = present & simd_bits(needs_clipping & SIMD_IS(outside_all, ==, 0));
     if (UTIL_UNLIKELY(crossing | setup->cull_distances)) {
         add_with_clipping(setup, list, first, whole, crossing);
         return;

@@ -37,8 +37,8 @@ UTIL_INLINE simd_i32 cover_bounds(const raster_group *group, int32_t column, int
     simd_i32 rows = {0};
     SIMD_UNROLL
     for (int step = 0; step < RASTER_WINDOW_SIZE; step++) {
-        columns |= (bounds.x0 < step + 1) & (bounds.x1 > step) & 0x0505 << RASTER_WINDOW_BIT(step, 0);
-        rows |= (bounds.y0 < step + 1) & (bounds.y1 > step) & 0x0033 << RASTER_WINDOW_BIT(0, step);
+        columns |= SIMD_IS(bounds.x0, <, step + 1) & SIMD_IS(bounds.x1, >, step) & 0x0505 << RASTER_WINDOW_BIT(step, 0);
+        rows |= SIMD_IS(bounds.y0, <, step + 1) & SIMD_IS(bounds.y1, >, step) & 0x0033 << RASTER_WINDOW_BIT(0, step);
     }
     return columns & rows;
 }
@@ -99,9 +99,9 @@ UTIL_INLINE void cover_grid(const raster_setup *setup, raster_group *group, simd
     simd_i32 width = (group->bounds.x1 - group->window_x) & chosen;
     simd_i32 height = (group->bounds.y1 - group->window_y) & chosen;
     simd_i32 windows = {0};
-    for (int32_t row = 0; simd_bits(height > row * RASTER_WINDOW_SIZE); row++) {
-        simd_i32 width_in_row = width & (height > row * RASTER_WINDOW_SIZE);
-        for (int32_t column = 0; simd_bits(width_in_row > column * RASTER_WINDOW_SIZE); column++) {
+    for (int32_t row = 0; simd_bits(SIMD_IS(height, >, row * RASTER_WINDOW_SIZE)); row++) {
+        simd_i32 width_in_row = width & SIMD_IS(height, >, row * RASTER_WINDOW_SIZE);
+        for (int32_t column = 0; simd_bits(SIMD_IS(width_in_row, >, column * RASTER_WINDOW_SIZE)); column++) {
             int32_t window = row * RASTER_WINDOWS_ACROSS + column;
             simd_i32 *coverage = group->coverage[window];
             simd_i32 any = is_closed ? simd_int(-1) : cover_bounds(group, column, row);
@@ -109,7 +109,7 @@ UTIL_INLINE void cover_grid(const raster_setup *setup, raster_group *group, simd
                 any = cover_window_samples(setup, &edges, column * STEP, row * STEP, any, coverage);
             else
                 any = coverage[0] = any & cover_window(&edges, edges.count, column * STEP, row * STEP);
-            windows |= (any > 0) & 1 << window;
+            windows |= SIMD_IS(any, >, 0) & 1 << window;
         }
     }
     group->windows = windows;
@@ -139,11 +139,11 @@ void raster_cover_small(const raster_setup *setup, raster_group *group, const ra
     simd_i32 extent = simd_max(group->bounds.x1 - group->window_x, group->bounds.y1 - group->window_y);
     /* Each sample is another test of every window, so walking wins sooner. */
     int32_t most = RASTER_WINDOW_SIZE * (has_samples ? 2 : RASTER_WINDOWS_ACROSS);
-    simd_i32 chosen = (extent <= most) & (cut == 0) & simd_mask(group->alive);
+    simd_i32 chosen = SIMD_IS(extent, <=, most) & SIMD_IS(cut, ==, 0) & simd_mask(group->alive);
     bool has_room = !has_samples || setup->shape_count <= UINT16_MAX - SIMD_LANES * RASTER_MOST_WINDOWS;
     if (!simd_bits(chosen) || !has_room)
         return;
     cover_grid_of_kind(setup, group, chosen, group->kind[0] & RASTER_KIND_MASK);
     group->kind &= ~chosen;
-    group->alive &= ~simd_bits(chosen & (group->windows == 0));
+    group->alive &= ~simd_bits(chosen & SIMD_IS(group->windows, ==, 0));
 }

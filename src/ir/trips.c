@@ -1,13 +1,18 @@
 /* ir/trips.c: finds loops that are worth unrolling, by running the part of them that is known at compile time. */
 #include "ir/passes.h"
+#include "util/hash.h"
 
 enum {
     MAX_TRIPS = 32,
     MAX_BODY_INSTRS = 384,
     MAX_STEPS = 4096,
     MAX_CARRIED = 64,
-    /* Beyond this a loop's own cost is nothing beside its body's, and copies only lengthen the compile. */
+    HASH_COUNT = 1024,
+    /* Beyond these a loop's own cost is nothing beside its body's, and copies only lengthen the compile. */
     MAX_UNROLLED_COST = 256,
+    MAX_TRIP_COST = 40,
+    /* What an inner loop computes from its own counter alone can leave the outer one. */
+    MAX_INNER_COST = 384,
     /* Indices that become constant take arrays out of memory and need no checks, and trips that differ only by their
      * counters often have work in common. */
     MAX_COST_WITH_GAINS = 1024,
@@ -17,7 +22,7 @@ enum {
 
 typedef enum {
     VARIES_BY_TRIP,
-    FOLLOWS_COUNTERS, /* comes only from known values and from those made before the loop */
+    FOLLOWS_COUNTERS, /* comes only from known values and from those made before the loop; its bits are a hash of how */
     KNOWN,
 } knowledge;
 
@@ -34,7 +39,8 @@ typedef struct {
     uint32_t carried_count;
     known_value values[MAX_BODY_INSTRS];
     uint32_t steps;
-    uint32_t cost, cost_of_following; /* of the code as it would be written out */
+    uint32_t cost, saved_cost;   /* of the code as it would be written out, and of what that would fold or share */
+    uint32_t hashes[HASH_COUNT]; /* of values that follow the counters; a later one may take an earlier one's place */
     bool indexes_by_counter;
 } simulation;
 
@@ -42,7 +48,7 @@ static known_value value_of(const simulation *s, ir_value value) {
     const ir_instr *instr = &s->function->instrs[value];
     if (instr->op == IR_CONSTANT)
         return (known_value){KNOWN, instr->immediate};
-    return value > s->loop ? s->values[value - s->loop] : (known_value){FOLLOWS_COUNTERS};
+    return value > s->loop ? s->values[value - s->loop] : (known_value){FOLLOWS_COUNTERS, (uint64_t)value << 40};
 }
 
 static known_value *find_carried(simulation *s, ir_var var) {
@@ -84,7 +90,17 @@ static known_value evaluate(const simulation *s, const ir_instr *instr) {
         least = UTIL_MIN(least, source.kind);
         bits[i] = source.bits;
     }
-    return (known_value){least, least == KNOWN ? ir_evaluate_constant(ir_operation_of(s->function, instr), bits) : 0};
+    if (least == KNOWN)
+        return (known_value){KNOWN, ir_evaluate_constant(ir_operation_of(s->function, instr), bits)};
+    return (known_value){least, least == FOLLOWS_COUNTERS ? util_hash(bits, sizeof bits) + instr->op : 0};
+}
+
+static bool is_repeated(simulation *s, known_value value) {
+    if (value.kind != FOLLOWS_COUNTERS)
+        return false;
+    uint32_t *place = &s->hashes[value.bits % HASH_COUNT], before = *place;
+    *place = (uint32_t)(value.bits >> 32);
+    return *place == before;
 }
 
 static bool surely_leaves(const simulation *s, const ir_instr *instr, ir_label loop) {
@@ -111,7 +127,7 @@ static bool is_indexed_by_counter(const simulation *s, const ir_instr *instr) {
 
 static void run_instr(simulation *s, ir_value at) {
     const ir_instr *instr = &s->function->instrs[at];
-    known_value *value = &s->values[at - s->loop];
+    known_value *value = &s->values[at - s->loop], before = *value;
     const known_value *carried = instr->op == IR_GET ? find_carried(s, instr->var) : NULL;
     if (ir_op_is_arithmetic(instr->op))
         *value = evaluate(s, instr);
@@ -121,11 +137,12 @@ static void run_instr(simulation *s, ir_value at) {
         set_carried(s, instr);
 
     bool is_indexed = is_indexed_by_counter(s, instr);
-    bool is_decided = instr->op == IR_IF && value_of(s, instr->sources[0]).kind == KNOWN;
-    uint32_t cost = value->kind == KNOWN || is_indexed || is_decided ? 0 : ir_instr_cost(instr);
     s->indexes_by_counter |= is_indexed || is_intrinsic(instr, IR_INTRINSIC_LOAD_SHARED);
-    s->cost += cost;
-    s->cost_of_following += value->kind == FOLLOWS_COUNTERS ? cost : 0;
+    if (value->kind == FOLLOWS_COUNTERS && value->bits == before.bits)
+        return; /* it would be hoisted anyway */
+    bool is_decided = instr->op == IR_IF && value_of(s, instr->sources[0]).kind == KNOWN;
+    bool is_saved = value->kind == KNOWN || is_indexed || is_decided || is_repeated(s, *value);
+    *(is_saved ? &s->saved_cost : &s->cost) += ir_instr_cost(instr);
 }
 
 /* Returns how many whole trips it takes at most, or more than MAX_TRIPS. */
@@ -151,15 +168,34 @@ static uint32_t run_loop(simulation *s, ir_label loop) {
     return UINT32_MAX;
 }
 
+/* As in a walk over the rows and columns of a neighbourhood. */
+static bool ends_another_loop(const ir_function *function, ir_label loop) {
+    enum { NEAR = 32 };
+    ir_value end = function->instrs[loop].end;
+    for (ir_value at = end + 1; at < function->count && at <= end + NEAR; at++) {
+        const ir_instr *instr = &function->instrs[at];
+        if (ir_ops[instr->op].flags & IR_CONTROL)
+            return instr->op == IR_END && function->instrs[instr->begin].op == IR_LOOP;
+    }
+    return false;
+}
+
+static uint32_t cost_worth_paying(const simulation *s, uint32_t trips) {
+    bool is_short = s->function->count <= MAX_INSTRS_IN_CACHE;
+    if (trips == 0 || (trips == 1 && is_short))
+        return UINT32_MAX;
+    if (s->indexes_by_counter || (is_short && s->saved_cost * 4 >= s->cost))
+        return MAX_COST_WITH_GAINS;
+    if (is_short && ends_another_loop(s->function, s->loop))
+        return MAX_INNER_COST;
+    return UTIL_MIN(trips * MAX_TRIP_COST, MAX_UNROLLED_COST);
+}
+
 bool ir_is_worth_unrolling(const ir_function *function, ir_label loop) {
     if (function->instrs[loop].end - loop >= MAX_BODY_INSTRS)
         return false;
     simulation s = {.function = function, .loop = loop};
     find_initial_values(&s);
     uint32_t trips = run_loop(&s, loop);
-    if (trips > MAX_TRIPS)
-        return false;
-    bool is_short = function->count <= MAX_INSTRS_IN_CACHE;
-    bool has_gains = s.indexes_by_counter || (is_short && s.cost_of_following * 4 >= s.cost);
-    return trips == 0 || (trips == 1 && is_short) || s.cost <= (has_gains ? MAX_COST_WITH_GAINS : MAX_UNROLLED_COST);
+    return trips <= MAX_TRIPS && s.cost <= cost_worth_paying(&s, trips);
 }

@@ -63,7 +63,6 @@
     X(ARB_framebuffer_no_attachments, DESKTOP) \
     X(ARB_framebuffer_object, DESKTOP) \
     X(ARB_framebuffer_sRGB, DESKTOP) \
-    X(ARB_geometry_shader4, COMPATIBILITY) \
     X(ARB_get_program_binary, DESKTOP) \
     X(ARB_get_texture_sub_image, DESKTOP) \
     X(ARB_gl_spirv, DESKTOP) \

@@ -66,7 +66,8 @@ static void walk_elements(link_walk *walk, const link_leaf *at, const ir_data_ty
 static void walk_within(link_walk *walk, link_leaf at, const ir_data_type *type, bool is_top_level) {
     walk->linker->name_bytes += strlen(at.name) + 1;
     if (walk->linker->name_bytes > MAX_NAME_BYTES)
-        link_fail(walk->linker, "with every array and structure taken apart, the variables' names take more than %d MiB",
+        link_fail(walk->linker,
+                  "with every array and structure taken apart, the variables' names take more than %d MiB",
                   MAX_NAME_BYTES >> 20);
     if (ir_data_type_is_record(type)) {
         walk_members(walk, &at, type);

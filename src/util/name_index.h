@@ -1,5 +1,5 @@
-/* util/name_index.h: finds the items of a list by name. Items are numbered from 0 as they are added, and the index holds
- * only those numbers: a search gives candidates, whose names the caller compares. */
+/* util/name_index.h: finds the items of a list by name. Items are numbered from 0 as they are added, and the index
+ * holds only those numbers: a search gives candidates, whose names the caller compares. */
 #pragma once
 
 #include "util/arena.h"

@@ -14,8 +14,9 @@ typedef uint32_t outcome[RANDOM_INVOCATIONS][RANDOM_RESULTS];
 static GLuint use_in_stage(const char *shader, GLenum stage) {
     const char *ending = stage == GL_COMPUTE_SHADER ? "layout(local_size_x = 64) in;\n"
                                                       "void main() { run(int(gl_LocalInvocationIndex)); }"
-                         : stage == GL_VERTEX_SHADER ? "void main() { run(gl_VertexID); gl_Position = vec4(2, 2, 2, 1); }"
-                                                     : "void main() { run(int(gl_FragCoord.y) * 8 + int(gl_FragCoord.x)); }";
+                         : stage == GL_VERTEX_SHADER
+                             ? "void main() { run(gl_VertexID); gl_Position = vec4(2, 2, 2, 1); }"
+                             : "void main() { run(int(gl_FragCoord.y) * 8 + int(gl_FragCoord.x)); }";
     char *source;
     assert_true(asprintf(&source, "%s%s", shader, ending) > 0);
     GLuint program = stage == GL_COMPUTE_SHADER  ? RENDER_PROGRAM(.compute = source)

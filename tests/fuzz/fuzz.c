@@ -47,8 +47,13 @@ void fuzz_use_context(gl_profile profile) {
 
 /* The first, which is all that most have, and the last. */
 static void query_resources(GLuint program, GLenum interface) {
-    static const GLenum properties[] = {GL_NAME_LENGTH, GL_TYPE, GL_LOCATION, GL_OFFSET, GL_ACTIVE_VARIABLES,
-                                        GL_COMPATIBLE_SUBROUTINES, GL_REFERENCED_BY_VERTEX_SHADER};
+    static const GLenum properties[] = {GL_NAME_LENGTH,
+                                        GL_TYPE,
+                                        GL_LOCATION,
+                                        GL_OFFSET,
+                                        GL_ACTIVE_VARIABLES,
+                                        GL_COMPATIBLE_SUBROUTINES,
+                                        GL_REFERENCED_BY_VERTEX_SHADER};
     GLint count = 0, values[4];
     GL(GetProgramInterfaceiv)(program, interface, GL_ACTIVE_RESOURCES, &count);
     for (GLint index = 0; index < count; index = UTIL_MAX(index + 1, count - 1)) {
@@ -97,9 +102,16 @@ void fuzz_draw(void) {
 
 void fuzz_finish_program(GLuint program) {
     static const GLenum interfaces[] = {
-        GL_UNIFORM,         GL_UNIFORM_BLOCK,        GL_PROGRAM_INPUT,         GL_PROGRAM_OUTPUT,
-        GL_BUFFER_VARIABLE, GL_SHADER_STORAGE_BLOCK, GL_ATOMIC_COUNTER_BUFFER, GL_TRANSFORM_FEEDBACK_VARYING,
-        GL_VERTEX_SUBROUTINE, GL_FRAGMENT_SUBROUTINE_UNIFORM,
+        GL_UNIFORM,
+        GL_UNIFORM_BLOCK,
+        GL_PROGRAM_INPUT,
+        GL_PROGRAM_OUTPUT,
+        GL_BUFFER_VARIABLE,
+        GL_SHADER_STORAGE_BLOCK,
+        GL_ATOMIC_COUNTER_BUFFER,
+        GL_TRANSFORM_FEEDBACK_VARYING,
+        GL_VERTEX_SUBROUTINE,
+        GL_FRAGMENT_SUBROUTINE_UNIFORM,
     };
     if (is_linked(program)) {
         for (size_t i = 0; i < UTIL_COUNT(interfaces); i++)

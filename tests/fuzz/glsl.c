@@ -1,4 +1,5 @@
-/* A program's shaders, each under a heading as in piglit's tests. Before the first, `es` and `separable` are options. */
+/* A program's shaders, each under a heading as in piglit's tests. Before the first, `es` and `separable` are options.
+ */
 #include "fuzz/fuzz.h"
 
 /* The end, if there is none. */

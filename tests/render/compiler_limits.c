@@ -93,16 +93,18 @@ TEST(shaders_just_within_the_limits_run_on_a_small_stack) {
 TEST(shaders_past_the_limits_are_refused_by_name_on_a_small_stack) {
     expect_refusal("nested more than 1024", (repetition){100000, "void main() { x = ", "(", "1", ")", "; }"});
     expect_refusal("nested more than 1024", (repetition){100000, "void main() ", "{", "", "}", ""});
-    expect_refusal("more than 4096 deep", (repetition){9000, "void f0() {}", "void f%d() { f%d(); }",
-                                                      "void main() { f9000(); }", "", ""});
+    expect_refusal("more than 4096 deep",
+                   (repetition){9000, "void f0() {}", "void f%d() { f%d(); }", "void main() { f9000(); }", "", ""});
     expect_refusal("at most 2097152 tokens", (repetition){150000, "", ";;;;;;;;;;;;;;;;", "", "", ""});
     expect_refusal("more than 1048576 components",
                    (repetition){20, "void main() {", "{ float a[65536]; a[one] = x; x = a[0]; }", "", "", "}"});
     expect_refusal("constant expressions take more than",
-                   (repetition){100, "const mat4 m = mat4(1), a[] = {m, m, m, m, m, m, m, m},"
-                                     "b[][] = {a, a, a, a, a, a, a, a}, c[][][] = {b, b, b, b, b, b, b, b},"
-                                     "d[][][][] = {c, c, c, c};",
+                   (repetition){100,
+                                "const mat4 m = mat4(1), a[] = {m, m, m, m, m, m, m, m},"
+                                "b[][] = {a, a, a, a, a, a, a, a}, c[][][] = {b, b, b, b, b, b, b, b},"
+                                "d[][][][] = {c, c, c, c};",
                                 "const bool same%d = d == d;", "", "", ""});
-    expect_refusal("names take more than", (repetition){6000, "struct S { float ", "mmmmmmmmmm",
-                                                        ", f; }; uniform S s[8000]; void main() { x = s[one].f; }", "", ""});
+    expect_refusal("names take more than",
+                   (repetition){6000, "struct S { float ", "mmmmmmmmmm",
+                                ", f; }; uniform S s[8000]; void main() { x = s[one].f; }", "", ""});
 }

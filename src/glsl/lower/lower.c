@@ -50,7 +50,8 @@ static bool fold(glsl_lowering *l, const glsl_expression *e, const uint64_t **bi
     return true;
 }
 
-const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, uint32_t *steps, const char **problem) {
+const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, uint32_t *steps,
+                              const char **problem) {
     glsl_lowering l = {b, ir_builder_arena(b), .steps = *steps, .fuses = true};
     const uint64_t *bits = NULL;
     bool folded = fold(&l, e, &bits, arena);

@@ -56,8 +56,10 @@ struct glsl_lowering {
 
 void glsl_lower_stage(glsl_linker *linker);
 
-/* The bits of each component, in `arena`; or NULL, with the reason in `*problem`. A unit's evaluations share `*steps`. */
-const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, uint32_t *steps, const char **problem);
+/* The bits of each component, in `arena`; or NULL, with the reason in `*problem`. A unit's evaluations share `*steps`.
+ */
+const uint64_t *glsl_evaluate(ir_builder *b, util_arena *arena, const glsl_expression *e, uint32_t *steps,
+                              const char **problem);
 
 _Noreturn void glsl_give_up(glsl_lowering *l, const char *format, ...) UTIL_PRINTF(2, 3);
 void glsl_charge(glsl_lowering *l, uint32_t steps);

@@ -115,8 +115,8 @@ glsl_expression *glsl_make_increment(glsl_parser *p, const glsl_token *op, glsl_
         refuse_operand(p, op, target);
     glsl_check_readable(p, target);
     glsl_mark_assigned(p, target);
-    glsl_expression *operands[] = {target,
-                                   construct_as(p, glsl_make_literal(p, GLSL_INT, 1, op->position), target->type->kind)};
+    glsl_expression *operands[] = {
+        target, construct_as(p, glsl_make_literal(p, GLSL_INT, 1, op->position), target->type->kind)};
     glsl_expression *e = glsl_new_expression(p, postfix ? GLSL_EXPRESSION_POSTFIX : GLSL_EXPRESSION_ASSIGN,
                                              target->type, op->position, 2, operands);
     e->op = op->kind == GLSL_TOKEN_INCREMENT ? GLSL_TOKEN_PLUS : GLSL_TOKEN_MINUS;

@@ -6,8 +6,8 @@
 #include "glsl/lex/preprocessor.h"
 
 enum {
-    GLSL_MAX_TOKENS = 1 << 21, /* once macros are expanded */
-    GLSL_MAX_NESTING = 1024,           /* of brackets and statements */
+    GLSL_MAX_TOKENS = 1 << 21,        /* once macros are expanded */
+    GLSL_MAX_NESTING = 1024,          /* of brackets and statements */
     GLSL_MAX_EXPRESSION_DEPTH = 2048, /* a chain such as a + b + c is as deep as it is long */
     GLSL_MAX_OVERLOADS = 1024,
     GLSL_MAX_ATOMIC_BINDINGS = 64,

@@ -1,6 +1,8 @@
 add_library(scene STATIC common/scene.c common/objects.c common/mesh.c)
 target_include_directories(scene PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(scene PUBLIC SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+# cglm's SSE and NEON code round differently, and its plain C gives the same matrices on both.
+target_compile_options(scene PUBLIC -U__SSE__ -U__SSE2__ -U__ARM_NEON)
 target_link_libraries(scene PUBLIC EGL GL png m)
 add_library(example_main OBJECT common/main.c)
 target_link_libraries(example_main PUBLIC scene glfw)

@@ -18,7 +18,7 @@ def draw(scene, *emulator):
 )
 class OldProcessor(unittest.TestCase):
     def test_without_avx2_the_picture_is_the_same_and_the_slowness_is_explained_once(self):
-        for processor, scene in ("qemu64", "demo"), ("Nehalem", "deferred"):
+        for processor, scene in ("qemu64", "mesh-2k"), ("Nehalem", "texture-srgb"):
             with self.subTest(processor):
                 here, there = draw(scene), draw(scene, "qemu-x86_64", "-cpu", processor)
                 self.assertGreater(len(set(here.stdout)), 50)

@@ -24,6 +24,7 @@ static GLuint linear_texture(GLenum target) {
 static const float RED[4] = {1, 0, 0, 1}, GREEN[4] = {0, 1, 0, 1};
 
 TEST(the_largest_volume_is_sampled_written_and_drawn_to_at_its_far_corner) {
+    test_skip_if_emulated("the emulator's own page tables would count as resident");
     render_begin(RENDER_CORE, 4, 4);
     long before = resident_megabytes();
     GLuint texture = linear_texture(GL_TEXTURE_3D);
@@ -84,6 +85,7 @@ TEST(the_largest_flat_texture_of_floats_is_filtered_past_4_gib) {
 }
 
 TEST(filling_more_than_the_machine_has_is_refused) {
+    test_skip_if_emulated("the emulator takes gigabytes of page tables to map a terabyte");
     render_begin(RENDER_CORE, 4, 4);
     GLuint texture = linear_texture(GL_TEXTURE_3D);
     glTexStorage3D(GL_TEXTURE_3D, 1, GL_RGBA32F, 4096, 4096, 4096);

@@ -35,6 +35,13 @@ void test_run_again(const char *name, const char *const *settings) {
     assert_int_equal(status, 0);
 }
 
+void test_skip_if_emulated(const char *reason) {
+    if (!*EMULATOR)
+        return;
+    print_message("skipped: %s\n", reason);
+    skip();
+}
+
 int main(int argc, char **argv) {
     if (argc > 1)
         cmocka_set_test_filter(argv[1]);

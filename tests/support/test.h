@@ -13,6 +13,9 @@ void test_enrol(const char *name, CMUnitTestFunction function);
 /* Runs the test in a new process, with `NAME=value` settings up to a NULL, and fails unless it passes there. */
 void test_run_again(const char *name, const char *const *settings);
 
+/* For a test that an emulator itself would fail. */
+void test_skip_if_emulated(const char *reason);
+
 #define TEST(name) \
     static void name(void **state); \
     __attribute__((constructor)) static void enrol_##name(void) { \

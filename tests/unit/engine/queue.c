@@ -100,6 +100,7 @@ TEST(flushed_work_is_done_with_no_further_call) {
 }
 
 TEST(parent_and_child_both_go_on_after_a_fork) {
+    test_skip_if_emulated("qemu-user 7 cannot start a thread in the child of a process with threads");
     engine_queue *queue = engine_queue_create();
     _Atomic uint64_t sum = 0;
     submit_counting(queue, &sum);

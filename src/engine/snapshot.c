@@ -105,7 +105,9 @@ static void update_attributes(update *u) {
 
 static void update_capture(update *u) {
     engine_feedback *feedback = u->state->feedback;
-    u->needs_pipeline |= feedback || u->snapshot->state.capture;
+    uint64_t hash = feedback ? feedback->layout_hash : 0;
+    u->needs_pipeline |= hash != u->snapshot->capture_hash;
+    u->snapshot->capture_hash = hash;
     u->snapshot->state.capture = NULL;
     if (!feedback)
         return;

@@ -10,6 +10,7 @@ struct engine_snapshot {
     kernel_resources resources[IR_STAGE_COUNT];
     kernel_shader_key keys[IR_STAGE_COUNT];
     kernel_vertex_key vertex_key;
+    uint64_t capture_hash; /* of the feedback's layout, or 0 */
     engine_pipeline_traits traits;
     uint32_t used_attributes;
     uint32_t client_attributes, streamed_attributes; /* of those: in the caller's memory, and in streamed buffers */

@@ -99,10 +99,14 @@ bool gl_buffer_binding_set(gl_buffer_binding *binding, gl_buffer_binding value) 
     bool moves = binding->offset != value.offset || binding->size != value.size;
     binding->offset = value.offset;
     binding->size = value.size;
+    if (value.buffer)
+        atomic_store_explicit(&value.buffer->was_indexed, true, memory_order_relaxed);
     return gl_object_bind(&binding->buffer, value.buffer) || moves;
 }
 
 bool gl_buffer_bindings_remove(gl_buffer_binding *bindings, size_t count, const gl_buffer *buffer) {
+    if (buffer && !buffer->was_indexed)
+        return false;
     bool changed = false;
     for (size_t i = 0; i < count; i++)
         if (!buffer || bindings[i].buffer == buffer)

@@ -10,6 +10,7 @@ typedef struct {
     GLsizeiptr size;
     GLenum usage;
     bool immutable;
+    _Atomic bool was_indexed; /* if not, deleting it need not search the hundreds of indexed bindings */
     GLbitfield storage_flags;
 
     bool mapped;

@@ -52,7 +52,8 @@ UTIL_INLINE uint64_t take_turns(jit_atomic_request r, jit_atomic_rows *rows, uin
     return stored;
 }
 
-/* A sum needs no second try, and an op that changes nothing, as most minimums do, leaves the cache line shared. */
+/* A sum or an exchange needs no second try, and an op that changes nothing, as most minimums do, leaves the cache line
+ * shared. */
 #define UPDATE(type) \
     do { \
         type *word = address; \
@@ -60,6 +61,8 @@ UTIL_INLINE uint64_t take_turns(jit_atomic_request r, jit_atomic_rows *rows, uin
             *word = (type)take_turns(r, rows, lanes, *word); \
         } else if (r.op == IR_ATOMIC_ADD) { \
             take_turns(r, rows, lanes, __atomic_fetch_add(word, take_turns(r, rows, lanes, 0), __ATOMIC_SEQ_CST)); \
+        } else if (r.op == IR_ATOMIC_EXCHANGE) { \
+            take_turns(r, rows, lanes, __atomic_exchange_n(word, take_turns(r, rows, lanes, 0), __ATOMIC_SEQ_CST)); \
         } else { \
             type old = __atomic_load_n(word, __ATOMIC_SEQ_CST), updated; \
             do \
@@ -85,7 +88,7 @@ UTIL_INLINE void fetch_lines(jit_atomic_request r, const jit_atomic_rows *rows, 
 
 /* Lanes in a row that share an address, such as a counter's, take its cache line once between them. */
 UTIL_INLINE void run(jit_atomic_request r, jit_atomic_rows *rows, uint8_t *base) {
-    if (!r.is_exclusive && r.op == IR_ATOMIC_ADD)
+    if (!r.is_exclusive && (r.op == IR_ATOMIC_ADD || r.op == IR_ATOMIC_EXCHANGE))
         fetch_lines(r, rows, base);
     for (uint32_t waiting = r.active; waiting;) {
         uint32_t first = __builtin_ctz(waiting), before = waiting;

@@ -107,7 +107,7 @@ TEST(a_process_may_exit_with_work_in_flight) {
 }
 
 static void exit_at_once(int number) {
-    exit(0); // NOLINT(*-signal-handler,cert-sig30-c,cert-msc54-cpp): programs do, on SIGINT
+    exit(0); // NOLINT(bugprone-signal-handler): programs do, on SIGINT
 }
 
 /* The signal arrives while this thread is in the middle of a job that the others wait for. */

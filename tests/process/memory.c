@@ -18,8 +18,7 @@ static long peak_kilobytes(void) {
 }
 
 /* AddressSanitizer would otherwise hold on to much that was freed. */
-__attribute__((visibility("default"))) const char *
-__asan_default_options(void) { // NOLINT(*-reserved-identifier,cert-dcl*)
+__attribute__((visibility("default"))) const char *__asan_default_options(void) {
     return "quarantine_size_mb=4";
 }
 

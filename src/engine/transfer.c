@@ -18,14 +18,18 @@ uint64_t engine_box_bytes(engine_box box, const format_layout *layout) {
            layout->size_bytes;
 }
 
+/* The column and the row count blocks, where there are any. */
+static uint8_t *texel_at(const engine_surface *surface, const engine_level *level, size_t column, size_t row,
+                         size_t slice) {
+    size_t offset = (surface->first_slice + slice) * level->slice_bytes + row * level->row_bytes;
+    return level->texels + offset + column * surface->layout.size_bytes;
+}
+
 engine_rows engine_surface_rows(const engine_surface *surface, engine_box box) {
     const engine_level *level = engine_image_level(surface->image, surface->level);
-    engine_rows rows = {level->texels, surface->layout, level->row_bytes, (ptrdiff_t)level->slice_bytes,
-                        level->sample_bytes};
     format_block block = format_block_of(&surface->layout);
-    rows.bytes = engine_row_at(&rows, box.y / block.height, surface->first_slice + box.slice, 0);
-    rows.bytes += (size_t)(box.x / block.width) * surface->layout.size_bytes;
-    return rows;
+    uint8_t *first = texel_at(surface, level, box.x / block.width, box.y / block.height, box.slice);
+    return (engine_rows){first, surface->layout, level->row_bytes, (ptrdiff_t)level->slice_bytes, level->sample_bytes};
 }
 
 engine_rows engine_rows_to_read(engine_queue *queue, const engine_surface *surface, engine_box box) {
@@ -108,8 +112,8 @@ static bool copy_into_task(engine_task *task, engine_rows *rows, engine_box size
         return false;
     engine_rows copy = {bytes, rows->layout, (ptrdiff_t)row_bytes, (ptrdiff_t)(row_bytes * row_count)};
     for (uint32_t slice = 0; slice < size.slices; slice++)
-        for (uint32_t row = 0; row < row_count; row++)
-            memcpy(engine_row_at(&copy, row, slice, 0), engine_row_at(rows, row, slice, 0), row_bytes);
+        engine_copy_rows(engine_row_at(&copy, 0, slice, 0), copy.row_bytes, engine_row_at(rows, 0, slice, 0),
+                         rows->row_bytes, row_bytes, row_count);
     rows->bytes = copy.bytes;
     rows->row_bytes = copy.row_bytes;
     rows->slice_bytes = copy.slice_bytes;
@@ -149,31 +153,53 @@ static void upload_in_task(engine_queue *queue, engine_conversion conversion, en
     }
 }
 
+static bool can_upload_directly(engine_queue *queue, engine_image *to, engine_box box, const engine_pixels *from) {
+    bool is_small = (uint64_t)box.width * box.height * box.slices <= MAX_DIRECT_UPLOAD_TEXELS;
+    return is_small && !from->buffer && engine_image_is_idle(queue, to, ENGINE_WRITES);
+}
+
+/* Glyphs and tiles come by the thousand, and copying one takes less time than describing a conversion. */
+static bool copy_patch(engine_queue *queue, const engine_surface *to, engine_box box, const engine_pixels *from) {
+    bool keeps_bits = format_equal(&to->layout, &from->layout) && !to->layout.compression && !from->clamp;
+    bool is_one_plane = box.slices == 1 && engine_image_describe(to->image)->samples == 1;
+    bool is_expanded = !(engine_unexpanded_levels(to->image) >> to->level & 1);
+    if (!keeps_bits || !is_one_plane || !is_expanded || !can_upload_directly(queue, to->image, box, from))
+        return false;
+    const engine_level *level = engine_image_level(to->image, to->level);
+    engine_copy_rows(texel_at(to, level, box.x, box.y, box.slice), level->row_bytes, from->pointer, from->row_bytes,
+                     (size_t)box.width * to->layout.size_bytes, box.height);
+    return true;
+}
+
 void engine_write_image(engine_queue *queue, const engine_surface *to, engine_box box, const engine_pixels *from) {
-    if (engine_box_is_empty(box))
+    if (engine_box_is_empty(box) || copy_patch(queue, to, box, from))
         return;
     engine_conversion conversion = {.to = engine_rows_to_overwrite(queue, to, box),
                                     .from = rows_of_pixels(from),
                                     .planes = engine_image_describe(to->image)->samples,
                                     .clamp = from->clamp};
-    bool is_small = (uint64_t)box.width * box.height * box.slices <= MAX_DIRECT_UPLOAD_TEXELS;
-    if (!is_small || from->buffer || !engine_image_is_idle(queue, to->image, ENGINE_WRITES))
+    if (!can_upload_directly(queue, to->image, box, from))
         upload_in_task(queue, conversion, to->image, box, from);
     else if (!convert_on_this_thread(&conversion, box))
         engine_flag_out_of_memory(queue);
     engine_update_decoded_copy(queue, to, box);
 }
 
-void engine_read_image(engine_queue *queue, const engine_pixels *to, const engine_surface *from, engine_box box) {
-    if (engine_box_is_empty(box))
-        return;
+engine_conversion engine_describe_reading(engine_queue *queue, const engine_pixels *to, const engine_surface *from,
+                                          engine_box box) {
     bool resolves = !to->first_sample_only && !format_is_integer(&from->layout);
     engine_conversion conversion = {.to = rows_of_pixels(to),
                                     .averaged_samples = resolves ? engine_image_describe(from->image)->samples : 1,
                                     .clamp = to->clamp,
                                     .keep_other_bits = to->keep_other_bits};
     engine_read_lazily(queue, &conversion, from, box);
-    engine_task *task = create_conversion_task(queue, conversion, box);
+    return conversion;
+}
+
+void engine_read_image(engine_queue *queue, const engine_pixels *to, const engine_surface *from, engine_box box) {
+    if (engine_box_is_empty(box))
+        return;
+    engine_task *task = create_conversion_task(queue, engine_describe_reading(queue, to, from, box), box);
     if (!task)
         return;
     engine_task_use_image(task, from->image, ENGINE_READS);

@@ -44,7 +44,8 @@ typedef struct {
 void engine_clear(engine_queue *queue, const engine_surface *surface, engine_box box, const engine_clear_value *value);
 
 /* Rectangles are as glBlitFramebuffer has them: reversed to flip, and possibly outside their surfaces.
- * Samples are copied between equal counts, replicated from one, and averaged to one unless `first_sample_only`. */
+ * They may overlap in one surface if the blit only moves texels. Samples are copied between equal counts, replicated
+ * from one, and averaged to one unless `first_sample_only`. */
 typedef struct {
     engine_surface to, from;
     util_rect to_rect, from_rect;

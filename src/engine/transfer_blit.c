@@ -1,4 +1,5 @@
-/* Blits and mip chains. What is neither scaled nor mirrored is a plain conversion; the rest is sampled as a texture. */
+/* Blits and mip chains. What is neither scaled nor mirrored is a plain conversion, and so is what is filtered to
+ * exactly half its size. The rest is sampled as a texture. */
 #include "engine/transfer_rows.h"
 
 #include "format/compression.h"
@@ -66,6 +67,14 @@ static kernel_texture_binding bind_level(const engine_surface *surface, ir_textu
     };
 }
 
+/* Makes each texel of the box the mean of two by two. `from` starts at the first four; `rows_apart` is what the next
+ * row of them adds. */
+static engine_conversion describe_halving(engine_rows to, engine_rows from, ptrdiff_t rows_apart) {
+    from.sample_bytes = rows_apart ? from.row_bytes : 0; /* a single row is averaged with itself */
+    from.row_bytes *= rows_apart;
+    return (engine_conversion){to, from, .averaged_samples = 2, .averages_pairs = true};
+}
+
 /* Blits */
 
 /* One direction of a blit, clipped: `count` texels from `first` on, whose centres fall at origin + n * step. */
@@ -103,6 +112,18 @@ static bool averages_samples(const engine_blit_desc *blit) {
            !blit->first_sample_only && !format_is_integer(&blit->from.layout);
 }
 
+static bool moves_over_itself(const engine_blit_desc *blit, blit_axis x, blit_axis y) {
+    const engine_surface *to = &blit->to, *from = &blit->from;
+    bool is_one_picture = to->image == from->image && to->level == from->level && to->first_slice == from->first_slice;
+    return is_one_picture && format_equal(&to->layout, &from->layout) && y.step == 1 &&
+           fabs(floor(x.origin) - x.first) < x.count && fabs(floor(y.origin) - y.first) < y.count;
+}
+
+static void start_from_last_row(engine_rows *rows, uint32_t row_count) {
+    rows->bytes = engine_row_at(rows, row_count - 1, 0, 0);
+    rows->row_bytes = -rows->row_bytes;
+}
+
 static void blit_unscaled(engine_queue *queue, const engine_blit_desc *blit, blit_axis x, blit_axis y) {
     engine_box to_box = {x.first, y.first, 0, x.count, y.count, 1};
     engine_box from_corner = {(uint32_t)x.origin, (uint32_t)y.origin};
@@ -113,8 +134,35 @@ static void blit_unscaled(engine_queue *queue, const engine_blit_desc *blit, bli
     engine_read_lazily(queue, &conversion, &blit->from, from_corner);
     if (y.step < 0)
         conversion.from.row_bytes = -conversion.from.row_bytes;
+    conversion.overlaps = moves_over_itself(blit, x, y);
+    if (conversion.overlaps && to_box.y > from_corner.y) {
+        start_from_last_row(&conversion.to, y.count);
+        start_from_last_row(&conversion.from, y.count);
+    }
     conversion.averaged_samples = averages_samples(blit) ? sample_count(&blit->from) : 1;
     conversion.replicates = sample_count(&blit->from) != sample_count(&blit->to);
+    engine_convert_between_images(queue, &conversion, blit->to.image, blit->from.image, to_box);
+}
+
+/* Whether every centre falls between two texels of the source, and the next one two further. */
+static bool falls_between_pairs(blit_axis axis, uint32_t source_size) {
+    double last = axis.origin + (axis.count - 1) * axis.step;
+    return fabs(axis.step) == 2 && fmin(axis.origin, last) >= 1 && fmax(axis.origin, last) + 1 <= source_size;
+}
+
+static bool halves(const engine_blit_desc *blit, blit_axis x, blit_axis y) {
+    const engine_level *from = engine_image_level(blit->from.image, blit->from.level);
+    return blit->linear && x.step > 0 && falls_between_pairs(x, from->width) && falls_between_pairs(y, from->height) &&
+           sample_count(&blit->from) == 1 && sample_count(&blit->to) == 1 &&
+           kernel_can_average_pairs(&blit->from.layout) && !blit->to.layout.compression;
+}
+
+static void blit_halved(engine_queue *queue, const engine_blit_desc *blit, blit_axis x, blit_axis y) {
+    engine_box to_box = {x.first, y.first, 0, x.count, y.count, 1};
+    engine_box from_corner = {(uint32_t)x.origin - 1, (uint32_t)y.origin - 1};
+    engine_rows from = engine_rows_to_read(queue, &blit->from, from_corner);
+    engine_rows to = engine_rows_to_overwrite(queue, &blit->to, to_box);
+    engine_conversion conversion = describe_halving(to, from, (ptrdiff_t)y.step);
     engine_convert_between_images(queue, &conversion, blit->to.image, blit->from.image, to_box);
 }
 
@@ -161,6 +209,8 @@ void engine_blit(engine_queue *queue, const engine_blit_desc *blit) {
         return;
     if (x.step == 1 && fabs(y.step) == 1)
         blit_unscaled(queue, blit, x, y);
+    else if (halves(blit, x, y))
+        blit_halved(queue, blit, x, y);
     else if (averages_samples(blit))
         blit_scaled_after_resolving(queue, *blit, x, y);
     else
@@ -179,8 +229,25 @@ static engine_box level_box(const engine_surface *surface, uint32_t layers) {
                         engine_image_describe(surface->image)->is_volume ? level->slices : layers};
 }
 
-/* A linear filter at the centre of each new texel is a box filter wherever the size is even. */
-static void generate_level(engine_queue *queue, const engine_surface *from, uint32_t layers) {
+static bool can_halve_level(const engine_surface *from) {
+    const engine_level *level = engine_image_level(from->image, from->level);
+    bool loses_slices = engine_image_describe(from->image)->is_volume && level->slices > 1;
+    return level->width % 2 == 0 && (level->height % 2 == 0 || level->height == 1) && !loses_slices &&
+           kernel_can_average_pairs(&from->layout);
+}
+
+static void halve_level(engine_queue *queue, const engine_surface *from, uint32_t layers) {
+    engine_surface to = *from;
+    to.level++;
+    engine_box box = level_box(&to, layers), from_box = level_box(from, layers);
+    engine_rows from_rows = engine_rows_to_read(queue, from, from_box);
+    engine_rows to_rows = engine_rows_to_overwrite(queue, &to, box);
+    engine_conversion conversion = describe_halving(to_rows, from_rows, from_box.height > 1 ? 2 : 0);
+    engine_convert_between_images(queue, &conversion, to.image, from->image, box);
+}
+
+/* A linear filter at the centre of each new texel is a box filter too, along each axis whose size is even. */
+static void resample_level(engine_queue *queue, const engine_surface *from, uint32_t layers) {
     bool is_volume = engine_image_describe(from->image)->is_volume;
     engine_surface to = *from;
     to.level++;
@@ -230,5 +297,5 @@ void engine_generate_mipmaps(engine_queue *queue, const engine_surface *base, ui
         return;
     }
     for (engine_surface from = *base; from.level < last_level; from.level++)
-        generate_level(queue, &from, slices);
+        (can_halve_level(&from) ? halve_level : resample_level)(queue, &from, slices);
 }

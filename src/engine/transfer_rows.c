@@ -7,6 +7,7 @@
 enum {
     BAND_TEXELS = 32768,
     MAX_TEXEL_BYTES = 16,
+    MAX_SOURCE_BYTES = 2 * MAX_TEXEL_BYTES,
     SHUFFLE_BYTES = 16,
     STAGED_BLOCKS = 16, /* decoded or encoded at a time */
     STAGED_ROW_BYTES = STAGED_BLOCKS * FORMAT_MAX_BLOCK_SIZE * FORMAT_MAX_DECODED_BYTES,
@@ -21,6 +22,34 @@ engine_band engine_band_of_job(const engine_bands *bands, uint32_t index) {
     uint32_t first_row = index % bands->bands_per_slice * bands->band_height;
     uint32_t end_row = UTIL_MIN(first_row + bands->band_height, bands->height);
     return (engine_band){index / bands->bands_per_slice, first_row, end_row};
+}
+
+/* Copying */
+
+/* Rows of one to two pieces, as glyphs and tiles have, take less time than a call to memmove would. */
+UTIL_INLINE void copy_short_rows(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step,
+                                 size_t size_bytes, uint32_t row_count, size_t piece_bytes) {
+    size_t last = size_bytes - piece_bytes;
+    for (ptrdiff_t row = 0; row < row_count; row++) {
+        simd_bytes head, tail;
+        memcpy(&head, from + row * from_step, piece_bytes);
+        memcpy(&tail, from + row * from_step + last, piece_bytes);
+        memcpy(to + row * to_step, &head, piece_bytes);
+        memcpy(to + row * to_step + last, &tail, piece_bytes);
+    }
+}
+
+void engine_copy_rows(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step, size_t size_bytes,
+                      uint32_t row_count) {
+    if (to_step == (ptrdiff_t)size_bytes && from_step == to_step)
+        memmove(to, from, size_bytes * row_count);
+    else if (size_bytes >= 16 && size_bytes <= 32)
+        copy_short_rows(to, to_step, from, from_step, size_bytes, row_count, 16);
+    else if (size_bytes >= 8 && size_bytes <= 16)
+        copy_short_rows(to, to_step, from, from_step, size_bytes, row_count, 8);
+    else
+        for (ptrdiff_t row = 0; row < row_count; row++)
+            memmove(to + row * to_step, from + row * from_step, size_bytes);
 }
 
 /* Rearranging bytes */
@@ -95,13 +124,15 @@ SIMD_LOOKS_UP_BYTES static void shuffle_row(const engine_conversion *conversion,
     size_t smaller = UTIL_MIN(to_bytes, from_bytes), group = shuffle->texels;
     simd_bytes sources = *(const simd_bytes *)shuffle->sources;
     simd_bytes constants = *(const simd_bytes *)shuffle->constants;
-    size_t left = width;
-    for (; left * smaller >= SHUFFLE_BYTES; left -= group) {
+    size_t fewest = util_div_up(SHUFFLE_BYTES, smaller);
+    size_t groups = width >= fewest ? (width - fewest) / group + 1 : 0;
+#pragma GCC unroll 4
+    for (size_t n = 0; n < groups; n++) {
         *(simd_bytes *)to = simd_look_up_bytes(*(const simd_bytes *)from, sources) | constants;
         to += group * to_bytes;
         from += group * from_bytes;
     }
-    for (; left; left--, to += to_bytes, from += from_bytes) {
+    for (size_t left = width - groups * group; left; left--, to += to_bytes, from += from_bytes) {
         for (size_t byte = 0; byte < to_bytes; byte++) {
             uint8_t source = shuffle->sources[byte];
             to[byte] = source == SIMD_ZERO_BYTE ? shuffle->constants[byte] : from[source];
@@ -114,7 +145,7 @@ SIMD_LOOKS_UP_BYTES static void shuffle_row(const engine_conversion *conversion,
 /* Runs on copies, since the kernel touches a whole group. */
 static void run_on_short_row(const jit_code *code, kernel_texel_run run, uint32_t from_bytes, uint8_t *to,
                              uint32_t to_bytes, uint32_t width) {
-    _Alignas(32) uint8_t from_copy[KERNEL_MAX_SAMPLES][KERNEL_LANES * MAX_TEXEL_BYTES], to_copy[sizeof from_copy[0]];
+    _Alignas(32) uint8_t from_copy[KERNEL_MAX_SAMPLES][KERNEL_LANES * MAX_SOURCE_BYTES], to_copy[sizeof from_copy[0]];
     for (uint32_t sample = 0; sample < run.samples; sample++)
         memcpy(from_copy[sample], (const uint8_t *)run.from + sample * run.sample_bytes, (size_t)width * from_bytes);
     if (run.samples) {
@@ -166,14 +197,20 @@ bool engine_prepare_conversion(engine_conversion *conversion, uint32_t width, ui
         treat_blocks_as_texels(conversion, &width, &height);
     uint32_t block_height = format_block_of(to->compression ? to : from).height;
     conversion->bands = engine_cut_into_bands(width, height, slices, block_height);
+    if (conversion->overlaps)
+        conversion->bands = engine_one_band(width, height, slices);
     conversion->planes = UTIL_MAX(conversion->planes, 1);
 
     bool is_in_range = from->encoding == FORMAT_UNORM || from->encoding == FORMAT_SRGB || format_is_integer(from);
     kernel_conversion_key *key = &conversion->key;
-    *key = (kernel_conversion_key){plain_layout(to), plain_layout(from), UTIL_MAX(conversion->averaged_samples, 1),
-                                   conversion->clamp && !is_in_range, conversion->keep_other_bits};
+    *key = (kernel_conversion_key){plain_layout(to),
+                                   plain_layout(from),
+                                   UTIL_MAX(conversion->averaged_samples, 1),
+                                   conversion->averages_pairs,
+                                   conversion->clamp && !is_in_range,
+                                   conversion->keep_other_bits};
     *k = NULL;
-    if (key->samples == 1 && !key->clamp && !key->keep_other_bits) {
+    if (key->samples == 1 && !key->pairs && !key->clamp && !key->keep_other_bits) {
         if (format_equal(&key->to, &key->from))
             return true;
         conversion->shuffle = find_shuffle(&key->to, &key->from);
@@ -189,7 +226,7 @@ uint64_t engine_conversion_cost_ns(const engine_conversion *conversion) {
     enum { BYTES_PER_NS = 16, DECODE_NS = 3, ENCODE_NS = 20 };
     const kernel_conversion_key *key = &conversion->key;
     uint64_t texels = engine_band_texels(&conversion->bands) * conversion->planes;
-    uint64_t cost_ns = texels * (key->to.size_bytes + key->from.size_bytes * key->samples) / BYTES_PER_NS;
+    uint64_t cost_ns = texels * (key->to.size_bytes + kernel_source_bytes(key) * key->samples) / BYTES_PER_NS;
     if (conversion->from.layout.compression)
         cost_ns += texels * DECODE_NS;
     if (conversion->to.layout.compression)
@@ -201,7 +238,7 @@ static void convert_row(const engine_conversion *conversion, uint8_t *to, const 
     const kernel_conversion_key *key = &conversion->key;
     if (conversion->code) {
         kernel_texel_run run = {from, conversion->from.sample_bytes, key->samples};
-        engine_run_row_kernel(conversion->code, run, key->from.size_bytes, to, key->to.size_bytes, width);
+        engine_run_row_kernel(conversion->code, run, kernel_source_bytes(key), to, key->to.size_bytes, width);
     } else if (conversion->shuffle.texels) {
         shuffle_row(conversion, to, from, width);
     } else {
@@ -311,8 +348,7 @@ static void convert_row_by_tiles(const engine_conversion *conversion, uint8_t *t
     const engine_level *level = conversion->from_level;
     engine_box corner = conversion->from_corner;
     uint32_t y = conversion->from.row_bytes < 0 ? corner.y - place.row : corner.y + place.row;
-    size_t tiles_down = (size_t)(corner.slice + place.slice) * level->tile_rows + y / RASTER_TILE_SIZE;
-    const raster_tile_state *states = level->tile_states + tiles_down * level->tile_columns;
+    const raster_tile_state *states = engine_tile_row(level, corner.slice + place.slice, y / RASTER_TILE_SIZE);
     const uint8_t *first_sample = engine_row_at(&conversion->from, place.row, place.slice, 0);
 
     for (uint32_t x = corner.x, end = x + conversion->bands.width; x < end;) {
@@ -340,10 +376,9 @@ static bool is_plain_copy(const engine_conversion *conversion) {
 static void copy_band(const engine_conversion *conversion, engine_band band) {
     uint8_t *to = engine_row_at(&conversion->to, band.first_row, band.slice, 0);
     const uint8_t *from = engine_row_at(&conversion->from, band.first_row, band.slice, 0);
-    ptrdiff_t to_step = conversion->to.row_bytes, from_step = conversion->from.row_bytes;
     size_t size_bytes = (size_t)conversion->bands.width * conversion->key.to.size_bytes;
-    for (ptrdiff_t row = 0; row < band.end_row - band.first_row; row++)
-        memmove(to + row * to_step, from + row * from_step, size_bytes);
+    engine_copy_rows(to, conversion->to.row_bytes, from, conversion->from.row_bytes, size_bytes,
+                     band.end_row - band.first_row);
 }
 
 bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {

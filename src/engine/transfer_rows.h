@@ -28,6 +28,10 @@ typedef struct {
 engine_bands engine_cut_into_bands(uint32_t width, uint32_t height, uint32_t slices, uint32_t row_multiple);
 engine_band engine_band_of_job(const engine_bands *bands, uint32_t index);
 
+static inline engine_bands engine_one_band(uint32_t width, uint32_t height, uint32_t slices) {
+    return (engine_bands){width, height, slices, .band_height = height, .bands_per_slice = 1};
+}
+
 static inline uint32_t engine_band_count(const engine_bands *bands) {
     return bands->bands_per_slice * bands->slices;
 }
@@ -40,9 +44,17 @@ static inline uint8_t *engine_row_at(const engine_rows *rows, uint32_t row, uint
     return rows->bytes + row * rows->row_bytes + slice * rows->slice_bytes + sample * rows->sample_bytes;
 }
 
+static inline const raster_tile_state *engine_tile_row(const engine_level *level, size_t slice, uint32_t row) {
+    return level->tile_states + (slice * level->tile_rows + row) * level->tile_columns;
+}
+
 static inline bool engine_box_is_empty(engine_box box) {
     return !box.width || !box.height || !box.slices;
 }
+
+/* `row_count` rows of `size_bytes`, in order. Each may overlap its own source. */
+void engine_copy_rows(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step, size_t size_bytes,
+                      uint32_t row_count);
 
 /* Output byte n of a group of texels is input byte sources[n], or zero, or-ed with constants[n]. */
 typedef struct {
@@ -54,6 +66,8 @@ typedef struct {
     engine_rows to, from;
     uint32_t planes;           /* of samples, each converted on its own; 0 counts as 1, like the next */
     uint32_t averaged_samples; /* that make one texel */
+    bool averages_pairs;       /* of neighbours in a row too; `from_level` is then NULL */
+    bool overlaps;             /* its source, so it is a plain copy whose rows go in order */
     bool replicates;           /* every plane comes from the first */
     bool clamp, keep_other_bits;
     /* Unless NULL, the level that `from` lies in, at `from_corner`. Its tiles are read as they are. */
@@ -85,6 +99,10 @@ engine_rows engine_rows_to_overwrite(engine_queue *queue, const engine_surface *
 
 /* Sets the conversion's source. Its target comes first, and like the two above it may queue work. */
 void engine_read_lazily(engine_queue *queue, engine_conversion *conversion, const engine_surface *from, engine_box box);
+
+/* What engine_read_image does, for a box that is not empty. It too may queue work. */
+engine_conversion engine_describe_reading(engine_queue *queue, const engine_pixels *to, const engine_surface *from,
+                                          engine_box box);
 
 /* Queues a conversion whose rows lie in these two images. */
 void engine_convert_between_images(engine_queue *queue, const engine_conversion *conversion, engine_image *to,

@@ -1,17 +1,15 @@
 #include "format/format.h"
 
 format_layout format_array_layout(format_encoding encoding, uint32_t bits, uint32_t count) {
-    format_layout layout = {
+    bool has_y = count > 1, has_z = count > 2, has_w = count > 3;
+    return (format_layout){
         .size_bytes = bits / 8 * count,
         .encoding = encoding,
-        .swizzle = {FORMAT_ZERO, FORMAT_ZERO, FORMAT_ZERO, FORMAT_ONE},
+        .bits = {bits, has_y * bits, has_z * bits, has_w * bits},
+        .shift = {0, has_y * bits, has_z * 2 * bits, has_w * 3 * bits},
+        .swizzle = {FORMAT_X, has_y ? FORMAT_Y : FORMAT_ZERO, has_z ? FORMAT_Z : FORMAT_ZERO,
+                    has_w ? FORMAT_W : FORMAT_ONE},
     };
-    for (uint32_t channel = 0; channel < count; channel++) {
-        layout.bits[channel] = bits;
-        layout.shift[channel] = channel * bits;
-        layout.swizzle[channel] = channel;
-    }
-    return layout;
 }
 
 bool format_is_unorm8(const format_layout *layout) {

@@ -101,6 +101,37 @@ ir_value kernel_emit_linear_to_srgb(ir_builder *b, ir_value linear) {
     return ir_select(b, ir_flt(b, linear, ir_f32(b, 0.0031308f)), toe, curve);
 }
 
+static bool byte_is_on_curve(const format_layout *layout, uint32_t byte) {
+    for (uint32_t c = 0; c < 3; c++)
+        if (layout->swizzle[c] <= FORMAT_W && layout->shift[layout->swizzle[c]] == 8 * byte)
+            return true;
+    return false;
+}
+
+/* The sRGB curve as its straight toe, plus a quartic in how far the code is past that. It is right to a fifth of a
+ * code's step, or 1/2000 if that is less, and exact for black and white. Alpha is all toe, with a slope of one. */
+void kernel_emit_srgb_to_fixed(ir_builder *b, const format_layout *layout, ir_value word, uint32_t count,
+                               ir_value *parts) {
+    enum { TOE_CODES = 10, TOE_SLOPE = 5080, UNIT_SLOPE = 65281, SQUARE = 39440, CUBE = 34792, MINUS_FOURTH = 8286 };
+    uint32_t toes = 0, slopes[4];
+    for (uint32_t byte = 0; byte < 4; byte++) {
+        toes |= (byte_is_on_curve(layout, byte) ? TOE_CODES : 0xffu) << 8 * byte;
+        slopes[byte] = byte_is_on_curve(layout, byte) ? TOE_SLOPE : UNIT_SLOPE;
+    }
+    ir_value inverse = ir_inot(b, word);
+    ir_value excess = ir_inot(b, ir_uadd_saturate_8x4(b, inverse, ir_u32(b, toes)));
+    for (uint32_t part = 0; part < count; part++) {
+        uint32_t doubled = kernel_halves(part, part + count) * 0x101; /* which makes a byte a 16-bit fraction */
+        ir_value t = ir_shuffle_bytes(b, excess, doubled), code = ir_shuffle_bytes(b, word, doubled);
+        ir_value series = ir_umul_high_16x2(b, t, ir_u32(b, kernel_halves(MINUS_FOURTH, MINUS_FOURTH)));
+        series = ir_umul_high_16x2(b, t, ir_sub_16x2(b, ir_u32(b, kernel_halves(CUBE, CUBE)), series));
+        series = ir_add_16x2(b, series, ir_u32(b, kernel_halves(SQUARE, SQUARE)));
+        ir_value curve = ir_umul_high_16x2(b, series, ir_umul_high_16x2(b, t, t));
+        ir_value toe = ir_umul_high_16x2(b, code, ir_u32(b, kernel_halves(slopes[part], slopes[part + count])));
+        parts[part] = ir_add_16x2(b, toe, curve);
+    }
+}
+
 static bool is_srgb_component(const format_layout *layout, int component) {
     return layout->encoding == FORMAT_SRGB && component >= 0 && component < 3;
 }

@@ -31,6 +31,14 @@ ir_value kernel_emit_swizzle(ir_builder *b, const ir_value channels[4], uint32_t
 ir_value kernel_emit_srgb_to_linear(ir_builder *b, ir_value encoded);
 ir_value kernel_emit_linear_to_srgb(ir_builder *b, ir_value linear);
 
+/* The bytes of an sRGB texel as linear 8.8 numbers. Part n of `count` has bytes n and n + count in its halves. */
+void kernel_emit_srgb_to_fixed(ir_builder *b, const format_layout *layout, ir_value word, uint32_t count,
+                               ir_value *parts);
+
+static inline uint32_t kernel_halves(uint32_t low, uint32_t high) {
+    return low | high << 16;
+}
+
 /* `count` bits of `word` from bit `shift` up. */
 ir_value kernel_emit_unsigned_field(ir_builder *b, ir_value word, uint32_t shift, uint32_t count);
 ir_value kernel_emit_signed_field(ir_builder *b, ir_value word, uint32_t shift, uint32_t count);

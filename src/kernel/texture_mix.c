@@ -103,41 +103,10 @@ static kernel_mixture spread_bytes(const kernel_lookup *lookup, ir_value word, u
     return texel;
 }
 
-static uint32_t in_halves(uint32_t low, uint32_t high) {
-    return low | high << 16;
-}
-
-static bool byte_is_on_curve(const format_layout *layout, uint32_t byte) {
-    for (uint32_t c = 0; c < 3; c++)
-        if (layout->swizzle[c] <= FORMAT_W && layout->shift[layout->swizzle[c]] == 8 * byte)
-            return true;
-    return false;
-}
-
-/* The sRGB curve as its straight toe, plus a quartic in how far the code is past that. It is right to a fifth of a
- * code's step, or 1/2000 if that is less, and exact for black and white. Alpha is all toe, with a slope of one. */
 static kernel_mixture linearize_bytes(const kernel_lookup *lookup, ir_value word) {
-    enum { TOE_CODES = 10, TOE_SLOPE = 5080, UNIT_SLOPE = 65281, SQUARE = 39440, CUBE = 34792, MINUS_FOURTH = 8286 };
-    ir_builder *b = lookup->b;
     const format_layout *layout = &lookup->key->layout;
-    uint32_t count = fixed_part_count(layout), toes = 0, slopes[4];
-    for (uint32_t byte = 0; byte < 4; byte++) {
-        toes |= (byte_is_on_curve(layout, byte) ? TOE_CODES : 0xffu) << 8 * byte;
-        slopes[byte] = byte_is_on_curve(layout, byte) ? TOE_SLOPE : UNIT_SLOPE;
-    }
-    ir_value inverse = ir_inot(b, word);
-    ir_value excess = ir_inot(b, ir_uadd_saturate_8x4(b, inverse, ir_u32(b, toes)));
     kernel_mixture texel = {{IR_NONE}};
-    for (uint32_t part = 0; part < count; part++) {
-        uint32_t doubled = in_halves(part, part + count) * 0x101; /* which makes a byte a 16-bit fraction */
-        ir_value t = ir_shuffle_bytes(b, excess, doubled), code = ir_shuffle_bytes(b, word, doubled);
-        ir_value series = ir_umul_high_16x2(b, t, ir_u32(b, in_halves(MINUS_FOURTH, MINUS_FOURTH)));
-        series = ir_umul_high_16x2(b, t, ir_sub_16x2(b, ir_u32(b, in_halves(CUBE, CUBE)), series));
-        series = ir_add_16x2(b, series, ir_u32(b, in_halves(SQUARE, SQUARE)));
-        ir_value curve = ir_umul_high_16x2(b, series, ir_umul_high_16x2(b, t, t));
-        ir_value toe = ir_umul_high_16x2(b, code, ir_u32(b, in_halves(slopes[part], slopes[part + count])));
-        texel.parts[part] = ir_add_16x2(b, toe, curve);
-    }
+    kernel_emit_srgb_to_fixed(lookup->b, layout, word, fixed_part_count(layout), texel.parts);
     return texel;
 }
 
@@ -152,7 +121,7 @@ static kernel_mixture mix_pair(const kernel_lookup *lookup, ir_value pair, ir_va
     ir_builder *b = lookup->b;
     const format_layout *layout = &lookup->key->layout;
     ir_value share = ir_shuffle_bytes(b, weight, 0x80008000);
-    ir_value weights = ir_mul_16x2(b, share, ir_u32(b, in_halves(UINT16_MAX, 1))); /* the first is negated */
+    ir_value weights = ir_mul_16x2(b, share, ir_u32(b, kernel_halves(UINT16_MAX, 1))); /* the first is negated */
     weights = ir_add_16x2(b, weights, ir_u32(b, WEIGHT_ONE));
     kernel_mixture mixed = {{IR_NONE}};
     if (layout->size_bytes == 1) {

@@ -47,10 +47,28 @@ static ir_value change_kind(ir_builder *b, const format_layout *to, const format
 
 typedef ir_value texel_words[KERNEL_MAX_TEXEL_WORDS];
 
+static void load_pair(ir_builder *b, const format_layout *layout, ir_value row, ir_value index, texel_words pair[2]) {
+    format_layout both = {.size_bytes = 2 * layout->size_bytes};
+    texel_words words;
+    kernel_emit_load_texel(b, &both, texels_at(b, row, index, &both), words);
+    if (layout->size_bytes < 4) {
+        uint32_t bits = 8 * layout->size_bytes;
+        pair[0][0] = kernel_emit_unsigned_field(b, words[0], 0, bits);
+        pair[1][0] = kernel_emit_unsigned_field(b, words[0], bits, bits);
+        return;
+    }
+    size_t count = kernel_texel_words(layout);
+    memcpy(pair[0], words, count * sizeof *words);
+    memcpy(pair[1], words + count, count * sizeof *words);
+}
+
 static void load_samples(ir_builder *b, const kernel_conversion_key *key, ir_value index, texel_words *samples) {
     ir_value plane = RUN_FIELD(b, IR_PTR, from);
-    for (uint32_t sample = 0; sample < key->samples; sample++) {
-        kernel_emit_load_texel(b, &key->from, texels_at(b, plane, index, &key->from), samples[sample]);
+    for (size_t sample = 0; sample < key->samples; sample++) {
+        if (key->pairs)
+            load_pair(b, &key->from, plane, index, &samples[2 * sample]);
+        else
+            kernel_emit_load_texel(b, &key->from, texels_at(b, plane, index, &key->from), samples[sample]);
         plane = ir_pointer_add(b, plane, RUN_FIELD(b, IR_I64, sample_bytes));
     }
 }
@@ -68,7 +86,31 @@ static ir_value average_bytes(ir_builder *b, texel_words *samples, uint32_t coun
     return ir_ior(b, even, ir_iand(b, odd, ir_u32(b, 0xff00ff00)));
 }
 
+static void average_srgb(ir_builder *b, const kernel_conversion_key *key, texel_words *samples, ir_value rgba[4]) {
+    ir_value zero = ir_u32(b, 0), half_bits = ir_u32(b, 16);
+    ir_value sums[4] = {zero, zero, zero, zero}; /* by byte; the first two also gather the upper halves, for now */
+    for (uint32_t sample = 0; sample < key->samples; sample++) {
+        ir_value parts[2];
+        kernel_emit_srgb_to_fixed(b, &key->from, samples[sample][0], 2, parts);
+        for (uint32_t part = 0; part < 2; part++) {
+            sums[part] = ir_iadd(b, sums[part], parts[part]);
+            sums[part + 2] = ir_iadd(b, sums[part + 2], ir_ushr(b, parts[part], half_bits));
+        }
+    }
+    for (uint32_t part = 0; part < 2; part++)
+        sums[part] = ir_isub(b, sums[part], ir_shl(b, sums[part + 2], half_bits));
+    ir_value scale = ir_f32(b, 1 / (float)(key->samples * (UINT8_MAX << 8))), channels[4];
+    for (uint32_t channel = 0; channel < 4; channel++)
+        channels[channel] = ir_fmul(b, ir_convert_signed(b, IR_F32, sums[key->from.shift[channel] / 8]), scale);
+    for (uint32_t c = 0; c < 4; c++)
+        rgba[c] = kernel_emit_swizzle(b, channels, key->from.swizzle[c], false);
+}
+
 static void average_values(ir_builder *b, const kernel_conversion_key *key, texel_words *samples, ir_value rgba[4]) {
+    if (key->pairs && key->from.encoding == FORMAT_SRGB && key->from.size_bytes == 4) {
+        average_srgb(b, key, samples, rgba); /* in fixed point, as a filter would */
+        return;
+    }
     kernel_emit_unpack(b, &key->from, samples[0], rgba);
     if (key->samples == 1)
         return;
@@ -84,6 +126,8 @@ static void average_values(ir_builder *b, const kernel_conversion_key *key, texe
 }
 
 static void convert_samples(ir_builder *b, kernel_conversion_key key, texel_words *samples, ir_value *words) {
+    if (key.pairs)
+        key.samples *= 2;
     if (key.samples > 1 && format_is_unorm8(&key.from)) {
         samples[0][0] = average_bytes(b, samples, key.samples);
         key.samples = 1;

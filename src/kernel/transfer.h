@@ -9,9 +9,21 @@
 typedef struct {
     format_layout to, from;
     uint8_t samples; /* that are averaged; at least 1 */
+    bool pairs;      /* each is two texels side by side, which are averaged too */
     bool clamp;      /* to [0, 1] */
     bool keep_other_bits;
 } kernel_conversion_key;
+
+/* Whether a key from this layout may have `pairs`. */
+static inline bool kernel_can_average_pairs(const format_layout *from) {
+    bool splits_by_words = from->size_bytes <= 2 || from->size_bytes % 4 == 0;
+    return splits_by_words && !format_is_integer(from) && !from->compression;
+}
+
+/* What a conversion reads of each plane, for each texel that it writes. */
+static inline uint32_t kernel_source_bytes(const kernel_conversion_key *key) {
+    return key->from.size_bytes * (key->pairs ? 2u : 1u);
+}
 
 /* The first argument of both kinds of kernel. The second is where the first texel goes. */
 typedef struct {

@@ -1,7 +1,5 @@
 #include "winsys/frame.h"
 
-#include "engine/transfer.h"
-
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -34,8 +32,15 @@ bool winsys_frame_has_size_of(const winsys_frame *frame, const engine_surface *c
     return frame->pixels && frame->width == image->width && frame->height == image->height;
 }
 
+static void forget_cleared_tiles(winsys_frame *frame) {
+    engine_mirror_destroy(frame->mirror);
+    frame->mirror = NULL;
+}
+
 bool winsys_frame_resize(winsys_frame *frame, const engine_surface *color) {
     const engine_image_desc *image = engine_image_describe(color->image);
+    if (!winsys_frame_has_size_of(frame, color))
+        forget_cleared_tiles(frame);
     frame->width = image->width;
     frame->height = image->height;
     frame->row_bytes = util_align_up((size_t)frame->width * server_layout(frame->depth).size_bytes, 4);
@@ -47,6 +52,7 @@ void winsys_frame_release(winsys_frame *frame) {
         munmap(frame->pixels, frame->capacity_bytes);
     frame->pixels = NULL;
     frame->capacity_bytes = 0;
+    forget_cleared_tiles(frame);
 }
 
 int winsys_frame_allocate(winsys_frame *frame) {
@@ -91,7 +97,15 @@ void winsys_frame_fill(winsys_frame *frame, engine_queue *queue, const engine_su
     if (util_rect_is_empty(area))
         return;
     engine_pixels pixels = pixels_of(frame, stored_layout(frame, &color->layout), area);
-    engine_read_image(queue, &pixels, color, box_of(area));
+    engine_box box = box_of(area);
+    if (box.width < frame->width || box.height < frame->height)
+        forget_cleared_tiles(frame);
+    else if (!frame->mirror)
+        frame->mirror = engine_mirror_create(frame->width, frame->height);
+    if (frame->mirror)
+        engine_mirror_image(queue, frame->mirror, &pixels, color);
+    else
+        engine_read_image(queue, &pixels, color, box);
 }
 
 static void write_color(const winsys_frame *frame, format_layout layout, engine_queue *queue,

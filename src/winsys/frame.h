@@ -1,13 +1,14 @@
 /* winsys/frame.h: a picture as window systems take it: top row first, in memory that a server can map. */
 #pragma once
 
-#include "engine/image.h"
+#include "engine/transfer_mirror.h"
 
 typedef struct {
     uint32_t depth; /* in X's sense: 24 is four bytes with no alpha, and 32 has alpha */
     uint32_t width, height;
     size_t row_bytes, capacity_bytes;
     uint8_t *pixels;
+    engine_mirror *mirror; /* what `pixels` hold of cleared tiles, or NULL */
 } winsys_frame;
 
 bool winsys_frame_has_depth(uint32_t depth);

@@ -96,6 +96,19 @@ TEST(glx_a_swap_shows_the_back_buffer_upright) {
     close_display();
 }
 
+/* Tiles that were only cleared are not copied to the server's memory twice. */
+TEST(glx_a_cleared_frame_replaces_whatever_was_shown) {
+    Window window = begin_old_style((int[]){GLX_RGBA, GLX_DOUBLEBUFFER, None});
+    static const int orange_rows[] = {0, 0, 9, 0, 40, 40, 0};
+    for (size_t frame = 0; frame < sizeof orange_rows / sizeof *orange_rows; frame++) {
+        draw_orange_below_blue(orange_rows[frame]);
+        glXSwapBuffers(x11, window);
+        expect_shown(window, 50, 40, orange_rows[frame]);
+        XFillRectangle(x11, window, DefaultGC(x11, DefaultScreen(x11)), 0, 0, 50, 40);
+    }
+    close_display();
+}
+
 TEST(glx_a_flush_shows_a_single_buffer) {
     Window window = begin_old_style((int[]){GLX_RGBA, None});
     draw_orange_below_blue(7);

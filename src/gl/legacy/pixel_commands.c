@@ -153,9 +153,12 @@ static void blit_to(gl_context *ctx, util_rect place, bool flips, const gl_image
     engine_blit(ctx->queue, &blit);
 }
 
-static bool overlaps_target(const gl_context *ctx, const gl_read_source *source, util_rect place) {
-    return source->images[GL_PLANE_MAIN].planes[GL_PLANE_MAIN] == ctx->engine.framebuffer.color[0].image &&
-           !util_rect_is_empty(util_rect_intersect(place, source->rect));
+/* A blit may overlap its source only if it just moves it. */
+static bool can_blit(const gl_context *ctx, const gl_read_source *source, util_rect place, bool flips) {
+    engine_surface from = gl_image_raw_surface(&source->images[GL_PLANE_MAIN], GL_PLANE_MAIN);
+    const engine_surface *to = &ctx->engine.framebuffer.color[0];
+    bool overlaps = from.image == to->image && !util_rect_is_empty(util_rect_intersect(place, source->rect));
+    return !overlaps || (!flips && format_equal(&from.layout, &to->layout));
 }
 
 static gl_pixel_rectangle copied_rectangle(const gl_context *ctx, const gl_read_source *source, gl_pixel_kind kind) {
@@ -178,7 +181,7 @@ static void copy_pixels(gl_call *call, gl_read_source *source, gl_pixel_kind kin
     source->rect = within(source->rect, rectangle.source);
     const gl_image *image = &source->images[GL_PLANE_MAIN];
     if (is_plain && !gl_transfer_changes(&ctx->pixel.transfer, GL_VALUES_COLOR) &&
-        !overlaps_target(ctx, source, place)) {
+        can_blit(ctx, source, place, flips)) {
         blit_to(ctx, place, flips, image, source->rect);
         return;
     }

@@ -50,17 +50,17 @@ static bool locate_source(gl_call *call, const gl_upload *upload, const source_f
 }
 
 static void write_texels(gl_call *call, gl_texture_ref ref, const gl_upload *upload, const gl_image *image,
-                         engine_box box, gl_client_pixels pixels) {
+                         engine_box box, gl_client_pixels *pixels) {
     if (gl_box_is_empty(box))
         return;
     if (ref.texture->target == IR_TARGET_1D_ARRAY)
-        gl_rows_to_slices(&pixels);
-    if (upload->is_compressed && pixels.width) {
+        gl_rows_to_slices(pixels);
+    if (upload->is_compressed && pixels->width) {
         engine_surface blocks = gl_image_surface(image, GL_PLANE_MAIN);
-        engine_pixels from = gl_engine_pixels(&pixels, GL_PLANE_MAIN);
+        engine_pixels from = gl_engine_pixels(pixels, GL_PLANE_MAIN);
         engine_write_image(call->ctx->queue, &blocks, box, &from);
     } else {
-        gl_write_image(call, image, box, &pixels);
+        gl_write_image(call, image, box, pixels);
     }
     gl_frame_written(call->ctx, ref, upload->region.level, box);
     gl_level_written(call, ref.texture, upload->region.level);
@@ -106,7 +106,7 @@ static void specify_level(gl_call *call, gl_texture_ref ref, const gl_upload *up
     const gl_image *image =
         upload->border ? gl_add_border(call, ref, level) : gl_texture_image(ref.texture, level, ref.face);
     if (image)
-        write_texels(call, ref, upload, image, gl_image_box(image), pixels);
+        write_texels(call, ref, upload, image, gl_image_box(image), &pixels);
 }
 
 /* In OpenGL ES, an unsized level takes pixels of any type that could have specified it. */
@@ -129,7 +129,7 @@ static void replace_region(gl_call *call, gl_texture_ref ref, const gl_upload *u
         gl_validate_whole_blocks(call, &image, box, GL_INVALID_OPERATION) &&
         validate_source_suits(call, upload, source, format_to_suit(call->ctx, &image, source)) &&
         locate_source(call, upload, source, pointer, &pixels))
-        write_texels(call, ref, upload, &image, box, pixels);
+        write_texels(call, ref, upload, &image, box, &pixels);
 }
 
 static void run_upload(gl_call *call, const void *arguments, const void *pixels) {

@@ -1,5 +1,6 @@
 #include "engine/transfer.h"
 
+#include "engine/transfer_mirror.h"
 #include "format/compression.h"
 #include "support/test.h"
 
@@ -215,6 +216,158 @@ TEST(transfers_make_each_mip_level_the_mean_of_four_texels) {
         }
         memcpy(above, below, size * size);
     }
+    engine_image_unref(surface.image);
+    engine_queue_destroy(queue);
+}
+
+static void read_floats(engine_queue *queue, engine_surface surface, float *values, uint32_t width, uint32_t height) {
+    engine_pixels pixels = pixels_at(values, format_array_layout(FORMAT_FLOAT, 32, 4), width);
+    engine_read_image(queue, &pixels, &surface, box_of(width, height));
+}
+
+static void write_random_fractions(engine_queue *queue, engine_surface surface, uint32_t width, uint32_t height) {
+    uint64_t seed = width;
+    size_t count = (size_t)4 * width * height;
+    uint8_t *bytes = malloc(count);
+    for (size_t i = 0; i < count; i++)
+        bytes[i] = (uint8_t)test_random(&seed);
+    engine_pixels pixels = pixels_at(bytes, format_array_layout(FORMAT_UNORM, 8, 4), width);
+    engine_write_image(queue, &surface, box_of(width, height), &pixels);
+    free(bytes);
+}
+
+TEST(transfers_halve_texels_of_every_size_to_their_mean) {
+    enum { WIDTH = 76, HEIGHT = 2 }; /* the rows end raggedly, and the second level has only one */
+    static const struct {
+        GLenum format;
+        float tolerance;
+    } cases[] = {{GL_R8, 0.002f},    {GL_RG8, 0.002f},           {GL_RGB8, 0.002f},      {GL_RGB565, 0.017f},
+                 {GL_R16F, 0.0003f}, {GL_SRGB8_ALPHA8, 0.0055f}, {GL_RG8_SNORM, 0.004f}, {GL_RGB16, 1e-5f},
+                 {GL_RG32F, 1e-6f},  {GL_RGBA16F, 0.0003f},      {GL_RGB32F, 1e-6f},     {GL_RGBA32F, 1e-6f}};
+    float above[WIDTH * HEIGHT][4], below[WIDTH][4];
+    engine_queue *queue = engine_queue_create();
+    for (size_t n = 0; n < UTIL_COUNT(cases); n++) {
+        uint32_t width = n % 2 ? WIDTH : 12;
+        engine_surface surface = create_surface(cases[n].format, width, HEIGHT, 3, 1);
+        write_random_fractions(queue, surface, width, HEIGHT);
+        engine_generate_mipmaps(queue, &surface, 2, 1);
+        for (uint32_t height = HEIGHT; height; height--, width /= 2) {
+            read_floats(queue, surface, above[0], width, height);
+            surface.level++;
+            read_floats(queue, surface, below[0], width / 2, 1);
+            for (size_t i = 0; i < (size_t)2 * width; i++) {
+                size_t left = i / 4 * 2, upper_left = left + (size_t)(height - 1) * width, c = i % 4;
+                float sum = above[left][c] + above[left + 1][c] + above[upper_left][c] + above[upper_left + 1][c];
+                assert_true(fabsf(below[i / 4][c] - sum / 4) <= cases[n].tolerance);
+            }
+        }
+        engine_image_unref(surface.image);
+    }
+    engine_queue_destroy(queue);
+}
+
+TEST(transfers_halve_a_flat_srgb_colour_to_itself) {
+    enum { CODES = 256 };
+    uint32_t above[2][2 * CODES], below[CODES];
+    for (uint32_t x = 0; x < 2 * CODES; x++)
+        above[0][x] = above[1][x] = x / 2 * 0x01010101 ^ 0x3000ff00;
+    engine_queue *queue = engine_queue_create();
+    engine_surface surface = create_surface(GL_SRGB8_ALPHA8, 2 * CODES, 2, 2, 1);
+    write_all(queue, surface, above, 2 * CODES, 2);
+    engine_generate_mipmaps(queue, &surface, 1, 1);
+    surface.level++;
+    read_all(queue, surface, below, CODES, 1);
+    for (size_t x = 0; x < CODES; x++)
+        assert_int_equal(below[x], above[0][2 * x]);
+    engine_image_unref(surface.image);
+    engine_queue_destroy(queue);
+}
+
+/* Some sources pass an edge, where the filter repeats the last texel. */
+TEST(transfers_by_a_linear_blit_to_half_the_size_average_four_texels) {
+    enum { SIZE = 40, HALF = SIZE / 2 };
+    float source[SIZE][SIZE][4], result[HALF][HALF][4];
+    engine_queue *queue = engine_queue_create();
+    engine_blit_desc blit = {create_surface(GL_RGBA16, HALF, HALF, 1, 1), create_surface(GL_RGBA32F, SIZE, SIZE, 1, 1),
+                             .scissor = EVERYWHERE, .linear = true};
+    write_random_fractions(queue, blit.from, SIZE, SIZE);
+    read_floats(queue, blit.from, source[0][0], SIZE, SIZE);
+    for (int round = 0; round < 8; round++) {
+        int left = round % 4 - 1, flips = round / 4;
+        blit.to_rect = (util_rect){0, flips ? HALF : 0, HALF - 1, flips ? 0 : HALF};
+        blit.from_rect = (util_rect){left, 0, left + SIZE - 2, SIZE};
+        engine_blit(queue, &blit);
+        read_floats(queue, blit.to, result[0][0], HALF, HALF);
+        for (int i = 0; i < HALF * (HALF - 1); i++) {
+            int x = i / HALF, y = i % HALF, v = 2 * (flips ? HALF - 1 - y : y);
+            int u0 = UTIL_MAX(left + 2 * x, 0), u1 = left + 2 * x + 1;
+            float sum = source[v][u0][1] + source[v][u1][1] + source[v + 1][u0][1] + source[v + 1][u1][1];
+            assert_true(fabsf(result[y][x][1] - sum / 4) < 1e-4f);
+        }
+    }
+    engine_image_unref(blit.to.image);
+    engine_image_unref(blit.from.image);
+    engine_queue_destroy(queue);
+}
+
+static int random_below(uint64_t *seed, int limit) {
+    return (int)(test_random(seed) % (uint32_t)limit);
+}
+
+TEST(transfers_write_patches_and_move_them_over_themselves_exactly) {
+    enum { SIZE = 320, MARGIN = 4 };
+    static uint8_t expected[SIZE][SIZE], before[SIZE][SIZE], noise[SIZE * SIZE + 1];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < sizeof noise; i++)
+        noise[i] = (uint8_t)test_random(&seed);
+    engine_queue *queue = engine_queue_create();
+    engine_surface surface = create_surface(GL_R8, SIZE, SIZE, 1, 1);
+    engine_clear(queue, &surface, box_of(SIZE, SIZE), &(engine_clear_value){.channel_mask = 0xf, ~0u});
+    engine_finish(queue);
+    for (int round = 1; round <= 48; round++) {
+        int side = round <= 40 ? round : SIZE - 3 * MARGIN;
+        int x = MARGIN + random_below(&seed, MARGIN), y = MARGIN + random_below(&seed, MARGIN);
+        engine_pixels patch = pixels_at(noise + round, surface.layout, side + round % 2);
+        engine_write_image(queue, &surface, (engine_box){x, y, 0, side, side, 1}, &patch);
+        for (int row = 0; row < side; row++)
+            memcpy(&expected[y + row][x], noise + round + row * patch.row_bytes, side);
+
+        int to_x = x + random_below(&seed, 5) - 2, to_y = y + random_below(&seed, 5) - 2;
+        util_rect to = {to_x, to_y, to_x + side, to_y + side}, from = {x, y, x + side, y + side};
+        engine_blit(queue, &(engine_blit_desc){surface, surface, to, from, EVERYWHERE});
+        memcpy(before, expected, sizeof before);
+        for (int row = 0; row < side; row++)
+            memcpy(&expected[to_y + row][to_x], &before[y + row][x], side);
+        read_all(queue, surface, before, SIZE, SIZE);
+        assert_memory_equal(before, expected, sizeof expected);
+    }
+    engine_image_unref(surface.image);
+    engine_queue_destroy(queue);
+}
+
+TEST(transfers_to_a_mirror_skip_only_tiles_that_it_holds_cleared) {
+    enum { WIDTH = 200, HEIGHT = 130 };
+    static uint32_t mirrored[HEIGHT][WIDTH], expected[HEIGHT][WIDTH];
+    engine_queue *queue = engine_queue_create();
+    engine_surface surface = create_surface(GL_RGBA8, WIDTH, HEIGHT, 1, 1);
+    engine_mirror *mirror = engine_mirror_create(WIDTH, HEIGHT);
+    engine_pixels pixels = pixels_at(mirrored, surface.layout, WIDTH);
+    engine_clear_value clear = {.channel_mask = 0xf, ~0u};
+    memset(mirrored, 0x55, sizeof mirrored);
+    uint64_t seed = 1;
+    for (int round = 0; round < 40; round++) {
+        clear.value.f[0] = (float)(round % 8 / 4);
+        engine_clear(queue, &surface, box_of(WIDTH, HEIGHT), &clear);
+        if (round % 3 == 2)
+            write_random_fractions(queue, surface, 1 + random_below(&seed, WIDTH), 1 + random_below(&seed, HEIGHT));
+        engine_mirror_image(queue, mirror, &pixels, &surface);
+        read_all(queue, surface, expected, WIDTH, HEIGHT);
+        assert_memory_equal(mirrored, expected, sizeof expected);
+    }
+    mirrored[HEIGHT - 1][WIDTH - 1] = 0x55;
+    engine_mirror_image(queue, mirror, &pixels, &surface);
+    assert_int_equal(mirrored[HEIGHT - 1][WIDTH - 1], 0x55);
+    engine_mirror_destroy(mirror);
     engine_image_unref(surface.image);
     engine_queue_destroy(queue);
 }

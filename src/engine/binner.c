@@ -78,20 +78,11 @@ bool engine_bin(engine_binner *binner, const engine_recorded_draw *draw, const e
     return engine_flush_binner(binner) && bin_primitives(binner, draw, shaded, primitives);
 }
 
-/* One raster pipeline means one layout of records and one number of corners. */
-static bool are_alike(const engine_recorded_draw *a, const engine_recorded_draw *b) {
-    if (a->elements.first_vertex_provokes != b->elements.first_vertex_provokes ||
-        engine_topology_has_flags(a->elements.topology) != engine_topology_has_flags(b->elements.topology))
-        return false;
-    return a->state == b->state || (a->state->pipeline->wants_ids == b->state->pipeline->wants_ids &&
-                                    memcmp(&a->state->raster, &b->state->raster, sizeof(raster_draw)) == 0);
-}
-
 static bool can_join(const engine_binner *binner, const engine_recorded_draw *draw, uint32_t count) {
     const engine_shaded *joined = &binner->joined;
     return binner->joined_draw && joined->primitives.count + count <= JOINED_PRIMITIVES &&
            joined->vertex_count + engine_vertex_list_limit(3 * count) <= JOINED_VERTICES &&
-           are_alike(binner->joined_draw, draw);
+           engine_draws_are_alike(binner->joined_draw, draw);
 }
 
 /* Points `to` past that many vertices and primitives. */

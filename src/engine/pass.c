@@ -6,6 +6,7 @@
 /* Guesses at costs, which only decide how work is grouped and when threads are woken. */
 enum {
     PIECE_NS = 400,
+    JOINING_PIECE_NS = 80,
     PRIMITIVE_NS = 10,
     TILE_NS = 300,
     SHORTEST_JOB_NS = 10000, /* small pieces are grouped up to this at first, and up to the next in a long pass */
@@ -271,6 +272,14 @@ static void add_to_job(geometry_work *work, engine_geometry_job *job, engine_pie
         piece->turn = work->turn_count++;
 }
 
+static uint64_t guess_cost_ns(const engine_queue *queue, const engine_piece *previous, const engine_piece *piece) {
+    uint64_t primitives = (uint64_t)piece->primitive_count * piece->instance_count;
+    bool joins =
+        previous && engine_can_join(piece->draw, primitives) && engine_draws_are_alike(previous->draw, piece->draw);
+    return (joins ? JOINING_PIECE_NS : PIECE_NS) +
+           primitives * engine_amplification(queue, piece->draw->state->pipeline) * PRIMITIVE_NS;
+}
+
 bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
     engine_pass *pass = queue->pass;
     engine_piece *copy = engine_task_allocate(pass->tiles, sizeof *copy);
@@ -281,8 +290,7 @@ bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
         return false;
     }
     *copy = *piece;
-    uint64_t primitives = (uint64_t)piece->primitive_count * piece->instance_count;
-    uint64_t cost_ns = PIECE_NS + primitives * engine_amplification(queue, piece->draw->state->pipeline) * PRIMITIVE_NS;
+    uint64_t cost_ns = guess_cost_ns(queue, job->last, piece);
     add_to_job(work, job, copy, cost_ns);
     pass->geometry_ns += cost_ns;
 

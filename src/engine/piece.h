@@ -76,6 +76,15 @@ static inline bool engine_can_join(const engine_recorded_draw *draw, uint64_t co
            state->raster.pipeline && !state->capture && draw->elements.corner_count <= 3;
 }
 
+/* Whether they can be in one batch. One raster pipeline means one layout of records and one number of corners. */
+static inline bool engine_draws_are_alike(const engine_recorded_draw *a, const engine_recorded_draw *b) {
+    if (a->elements.first_vertex_provokes != b->elements.first_vertex_provokes ||
+        engine_topology_has_flags(a->elements.topology) != engine_topology_has_flags(b->elements.topology))
+        return false;
+    return a->state == b->state || (a->state->pipeline->wants_ids == b->state->pipeline->wants_ids &&
+                                    memcmp(&a->state->raster, &b->state->raster, sizeof(raster_draw)) == 0);
+}
+
 typedef struct engine_piece engine_piece;
 
 /* The same primitives of one or more instances. */

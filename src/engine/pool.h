@@ -1,8 +1,8 @@
 /* engine/pool.h: the process's threads, and the one list of work that they serve.
  *
  * Work is listed in the order submitted, under a rising ticket, and names the tickets that it waits for. Threads take
- * jobs from the oldest work that can run, in the order of their indices. A thread that waits takes jobs too, so the
- * pool has one thread fewer than engine_thread_count. */
+ * jobs from the oldest work that can run, in order or by shares (engine/shares.h). A thread that waits takes jobs too,
+ * so the pool has one thread fewer than engine_thread_count. */
 #pragma once
 
 #include "engine/shares.h"

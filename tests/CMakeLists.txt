@@ -89,6 +89,13 @@ target_link_libraries(test_process PRIVATE test_render_support ${CMAKE_DL_LIBS})
 add_dependencies(test_process OSMesa)
 add_test(NAME process COMMAND test_process)
 
+# What --check finds, and debugPrintfEXT. The subject is a program for the command's own tests.
+add_executable(test_diagnostics diagnostics/capture.c diagnostics/printing.c diagnostics/resources.c diagnostics/values.c)
+add_executable(test_subject diagnostics/subject.c)
+target_link_libraries(test_diagnostics PRIVATE test_render_support)
+target_link_libraries(test_subject PRIVATE test_render_support)
+add_test(NAME diagnostics COMMAND test_diagnostics)
+
 add_executable(test_differential differential/generator.c differential/shaders.c)
 target_link_libraries(test_differential PRIVATE test_render_support)
 add_test(NAME differential COMMAND test_differential)

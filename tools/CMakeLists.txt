@@ -1,4 +1,5 @@
-add_executable(smalti_command smalti.c driver.c)
+add_executable(smalti_command smalti.c driver.c supervise.c trace.c)
+target_include_directories(smalti_command PRIVATE ${PROJECT_SOURCE_DIR}/src)
 set_target_properties(smalti_command PROPERTIES OUTPUT_NAME smalti)
 cmake_path(ABSOLUTE_PATH SMALTI_DRIVER_FOLDER BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE driver_folder)
 file(RELATIVE_PATH to_driver ${CMAKE_INSTALL_FULL_BINDIR} ${driver_folder})

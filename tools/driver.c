@@ -21,7 +21,7 @@ static const struct layout {
 
 static char folder[PATH_MAX], vendor_file[PATH_MAX];
 
-static _Noreturn void fail(const char *subject) {
+void fail(const char *subject) {
     fprintf(stderr, "smalti: %s: %s\n", subject, strerror(errno));
     exit(EXIT_OWN_FAILURE);
 }

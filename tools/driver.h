@@ -10,5 +10,8 @@ const char *driver_folder(void);
 /* Calls `set` for each variable that selects the driver. A NULL value means that the variable must go. */
 void driver_list_settings(void (*set)(const char *name, const char *value));
 
+/* Says what errno has to say about `subject`, and ends the process. */
+_Noreturn void fail(const char *subject);
+
 /* As asprintf. The text lasts until the process ends. */
 __attribute__((format(printf, 1, 2))) const char *format_text(const char *format, ...);

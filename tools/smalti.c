@@ -1,6 +1,7 @@
 /* The smalti command. It links no GL library, so it starts at once and on a system that has none: a verb that draws is
  * a program of its own, beside the driver, which is run like any other. */
 #include "driver.h"
+#include "supervise.h"
 
 #include <errno.h>
 #include <stdbool.h>
@@ -11,10 +12,15 @@
 
 enum { EXIT_USAGE = 2, EXIT_CANNOT_RUN = 126, EXIT_NOT_FOUND = 127 };
 
-static const char usage[] = "usage: smalti run [--] PROGRAM [ARGUMENT...]   run a program on Smalti\n"
+static const char usage[] = "usage: smalti run [OPTION...] PROGRAM [ARG...] run a program on Smalti\n"
                             "       smalti env                             print shell commands that do the same\n"
                             "       smalti info [--extensions]             show versions, limits and threads\n"
                             "       smalti --version\n"
+                            "\n"
+                            "options of run:\n"
+                            "  --check            report GL errors and faults in shaders, and fail if there are any\n"
+                            "  --ignore KIND,...  leave those kinds of report out\n"
+                            "  --profile FILE     write a trace for Perfetto, and print time by pass, draw and shader\n"
                             "\n"
                             "SMALTI_THREADS sets the number of threads that render.\n";
 
@@ -66,10 +72,10 @@ static bool is(const char *argument, const char *word) {
 
 int main(int argc, char **argv) {
     const char *verb = argc > 1 ? argv[1] : NULL;
-    if (is(verb, "run") && argc > 3 && is(argv[2], "--"))
-        return run(argv + 3);
-    if (is(verb, "run") && argc > 2 && argv[2][0] != '-')
-        return run(argv + 2);
+    supervision options = {0};
+    char **program = is(verb, "run") ? read_supervision(argv + 1, &options) : NULL;
+    if (program)
+        return options.checks || options.trace_path ? supervise(&options, run, program) : run(program);
     if (is(verb, "env") && argc == 2)
         return print_settings();
     if (is(verb, "info") && (argc == 2 || (argc == 3 && is(argv[2], "--extensions"))))

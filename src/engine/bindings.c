@@ -276,7 +276,7 @@ void engine_bind_stage(engine_binder *binder, const engine_stage *stage, uint32_
                        kernel_shader_key *key) {
     const ir_usage *usage = &stage->shader->usage;
     if (changes & ENGINE_CHANGED_SHADERS) {
-        *resources = (kernel_resources){0};
+        *resources = (kernel_resources){.listener = &binder->queue->listener};
         memset(key, 0, offsetof(kernel_shader_key, textures));
         key->shader_id = stage->shader->id;
         key->first_image = count_up_to_highest(usage->textures);

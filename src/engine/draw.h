@@ -5,6 +5,7 @@
 #include "engine/buffer.h"
 #include "engine/image.h"
 #include "kernel/outputs.h"
+#include "kernel/report.h"
 #include "raster/state.h"
 
 enum {
@@ -129,3 +130,9 @@ void engine_draw(engine_queue *queue, const engine_state *state, uint32_t change
 void engine_draw_mesh(engine_queue *queue, const engine_state *state, uint32_t changes, const engine_mesh_call *call);
 void engine_dispatch(engine_queue *queue, const engine_state *state, uint32_t changes, const uint32_t groups[3],
                      engine_buffer_range indirect);
+
+/* Where the queue's shaders report to (ir/report.h). Change it only while the queue is idle. */
+kernel_listener *engine_listener(engine_queue *queue);
+
+/* What is recorded from now on is charged to `tag` (util/profile.h). */
+void engine_set_tag(engine_queue *queue, uint64_t tag);

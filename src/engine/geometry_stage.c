@@ -106,7 +106,7 @@ static bool run_batch(engine_piece_run *run, const engine_shaded *in, uint32_t f
         return false;
     carve_emission(&carver, &e, corner_count);
 
-    jit_run(stage->code, &e.batch, &out.vertices);
+    engine_run_stage(IR_STAGE_GEOMETRY, stage->code, &e.batch, &out.vertices);
     if (engine_is_abandoned(run))
         return false;
     join_primitives(&e, run->piece->draw->elements.first_vertex_provokes);

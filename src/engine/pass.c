@@ -2,6 +2,7 @@
 
 #include "engine/texels.h"
 #include "engine/worker.h"
+#include "util/profile.h"
 
 /* Guesses at costs, which only decide how work is grouped and when threads are woken. */
 enum {
@@ -53,6 +54,7 @@ static bool run_geometry_job(engine_worker *worker, void *data, uint32_t index) 
     engine_binner binner = {worker, work->pass->tiles, &work->pass->framebuffer, &job->chunks};
     bool succeeded = true;
     for (engine_piece *piece = job->first; piece; piece = piece->next) {
+        UTIL_CHARGE_TO(piece->draw->state->raster.tag, UTIL_PART_SET_UP);
         prefetch_records(piece);
         engine_piece_run run = {piece, piece->draw->state, worker, &binner, &work->turn};
         succeeded &= engine_run_piece(&run);
@@ -124,6 +126,7 @@ static engine_pass *begin_pass(engine_queue *queue) {
     if (!tiles)
         return NULL;
     tiles->work.start = start_tiles;
+    tiles->work.account = queue->tag | UTIL_PART_TILES;
     tiles->work.finish = finish_tiles;
     engine_pass *pass = engine_task_data(tiles);
     pass->tiles = tiles;

@@ -4,6 +4,7 @@
 #include "engine/query.h"
 #include "engine/worker.h"
 #include "util/fp_mode.h"
+#include "util/profile.h"
 #include "util/spin.h"
 
 #include <pthread.h>
@@ -171,6 +172,9 @@ static void run_jobs(engine_work *work, engine_worker *worker, uint64_t deadline
     uint64_t began_ns = is_timed ? engine_time_ns() : 0;
     uint64_t remaining_ns = 0;
     pthread_mutex_unlock(&pool.lock);
+    util_span span;
+    if (util_is_profiling)
+        util_begin_span(&span, work->account);
     for (uint32_t count = 1; remaining_ns < 2 * (uint64_t)ENGINE_WORTH_WAKING_NS; count++) {
         uint32_t index;
         if (!take_job(work, worker, &index))
@@ -186,6 +190,8 @@ static void run_jobs(engine_work *work, engine_worker *worker, uint64_t deadline
         if (deadline_ns != ENGINE_FOREVER && engine_time_ns() >= deadline_ns)
             break;
     }
+    if (util_is_profiling)
+        util_end_span(&span);
     pthread_mutex_lock(&pool.lock);
     if (remaining_ns >= ENGINE_WORTH_WAKING_NS && can_join(work))
         call_for_help(work, remaining_ns);

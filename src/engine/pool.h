@@ -26,6 +26,7 @@ struct engine_work {
     void *data;
     uint32_t job_count;
     uint64_t cost_ns;
+    uint64_t account;      /* see util/profile.h */
     engine_shares *shares; /* unless NULL, jobs are taken from these and not in order */
     engine_tickets after;  /* its queue_id is this work's own */
 

@@ -1,6 +1,7 @@
 #include "engine/queue.h"
 
 #include "engine/counters.h"
+#include "engine/draw.h"
 #include "engine/pass.h"
 #include "engine/snapshot.h"
 
@@ -54,6 +55,15 @@ void engine_queue_destroy(engine_queue *queue) {
 
 void engine_flag_out_of_memory(engine_queue *queue) {
     queue->is_out_of_memory = true;
+}
+
+kernel_listener *engine_listener(engine_queue *queue) {
+    return &queue->listener;
+}
+
+void engine_set_tag(engine_queue *queue, uint64_t tag) {
+    queue->tag = tag;
+    queue->stale |= ENGINE_CHANGED_RASTER;
 }
 
 bool engine_take_out_of_memory(engine_queue *queue) {

@@ -8,6 +8,7 @@
 #include "engine/query.h"
 #include "engine/resource.h"
 #include "kernel/budget.h"
+#include "kernel/report.h"
 
 typedef struct {
     engine_resource *resource; /* NULL in an empty slot */
@@ -80,6 +81,9 @@ struct engine_queue {
     uint32_t ignored_queries; /* a bit for each engine_query_kind */
     engine_query *condition;
     bool condition_is_inverted;
+
+    uint64_t tag;
+    kernel_listener listener;
 };
 
 /* For the draw or dispatch that is being recorded. */

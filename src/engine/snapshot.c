@@ -187,6 +187,7 @@ static void update_raster_state(update *u) {
     if (previous && raster_state_bytes(previous) != size)
         previous = NULL;
     u->snapshot->state.raster.state = share_or_copy(u, previous, &u->state->raster, size);
+    u->snapshot->state.raster.tag = u->binder.queue->tag;
 }
 
 static void update_pipeline(update *u) {

@@ -5,6 +5,7 @@
 #include "engine/piece.h"
 #include "engine/vertex_list.h"
 #include "engine/worker.h"
+#include "util/profile.h"
 
 bool engine_run_vertex_stage(engine_piece_run *run, engine_shaded *out);
 
@@ -55,3 +56,9 @@ void engine_count_primitives(const engine_piece_run *run, const engine_shaded *s
 /* The end of the geometry stages: counts, captures and bins the primitives of each stream. */
 bool engine_deliver(engine_piece_run *run, const engine_shaded *shaded, const engine_primitives *streams,
                     uint32_t stream_count);
+
+/* As jit_run, for the code of `stage`. */
+static inline void engine_run_stage(ir_stage stage, const jit_code *code, const void *first, void *second) {
+    UTIL_CHARGE_TO_PART(stage);
+    jit_run(code, first, second);
+}

@@ -1,4 +1,5 @@
 #include "engine/queue.h"
+#include "util/profile.h"
 
 #include <stdlib.h>
 
@@ -28,6 +29,7 @@ engine_task *engine_task_create(engine_queue *queue, engine_job *job, size_t dat
     task->memory.free_bytes = sizeof task->inline_bytes;
     task->job_lock = (pthread_mutex_t)PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
     task->work.job = job;
+    task->work.account = queue->tag | UTIL_PART_SET_UP;
     task->work.after.queue_id = queue->id;
     task->work.data = engine_task_allocate(task, data_bytes);
     if (!task->work.data) {

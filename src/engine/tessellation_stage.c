@@ -79,7 +79,7 @@ static void evaluate_patch(patch_run *p, kernel_patch *patch) {
     engine_primitives *out = &p->out.primitives;
     kernel_outputs to = engine_outputs_from(p->run, &p->out, p->out.vertex_count);
     patch->point_count = domain->point_count;
-    jit_run(p->evaluation->code, patch, &to);
+    engine_run_stage(IR_STAGE_TESS_EVALUATION, p->evaluation->code, patch, &to);
     for (uint32_t corner = 0; corner < out->corner_count; corner++)
         engine_widen(out->corners[corner] + out->count, domain->corners[corner], domain->primitive_count,
                      p->out.vertex_count);

@@ -1,5 +1,6 @@
 /* The first stage of a piece: assemble one instance's primitives, list their vertices, and shade every instance's. */
 #include "engine/stages.h"
+#include "util/profile.h"
 
 static bool is_list_in_order(const engine_elements *elements) {
     return !elements->indices && (elements->topology == IR_POINTS || elements->topology == IR_LINES ||
@@ -126,6 +127,7 @@ static void shade_instances_in_turn(const engine_piece_run *run, const engine_ve
 }
 
 static bool shade(const engine_piece_run *run, const engine_vertex_list *list, engine_shaded *out) {
+    UTIL_CHARGE_TO_PART(IR_STAGE_VERTEX);
     if (run->state->pipeline->mixes_instances)
         return shade_instances_together(run, list, out);
     shade_instances_in_turn(run, list, out);

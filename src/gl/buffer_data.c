@@ -34,14 +34,25 @@ static engine_buffer_range range_of(const gl_buffer *buffer, GLintptr offset, GL
     return (engine_buffer_range){buffer->storage, offset, size};
 }
 
+static engine_buffer_range range_to_write(gl_context *ctx, const gl_buffer *buffer, GLintptr offset, GLsizeiptr size) {
+    gl_note_buffer_write(ctx, range_of(buffer, offset, size));
+    return range_of(buffer, offset, size);
+}
+
+static engine_buffer_range range_to_read(gl_call *call, const gl_buffer *buffer, GLintptr offset, GLsizeiptr size) {
+    gl_check_buffer_read(call, range_of(buffer, offset, size), GL_BUFFER_UPDATE_BARRIER_BIT);
+    return range_of(buffer, offset, size);
+}
+
 /* Streaming programs do this for every draw. Keeping the engine's buffer leaves every binding of it valid. */
 static void refill_storage(gl_context *ctx, gl_buffer *buffer, const void *data) {
+    engine_buffer_range all = range_to_write(ctx, buffer, 0, buffer->size);
     if (!data) {
         engine_reset_buffer(ctx->queue, buffer->storage);
         return;
     }
     engine_invalidate_buffer(ctx->queue, buffer->storage);
-    engine_write_buffer(ctx->queue, range_of(buffer, 0, buffer->size), data);
+    engine_write_buffer(ctx->queue, all, data);
 }
 
 static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size, const void *data) {
@@ -129,7 +140,7 @@ static void write_range(gl_call *call, gl_buffer *buffer, GLintptr offset, GLsiz
     if (buffer->immutable && !(buffer->storage_flags & GL_DYNAMIC_STORAGE_BIT))
         gl_reject(call, GL_INVALID_OPERATION, "buffer %u lacks GL_DYNAMIC_STORAGE_BIT", buffer->object.name);
     else if (size && data)
-        engine_write_buffer(call->ctx->queue, range_of(buffer, offset, size), data);
+        engine_write_buffer(call->ctx->queue, range_to_write(call->ctx, buffer, offset, size), data);
 }
 
 void gl_api_BufferSubData(gl_call *call, GLenum target, GLintptr offset, GLsizeiptr size, const void *data) {
@@ -147,7 +158,7 @@ bool gl_buffer_read(gl_call *call, const gl_buffer *buffer, GLintptr offset, GLs
 static void read_range(gl_call *call, gl_buffer *buffer, GLintptr offset, GLsizeiptr size, void *out) {
     if (buffer && gl_validate_buffer_range(call, buffer, offset, size) &&
         gl_validate_buffer_access(call, buffer, offset, size) && size && out)
-        gl_buffer_read(call, buffer, offset, size, out);
+        engine_read_buffer(call->ctx->queue, range_to_read(call, buffer, offset, size), out, size);
 }
 
 void gl_api_GetBufferSubData(gl_call *call, GLenum target, GLintptr offset, GLsizeiptr size, void *out) {
@@ -172,7 +183,8 @@ static void copy_range(gl_call *call, gl_buffer *from, gl_buffer *to, GLintptr f
     if (from == to && from_offset < to_offset + size && to_offset < from_offset + size)
         gl_reject(call, GL_INVALID_VALUE, "%td bytes at %td and at %td overlap", size, from_offset, to_offset);
     else if (size)
-        engine_copy_buffer(call->ctx->queue, range_of(to, to_offset, size), range_of(from, from_offset, size));
+        engine_copy_buffer(call->ctx->queue, range_to_write(call->ctx, to, to_offset, size),
+                           range_to_read(call, from, from_offset, size));
 }
 
 void gl_api_CopyBufferSubData(gl_call *call, GLenum from_target, GLenum to_target, GLintptr from_offset,
@@ -202,7 +214,7 @@ static void fill_range(gl_call *call, gl_buffer *buffer, GLintptr offset, GLsize
         gl_reject(call, GL_INVALID_VALUE, "offset %td and size %td are not both multiples of the %u bytes of %s",
                   offset, size, texel_bytes, gl_enum_name(value.internal_format));
     else if (size)
-        engine_fill_buffer(call->ctx->queue, range_of(buffer, offset, size), texel, texel_bytes);
+        engine_fill_buffer(call->ctx->queue, range_to_write(call->ctx, buffer, offset, size), texel, texel_bytes);
 }
 
 static void fill_whole(gl_call *call, gl_buffer *buffer, fill_value value) {

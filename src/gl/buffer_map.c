@@ -43,6 +43,10 @@ static void *map_range(gl_call *call, gl_buffer *buffer, GLintptr offset, GLsize
     if (!buffer || !validate_map(call, buffer, offset, length, flags))
         return NULL;
     engine_buffer_range range = {buffer->storage, offset, length};
+    if (flags & GL_MAP_READ_BIT)
+        gl_check_buffer_read(call, range, GL_BUFFER_UPDATE_BARRIER_BIT);
+    else
+        gl_note_buffer_write(call->ctx, range);
     buffer->map_pointer = engine_map_buffer(call->ctx->queue, range, translate_map_flags(flags));
     if (!buffer->map_pointer) {
         gl_reject_memory(call);

@@ -12,7 +12,7 @@ bool gl_reject(gl_call *call, GLenum error, const char *format, ...) {
         error == GL_OUT_OF_MEMORY || error == GL_CONTEXT_LOST || !(ctx->flags & GL_CONTEXT_FLAG_NO_ERROR_BIT);
     if (ctx->error == GL_NO_ERROR && is_reported)
         ctx->error = error;
-    if (!ctx->debug.output && !ctx->debug.prints_errors)
+    if (!ctx->debug.output && !ctx->debug.prints_errors && !ctx->diagnostics.checks)
         return false;
 
     char text[512];
@@ -22,6 +22,7 @@ bool gl_reject(gl_call *call, GLenum error, const char *format, ...) {
     vsnprintf(text + length, sizeof text - length, format, arguments);
     va_end(arguments);
 
+    gl_check_error(call, error, format, text);
     if (ctx->debug.prints_errors)
         fprintf(stderr, "smalti: %s in %s\n", gl_enum_name(error), text);
     gl_debug_send(ctx,

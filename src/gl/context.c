@@ -43,6 +43,7 @@ static GLbitfield context_flags(const gl_context_desc *desc) {
 static bool init_state(gl_context *ctx) {
     gl_state_apply_initial_values(ctx);
     gl_debug_state_init(ctx);
+    gl_diagnostics_state_init(ctx);
     gl_fixed_state_init(ctx);
     return gl_vertex_state_init(ctx) && gl_feedback_state_init(ctx) && gl_texture_state_init(ctx) &&
            gl_framebuffer_state_init(ctx) && gl_pixel_state_init(ctx) && gl_program_state_init(ctx) &&
@@ -89,6 +90,7 @@ void gl_context_destroy(gl_context *ctx) {
     gl_vertex_state_destroy(ctx);
     gl_buffer_state_destroy(ctx);
     gl_debug_state_destroy(ctx);
+    gl_diagnostics_state_destroy(ctx);
     gl_held_objects_release(&ctx->held);
     gl_names *tables[] = {&ctx->vertex_arrays, &ctx->framebuffers, &ctx->queries, &ctx->feedbacks, &ctx->pipelines};
     for (size_t i = 0; i < UTIL_COUNT(tables); i++)

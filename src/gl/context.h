@@ -11,6 +11,7 @@
 #include "gl/state_table.h"
 #include "gl/vertex_array.h"
 
+#include "gl/diagnostics/hooks.h"
 #include "gl/framebuffer/state.h"
 #include "gl/legacy/state.h"
 #include "gl/pixel/state.h"
@@ -90,6 +91,7 @@ struct gl_context {
     gl_query_state query;
     gl_debug_state debug;
     gl_draw_state draw;
+    gl_diagnostics_state diagnostics;
     char version_text[48], glsl_version_text[32];
     char *extensions_text; /* made when first asked for */
 

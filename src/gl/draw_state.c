@@ -176,6 +176,7 @@ bool gl_update_draw_state(gl_call *call) {
 
 bool gl_prepare_draw(gl_call *call, ir_topology topology) {
     gl_context *ctx = call->ctx;
+    ctx->diagnostics.command = call->name;
     gl_notice_shared_changes(ctx);
     if (gl_is_compatibility(ctx))
         ctx->dirty |= gl_legacy_note_topology(&ctx->legacy, topology);
@@ -215,6 +216,8 @@ static void update_attributes(gl_context *ctx) {
 static void run_draw(gl_context *ctx, const engine_draw_call *draw) {
     if (UTIL_UNLIKELY(ctx->legacy.intercept))
         ctx->legacy.intercept(ctx, draw);
+    else if (UTIL_UNLIKELY(ctx->diagnostics.watched_stages))
+        gl_watch_launch(ctx, (gl_launch){draw});
     else
         engine_draw(ctx->queue, &ctx->engine, ctx->engine_changes, draw);
     ctx->engine_changes = 0;

@@ -204,6 +204,7 @@
     X(EXT_copy_image, ES) \
     X(EXT_copy_texture, COMPATIBILITY) \
     X(EXT_debug_label, ALL) \
+    X(EXT_debug_printf, ALL) \
     X(EXT_demote_to_helper_invocation, ALL) \
     X(EXT_depth_clamp, ES) \
     X(EXT_direct_state_access, COMPATIBILITY) \

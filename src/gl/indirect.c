@@ -48,6 +48,7 @@ void gl_run_indirect(gl_call *call, const gl_indirect_commands *commands, gl_ind
     /* One map serves them all, so only the first command waits for what wrote them. */
     engine_buffer *storage = commands->buffer ? commands->buffer->storage : NULL;
     engine_buffer_range range = {storage, commands->offset, span_of(commands, count)};
+    gl_check_buffer_read(call, range, GL_COMMAND_BARRIER_BIT);
     const uint8_t *bytes =
         storage ? engine_map_buffer(ctx->queue, range, ENGINE_MAP_READ) : (const uint8_t *)commands->offset;
     if (!bytes) {

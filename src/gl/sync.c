@@ -135,8 +135,10 @@ void gl_api_Finish(gl_call *call) {
 }
 
 static void memory_barrier(gl_call *call, GLbitfield barriers, GLbitfield allowed) {
-    if (barriers == GL_ALL_BARRIER_BITS || validate_flags(call, barriers, allowed))
-        engine_barrier(call->ctx->queue);
+    if (barriers != GL_ALL_BARRIER_BITS && !validate_flags(call, barriers, allowed))
+        return;
+    engine_barrier(call->ctx->queue);
+    gl_note_barrier(call->ctx, barriers);
 }
 
 enum {
@@ -158,5 +160,6 @@ void gl_api_MemoryBarrierByRegion(gl_call *call, GLbitfield barriers) {
 }
 
 void gl_api_TextureBarrier(gl_call *call) {
+    call->ctx->diagnostics.has_used_texture_barrier = true;
     engine_barrier(call->ctx->queue);
 }

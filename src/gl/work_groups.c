@@ -17,12 +17,17 @@ static bool validate_groups(gl_call *call, const uint32_t groups[3]) {
 }
 
 static bool prepare_dispatch(gl_call *call) {
+    call->ctx->diagnostics.command = call->name;
     gl_notice_shared_changes(call->ctx);
     return gl_program_update_compute(call);
 }
 
 static void dispatch(gl_context *ctx, void *data, const uint32_t *groups, uint32_t index) {
-    if (is_in_range(groups) && total_of(groups) && gl_condition_holds(ctx))
+    if (!is_in_range(groups) || !total_of(groups) || !gl_condition_holds(ctx))
+        return;
+    if (ctx->diagnostics.watched_stages)
+        gl_watch_launch(ctx, (gl_launch){.groups = groups});
+    else
         engine_dispatch(ctx->queue, &ctx->engine, ENGINE_CHANGED_SHADERS, groups, (engine_buffer_range){0});
 }
 
@@ -40,6 +45,7 @@ void gl_api_DispatchComputeIndirect(gl_call *call, GLintptr offset) {
 
 static bool prepare_mesh_draw(gl_call *call) {
     gl_context *ctx = call->ctx;
+    ctx->diagnostics.command = call->name;
     if (gl_feedback_is_capturing(ctx))
         return gl_reject(call, GL_INVALID_OPERATION, "transform feedback is active, and cannot capture meshes");
     gl_notice_shared_changes(ctx);
@@ -52,7 +58,10 @@ static bool prepare_mesh_draw(gl_call *call) {
 static void draw_meshes(gl_context *ctx, const engine_mesh_call *draw) {
     if (!total_of(draw->groups))
         return;
-    engine_draw_mesh(ctx->queue, &ctx->engine, ctx->engine_changes, draw);
+    if (ctx->diagnostics.watched_stages)
+        gl_watch_launch(ctx, (gl_launch){.meshes = draw});
+    else
+        engine_draw_mesh(ctx->queue, &ctx->engine, ctx->engine_changes, draw);
     ctx->engine_changes = 0;
 }
 

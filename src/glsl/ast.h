@@ -69,6 +69,7 @@ typedef enum {
     GLSL_EXPRESSION_SUBROUTINE, /* a call through the uniform that is its last operand */
     GLSL_EXPRESSION_BUILTIN,
     GLSL_EXPRESSION_LENGTH, /* of an array that is sized at link or run time */
+    GLSL_EXPRESSION_PRINT,
 } glsl_expression_kind;
 
 struct glsl_expression {
@@ -87,6 +88,7 @@ struct glsl_expression {
         uint8_t swizzle[4];
         const glsl_function *function;
         const glsl_builtin_function *builtin;
+        const char *format;
     };
     glsl_expression *operands[];
 };

@@ -79,6 +79,7 @@ const glsl_extension glsl_extensions[] = {
     {"GL_EXT_blend_func_extended", 0, 100, {GLSL_OUTPUT_INDEX, GLSL_DUAL_SOURCE_EXT}},
     {"GL_EXT_clip_cull_distance", 0, 300, {GLSL_CLIP_DISTANCE, GLSL_CULL_DISTANCE}},
     {"GL_EXT_conservative_depth", 0, 300, {GLSL_CONSERVATIVE_DEPTH}},
+    {"GL_EXT_debug_printf", 110, 100, {GLSL_DEBUG_PRINTF}},
     {"GL_EXT_demote_to_helper_invocation", 140, 310, {GLSL_DEMOTE}},
     {"GL_EXT_draw_buffers", 0, 100},
     {"GL_EXT_draw_instanced", 110, 100, {GLSL_INSTANCE_ID, GLSL_INSTANCE_ID_ARB}},

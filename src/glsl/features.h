@@ -135,6 +135,7 @@
     X(INTERLOCK, 0, 0, 0, 0) \
     X(POST_DEPTH_COVERAGE, 0, 0, 0, 0) \
     X(DEMOTE, 0, 0, 0, 0) \
+    X(DEBUG_PRINTF, 0, 0, 0, 0) \
     X(BARYCENTRIC_NV, 0, 0, 0, 0) \
     X(BARYCENTRIC_EXT, 0, 0, 0, 0) \
     X(BOUNDING_BOX, 0, 0, 320, 0) \

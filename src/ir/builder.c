@@ -65,6 +65,10 @@ uint32_t ir_builder_size(const ir_builder *b) {
     return b->function.count;
 }
 
+uint32_t ir_source_line(const ir_builder *b) {
+    return b->line;
+}
+
 void ir_set_source_line(ir_builder *b, uint32_t line) {
     b->line = line;
 }

@@ -25,6 +25,7 @@ util_arena *ir_builder_arena(const ir_builder *b);
 uint32_t ir_builder_size(const ir_builder *b); /* instructions so far, for budgets and limits */
 ir_value ir_parameter(ir_builder *b, uint32_t index);
 void ir_set_source_line(ir_builder *b, uint32_t line);
+uint32_t ir_source_line(const ir_builder *b);
 
 ir_function *ir_function_copy(util_arena *arena, const ir_function *function);
 ir_function *ir_optimize(util_arena *arena, const ir_function *function);

@@ -1,6 +1,7 @@
 #include "ir/debug.h"
 
 #include "ir/function.h"
+#include "util/journal.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -16,6 +17,7 @@ static void read_switches(void) {
             switches[i] |= strlen(words[i]) == length && memcmp(words[i], text, length) == 0;
         text += length;
     }
+    switches[IR_DEBUG_CHECK] |= util_current_journal && util_current_journal->checks;
 #ifndef NDEBUG
     switches[IR_DEBUG_VALIDATE] = true;
 #endif

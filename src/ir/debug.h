@@ -6,6 +6,7 @@
 #define IR_DEBUG_LIST(X)          /* name, word */ \
     X(INTERPRET, "interpret")     /* run every kernel on the interpreter */ \
     X(UNOPTIMIZED, "unoptimized") /* the same, and as the shader and the kernel were emitted */ \
+    X(CHECK, "check")             /* report faults, as `smalti run --check` does */ \
     X(NARROW, "narrow")           /* shade no more than 16 fragments at once */ \
     X(VALIDATE, "validate")       /* check the IR, as builds with assertions always do */ \
     X(SHADERS, "shaders")         /* print each linked shader's IR */ \

@@ -70,7 +70,12 @@ typedef struct {
     ir_value *values;              /* what each value of `from` has become */
     ir_intrinsic_handler *handler; /* NULL to keep intrinsics as they are */
     void *handler_data;
+    ir_var first_var; /* for ir_copy_any_instr: added to the numbers of variables */
 } ir_copier;
+
+/* For a pass that copies a whole function, and adds to it on the way. */
+ir_copier ir_begin_copy(ir_builder *b, const ir_function *from, ir_intrinsic_handler *handler, void *data);
+void ir_copy_any_instr(ir_copier *copier, ir_value at);
 
 /* Emits the instruction at `at`, which has nothing to do with variables or control flow. */
 void ir_copy_instr(ir_copier *copier, ir_value at);

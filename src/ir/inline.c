@@ -135,12 +135,23 @@ static void copy_control(ir_copier *copier, ir_value at) {
         ir_end_loop(b);
 }
 
-static void copy_observed_control(ir_copier *copier, ir_value at, const ir_observer *observer) {
-    if (observer)
-        observer->before(at, observer->data);
-    copy_control(copier, at);
-    if (observer)
-        observer->after(at, observer->data);
+ir_copier ir_begin_copy(ir_builder *b, const ir_function *from, ir_intrinsic_handler *handler, void *data) {
+    ir_copier copier = {b, from, UTIL_NEW(b->arena, ir_value, from->count), handler, data, b->function.var_count};
+    for (ir_var var = 0; var < from->var_count; var++)
+        ir_declare_var(b, from->vars[var]);
+    ir_copy_everywhere_instrs(&copier);
+    return copier;
+}
+
+void ir_copy_any_instr(ir_copier *copier, ir_value at) {
+    const ir_instr *instr = &copier->from->instrs[at];
+    copier->builder->line = instr->line;
+    if (ir_op_uses_var(instr->op))
+        ir_copy_var_access(copier, at, copier->first_var + instr->var);
+    else if (ir_ops[instr->op].flags & IR_CONTROL)
+        copy_control(copier, at);
+    else
+        ir_copy_instr(copier, at);
 }
 
 void ir_inline(ir_builder *b, const ir_function *function, ir_intrinsic_handler *handler, void *data) {
@@ -149,22 +160,15 @@ void ir_inline(ir_builder *b, const ir_function *function, ir_intrinsic_handler 
 
 void ir_inline_observed(ir_builder *b, const ir_function *function, ir_intrinsic_handler *handler, void *data,
                         const ir_observer *observer) {
-    ir_copier copier = {b, function, UTIL_NEW(b->arena, ir_value, function->count), handler, data};
-    ir_var first_var = b->function.var_count;
-    for (ir_var var = 0; var < function->var_count; var++)
-        ir_declare_var(b, function->vars[var]);
-    ir_copy_everywhere_instrs(&copier);
-
+    ir_copier copier = ir_begin_copy(b, function, handler, data);
     uint32_t line = b->line;
     for (ir_value at = 1; at < function->count; at++) {
-        const ir_instr *instr = &function->instrs[at];
-        b->line = instr->line;
-        if (ir_op_uses_var(instr->op))
-            ir_copy_var_access(&copier, at, first_var + instr->var);
-        else if (ir_ops[instr->op].flags & IR_CONTROL)
-            copy_observed_control(&copier, at, observer);
-        else
-            ir_copy_instr(&copier, at);
+        bool is_observed = observer && ir_ops[function->instrs[at].op].flags & IR_CONTROL;
+        if (is_observed)
+            observer->before(at, observer->data);
+        ir_copy_any_instr(&copier, at);
+        if (is_observed)
+            observer->after(at, observer->data);
     }
     b->line = line;
 }

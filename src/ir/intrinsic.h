@@ -32,6 +32,8 @@
     X(DISCARD, false)       /* the lane goes on as a helper */ \
     X(EMIT_VERTEX, false)   /* index: stream */ \
     X(END_PRIMITIVE, false) /* index: stream */ \
+    X(REPORT, false)        /* this and the next are described in ir/report.h */ \
+    X(UNSET, true) \
     X(BARRIER, false)
 
 #define IR_INTRINSIC_AS_ID(name, ...) IR_INTRINSIC_##name,

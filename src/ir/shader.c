@@ -2,6 +2,7 @@
 
 #include "ir/debug.h"
 #include "ir/passes.h"
+#include "ir/report.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -34,6 +35,16 @@ static void note_sampler(ir_usage *usage, const ir_intrinsic *access, uint32_t *
         usage->uses_handles = true;
     else
         *bindings |= bits_reached(access, access->sources[IR_SOURCE_SAMPLER_OFFSET]);
+}
+
+/* A report names its invocation, and no vertex that is not drawn may make one. A fragment shader that only checks is
+ * still spared the fragments that fail the depth test. */
+static void note_report(ir_usage *usage, ir_stage stage, const ir_intrinsic *report) {
+    bool prints = report->mode == IR_REPORT_PRINT;
+    usage->reports = true;
+    usage->has_side_effects |= prints || stage != IR_STAGE_FRAGMENT;
+    if ((stage > IR_STAGE_VERTEX && stage <= IR_STAGE_GEOMETRY) || (stage == IR_STAGE_FRAGMENT && prints))
+        usage->system_values |= 1u << IR_SYSTEM_PRIMITIVE_ID;
 }
 
 static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrinsic) {
@@ -100,6 +111,9 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
         break;
     case IR_INTRINSIC_DISCARD:
         usage->discards = true;
+        break;
+    case IR_INTRINSIC_REPORT:
+        note_report(usage, shader->info.stage, intrinsic);
         break;
     case IR_INTRINSIC_BARRIER:
         usage->has_barriers = true;

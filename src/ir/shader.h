@@ -119,6 +119,7 @@ typedef struct {
     uint16_t advanced_blends; /* a bit for each advanced equation that it allows, from multiply to luminosity */
     bool interlocks;          /* has a critical section, which fragments of one pixel enter in order */
     bool broadcasts_color;    /* colour 0 goes to every draw buffer */
+    uint32_t program;         /* its number in the API, for profilers; zero for one that the driver made */
 } ir_stage_info;
 
 /* A function that subroutine uniforms of any of `types` may choose, by holding its index. */
@@ -163,6 +164,7 @@ typedef struct {
     bool reads_outputs; /* in a fragment shader, what the target holds */
     bool interpolates_linearly, interpolates_at_centroid;
     bool numbers_vertices; /* a fragment shader reads its primitive's vertices, or their weights, one by one */
+    bool reports;          /* see ir/report.h */
 } ir_usage;
 
 /* Immutable, and shared between threads. */

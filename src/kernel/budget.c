@@ -222,6 +222,10 @@ static void after_control(ir_value at, void *data) {
 
 void kernel_emit_shader(ir_builder *b, const ir_linked_shader *shader, ir_value resources,
                         ir_intrinsic_handler *handler, void *data) {
+    if (shader->usage.reports) {
+        ir_value listener = ir_load_field(b, IR_PTR, resources, offsetof(kernel_resources, listener));
+        kernel_handle_reports(b, shader, listener, &handler, &data);
+    }
     if (!shader->usage.may_run_long) {
         ir_inline(b, shader->function, handler, data);
         return;

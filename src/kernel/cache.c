@@ -1,9 +1,11 @@
 #include "kernel/cache.h"
 
 #include "util/hash.h"
+#include "util/profile.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/queue.h>
 
@@ -48,12 +50,26 @@ const jit_code *kernel_code(const kernel *k) {
     return k->code;
 }
 
-static jit_code *compile_in(util_arena *scratch, const kernel_recipe *recipe, const void *key, const void *data) {
+/* Such as "program-3-geometry" or "fixed-function-fragment-quads". */
+static const char *name_kernel(util_arena *scratch, const kernel_recipe *recipe, const ir_linked_shader *shader) {
+    if (!shader)
+        return recipe->name;
+    const ir_stage_info *info = &shader->info;
+    const char *owner = info->program ? util_arena_format(scratch, "program-%u", info->program) : "fixed-function";
+    const char *what = info->stage == IR_STAGE_FRAGMENT ? recipe->name : ir_stage_name(info->stage);
+    char *name = util_arena_format(scratch, "%s-%s", owner, what);
+    for (char *gap = name; (gap = strpbrk(gap, " _"));)
+        *gap = '-';
+    return name;
+}
+
+static jit_code *compile_in(util_arena *scratch, const kernel_recipe *recipe, const void *key, const void *data,
+                            const ir_linked_shader *shader) {
     if (setjmp(scratch->on_exhausted))
         return NULL;
     ir_builder *b = ir_builder_create(scratch);
     recipe->emit(b, key, data);
-    return jit_compile(scratch, ir_builder_finish(b), recipe->lanes, recipe->name);
+    return jit_compile(scratch, ir_builder_finish(b), recipe->lanes, name_kernel(scratch, recipe, shader));
 }
 
 static kernel *find(const kernel_recipe *recipe, uint64_t hash, const void *key, size_t key_bytes) {
@@ -75,7 +91,9 @@ static void evict(kernel *k) {
 }
 
 /* The lock is let go while compiling, and the kernel is listed meanwhile so that no other thread compiles it too. */
-static kernel *add(const kernel_recipe *recipe, uint64_t hash, const void *key, size_t key_bytes, const void *data) {
+static kernel *add(const kernel_recipe *recipe, uint64_t hash, const void *key, size_t key_bytes, const void *data,
+                   const ir_linked_shader *shader) {
+    UTIL_CHARGE_TO_PART(UTIL_PART_COMPILE);
     kernel *k = malloc(sizeof *k + key_bytes);
     if (!k)
         return NULL;
@@ -86,7 +104,7 @@ static kernel *add(const kernel_recipe *recipe, uint64_t hash, const void *key, 
 
     pthread_mutex_unlock(&cache.lock);
     util_arena scratch = {0};
-    k->code = compile_in(&scratch, recipe, key, data);
+    k->code = compile_in(&scratch, recipe, key, data, shader);
     util_arena_free(&scratch);
     pthread_mutex_lock(&cache.lock);
 
@@ -106,7 +124,8 @@ static kernel *add(const kernel_recipe *recipe, uint64_t hash, const void *key, 
     return k;
 }
 
-kernel *kernel_get(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data) {
+static kernel *find_or_add(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data,
+                           const ir_linked_shader *shader) {
     uint64_t hash = util_hash(key, key_bytes);
     pthread_mutex_lock(&cache.lock);
     kernel *k;
@@ -116,12 +135,16 @@ kernel *kernel_get(const kernel_recipe *recipe, const void *key, size_t key_byte
         TAILQ_REMOVE(&cache.by_age, k, by_age);
         TAILQ_INSERT_TAIL(&cache.by_age, k, by_age);
     } else {
-        k = add(recipe, hash, key, key_bytes, data);
+        k = add(recipe, hash, key, key_bytes, data, shader);
     }
     if (k)
         kernel_ref(k);
     pthread_mutex_unlock(&cache.lock);
     return k;
+}
+
+kernel *kernel_get(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data) {
+    return find_or_add(recipe, key, key_bytes, data, NULL);
 }
 
 static void forget_shader(uint64_t id) {
@@ -134,7 +157,9 @@ static void forget_shader(uint64_t id) {
     pthread_mutex_unlock(&cache.lock);
 }
 
-kernel *kernel_drop_with(kernel *k, const ir_linked_shader *shader) {
+kernel *kernel_get_for_shader(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data,
+                              const ir_linked_shader *shader) {
+    kernel *k = find_or_add(recipe, key, key_bytes, data, shader);
     if (k && shader && !k->shader_id) {
         k->shader_id = shader->id;
         ((ir_linked_shader *)shader)->forget = forget_shader;

@@ -15,8 +15,9 @@ typedef struct {
 
 /* Finds or compiles, and gives a reference. NULL when memory runs out. */
 kernel *kernel_get(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data);
-/* For a kernel whose key names the shader, and which is therefore of no use without it. Takes NULL, and returns `k`. */
-kernel *kernel_drop_with(kernel *k, const ir_linked_shader *shader);
+/* The same, where the key names `shader`, which may be NULL. The kernel is named after it, and goes when it does. */
+kernel *kernel_get_for_shader(const kernel_recipe *recipe, const void *key, size_t key_bytes, const void *data,
+                              const ir_linked_shader *shader);
 kernel *kernel_ref(kernel *k);
 void kernel_unref(kernel *k); /* takes NULL */
 const jit_code *kernel_code(const kernel *k);

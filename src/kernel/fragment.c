@@ -187,5 +187,5 @@ kernel *kernel_get_fragment(const kernel_fragment_key *key, const ir_linked_shad
         [KERNEL_SPANS] = {"fragment_spans", KERNEL_LANES, emit_kernel},
         [KERNEL_WIDE_SPANS] = {"fragment_wide_spans", KERNEL_WIDE_LANES, emit_kernel},
     };
-    return kernel_drop_with(kernel_get(&recipes[key->packing], key, kernel_fragment_key_bytes(key), shader), shader);
+    return kernel_get_for_shader(&recipes[key->packing], key, kernel_fragment_key_bytes(key), shader, shader);
 }

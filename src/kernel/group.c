@@ -23,6 +23,7 @@ kernel_group_shape kernel_shape_group(const ir_linked_shader *shader) {
         .groups_per_wave = shares_waves ? lanes / size : 1,
         .shared_bytes = util_align_up(info->shared_bytes + 16, 32),
         .suspends = shader->usage.has_barriers && size > lanes,
+        .stage = info->stage,
     };
 }
 

@@ -44,6 +44,7 @@ typedef struct {
     uint32_t waves_per_group, groups_per_wave; /* at least one of them is 1 */
     uint32_t shared_bytes;
     bool suspends;
+    ir_stage stage;
 } kernel_group_shape;
 
 kernel_group_shape kernel_shape_group(const ir_linked_shader *shader);

@@ -3,6 +3,7 @@
 
 #include "kernel/budget.h"
 #include "kernel/image.h"
+#include "kernel/report.h"
 
 /* 16 bytes can be read even where the size is less. */
 typedef struct {
@@ -30,6 +31,7 @@ typedef struct {
     const kernel_image *images;
     const kernel_descriptors *descriptors;
     kernel_watch watch;
+    const kernel_listener *listener;
 } kernel_resources;
 
 /* The last member of a kernel's key, so that the key can end after the textures in use. */

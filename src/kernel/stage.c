@@ -7,7 +7,7 @@ kernel *kernel_get_stage(const kernel_recipe *recipe, const kernel_stage_desc *s
     end = mempcpy(end, stage->shader_key, kernel_shader_key_bytes(stage->shader_key));
     if (key_bytes)
         end = mempcpy(end, key, key_bytes);
-    return kernel_drop_with(kernel_get(recipe, whole, end - whole, stage), stage->shader);
+    return kernel_get_for_shader(recipe, whole, end - whole, stage, stage->shader);
 }
 
 kernel_loop kernel_begin_loop(ir_builder *b, ir_value end, uint32_t step) {

@@ -163,6 +163,7 @@ typedef struct {
     link_bindings attributes, outputs; /* the locations that the application chose */
     link_bindings captured, kept;      /* varyings, by name alone; the second stay alive though nothing reads them */
     bool capture_separately;
+    uint32_t program; /* for ir_stage_info */
 } link_request;
 
 /* Fills in `program`, which is zeroed, and returns NULL; or returns why the stages do not link, in `scratch`. When

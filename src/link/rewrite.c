@@ -1,5 +1,7 @@
 /* Rewrites each stage's code from variables to slots and binding indices. The last stage goes first, so that the one
  * before it knows exactly what is read, and computes nothing else. */
+#include "ir/debug.h"
+#include "ir/report.h"
 #include "link/linker.h"
 
 typedef struct {
@@ -88,6 +90,16 @@ static ir_slot_set find_live_outputs(const link_unit *unit, const link_unit *nex
     return live;
 }
 
+static ir_linked_shader *create_shader(link_linker *linker, const link_unit *unit, const ir_function *function) {
+    ir_stage_info info = unit->shader->info;
+    info.program = linker->request->program;
+    if (ir_debug_is_on(IR_DEBUG_CHECK)) {
+        function = ir_report_accesses(linker->scratch, function, unit->stage);
+        function = ir_report_unset_values(linker->scratch, function, unit->stage);
+    }
+    return ir_linked_shader_create(&info, function);
+}
+
 void link_rewrite_stages(link_linker *linker) {
     const link_unit *next = NULL;
     for (uint32_t i = linker->unit_count; i-- > 0;) {
@@ -95,7 +107,7 @@ void link_rewrite_stages(link_linker *linker) {
         rewriter state = {unit, find_live_outputs(unit, next)};
         ir_builder *b = ir_builder_create(linker->scratch);
         ir_inline(b, unit->shader->function, rewrite_intrinsic, &state);
-        unit->linked->shader = ir_linked_shader_create(&unit->shader->info, ir_builder_finish(b));
+        unit->linked->shader = create_shader(linker, unit, ir_builder_finish(b));
         if (!unit->linked->shader)
             longjmp(linker->scratch->on_exhausted, 1);
         unit->linked->shader->usage.constant_bytes = unit->constant_bytes; /* code does not show how far it indexes */

@@ -240,7 +240,8 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
     if (shader_has_effect(desc, key))
         memcpy(&kernel_key->shader, desc->shader_key, kernel_shader_key_bytes(desc->shader_key));
     key->shades = kernel_key->shader.shader_id || kernel_key->rejects;
-    key->defers = key->shades && overwrites_all && !kernel_key->rejects && !has_side_effects(desc);
+    key->defers =
+        key->shades && overwrites_all && !kernel_key->rejects && !has_side_effects(desc) && !usage_of(desc)->reports;
     /* Hiding a sample would show in these, through the mask that the shader sees. */
     if (kernel_key->multisample &&
         (usage->interpolates_at_centroid || usage->system_values >> IR_SYSTEM_SAMPLE_MASK & 1))

@@ -69,6 +69,7 @@ typedef struct {
     const raster_state *state;
     const kernel_resources *resources;
     _Atomic uint64_t *samples_passed, *invocations; /* or NULL */
+    uint64_t tag;                                   /* see util/profile.h */
 } raster_draw;
 
 /* What every geometry stage hands over. It is copied, so it can live in a worker's scratch memory. */

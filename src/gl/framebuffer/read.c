@@ -158,6 +158,8 @@ static void read_from(gl_call *call, gl_read_source *source, GLint x, GLint y, g
     engine_box box = gl_read_source_box(source);
     int32_t left = source->skipped_x, bottom = source->skipped_y;
     gl_crop_pixels(&pixels, (util_rect){left, bottom, left + (int32_t)box.width, bottom + (int32_t)box.height});
+    gl_check_image_read(call, gl_image_surface(&source->images[GL_PLANE_MAIN], GL_PLANE_MAIN),
+                        GL_FRAMEBUFFER_BARRIER_BIT);
     gl_read_rules rules = {.clamp = clamps(call->ctx, source->images[GL_PLANE_MAIN].format),
                            .sum_luminance = true,
                            .apply_transfer = true};

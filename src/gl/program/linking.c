@@ -36,6 +36,7 @@ glsl_status gl_link_shaders(const gl_context *ctx, gl_program *program, gl_execu
     };
     gl_link_job job = {.geometry = &geometry};
     job.request = (link_request){
+        .program = program->base.object.name,
         .separable = program->separable,
         .attributes = {program->attributes.items, program->attributes.count},
         .outputs = {program->outputs.items, program->outputs.count},

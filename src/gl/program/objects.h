@@ -146,6 +146,9 @@ glsl_status gl_executable_create(const gl_link_job *job, gl_executable **executa
 gl_program *gl_active_program(const gl_context *ctx);
 gl_program *gl_stage_program(const gl_context *ctx, ir_stage stage);
 
+/* The unit that a sampler or an image is set to. */
+uint32_t gl_unit_of(const gl_executable *executable, const link_opaque *opaque);
+
 /* These return why the stages cannot run together, or NULL. */
 const char *gl_check_samplers(gl_executable *const executables[IR_STAGE_COUNT]);
 const char *gl_check_pipeline(const gl_context *ctx, const gl_pipeline *pipeline);

@@ -19,7 +19,7 @@ void gl_program_state_destroy(gl_context *ctx) {
     }
 }
 
-static uint32_t unit_of(const gl_executable *executable, const link_opaque *opaque) {
+uint32_t gl_unit_of(const gl_executable *executable, const link_opaque *opaque) {
     uint32_t unit = *(const uint32_t *)(executable->linked.values + opaque->value_offset);
     return UTIL_MIN(unit, GL_LIMIT_TEXTURE_UNITS - 1); /* a binding in the source may be anything */
 }
@@ -30,7 +30,7 @@ const char *gl_check_samplers(gl_executable *const executables[IR_STAGE_COUNT]) 
     for (ir_stage stage = 0; stage < IR_STAGE_COUNT; stage++) {
         const link_stage *linked = executables[stage] ? executables[stage]->linked.stages[stage] : NULL;
         UTIL_FOR_EACH_BIT(i, linked ? linked->shader->usage.textures : 0) {
-            uint8_t *seen = &kinds[unit_of(executables[stage], &linked->textures[i])];
+            uint8_t *seen = &kinds[gl_unit_of(executables[stage], &linked->textures[i])];
             uint8_t kind = 1 + linked->textures[i].type->target;
             if (*seen && *seen != kind)
                 return "samplers of different types use the same texture unit";
@@ -57,6 +57,7 @@ static bool install(gl_call *call, ir_stage stage, gl_executable *executable, ir
         return gl_reject_memory(call);
     if (gl_object_bind(&running->executable, executable) || ctx->engine.stages[stage].shader != shader) {
         ctx->engine.stages[stage].shader = shader;
+        gl_choose_watching(ctx, stage);
         ctx->engine_changes |= ENGINE_CHANGED_SHADERS;
         ctx->dirty |= GL_DIRTY_PROGRAM;
     }
@@ -188,12 +189,13 @@ static bool update_textures(gl_call *call, uint32_t stages) {
             executables[stage] = ctx->program.running[stage].executable;
         UTIL_FOR_EACH_BIT(i, engine->shader->usage.textures) {
             const link_opaque *sampler = &executable->linked.stages[stage]->textures[i];
-            gl_describe_texture_unit(call, unit_of(executable, sampler), sampler->type->target, &engine->textures[i]);
+            gl_describe_texture_unit(call, gl_unit_of(executable, sampler), sampler->type->target,
+                                     &engine->textures[i]);
             ctx->engine_changes |= ENGINE_CHANGED_TEXTURES;
             count++;
         }
         UTIL_FOR_EACH_BIT(i, engine->shader->usage.images) {
-            uint32_t unit = unit_of(executable, &executable->linked.stages[stage]->images[i]);
+            uint32_t unit = gl_unit_of(executable, &executable->linked.stages[stage]->images[i]);
             gl_describe_image_unit(call, UTIL_MIN(unit, GL_LIMIT_IMAGE_UNITS - 1), &engine->images[i]);
             ctx->engine_changes |= ENGINE_CHANGED_TEXTURES;
         }

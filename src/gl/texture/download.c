@@ -34,6 +34,7 @@ static void read_texels(gl_call *call, ir_texture_target target, const gl_image 
         return;
     if (target == IR_TARGET_1D_ARRAY)
         gl_rows_to_slices(&pixels);
+    gl_check_image_read(call, gl_image_surface(image, GL_PLANE_MAIN), GL_TEXTURE_UPDATE_BARRIER_BIT);
     gl_read_image(call, &pixels, image, box, (gl_read_rules){0});
 }
 

@@ -115,7 +115,8 @@ static void set_line(glsl_preprocessor *pp, const glsl_token *name) {
     /* Before GLSL 3.30 the number is that of the directive's own line. */
     bool names_next_line = c->language.es || c->language.version >= 330;
     mark.line = (int32_t)((uint64_t)glsl_evaluate_condition(c, &cursor) + !names_next_line);
-    if (cursor->kind == GLSL_TOKEN_STRAY && cursor->text[0] == '"' && glsl_has(c, GLSL_INCLUDE)) {
+    if ((cursor->kind == GLSL_TOKEN_STRAY || cursor->kind == GLSL_TOKEN_STRING) && cursor->text[0] == '"' &&
+        glsl_has(c, GLSL_INCLUDE)) {
         bool is_quoted;
         pp->cursor = c->text.bytes + cursor->position;
         mark.path = glsl_read_path(pp, &is_quoted);

@@ -70,6 +70,13 @@ static const char *skip_number(const char *at) {
     }
 }
 
+/* NULL if it is left open. */
+static const char *skip_string(const char *at) {
+    for (at++; *at && *at != '\n' && *at != '"'; at++)
+        at += at[0] == '\\' && (at[1] == '"' || at[1] == '\\');
+    return *at == '"' ? at + 1 : NULL;
+}
+
 static const char *skip_punctuator(const char *at, uint8_t *kind) {
     for (;; ++*kind) {
         const char *spelling = punctuators[*kind].spelling;
@@ -100,11 +107,15 @@ glsl_token glsl_lex(glsl_compiler *c, const char **cursor, glsl_position origin)
     } else if (first_punctuator[(uint8_t)*start]) {
         token.kind = first_punctuator[(uint8_t)*start];
         end = skip_punctuator(start, &token.kind);
+    } else if (*start == '"' && glsl_has(c, GLSL_DEBUG_PRINTF) && skip_string(start)) {
+        token.kind = GLSL_TOKEN_STRING;
+        end = skip_string(start);
     } else if (*start) {
         token.kind = *end++ == '\n' ? GLSL_TOKEN_NEWLINE : GLSL_TOKEN_STRAY;
     }
     if (end - start > GLSL_MAX_NAME_BYTES)
-        glsl_error(c, token.position, "a name or number may have at most %d characters", GLSL_MAX_NAME_BYTES);
+        glsl_error(c, token.position, "%s may have at most %d characters",
+                   token.kind == GLSL_TOKEN_STRING ? "a string" : "a name or number", GLSL_MAX_NAME_BYTES);
     token.length = (uint16_t)(end - start);
     if (token.kind == GLSL_TOKEN_NAME)
         token.name = glsl_intern_hashed(c, start, token.length, hash);
@@ -127,6 +138,7 @@ const char *glsl_token_spelling(glsl_compiler *c, const glsl_token *token) {
     case GLSL_TOKEN_TYPE:
         return token->name->text;
     case GLSL_TOKEN_NUMBER:
+    case GLSL_TOKEN_STRING:
     case GLSL_TOKEN_STRAY:
         return util_arena_string(c->scratch, token->text, token->length);
     default:

@@ -59,6 +59,7 @@ typedef enum {
     GLSL_TOKEN_NEWLINE,
     GLSL_TOKEN_NAME,
     GLSL_TOKEN_NUMBER,
+    GLSL_TOKEN_STRING,    /* with its quotes; only under GL_EXT_debug_printf */
     GLSL_TOKEN_STRAY,     /* a byte that is no part of the language */
     GLSL_TOKEN_PARAMETER, /* in a macro's body */
     GLSL_TOKEN_KEYWORD,   /* the parser makes these two of names */
@@ -74,7 +75,7 @@ typedef struct {
     glsl_position position;
     union {
         glsl_name *name;
-        const char *text; /* of a number or a stray byte */
+        const char *text; /* of a number, a string or a stray byte */
     };
 } glsl_token;
 

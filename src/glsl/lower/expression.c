@@ -44,6 +44,13 @@ static void lower_variable(glsl_lowering *l, const glsl_variable *variable, glsl
     }
 }
 
+static void lower_index(glsl_lowering *l, const glsl_expression *e, glsl_place *place) {
+    glsl_lower_place(l, e->operands[0], place);
+    ir_value index = *glsl_lower_value(l, e->operands[1]);
+    glsl_check_index(l, e->operands[0], place, index);
+    glsl_place_index(l, place, index);
+}
+
 void glsl_lower_place(glsl_lowering *l, const glsl_expression *e, glsl_place *place) {
     glsl_descend(l);
     switch (e->kind) {
@@ -55,8 +62,7 @@ void glsl_lower_place(glsl_lowering *l, const glsl_expression *e, glsl_place *pl
         glsl_place_member(l, place, e->member);
         break;
     case GLSL_EXPRESSION_INDEX:
-        glsl_lower_place(l, e->operands[0], place);
-        glsl_place_index(l, place, *glsl_lower_value(l, e->operands[1]));
+        lower_index(l, e, place);
         break;
     case GLSL_EXPRESSION_SWIZZLE:
         glsl_lower_place(l, e->operands[0], place);
@@ -196,13 +202,18 @@ static const ir_value *lower_assignment(glsl_lowering *l, const glsl_expression 
     return e->kind == GLSL_EXPRESSION_POSTFIX ? old.left.values : result;
 }
 
+/* A check must not see an access that the source guards against. */
+static bool may_speculate(const glsl_lowering *l, uint32_t cost) {
+    return cost <= MAX_SPECULATED_COST && !l->checks;
+}
+
 static const ir_value *lower_logical(glsl_lowering *l, const glsl_expression *e) {
     ir_builder *b = l->b;
     const ir_value *left = glsl_lower_value(l, e->operands[0]);
     uint64_t known;
     if (ir_match_constant(b, *left, &known))
         return (known != 0) == (e->op == GLSL_TOKEN_AND) ? glsl_lower_value(l, e->operands[1]) : left;
-    if (e->operands[1]->cost <= MAX_SPECULATED_COST)
+    if (may_speculate(l, e->operands[1]->cost))
         return single(l, glsl_emit_operator(b, e->op, IR_KIND_BOOL, *left, *glsl_lower_value(l, e->operands[1])));
     ir_var result = ir_new_var(b, IR_BOOL);
     ir_set(b, result, *left);
@@ -218,7 +229,7 @@ static const ir_value *lower_conditional(glsl_lowering *l, const glsl_expression
     uint64_t known;
     if (ir_match_constant(b, condition, &known))
         return glsl_lower_value(l, e->operands[known ? 1 : 2]);
-    if (e->operands[1]->cost + e->operands[2]->cost <= MAX_SPECULATED_COST) {
+    if (may_speculate(l, e->operands[1]->cost + e->operands[2]->cost)) {
         const ir_value *if_true = glsl_lower_value(l, e->operands[1]), *if_false = glsl_lower_value(l, e->operands[2]);
         ir_value *selected = glsl_new_values(l, glsl_components(e->type));
         for (uint32_t i = 0; i < glsl_components(e->type); i++)
@@ -307,6 +318,7 @@ const ir_value *glsl_lower_value(glsl_lowering *l, const glsl_expression *e) {
         [GLSL_EXPRESSION_SUBROUTINE] = glsl_lower_subroutine_call,
         [GLSL_EXPRESSION_BUILTIN] = glsl_lower_builtin,
         [GLSL_EXPRESSION_LENGTH] = lower_length,
+        [GLSL_EXPRESSION_PRINT] = glsl_lower_print,
     };
     glsl_descend(l);
     const ir_value *values = lowerers[e->kind](l, e);

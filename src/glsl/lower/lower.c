@@ -2,6 +2,7 @@
 #include "glsl/lower/lower.h"
 
 #include "glsl/builtin/variables.h"
+#include "ir/debug.h"
 
 void glsl_give_up(glsl_lowering *l, const char *format, ...) {
     va_list arguments;
@@ -108,6 +109,7 @@ static void place_global(glsl_lowering *l, const glsl_global *global, glsl_place
         glsl_place_constant(l, variable->type, variable->initial_value, variable->usage.indexed_dynamically, place);
     } else if ((variable->usage.named || variable->initializer) && variable->storage != GLSL_STORAGE_SYSTEM) {
         glsl_place_allocate(l, variable->type, variable->usage.indexed_dynamically, place);
+        glsl_mark_unset(l, place, variable->name);
         if (is_private_output(l, variable) && variable->usage.assigned)
             place->written = util_arena_alloc(l->arena, sizeof(glsl_written) + glsl_components(variable->type));
         if (variable->fetched) {
@@ -135,7 +137,10 @@ static void store_written_parts(glsl_lowering *l, const glsl_place *from, const 
         glsl_store(l, to, glsl_load(l, from));
 }
 
+/* No line of the source does this, and so it does not count as reading them. */
 void glsl_store_outputs(glsl_lowering *l) {
+    uint32_t line = ir_source_line(l->b);
+    ir_set_source_line(l->b, 0);
     glsl_charge(l, l->linker->globals.count);
     for (uint32_t i = 0; i < l->linker->globals.count; i++) {
         if (!l->globals[i].written)
@@ -143,6 +148,7 @@ void glsl_store_outputs(glsl_lowering *l) {
         glsl_place output = place_in_interface(l, &l->linker->globals.items[i]);
         store_written_parts(l, &l->globals[i], &output);
     }
+    ir_set_source_line(l->b, line);
 }
 
 static bool lower_main(glsl_lowering *l) {
@@ -176,7 +182,7 @@ static bool lower_main(glsl_lowering *l) {
 
 void glsl_lower_stage(glsl_linker *linker) {
     glsl_lowering l = {ir_builder_create(linker->arena), linker->arena, .fuses = !linker->has_precise,
-                       .linker = linker};
+                       .checks = ir_debug_is_on(IR_DEBUG_CHECK), .linker = linker};
     l.globals = UTIL_NEW(l.arena, glsl_place, linker->globals.count);
     if (!lower_main(&l))
         glsl_link_error(linker, "%s", l.problem);

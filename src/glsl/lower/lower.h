@@ -40,6 +40,7 @@ struct glsl_lowering {
     const char *problem;
     uint32_t steps, depth;
     bool fuses;
+    bool checks; /* IR_DEBUG_CHECK */
 
     /* A constant expression has none of the rest. */
     glsl_linker *linker;
@@ -81,6 +82,11 @@ void glsl_bind_local(glsl_lowering *l, const glsl_variable *variable, const ir_v
 const ir_value *glsl_lower_call(glsl_lowering *l, const glsl_expression *e);
 const ir_value *glsl_lower_subroutine_call(glsl_lowering *l, const glsl_expression *e);
 const ir_value *glsl_lower_builtin(glsl_lowering *l, const glsl_expression *e);
+
+/* report.c. All but the first do nothing unless the lowering checks. */
+const ir_value *glsl_lower_print(glsl_lowering *l, const glsl_expression *e);
+void glsl_check_index(glsl_lowering *l, const glsl_expression *array, const glsl_place *place, ir_value index);
+void glsl_mark_unset(glsl_lowering *l, const glsl_place *place, const char *name);
 
 /* system.c */
 void glsl_emit_lane_mask(ir_builder *b, const glsl_type *type, ir_value bits, ir_value *result);

@@ -23,6 +23,8 @@ void glsl_bind_local(glsl_lowering *l, const glsl_variable *variable, const ir_v
     glsl_place_allocate(l, type, needs_addresses, place);
     if (values)
         glsl_store(l, place, values);
+    else
+        glsl_mark_unset(l, place, variable->name);
 }
 
 static bool lower_declaration(glsl_lowering *l, const glsl_statement *s) {
@@ -83,6 +85,7 @@ static bool lower_loop(glsl_lowering *l, const glsl_statement *s) {
         ir_end_block(l->b);
     if (s->continues || !left) {
         lower_list(l, s->after, NULL);
+        ir_set_source_line(l->b, s->line);
         if (s->tests_last)
             leave_unless(l, s->expression, loop);
     }
@@ -209,6 +212,7 @@ static bool lower_list(glsl_lowering *l, const glsl_statement *first, const glsl
 const ir_value *glsl_lower_body(glsl_lowering *l, glsl_definition definition, glsl_place *locals) {
     const glsl_function *function = definition.function;
     glsl_frame frame = {definition.unit, locals, function->returns_early}, *caller = l->frame;
+    uint32_t callers_line = ir_source_line(l->b);
     l->frame = &frame;
     if (frame.returns_early) {
         glsl_place_allocate(l, function->signature.result, false, &frame.result);
@@ -220,5 +224,6 @@ const ir_value *glsl_lower_body(glsl_lowering *l, glsl_definition definition, gl
     else if (!frame.values)
         glsl_place_allocate(l, function->signature.result, false, &frame.result);
     l->frame = caller;
+    ir_set_source_line(l->b, callers_line);
     return frame.values ? frame.values : glsl_load(l, &frame.result);
 }

@@ -52,6 +52,8 @@ static glsl_expression *parse_primary(glsl_parser *p) {
         if (!token.name->symbol && word && (word->keyword || word->type))
             glsl_expected(p, "an expression");
         glsl_advance(p);
+        if (!token.name->symbol && glsl_token_is_name(&token, "debugPrintfEXT"))
+            return glsl_parse_print(p, token.position);
         const glsl_variable *variable = token.name->symbol ? token.name->symbol->variable : NULL;
         if (variable && glsl_is_subroutine(ir_data_type_innermost(variable->type)))
             return parse_subroutine_use(p, glsl_make_name(p, &token));

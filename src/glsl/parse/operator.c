@@ -8,6 +8,7 @@ static uint32_t own_cost(glsl_expression_kind kind, const glsl_type *type) {
     case GLSL_EXPRESSION_POSTFIX:
     case GLSL_EXPRESSION_CALL:
     case GLSL_EXPRESSION_SUBROUTINE:
+    case GLSL_EXPRESSION_PRINT:
         return GLSL_COSTLY;
     case GLSL_EXPRESSION_UNARY:
     case GLSL_EXPRESSION_BINARY:

@@ -170,6 +170,7 @@ void glsl_mark_assigned(glsl_parser *p, const glsl_expression *target);
 typedef UTIL_VECTOR(glsl_expression *) glsl_arguments;
 glsl_expression *glsl_make_constructor(glsl_parser *p, const glsl_type *type, glsl_position position,
                                        glsl_arguments arguments);
+glsl_expression *glsl_parse_print(glsl_parser *p, glsl_position position); /* after the name debugPrintfEXT */
 glsl_expression *glsl_make_call(glsl_parser *p, const glsl_token *name, glsl_arguments arguments);
 glsl_expression *glsl_make_subroutine_call(glsl_parser *p, glsl_expression *uniform, glsl_arguments arguments);
 bool glsl_repeats_builtin_function(glsl_parser *p, const glsl_name *name, const glsl_signature *signature);

@@ -1,5 +1,6 @@
 /* Hands a list of fragments to its kernel. */
 #include "raster/simd/tile.h"
+#include "util/profile.h"
 
 #include <stdatomic.h>
 
@@ -44,6 +45,7 @@ void raster_shade(const raster_tile *tile, const raster_list *list, const uint32
         return;
     const raster_draw *draw = list->chunk->draw;
     const kernel_fragment_key *key = &draw->pipeline->key.kernel;
+    UTIL_CHARGE_TO(draw->tag, IR_STAGE_FRAGMENT);
     const jit_code *code = raster_pipeline_code(draw->pipeline, list->packing);
     if (!code)
         raster_out_of_memory(tile->worker);

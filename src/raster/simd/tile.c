@@ -2,6 +2,7 @@
 
 #include "raster/simd/scan.h"
 #include "raster/simd/setup.h"
+#include "util/profile.h"
 
 static void prepare_tile(raster_tile *tile, raster_worker *worker, const raster_framebuffer *framebuffer,
                          uint32_t number) {
@@ -35,6 +36,7 @@ static void restart_owners(raster_tile *tile) {
 
 /* A draw that only writes depth leaves what is queued as visible as it was, so it may come between deferred ones. */
 static void draw_visit(raster_tile *tile, const raster_visit *visit) {
+    UTIL_CHARGE_TO(visit->chunk->draw->tag, UTIL_PART_COVER);
     const raster_pipeline_key *key = &visit->chunk->draw->pipeline->key;
     bool shades_at_once = key->shades && !key->defers;
     if (shades_at_once)

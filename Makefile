@@ -67,8 +67,8 @@ clients:
 package:
 	$(call build,build package,,installed_files)
 	cpack --config $(BUILD)/CPackConfig.cmake
-	python3 -m venv $(BUILD)/wheel/pip
-	$(BUILD)/wheel/pip/bin/pip wheel --quiet --no-deps --config-settings=build-dir=$(BUILD)/wheel --wheel-dir $(BUILD)/packages .
+	python3 -m venv $(BUILD)/pip
+	$(BUILD)/pip/bin/pip wheel --quiet --no-deps --config-settings=build-dir=$(BUILD)-wheel --wheel-dir $(BUILD)/packages .
 
 test-packages: package
 	@tools/install-packages test-packages

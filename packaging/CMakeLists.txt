@@ -15,6 +15,7 @@ function(install_alias name library search_path folder)
     add_library(${target} MODULE empty.c)
     target_link_libraries(${target} PRIVATE ${library})
     target_link_options(${target} PRIVATE -nostartfiles LINKER:--no-as-needed,-soname,${name})
+    target_link_options(${target} PRIVATE LINKER:-z,noseparate-code,-z,norelro) # either pads it to whole pages
     set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} PREFIX "" SUFFIX "" LIBRARY_OUTPUT_DIRECTORY ${target}
                           INSTALL_RPATH ${search_path} BUILD_WITH_INSTALL_RPATH ON)
     add_dependencies(installed_files ${target})

@@ -15,11 +15,15 @@ function(bundle name folder)
     install_alias(${unversioned} ${SMALTI_BUNDLED_${name}} $ORIGIN ${folder} ${in_packages})
 endfunction()
 
-foreach(name libGLdispatch.so.0 libEGL.so.1 libOpenGL.so.0 libGLESv2.so.2)
+foreach(name libGLdispatch.so.0 libEGL.so.1)
     bundle(${name} ${glvnd})
 endforeach()
 foreach(name libGLX.so.0 libGL.so.1)
     bundle(${name} ${glvnd}/x11)
+endforeach()
+# These would only pass calls on to the one vendor, and our libOSMesa has all of their names.
+foreach(name libOpenGL.so.0 libOpenGL.so libGLESv2.so.2 libGLESv2.so)
+    install_alias(${name} OSMesa $ORIGIN/.. ${glvnd} ${in_packages})
 endforeach()
 # libglvnd's libGL cannot be loaded without libX11. Our libOSMesa has all of its names but GLX's.
 foreach(name libGL.so.1 libGL.so)

@@ -33,12 +33,12 @@ configure_file(egl/vendor.json.in ${CMAKE_BINARY_DIR}/share/glvnd/egl_vendor.d/6
 # libOSMesa exports every name in the driver's tables, under both of the versions that programs ask for.
 set(osmesa_exports ${CMAKE_BINARY_DIR}/generated/osmesa_exports.h)
 add_custom_command(OUTPUT ${osmesa_exports}
-    COMMAND sed -nE -e "s/^ *\\{\"(gl\\w+)\".*/EXPORT(\\1)/p" -e "s/^ *X\\([^,]*, (OSMesa[A-Z]\\w+), .*/EXPORT(\\1)/p"
+    COMMAND sed -nE -e "s/.*\\{\"(gl\\w+)\".*/EXPORT(\\1)/p" -e "s/^ *X\\([^,]*, (OSMesa[A-Z]\\w+), .*/EXPORT(\\1)/p"
             ${CMAKE_BINARY_DIR}/generated/gl/entry_points.c ${CMAKE_CURRENT_SOURCE_DIR}/osmesa/osmesa.h > ${osmesa_exports}
     DEPENDS smalti_gl_generated ${CMAKE_BINARY_DIR}/generated/gl/entry_points.c osmesa/osmesa.h VERBATIM)
 add_library(OSMesa SHARED osmesa/library.c ${osmesa_exports})
 target_include_directories(OSMesa PRIVATE ${CMAKE_BINARY_DIR}/generated)
-target_compile_options(OSMesa PRIVATE -O0 -g0 -fno-sanitize=all)
+target_compile_options(OSMesa PRIVATE -Os -g0 -fno-asynchronous-unwind-tables -fno-unwind-tables -fno-sanitize=all)
 target_link_libraries(OSMesa PRIVATE smalti)
 target_link_options(OSMesa PRIVATE LINKER:-z,now)
 set_target_properties(OSMesa PROPERTIES SOVERSION 8)

@@ -1,18 +1,22 @@
 #include "gl/dispatch.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 _Thread_local gl_context *gl_current_context __attribute__((tls_model("initial-exec")));
 
-static int compare_with_entry_point(const void *name, const void *entry) {
-    return strcmp(name, ((const gl_entry_point *)entry)->name);
-}
-
 void (*gl_find_entry_point(const char *name))(void) {
-    const gl_entry_point *entry =
-        bsearch(name, gl_entry_points, gl_entry_point_count, sizeof *entry, compare_with_entry_point);
-    return entry ? entry->address : NULL;
+    for (size_t low = 0, high = gl_entry_point_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        gl_entry_point entry = gl_entry_point_at(middle);
+        int order = strcmp(name, entry.name);
+        if (order == 0)
+            return entry.address;
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return NULL;
 }
 
 bool gl_is_available(gl_call *call, uint32_t traits) {

@@ -12,7 +12,7 @@ typedef struct {
     void (*address)(void);
 } gl_entry_point;
 
-extern const gl_entry_point gl_entry_points[]; /* sorted by name */
+gl_entry_point gl_entry_point_at(size_t index); /* sorted by name */
 extern const size_t gl_entry_point_count;
 
 UTIL_INLINE bool gl_is_gated(const gl_call *call, uint32_t traits) {

@@ -23,7 +23,7 @@ typedef int32_t simd_half __attribute__((vector_size(16))); /* four lanes: a qua
 #define SIMD_SHUFFLE __builtin_shufflevector
 #define SIMD_REPEAT(type, x) ((type){x, x, x, x, x, x, x, x})
 
-/* A mask, from two vectors or a vector and a number. The bare operator would go lane by lane on NEON. */
+/* A mask, from two vectors or a vector and a number. The bare operator would go lane by lane without AVX2. */
 #define SIMD_IS(a, comparison, b) ((a)comparison(b))
 
 /* For each set of lanes, the members' numbers in order, four bits each. */
@@ -57,7 +57,7 @@ UTIL_INLINE simd_f32 simd_abs(simd_f32 value) {
 #elif defined __aarch64__
 #include "util/simd_neon.h"
 #else
-#include "util/simd_portable.h"
+#include "util/simd_sse2.h"
 #endif
 
 UTIL_INLINE simd_i32 simd_int(int32_t value) {

@@ -1,4 +1,4 @@
-/* util/simd_avx2.h: the primitives of util/simd_portable.h as AVX2 instructions. */
+/* util/simd_avx2.h: the primitives of util/simd_sse2.h as AVX2 instructions. */
 #pragma once
 
 UTIL_INLINE simd_i32 simd_select(simd_i32 mask, simd_i32 if_set, simd_i32 if_clear) {

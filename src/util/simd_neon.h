@@ -1,56 +1,9 @@
-/* util/simd_neon.h: the primitives of util/simd_portable.h as NEON instructions, on two registers of four lanes. */
+/* util/simd_neon.h: the primitives of util/simd_sse2.h as NEON instructions, on two registers of four lanes. */
 #pragma once
 
+#include "util/simd_pair.h"
+
 #include <arm_neon.h>
-
-typedef union {
-    simd_i32 whole;
-    int32x4_t halves[2];
-} simd_pair;
-
-#define SIMD_HALF(type, value, which) ((type)((simd_pair){(simd_i32)(value)}).halves[which])
-#define SIMD_JOIN(low, high) ((simd_pair){.halves = {(int32x4_t)(low), (int32x4_t)(high)}}).whole
-#define SIMD_UNARY(intrinsic, type, a) SIMD_JOIN(intrinsic(SIMD_HALF(type, a, 0)), intrinsic(SIMD_HALF(type, a, 1)))
-#define SIMD_BINARY(intrinsic, type, a, b) \
-    SIMD_JOIN(intrinsic(SIMD_HALF(type, a, 0), SIMD_HALF(type, b, 0)), \
-              intrinsic(SIMD_HALF(type, a, 1), SIMD_HALF(type, b, 1)))
-
-/* GCC would fill, compare and shuffle vectors that are wider than a register lane by lane. */
-#ifndef __clang__
-#define SIMD_FOUR(element) __typeof__(element) __attribute__((vector_size(16)))
-
-#undef SIMD_REPEAT
-#define SIMD_REPEAT(type, x) ((type)SIMD_JOIN(((SIMD_FOUR(x)){x, x, x, x}), ((SIMD_FOUR(x)){x, x, x, x})))
-
-#undef SIMD_IS
-#define SIMD_IS(a, comparison, b) \
-    __extension__({ \
-        typedef __typeof__((a) - (b)) whole; \
-        typedef SIMD_FOUR(((whole){0})[0]) half; \
-        whole left_side = (a) - (whole){0}, right_side = (b) - (whole){0}; \
-        SIMD_JOIN(SIMD_HALF(half, left_side, 0) comparison SIMD_HALF(half, right_side, 0), \
-                  SIMD_HALF(half, left_side, 1) comparison SIMD_HALF(half, right_side, 1)); \
-    })
-
-UTIL_INLINE int32x4_t simd_pick_four(simd_i32 a, simd_i32 b, int i, int j, int k, int l) {
-    int32x4_t from[4] = {SIMD_HALF(int32x4_t, a, 0), SIMD_HALF(int32x4_t, a, 1), SIMD_HALF(int32x4_t, b, 0),
-                         SIMD_HALF(int32x4_t, b, 1)};
-    int first = i / 4, other = j / 4 != first ? j / 4 : k / 4 != first ? k / 4 : l / 4;
-    if ((1 << j / 4 | 1 << k / 4 | 1 << l / 4) & ~(1 << first | 1 << other))
-        return (int32x4_t){from[first][i % 4], from[j / 4][j % 4], from[k / 4][k % 4], from[l / 4][l % 4]};
-    int32x4_t lanes = {i, j, k, l};
-    return __builtin_shuffle(from[first], from[other], (lanes & 3) | ((lanes >> 2 != first) & 4));
-}
-
-#undef SIMD_SHUFFLE
-#define SIMD_SHUFFLE(a, b, i, j, k, l, ...) \
-    ((__typeof__(a))SIMD_JOIN(simd_pick_four((simd_i32)(a), (simd_i32)(b), i, j, k, l), \
-                              simd_pick_four((simd_i32)(a), (simd_i32)(b), __VA_ARGS__)))
-#endif
-
-UTIL_INLINE simd_i32 simd_blend_bits(simd_i32 mask, simd_i32 if_set, simd_i32 if_clear) {
-    return if_clear ^ ((if_set ^ if_clear) & mask);
-}
 
 UTIL_INLINE simd_i32 simd_select(simd_i32 mask, simd_i32 if_set, simd_i32 if_clear) {
     return simd_blend_bits(SIMD_UNARY(vcltzq_s32, int32x4_t, mask), if_set, if_clear);

@@ -42,7 +42,7 @@ def install_libraries():
     stamp = ROOT / "opt/requirements.txt"
     if stamp.exists() and stamp.read_text() == wanted:
         return
-    pip = [BUILD / "wheel/pip/bin/pip", "install", "--upgrade", "--no-compile", "--target", ROOT / "opt/libraries"]
+    pip = [BUILD / "pip/bin/pip", "install", "--upgrade", "--no-compile", "--target", ROOT / "opt/libraries"]
     pip += ["--python-version", "3.11", "--only-binary", ":all:"]
     run(*pip, "--requirement", HERE / "requirements.txt")
     run(*pip, "--no-deps", "pyrender==0.1.45")

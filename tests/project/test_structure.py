@@ -42,6 +42,12 @@ class Structure(unittest.TestCase):
         self.assertLessEqual({"OSMesaMakeCurrent", "glClear", "glGenBuffers"}, symbols)
         self.assertEqual([name for name in symbols if not re.match("(OSMesa|gl)[A-Z]", name)], [])
 
+    def test_osmesa_can_stand_in_for_libglvnd_in_the_packages(self):
+        for name in "libOpenGL.so.0", "libGLESv2.so.2":
+            path = subprocess.check_output(["cc", f"-print-file-name={name}"], text=True).strip()
+            self.assertIn("glClear", exported(path))
+            self.assertEqual(exported(path) - exported("libOSMesa.so.8"), set())
+
     def test_the_driver_needs_no_window_system_to_load(self):
         dynamic = subprocess.check_output(["readelf", "--dynamic", BUILD / "lib/libsmalti.so.0"], text=True)
         needed = set(re.findall(r"\(NEEDED\).*\[(lib\w+)", dynamic))

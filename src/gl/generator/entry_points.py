@@ -92,6 +92,20 @@ def _entry_point(command: Command, body: Command, forwarding: Forwarding, gates:
     ]
 
 
+def _directory(names: list[str]) -> list[str]:
+    """A switch, since a table of addresses and its relocations would be three times as large."""
+    rows = [f'(gl_entry_point){{"gl{name}", (void (*)(void))entry_{name}}}' for name in names]
+    return [
+        "gl_entry_point gl_entry_point_at(size_t index) {",
+        "    switch (index) {",
+        *(f"    case {index}: return {row};" for index, row in enumerate(rows)),
+        "    default: __builtin_unreachable();",
+        "    }",
+        "}",
+        f"const size_t gl_entry_point_count = {len(rows)};",
+    ]
+
+
 def _find_forwarding(command: Command, written: set[str]) -> Forwarding | None:
     if forwarding := families.forward(command):
         return forwarding if forwarding.body in written else None
@@ -124,6 +138,4 @@ def emit(registry: Registry, written: set[str], saved: set[str]) -> tuple[list[s
 
     for command, forwarding in reached:
         lines += _entry_point(command, bodies[forwarding.body], forwarding, gates[forwarding.body])
-    lines.append("const gl_entry_point gl_entry_points[] = {")
-    lines += [f'    {{"gl{command.name}", (void (*)(void))entry_{command.name}}},' for command, _ in reached]
-    return [*lines, "};", "const size_t gl_entry_point_count = UTIL_COUNT(gl_entry_points);"], unsaved
+    return lines + _directory([command.name for command, _ in reached]), unsaved

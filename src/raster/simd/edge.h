@@ -12,14 +12,15 @@ typedef struct {
 } raster_edge;
 
 /* GL 4.6 §14.6.1: a sample on an edge between two triangles belongs to just one; which is our choice. (a, b) is the
- * inward normal. The neighbour has (-a, -b), so this holds on exactly one side. On lanes it gives a mask. */
-#define RASTER_OWNS_TIES(a, b) (((a) > 0) | (((a) == 0) & ((b) > 0)))
+ * inward normal. This is 0 if a > 0, or a == 0 and b > 0, and otherwise -1. The neighbour has (-a, -b), so exactly one
+ * side keeps the sample. It works on lanes too. */
+#define RASTER_TIE_BIAS(a, b) (((a) + (((b)-1) >> 31)) >> 31)
 
 /* The inside is on the left. */
 UTIL_INLINE raster_edge raster_edge_through(int32_t x, int32_t y, int32_t dx, int32_t dy) {
     int32_t a = -dy;
     int32_t b = dx;
-    return (raster_edge){a, b, RASTER_OWNS_TIES(a, b) - 1 - (int64_t)a * x - (int64_t)b * y};
+    return (raster_edge){a, b, RASTER_TIE_BIAS(a, b) - (int64_t)a * x - (int64_t)b * y};
 }
 
 /* Calls `edge(x, y, dx, dy)` for each edge of a shape with these corners. They may be lanes. */

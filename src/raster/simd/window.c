@@ -16,7 +16,7 @@ UTIL_INLINE void add_edge(const raster_group *group, simd_i32 x, simd_i32 y, sim
     simd_i32 b = edges->b[edges->count] = dx;
     simd_i32 to_left = group->window_x * RASTER_SUBPIXELS - x;
     simd_i32 to_bottom = group->window_y * RASTER_SUBPIXELS - y;
-    edges->at_origin[edges->count++] = a * to_left + b * to_bottom + ~RASTER_OWNS_TIES(a, b);
+    edges->at_origin[edges->count++] = a * to_left + b * to_bottom + RASTER_TIE_BIAS(a, b);
 }
 
 UTIL_INLINE edge_lanes make_edges(const raster_group *group, raster_kind kind) {

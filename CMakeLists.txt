@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.20)
 project(Smalti VERSION 0.1.0 LANGUAGES C)
 
 option(SMALTI_WERROR "Treat warnings as errors" OFF)
+include(CMakeDependentOption)
+cmake_dependent_option(SMALTI_PLAY "Build `smalti play`" ON "NOT CMAKE_CROSSCOMPILING" OFF)
 option(SMALTI_TESTS "Build the tests" OFF)
 set(SMALTI_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 

@@ -1,6 +1,6 @@
 #compdef smalti
 if ((CURRENT == 2)); then
-    compadd -- run env info --version --help
+    compadd -- run env info play --version --help
 elif [[ $words[2] == info ]]; then
     compadd -- --extensions
 elif [[ $words[2] == run ]]; then

@@ -13,6 +13,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Programs load it through EGL, GLX or OSMesa. It is for CI, containers and clusters.")
 # Debian's libegl1 and libgl1 depend on Mesa, so this does not depend on them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libc6 (>= 2.34)")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libx11-xcb1, libxcb-shm0, libxcb-present0, libxcb-randr0, libwayland-client0")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libx11-xcb1, libxcb-shm0, libxcb-present0, libxcb-randr0, libwayland-client0, libglfw3, libassimp5")
 set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${CMAKE_CURRENT_LIST_DIR}/triggers)
 include(CPack)

@@ -133,6 +133,12 @@ add_test(NAME project COMMAND Python3::Interpreter -B -m unittest discover --ver
          WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(project PROPERTIES ENVIRONMENT SMALTI_BUILD=${CMAKE_BINARY_DIR})
 
+if(SMALTI_PLAY)
+    add_test(NAME play COMMAND Python3::Interpreter -B -m unittest discover --verbose --start-directory tests/play
+             WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(play PROPERTIES ENVIRONMENT SMALTI_BUILD=${CMAKE_BINARY_DIR})
+endif()
+
 # Under a sanitizer, the interpreter would take too long over so many scenes.
 if(NOT SMALTI_SANITIZE)
     add_test(NAME same_bits COMMAND Python3::Interpreter -B -m harness.same_bits --build ${CMAKE_BINARY_DIR}

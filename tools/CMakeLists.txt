@@ -21,5 +21,9 @@ function(smalti_add_helper verb)
     install(TARGETS smalti-${verb} DESTINATION ${SMALTI_DRIVER_FOLDER})
 endfunction()
 
+if(SMALTI_PLAY)
+    add_subdirectory(${PROJECT_SOURCE_DIR}/play ${CMAKE_BINARY_DIR}/play)
+endif()
+
 smalti_add_helper(info info.c)
 target_link_libraries(smalti-info PRIVATE EGL ${CMAKE_DL_LIBS})

@@ -74,6 +74,9 @@ def setUpModule():
 class BareSystem(unittest.TestCase):
     def expect_working(self, smalti):
         self.assertRegex(as_user(smalti, "info"), "Renderer +Smalti")
+        (FILES / "sketch.png").unlink(missing_ok=True)
+        as_user(smalti, "play", "fountain", "--png", "sketch.png")
+        self.assertGreater((FILES / "sketch.png").stat().st_size, 50_000)
         self.assertRegex(as_user(smalti, "run", "./egl"), DRAWS_ON_SMALTI)
         self.assertRegex(as_user(smalti, "run", "./osmesa"), DRAWS_ON_SMALTI)
 

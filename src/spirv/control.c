@@ -196,7 +196,9 @@ static uint32_t write_construct(spirv_module *m, uint32_t label, const spirv_ins
 }
 
 static void write_blocks(spirv_module *m, uint32_t label, construct *around) {
-    while (label) {
+    for (uint32_t steps = 0; label; steps++) {
+        if (steps > m->instrs.count)
+            spirv_fail(m, "block %%%u is in a cycle that has no OpLoopMerge", label);
         const spirv_instr *end = end_of_block(m, label);
         if (end->op == SpvOpLoopMerge || end->op == SpvOpSelectionMerge)
             label = write_construct(m, label, end, around);

@@ -6,7 +6,7 @@
 enum {
     HEADER_WORDS = 5,
     MAX_ID_BOUND = 1 << 22,
-    MAX_WORKING_BYTES = 1 << 28,
+    MAX_WORKING_BYTES = 1 << 27,
     MAX_DECORATIONS_SEARCHED = 1 << 14,
     MAX_NAMES = 1 << 13
 };

@@ -7,13 +7,21 @@ _smalti() {
         choices=--extensions
     elif [[ ${COMP_WORDS[1]} == play && $word == -* ]]; then
         choices='--png --frames --size --system-driver'
-    elif [[ ${COMP_WORDS[1]} == run ]] && declare -F _command_offset >/dev/null; then
+    elif [[ ${COMP_WORDS[1]} == run ]]; then
         local program=2
         while ((program < COMP_CWORD)) && [[ ${COMP_WORDS[program]} == -* ]]; do
+            [[ ${COMP_WORDS[program]} == --ignore || ${COMP_WORDS[program]} == --profile ]] && ((program++))
             ((program++))
         done
-        _command_offset $program
-        return
+        if ((program > COMP_CWORD)); then
+            [[ ${COMP_WORDS[COMP_CWORD - 1]} == --ignore ]] &&
+                choices='gl-error out-of-range uninitialised nan missing-barrier incomplete-texture feedback-loop'
+        elif ((program == COMP_CWORD)) && [[ $word == -* ]]; then
+            choices='--check --ignore --profile'
+        elif declare -F _command_offset >/dev/null; then
+            _command_offset $program
+            return
+        fi
     fi
     mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
 }

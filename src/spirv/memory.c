@@ -229,6 +229,10 @@ static bool may_be_fused(spirv_module *m, const spirv_instr *instr) {
 static void translate_expression(spirv_module *m, const spirv_instr *instr) {
     const spirv_type *type = spirv_type_at(m, instr, 0);
     spirv_operand(m, instr, 1);
+    if (instr->op == SpvOpExtInst && m->print_instructions && spirv_operand(m, instr, 2) == m->print_instructions) {
+        spirv_translate_print(m, instr);
+        return;
+    }
     if (instr->op == SpvOpExtInst && spirv_operand(m, instr, 2) != m->glsl_instructions &&
         type->data.kind == IR_KIND_VOID)
         return; /* debugging information */

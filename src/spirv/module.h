@@ -62,7 +62,7 @@ typedef struct {
 
     UTIL_VECTOR(spirv_instr) instrs;
     spirv_id **ids;
-    uint32_t id_bound, entry_point, glsl_instructions;
+    uint32_t id_bound, entry_point, glsl_instructions, print_instructions;
 
     bool origin_upper_left, pixel_center_integer;
     uint32_t nesting, aliases;
@@ -145,3 +145,7 @@ static inline bool spirv_is_decorated(spirv_module *m, uint32_t id, uint32_t mem
 static inline const char *spirv_text_of(const spirv_text *text) {
     return text->count ? text->items : "";
 }
+
+/* print.c */
+void spirv_define_string(spirv_module *m, const spirv_instr *instr);
+void spirv_translate_print(spirv_module *m, const spirv_instr *instr);

@@ -106,6 +106,16 @@ static void declare_modes(spirv_module *m) {
                 size[1], size[2]);
 }
 
+static void import_instructions(spirv_module *m, const spirv_instr *instr) {
+    const char *name = spirv_string(m, instr, 1);
+    if (strcmp(name, "GLSL.std.450") == 0) {
+        m->glsl_instructions = instr->operands[0];
+    } else if (strcmp(name, "NonSemantic.DebugPrintf") == 0) {
+        m->print_instructions = instr->operands[0];
+        spirv_write(m, &m->globals, "#extension GL_EXT_debug_printf : require\n");
+    }
+}
+
 static void declare_globals(spirv_module *m) {
     for (const spirv_instr *instr = m->instrs.items; instr < m->instrs.items + m->instrs.count; instr++) {
         if (instr->op == SpvOpFunction)
@@ -118,8 +128,10 @@ static void declare_globals(spirv_module *m) {
             enable_extension(m, spirv_operand(m, instr, 0));
         else if (instr->op == SpvOpVariable)
             spirv_declare_global(m, instr);
-        else if (instr->op == SpvOpExtInstImport && strcmp(spirv_string(m, instr, 1), "GLSL.std.450") == 0)
-            m->glsl_instructions = instr->operands[0];
+        else if (instr->op == SpvOpExtInstImport)
+            import_instructions(m, instr);
+        else if (instr->op == SpvOpString)
+            spirv_define_string(m, instr);
     }
 }
 

@@ -62,6 +62,13 @@ TEST(unset_elements_outputs_and_out_parameters_are_reported) {
     EXPECT_FINDING("`result`", "line 4 of", "pixel (1, 0)");
 }
 
+TEST(a_function_that_returns_nothing_is_reported_at_its_call) {
+    capture_begin(RENDER_CORE);
+    draw_with(LINES("out vec4 color; float shade() { if (gl_FragCoord.x < 6) return 1; }",
+                    "void main() { color = vec4(shade()); }"));
+    EXPECT_FINDING("`shade`", "line 3 of", "pixel (6, 0)");
+}
+
 TEST(copying_what_is_unset_is_no_fault) {
     capture_begin(RENDER_CORE);
     draw_with(LINES("struct hit { bool found; float distance; }; out vec4 color;",

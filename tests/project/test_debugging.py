@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 from test_command import BUILD, smalti
+from test_support_page import SANITIZED
 
 SUBJECT = BUILD / "bin/test_subject"
 
@@ -33,6 +34,18 @@ class Check(unittest.TestCase):
         done = smalti("run", "--check", SUBJECT, "labelled")
         self.assertEqual(done.returncode, 0)
         self.assertNotIn("smalti", done.stderr)
+
+    @unittest.skipIf(SANITIZED, "there are too many scenes")
+    def test_the_examples_and_the_benchmarks_scenes_have_no_faults_and_keep_their_bits(self):
+        program = BUILD / "bin/bench_scenes"
+        listing = [line.split() for line in smalti("run", program).stdout.splitlines()]
+        for scene in [name for name, kind, *_ in listing if kind != "scaling"]:
+            plain, checked = (
+                subprocess.run([BUILD / "bin/smalti", "run", option, program, scene, "miniature"], capture_output=True)
+                for option in ("--", "--check")
+            )
+            self.assertEqual((checked.returncode, checked.stderr), (0, b""), scene)
+            self.assertTrue(plain.stdout and checked.stdout == plain.stdout, scene)
 
     def test_children_are_heard_once_whatever_becomes_of_their_output(self):
         done = smalti("run", "--check", SUBJECT, "forking")

@@ -297,3 +297,15 @@ TEST(spirv_serves_every_graphics_stage_and_kind_of_image) {
         EXPECT_RECT(0, 2, 4, 2, 0.25f, 0.5f, 1, 1);
     }
 }
+
+TEST(spirv_shaders_print) {
+    render_begin(RENDER_CORE, 1, 1);
+    glEnable(GL_DEBUG_OUTPUT);
+    const char *source = "#version 450\n#extension GL_EXT_debug_printf : require\nlayout(local_size_x = 1) in;\n"
+                         "void main() { debugPrintfEXT(\"\\\"%v3u\\\" %.1f\\n\", gl_NumWorkGroups, 0.5); }\n";
+    use(specialized(load(GL_COMPUTE_SHADER, assemble("comp", source, false)), 0, NULL, NULL), 0);
+    glDispatchCompute(1, 1, 1);
+    char text[256];
+    assert_int_equal(glGetDebugMessageLog(1, sizeof text, NULL, NULL, NULL, NULL, NULL, text), 1);
+    assert_non_null(strstr(text, ": \"1, 1, 1\" 0.5"));
+}

@@ -78,7 +78,8 @@ static gl_memory memory_of(const engine_texture *texture) {
 void gl_begin_texture_checks(gl_watch *watch, ir_stage stage, uint64_t *wanted) {
     gl_context *ctx = watch->ctx;
     const engine_stage *bound = &ctx->engine.stages[stage];
-    if (stage == IR_STAGE_FRAGMENT && ctx->program.running[stage].executable->is_fixed_function)
+    if (stage == IR_STAGE_FRAGMENT && ctx->program.running[stage].executable->is_fixed_function &&
+        !ctx->legacy.fragment_assembly)
         check_fixed_function_units(watch);
     UTIL_FOR_EACH_BIT(i, bound->shader->usage.textures) {
         const engine_texture *texture = &bound->textures[i];

@@ -80,11 +80,12 @@ static void say_once(const finding *f) {
 }
 
 void gl_check_error(gl_call *call, GLenum error, const char *format, const char *text) {
+    if (!call->ctx->diagnostics.checks)
+        return;
     char detail[MAX_DETAIL_BYTES];
     snprintf(detail, sizeof detail, "%s in %s", gl_enum_name(error), text);
     const uint64_t identity[] = {error, hash_text(call->name), hash_text(format)};
-    if (call->ctx->diagnostics.checks)
-        say_once(&(finding){UTIL_FOUND_GL_ERROR, util_hash(identity, sizeof identity), detail, call->ctx});
+    say_once(&(finding){UTIL_FOUND_GL_ERROR, util_hash(identity, sizeof identity), detail, call->ctx});
 }
 
 void gl_report_finding(gl_call *call, const gl_watch *watch, util_finding kind, const char *format, ...) {

@@ -209,20 +209,25 @@ static bool lower_list(glsl_lowering *l, const glsl_statement *first, const glsl
     return left;
 }
 
+static void allocate_result(glsl_lowering *l, const glsl_function *function, glsl_place *result) {
+    glsl_place_allocate(l, function->signature.result, false, result);
+    glsl_mark_unset(l, result, function->name);
+}
+
 const ir_value *glsl_lower_body(glsl_lowering *l, glsl_definition definition, glsl_place *locals) {
     const glsl_function *function = definition.function;
     glsl_frame frame = {definition.unit, locals, function->returns_early}, *caller = l->frame;
     uint32_t callers_line = ir_source_line(l->b);
     l->frame = &frame;
     if (frame.returns_early) {
-        glsl_place_allocate(l, function->signature.result, false, &frame.result);
+        allocate_result(l, function, &frame.result);
         frame.exit = ir_begin_block(l->b);
     }
     lower_list(l, function->body, NULL);
     if (frame.returns_early)
         ir_end_block(l->b);
     else if (!frame.values)
-        glsl_place_allocate(l, function->signature.result, false, &frame.result);
+        allocate_result(l, function, &frame.result);
     l->frame = caller;
     ir_set_source_line(l->b, callers_line);
     return frame.values ? frame.values : glsl_load(l, &frame.result);

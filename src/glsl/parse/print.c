@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { MAX_STRING_BYTES = 1024 }; /* each message that a draw holds back has a copy */
+
 /* `*cursor` is just past the backslash. */
 static char read_escape(glsl_parser *p, const char **cursor) {
     static const char letters[] = "'\"?\\abfnrtv", meanings[] = "'\"?\\\a\b\f\n\r\t\v";
@@ -24,6 +26,8 @@ static char read_escape(glsl_parser *p, const char **cursor) {
 static const char *parse_string(glsl_parser *p) {
     if (!glsl_at(p, GLSL_TOKEN_STRING))
         glsl_expected(p, "a string");
+    if (p->token.length - 2 > MAX_STRING_BYTES)
+        glsl_error(p->c, p->token.position, "a string may have at most %d characters", MAX_STRING_BYTES);
     char *text = util_arena_alloc(p->arena, p->token.length), *end = text;
     for (const char *at = p->token.text + 1; at < p->token.text + p->token.length - 1; end++) {
         *end = *at++;

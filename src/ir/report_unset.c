@@ -82,9 +82,9 @@ static ir_value track_variable(const tracker *t, const ir_instr *instr) {
 }
 
 static ir_value track_select(const tracker *t, const ir_instr *instr) {
-    ir_value if_true = shadow_of(t, instr->sources[1]), if_false = shadow_of(t, instr->sources[2]);
-    ir_value chosen = ir_select(t->copier.builder, t->copier.values[instr->sources[0]], if_true, if_false);
-    return merge(t, chosen, instr->sources[0]);
+    ir_value if_true = shadow_of(t, instr->sources[0]), if_false = shadow_of(t, instr->sources[1]);
+    ir_value chosen = ir_select(t->copier.builder, t->copier.values[instr->sources[2]], if_true, if_false);
+    return merge(t, chosen, instr->sources[2]);
 }
 
 /* A mark with no line is that of an output which was never touched, and that is no read. */

@@ -1,6 +1,7 @@
 #include "kernel/budget.h"
 
 #include "ir/passes.h"
+#include "ir/report.h"
 #include "kernel/group.h"
 
 #include <locale.h>
@@ -14,7 +15,8 @@ enum {
     WORK_PER_TICK = IR_SHORT_RUN_COST,
     WORK_PER_TRIP = 4,     /* besides that of its body */
     WORK_PER_EFFECT = 100, /* a store, an atomic or a barrier: lane by lane, or by way of C */
-    LEAST_CHARGE = 32,     /* a smaller part of a loop is counted with the code around it, whether it runs or not */
+    WORK_PER_PRINT = 2000,
+    LEAST_CHARGE = 32, /* a smaller part of a loop is counted with the code around it, whether it runs or not */
     MAX_NAMED_DEPTH = 8,
     MAX_LANES = 32,
 };
@@ -116,7 +118,10 @@ typedef struct {
     uint32_t depth;
 } metering;
 
+/* Checks are not the shader's own work. */
 static uint64_t work_of(const ir_instr *instr) {
+    if (instr->op == IR_INTRINSIC && instr->intrinsic.op == IR_INTRINSIC_REPORT)
+        return instr->intrinsic.mode == IR_REPORT_PRINT ? WORK_PER_PRINT : 0;
     return ir_instr_has_side_effect(instr) ? WORK_PER_EFFECT : ir_instr_cost(instr);
 }
 

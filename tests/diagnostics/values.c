@@ -69,6 +69,13 @@ TEST(a_function_that_returns_nothing_is_reported_at_its_call) {
     EXPECT_FINDING("`shade`", "line 3 of", "pixel (6, 0)");
 }
 
+TEST(a_selection_is_unset_only_where_it_takes_what_is) {
+    capture_begin(RENDER_CORE);
+    draw_with(
+        LINES("out vec4 color; void main() { float unset;", "color = vec4(mix(1, unset, gl_FragCoord.x > 3)); }"));
+    EXPECT_FINDING("`unset`", "line 3 of", "pixel (3, 0)");
+}
+
 TEST(copying_what_is_unset_is_no_fault) {
     capture_begin(RENDER_CORE);
     draw_with(LINES("struct hit { bool found; float distance; }; out vec4 color;",

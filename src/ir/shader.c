@@ -123,9 +123,25 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
     }
 }
 
+static uint32_t find_hot_cost(const ir_function *function) {
+    uint32_t total = 0, largest_loop = 0, before_loop = 0;
+    ir_value end_of_loop = IR_NONE;
+    for (ir_value at = 1; at < function->count; at++) {
+        if (function->instrs[at].op == IR_LOOP && at > end_of_loop) {
+            end_of_loop = function->instrs[at].end;
+            before_loop = total;
+        }
+        total += ir_instr_cost(&function->instrs[at]);
+        if (at == end_of_loop)
+            largest_loop = UTIL_MAX(largest_loop, total - before_loop);
+    }
+    return largest_loop ? largest_loop : total;
+}
+
 static void find_usage(ir_linked_shader *shader) {
     const ir_function *function = shader->function;
     shader->usage.instruction_count = function->count;
+    shader->usage.hot_cost = find_hot_cost(function);
     shader->usage.may_run_long = ir_may_cost_more_than(function, IR_SHORT_RUN_COST);
     for (const ir_instr *instr = function->instrs; instr < function->instrs + function->count; instr++) {
         shader->usage.swizzles_quads |= instr->op == IR_QUAD_SWIZZLE;

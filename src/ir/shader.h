@@ -159,6 +159,7 @@ typedef struct {
     bool discards, uses_quads, runs_per_sample, has_side_effects, has_barriers;
     uint32_t instruction_count;
     bool swizzles_quads; /* whatever its samplers' state */
+    uint32_t hot_cost;   /* of the largest loop's body, or failing that of the whole */
     bool has_loops, may_run_long;
     bool uses_handles;  /* of textures or images */
     bool reads_outputs; /* in a fragment shader, what the target holds */

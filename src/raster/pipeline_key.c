@@ -4,7 +4,7 @@
 #include "kernel/blend.h"
 #include "kernel/convert.h"
 
-enum { MOST_WIDE_INSTRUCTIONS = 1000 };
+enum { MOST_WIDE_INSTRUCTIONS = 1000, MOST_WIDE_HOT_COST = 600 };
 
 static bool is_attached(const raster_surface *surface) {
     return surface->layout.size_bytes != 0;
@@ -248,8 +248,10 @@ void raster_make_pipeline_key(const raster_pipeline_desc *desc, raster_pipeline_
         key->defers = false;
     bool needs_quads =
         !kernel_key->shader.shader_id || takes_derivatives(usage, &kernel_key->shader) || kernel_key->samples > 1;
-    /* A long shader has enough independent work of its own, and would only run out of registers. */
-    key->likes_wide_spans = usage->instruction_count < MOST_WIDE_INSTRUCTIONS && !ir_debug_is_on(IR_DEBUG_NARROW);
+    /* A long shader has enough independent work of its own, and would only run out of registers, or
+     * outgrow the processor's cache of decoded instructions. */
+    key->likes_wide_spans = usage->instruction_count < MOST_WIDE_INSTRUCTIONS && usage->hot_cost < MOST_WIDE_HOT_COST &&
+                            !ir_debug_is_on(IR_DEBUG_NARROW);
     key->record_rows = record_rows(desc, key);
     choose_slots(desc, key);
     key->quad_lanes_worth = needs_quads ? RASTER_ALWAYS_QUADS : quad_lanes_worth(usage, key);

@@ -106,6 +106,27 @@ TEST(an_endless_geometry_or_tessellation_shader_abandons_its_draw) {
     expect_abandoned(draw_many_patches, "control shader");
 }
 
+static void draw_many_meshes(void) {
+    ((void (*)(GLuint, GLuint, GLuint))eglGetProcAddress("glDrawMeshTasksEXT"))(100, 3, 1);
+}
+
+#define MESH_SOURCE(...) SOURCE("#extension GL_EXT_mesh_shader : require", layout(local_size_x = 1) in; __VA_ARGS__)
+
+TEST(an_endless_mesh_or_task_shader_abandons_its_draw) {
+    begin("0.005");
+    const char *mesh = MESH_SOURCE(layout(triangles, max_vertices = 3, max_primitives = 1) out; void main() {
+        SetMeshOutputsEXT(3, 1);
+        gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2);
+        for (int i = 0; i < 3; i++)
+            gl_MeshVerticesEXT[i].gl_Position = vec4(vec2(i & 1, i >> 1) * 4.0 - 1.0, 0, turns(trips));
+    });
+    RENDER_PROGRAM(.mesh = mesh, .fragment = white_fragment);
+    expect_abandoned(draw_many_meshes, "line 4 of the mesh shader");
+    const char *task = MESH_SOURCE(void main() { EmitMeshTasksEXT(uint(turns(trips)), 1, 1); });
+    RENDER_PROGRAM(.task = task, .mesh = mesh, .fragment = white_fragment);
+    expect_abandoned(draw_many_meshes, "line 4 of the task shader");
+}
+
 static void dispatch_many_groups(void) {
     glDispatchCompute(65535, 65535, 100);
 }

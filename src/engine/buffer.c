@@ -14,6 +14,8 @@ enum {
     STREAMING_CREDIT_BYTES = 16 << 10,
     COPY_OVERHEAD_BYTES = 256,
     JOB_BYTES = 256 << 10,
+    SHARED_WRITE_BYTES = 4 * JOB_BYTES, /* from this size on, all threads take part */
+    DIRECT_WRITE_BYTES = 16 << 10,      /* up to this size, copying or filling costs less than a task would */
     BYTES_PER_NS = 8,
 };
 
@@ -69,17 +71,23 @@ engine_storage *engine_storage_create(size_t size_bytes) {
     return create_storage(size_bytes, util_pages_allocate);
 }
 
-engine_buffer *engine_buffer_create(size_t size_bytes, const void *data) {
+static engine_buffer *create_buffer(size_t size_bytes, bool will_be_filled) {
     engine_buffer *buffer = malloc(sizeof *buffer);
     if (!buffer)
         return NULL;
-    *buffer = (engine_buffer){.references = 1, .size_bytes = size_bytes, .written_bytes = data ? size_bytes : 0};
-    buffer->storage = create_storage(size_bytes, data ? util_pages_allocate : util_pages_allocate_zeroed);
+    *buffer =
+        (engine_buffer){.references = 1, .size_bytes = size_bytes, .written_bytes = will_be_filled ? size_bytes : 0};
+    buffer->storage = create_storage(size_bytes, will_be_filled ? util_pages_allocate : util_pages_allocate_zeroed);
     if (!buffer->storage) {
         free(buffer);
         return NULL;
     }
-    if (data)
+    return buffer;
+}
+
+engine_buffer *engine_buffer_create(size_t size_bytes, const void *data) {
+    engine_buffer *buffer = create_buffer(size_bytes, data);
+    if (buffer && data)
         memcpy(buffer->storage->bytes, data, size_bytes);
     return buffer;
 }
@@ -115,6 +123,11 @@ engine_storage *engine_buffer_storage(const engine_queue *queue, engine_buffer *
         set_credit(buffer, 0);
     }
     return storage_of(queue, buffer);
+}
+
+uint8_t *engine_idle_bytes(engine_queue *queue, engine_buffer *buffer, engine_access access) {
+    engine_storage *storage = storage_of(queue, buffer);
+    return engine_resource_is_idle(queue, &storage->resource, access) ? storage->bytes : NULL;
 }
 
 bool engine_buffer_is_streamed(const engine_buffer *buffer) {
@@ -212,6 +225,10 @@ static bool run_write(engine_worker *worker, void *data, uint32_t index) {
     return true;
 }
 
+static size_t job_bytes_for(size_t pattern_bytes) {
+    return util_align_up(JOB_BYTES, UTIL_MAX(pattern_bytes, 1));
+}
+
 static engine_task *create_write(engine_queue *queue, engine_buffer_range to, size_t pattern_bytes) {
     engine_task *task = engine_task_create(queue, run_write, sizeof(buffer_write));
     if (!task)
@@ -221,7 +238,7 @@ static engine_task *create_write(engine_queue *queue, engine_buffer_range to, si
     *(buffer_write *)engine_task_data(task) = (buffer_write){
         .to = storage_of(queue, to.buffer)->bytes + to.offset_bytes,
         .size_bytes = to.size_bytes,
-        .job_bytes = util_align_up(JOB_BYTES, UTIL_MAX(pattern_bytes, 1)),
+        .job_bytes = job_bytes_for(pattern_bytes),
         .pattern_bytes = pattern_bytes,
     };
     return task;
@@ -235,12 +252,33 @@ static void submit_write(engine_task *task, const void *from, submit_function *s
     submit(task, util_div_up(write->size_bytes, write->job_bytes), write->size_bytes / BYTES_PER_NS);
 }
 
+/* For memory that no task uses. It is done on return, or the queue is flagged. */
+static void write_at_once(engine_queue *queue, buffer_write write) {
+    bool is_shared = write.size_bytes >= SHARED_WRITE_BYTES && queue->thread_count > 1;
+    engine_task *task = is_shared ? engine_task_create(queue, run_write, sizeof write) : NULL;
+    if (!task) {
+        write.job_bytes = write.size_bytes;
+        run_write(NULL, &write, 0);
+        return;
+    }
+    write.job_bytes = job_bytes_for(write.pattern_bytes);
+    *(buffer_write *)engine_task_data(task) = write;
+    submit_write(task, write.from, engine_task_run);
+}
+
+engine_buffer *engine_buffer_load(engine_queue *queue, size_t size_bytes, const void *data) {
+    engine_buffer *buffer = create_buffer(size_bytes, data);
+    if (buffer && data)
+        write_at_once(queue, (buffer_write){buffer->storage->bytes, data, size_bytes});
+    return buffer;
+}
+
 static void queue_write(engine_queue *queue, engine_buffer_range to, const void *data, size_t pattern_bytes) {
     engine_task *task = create_write(queue, to, pattern_bytes);
     if (!task)
         return;
     size_t size = pattern_bytes ? pattern_bytes : to.size_bytes;
-    if (size >= 4 * (size_t)JOB_BYTES) {
+    if (size >= SHARED_WRITE_BYTES) {
         submit_write(task, data, engine_task_run); /* all threads copying it once beats copying it twice */
         return;
     }
@@ -259,7 +297,7 @@ void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void
     to = engine_trim_range(to);
     if (!to.size_bytes)
         return;
-    if (to.size_bytes >= 4 * (size_t)JOB_BYTES || !(can_write_at_once(queue, to) || rename_for_write(queue, to))) {
+    if (to.size_bytes >= SHARED_WRITE_BYTES || !(can_write_at_once(queue, to) || rename_for_write(queue, to))) {
         queue_write(queue, to, data, 0);
         return;
     }
@@ -269,15 +307,30 @@ void engine_write_buffer(engine_queue *queue, engine_buffer_range to, const void
 
 void engine_fill_buffer(engine_queue *queue, engine_buffer_range to, const void *pattern, size_t pattern_bytes) {
     to = engine_trim_range(to);
-    if (to.size_bytes)
+    if (!to.size_bytes)
+        return;
+    uint8_t *idle = to.size_bytes <= DIRECT_WRITE_BYTES ? engine_idle_bytes(queue, to.buffer, ENGINE_WRITES) : NULL;
+    if (!idle) {
         queue_write(queue, to, pattern, pattern_bytes);
+        return;
+    }
+    util_fill_pattern(idle + to.offset_bytes, to.size_bytes, pattern, pattern_bytes);
+    note_written(to.buffer, to.offset_bytes + to.size_bytes);
 }
 
 void engine_copy_buffer(engine_queue *queue, engine_buffer_range to, engine_buffer_range from) {
     from = engine_trim_range(from);
     to.size_bytes = UTIL_MIN(to.size_bytes, from.size_bytes);
     to = engine_trim_range(to);
-    engine_task *task = to.size_bytes ? create_write(queue, to, 0) : NULL;
+    if (!to.size_bytes)
+        return;
+    bool is_direct = to.size_bytes <= DIRECT_WRITE_BYTES && to.buffer != from.buffer;
+    const uint8_t *source = is_direct ? engine_idle_bytes(queue, from.buffer, ENGINE_READS) : NULL;
+    if (source) {
+        engine_write_buffer(queue, to, source + from.offset_bytes);
+        return;
+    }
+    engine_task *task = create_write(queue, to, 0);
     if (task)
         submit_write(task, engine_task_use_buffer(task, from.buffer, ENGINE_READS) + from.offset_bytes,
                      engine_task_submit);
@@ -288,7 +341,7 @@ bool engine_read_buffer(engine_queue *queue, engine_buffer_range from, void *dat
     if (!from.buffer || from.size_bytes < size_bytes)
         return false;
     engine_wait_for_resource(queue, &storage_of(queue, from.buffer)->resource, ENGINE_READS);
-    memcpy(data, storage_of(queue, from.buffer)->bytes + from.offset_bytes, size_bytes);
+    write_at_once(queue, (buffer_write){data, storage_of(queue, from.buffer)->bytes + from.offset_bytes, size_bytes});
     return true;
 }
 
@@ -316,8 +369,9 @@ void engine_reset_buffer(engine_queue *queue, engine_buffer *buffer) {
     const engine_storage *old = storage_of(queue, buffer);
     size_t written_bytes = buffer->written_bytes;
     engine_invalidate_buffer(queue, buffer);
+    static const uint8_t zero;
     if (buffer->storage == old)
-        memset(buffer->storage->bytes, 0, written_bytes);
+        write_at_once(queue, (buffer_write){old->bytes, &zero, written_bytes, .pattern_bytes = 1});
 }
 
 void *engine_map_buffer(engine_queue *queue, engine_buffer_range range, uint32_t flags) {

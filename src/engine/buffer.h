@@ -7,6 +7,7 @@ typedef struct engine_buffer engine_buffer;
 
 /* Zeroed, or a copy of `data`. NULL when memory runs out. */
 engine_buffer *engine_buffer_create(size_t size_bytes, const void *data);
+engine_buffer *engine_buffer_load(engine_queue *queue, size_t size_bytes, const void *data); /* copies on all threads */
 engine_buffer *engine_buffer_ref(engine_buffer *buffer);
 void engine_buffer_unref(engine_buffer *buffer); /* takes NULL */
 size_t engine_buffer_size(const engine_buffer *buffer);

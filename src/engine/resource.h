@@ -50,6 +50,9 @@ engine_storage *engine_storage_create(size_t size_bytes); /* not zeroed. NULL wh
 engine_storage *engine_buffer_storage(const engine_queue *queue, engine_buffer *buffer, engine_access access);
 engine_buffer_range engine_trim_range(engine_buffer_range range);
 
+/* The buffer's first byte, if no recorded work conflicts with the calling thread accessing it; otherwise NULL. */
+uint8_t *engine_idle_bytes(engine_queue *queue, engine_buffer *buffer, engine_access access);
+
 /* A buffer that gets small writes between draws is *streamed*: small draws copy what they read of it, so that it stays
  * idle and the writes need neither wait nor rename it. It stops being so once copying has cost more than it saves. */
 bool engine_buffer_is_streamed(const engine_buffer *buffer);

@@ -9,8 +9,8 @@
 enum { MAX_QUEUED_UPLOAD_BYTES = 1 << 20 };
 /* So does one behind this many tasks, so that the rest of a long run of patches finds the image idle. */
 enum { LONG_BACKLOG = 48 };
-/* Up to this size, an upload to an idle image costs less than a task to share it out would. */
-enum { MAX_DIRECT_UPLOAD_TEXELS = 128 * 128 };
+/* Up to this size, a transfer costs less than a task to share it out would. */
+enum { MAX_DIRECT_SAMPLES = 128 * 128 };
 
 uint64_t engine_box_bytes(engine_box box, const format_layout *layout) {
     format_block block = format_block_of(layout);
@@ -91,8 +91,44 @@ static void run_conversion(engine_task *task) {
     engine_task_run(task, engine_band_count(&conversion->bands), engine_conversion_cost_ns(conversion));
 }
 
-void engine_convert_between_images(engine_queue *queue, const engine_conversion *conversion, engine_image *to,
+static void run_bands(engine_conversion *conversion) {
+    for (uint32_t index = 0; index < engine_band_count(&conversion->bands); index++)
+        engine_conversion_job(NULL, conversion, index);
+}
+
+/* False when memory runs out. */
+static bool convert_on_this_thread(engine_conversion *conversion, engine_box size) {
+    kernel *k;
+    if (!engine_prepare_conversion(conversion, size.width, size.height, size.slices, &k))
+        return false;
+    if (!k && !conversion->to.layout.compression && !conversion->from.layout.compression) {
+        run_bands(conversion); /* it only moves bytes */
+        return true;
+    }
+    util_fp_mode mode = util_fp_mode_enter();
+    run_bands(conversion);
+    util_fp_mode_leave(mode);
+    kernel_unref(k);
+    return true;
+}
+
+bool engine_can_do_directly(engine_queue *queue, engine_image *image, engine_box box, engine_access access) {
+    uint64_t samples = (uint64_t)box.width * box.height * box.slices * engine_image_describe(image)->samples;
+    return samples <= MAX_DIRECT_SAMPLES && engine_image_is_idle(queue, image, access);
+}
+
+static void convert_directly(engine_queue *queue, engine_conversion *conversion, engine_box size) {
+    if (!convert_on_this_thread(conversion, size))
+        engine_flag_out_of_memory(queue);
+}
+
+void engine_convert_between_images(engine_queue *queue, engine_conversion *conversion, engine_image *to,
                                    engine_image *from, engine_box size) {
+    if (engine_can_do_directly(queue, from, size, ENGINE_READS) &&
+        engine_can_do_directly(queue, to, size, ENGINE_WRITES)) {
+        convert_directly(queue, conversion, size);
+        return;
+    }
     engine_task *task = create_conversion_task(queue, *conversion, size);
     if (!task)
         return;
@@ -120,19 +156,6 @@ static bool copy_into_task(engine_task *task, engine_rows *rows, engine_box size
     return true;
 }
 
-/* False when memory runs out. */
-static bool convert_on_this_thread(engine_conversion *conversion, engine_box size) {
-    kernel *k;
-    if (!engine_prepare_conversion(conversion, size.width, size.height, size.slices, &k))
-        return false;
-    util_fp_mode mode = util_fp_mode_enter();
-    for (uint32_t index = 0; index < engine_band_count(&conversion->bands); index++)
-        engine_conversion_job(NULL, conversion, index);
-    util_fp_mode_leave(mode);
-    kernel_unref(k);
-    return true;
-}
-
 static void upload_in_task(engine_queue *queue, engine_conversion conversion, engine_image *to, engine_box box,
                            const engine_pixels *from) {
     bool should_queue = queue->submitted_count < LONG_BACKLOG && !engine_image_is_idle(queue, to, ENGINE_WRITES);
@@ -153,9 +176,14 @@ static void upload_in_task(engine_queue *queue, engine_conversion conversion, en
     }
 }
 
-static bool can_upload_directly(engine_queue *queue, engine_image *to, engine_box box, const engine_pixels *from) {
-    bool is_small = (uint64_t)box.width * box.height * box.slices <= MAX_DIRECT_UPLOAD_TEXELS;
-    return is_small && !from->buffer && engine_image_is_idle(queue, to, ENGINE_WRITES);
+/* The pixels' address, if the calling thread should upload them itself; otherwise NULL. */
+static uint8_t *find_direct_source(engine_queue *queue, engine_image *to, engine_box box, const engine_pixels *from) {
+    if (!engine_can_do_directly(queue, to, box, ENGINE_WRITES))
+        return NULL;
+    if (!from->buffer)
+        return from->pointer;
+    uint8_t *bytes = engine_idle_bytes(queue, from->buffer, ENGINE_READS);
+    return bytes ? bytes + (uintptr_t)from->pointer : NULL;
 }
 
 /* Glyphs and tiles come by the thousand, and copying one takes less time than describing a conversion. */
@@ -163,10 +191,12 @@ static bool copy_patch(engine_queue *queue, const engine_surface *to, engine_box
     bool keeps_bits = format_equal(&to->layout, &from->layout) && !to->layout.compression && !from->clamp;
     bool is_one_plane = box.slices == 1 && engine_image_describe(to->image)->samples == 1;
     bool is_expanded = !(engine_unexpanded_levels(to->image) >> to->level & 1);
-    if (!keeps_bits || !is_one_plane || !is_expanded || !can_upload_directly(queue, to->image, box, from))
+    const uint8_t *source =
+        keeps_bits && is_one_plane && is_expanded ? find_direct_source(queue, to->image, box, from) : NULL;
+    if (!source)
         return false;
     const engine_level *level = engine_image_level(to->image, to->level);
-    engine_copy_rows(texel_at(to, level, box.x, box.y, box.slice), level->row_bytes, from->pointer, from->row_bytes,
+    engine_copy_rows(texel_at(to, level, box.x, box.y, box.slice), level->row_bytes, source, from->row_bytes,
                      (size_t)box.width * to->layout.size_bytes, box.height);
     return true;
 }
@@ -178,10 +208,13 @@ void engine_write_image(engine_queue *queue, const engine_surface *to, engine_bo
                                     .from = rows_of_pixels(from),
                                     .planes = engine_image_describe(to->image)->samples,
                                     .clamp = from->clamp};
-    if (!can_upload_directly(queue, to->image, box, from))
+    uint8_t *source = find_direct_source(queue, to->image, box, from);
+    if (source) {
+        conversion.from.bytes = source;
+        convert_directly(queue, &conversion, box);
+    } else {
         upload_in_task(queue, conversion, to->image, box, from);
-    else if (!convert_on_this_thread(&conversion, box))
-        engine_flag_out_of_memory(queue);
+    }
     engine_update_decoded_copy(queue, to, box);
 }
 
@@ -199,7 +232,12 @@ engine_conversion engine_describe_reading(engine_queue *queue, const engine_pixe
 void engine_read_image(engine_queue *queue, const engine_pixels *to, const engine_surface *from, engine_box box) {
     if (engine_box_is_empty(box))
         return;
-    engine_task *task = create_conversion_task(queue, engine_describe_reading(queue, to, from, box), box);
+    engine_conversion conversion = engine_describe_reading(queue, to, from, box);
+    if (!to->buffer && engine_can_do_directly(queue, from->image, box, ENGINE_READS)) {
+        convert_directly(queue, &conversion, box);
+        return;
+    }
+    engine_task *task = create_conversion_task(queue, conversion, box);
     if (!task)
         return;
     engine_task_use_image(task, from->image, ENGINE_READS);

@@ -1,5 +1,7 @@
 #include "engine/transfer_rows.h"
 
+#include "util/pages.h"
+
 /* Every size of texel divides this. */
 enum { PATTERN_BYTES = 96, FILLED_BYTES_PER_NS = 16 };
 
@@ -39,29 +41,39 @@ static bool fill_job(engine_worker *worker, void *data, uint32_t index) {
     return true;
 }
 
+static void set_pattern(fill *f, const uint32_t *words, const uint32_t *written) {
+    uint32_t value[FORMAT_MAX_WORDS], kept[FORMAT_MAX_WORDS];
+    for (uint32_t i = 0; i < FORMAT_MAX_WORDS; i++) {
+        kept[i] = written ? ~written[i] : 0;
+        value[i] = words[i] & ~kept[i];
+    }
+    f->is_masked = written != NULL;
+    util_fill_pattern(f->value, PATTERN_BYTES, value, f->to.layout.size_bytes);
+    if (written)
+        util_fill_pattern(f->kept, PATTERN_BYTES, kept, f->to.layout.size_bytes);
+}
+
 /* `written` is NULL to write whole texels. */
-static void queue_fill(engine_queue *queue, const engine_surface *surface, engine_box box, const uint32_t *words,
-                       const uint32_t *written) {
+static void fill_box(engine_queue *queue, const engine_surface *surface, engine_box box, const uint32_t *words,
+                     const uint32_t *written) {
     if (!engine_may_commit(queue, engine_box_bytes(box, &surface->layout)))
         return;
-    engine_rows to = engine_rows_to_read(queue, surface, box);
-    engine_task *task = engine_task_create(queue, fill_job, sizeof(fill));
+    fill f = {.to = engine_rows_to_read(queue, surface, box),
+              .bands = engine_cut_into_bands(box.width, box.height, box.slices, 1),
+              .samples = engine_image_describe(surface->image)->samples};
+    set_pattern(&f, words, written);
+    if (engine_can_do_directly(queue, surface->image, box, ENGINE_WRITES)) {
+        for (uint32_t index = 0; index < engine_band_count(&f.bands); index++)
+            fill_job(NULL, &f, index);
+        return;
+    }
+    engine_task *task = engine_task_create(queue, fill_job, sizeof f);
     if (!task)
         return;
-    fill *f = engine_task_data(task);
-    f->to = to;
-    f->bands = engine_cut_into_bands(box.width, box.height, box.slices, 1);
-    f->samples = engine_image_describe(surface->image)->samples;
-    f->is_masked = written != NULL;
-    uint32_t size = surface->layout.size_bytes;
-    for (uint32_t byte = 0; byte < PATTERN_BYTES; byte++) {
-        uint8_t mask = written ? ((const uint8_t *)written)[byte % size] : UINT8_MAX;
-        f->value[byte] = ((const uint8_t *)words)[byte % size] & mask;
-        f->kept[byte] = (uint8_t)~mask;
-    }
+    *(fill *)engine_task_data(task) = f;
     engine_task_use_image(task, surface->image, ENGINE_WRITES);
-    uint64_t bytes = engine_band_texels(&f->bands) * f->samples * size;
-    engine_task_submit(task, engine_band_count(&f->bands), bytes / FILLED_BYTES_PER_NS);
+    uint64_t bytes = engine_band_texels(&f.bands) * f.samples * surface->layout.size_bytes;
+    engine_task_submit(task, engine_band_count(&f.bands), bytes / FILLED_BYTES_PER_NS);
 }
 
 static bool pack_color(const format_layout *layout, format_color color, void *texel) {
@@ -93,10 +105,10 @@ void engine_clear(engine_queue *queue, const engine_surface *surface, engine_box
     if (!writes_whole_texels(layout, value)) {
         uint32_t written[FORMAT_MAX_WORDS];
         format_texel_mask(layout, value->channel_mask, value->bit_mask, written);
-        queue_fill(queue, surface, box, words, written);
+        fill_box(queue, surface, box, words, written);
     } else if (box.width == level->width && box.height == level->height) {
         engine_clear_slices(queue, surface->image, surface->level, surface->first_slice + box.slice, box.slices, words);
     } else {
-        queue_fill(queue, surface, box, words, NULL);
+        fill_box(queue, surface, box, words, NULL);
     }
 }

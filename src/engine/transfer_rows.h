@@ -56,6 +56,9 @@ static inline bool engine_box_is_empty(engine_box box) {
 void engine_copy_rows(uint8_t *to, ptrdiff_t to_step, const uint8_t *from, ptrdiff_t from_step, size_t size_bytes,
                       uint32_t row_count);
 
+/* Whether the calling thread should access the box itself: the image is idle, and a task would cost more. */
+bool engine_can_do_directly(engine_queue *queue, engine_image *image, engine_box box, engine_access access);
+
 /* Output byte n of a group of texels is input byte sources[n], or zero, or-ed with constants[n]. */
 typedef struct {
     uint8_t sources[16], constants[16];
@@ -104,6 +107,6 @@ void engine_read_lazily(engine_queue *queue, engine_conversion *conversion, cons
 engine_conversion engine_describe_reading(engine_queue *queue, const engine_pixels *to, const engine_surface *from,
                                           engine_box box);
 
-/* Queues a conversion whose rows lie in these two images. */
-void engine_convert_between_images(engine_queue *queue, const engine_conversion *conversion, engine_image *to,
+/* Does or queues a conversion whose rows lie in these two images. */
+void engine_convert_between_images(engine_queue *queue, engine_conversion *conversion, engine_image *to,
                                    engine_image *from, engine_box size);

@@ -56,7 +56,7 @@ static void refill_storage(gl_context *ctx, gl_buffer *buffer, const void *data)
 }
 
 static bool replace_storage(gl_context *ctx, gl_buffer *buffer, GLsizeiptr size, const void *data) {
-    engine_buffer *storage = size ? engine_buffer_create(size, data) : NULL;
+    engine_buffer *storage = size ? engine_buffer_load(ctx->queue, size, data) : NULL;
     if (size && !storage)
         return false;
     engine_buffer *previous = buffer->storage;

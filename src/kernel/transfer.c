@@ -125,6 +125,23 @@ static void average_values(ir_builder *b, const kernel_conversion_key *key, texe
     }
 }
 
+/* As depth is read. A float has too few bits for it, and doubles are slow. */
+static bool widens_to_a_word(const kernel_conversion_key *key) {
+    format_layout word = format_array_layout(FORMAT_UNORM, 32, 1);
+    const format_layout *from = &key->from;
+    bool is_one_fraction = from->encoding == FORMAT_UNORM && !from->bits[1] && from->swizzle[0] == FORMAT_X;
+    return key->samples == 1 && format_equal(&key->to, &word) && is_one_fraction && !from->swap_bytes &&
+           (from->bits[0] == 16 || from->bits[0] == 24);
+}
+
+/* Repeating a fraction's bits after its last gives the wider fraction, to within one step. */
+static ir_value widen_to_a_word(ir_builder *b, const format_layout *from, ir_value word) {
+    uint32_t bits = from->bits[0];
+    ir_value code = kernel_emit_unsigned_field(b, word, from->shift[0], bits);
+    ir_value high = ir_shl(b, code, ir_u32(b, 32 - bits));
+    return ir_ior(b, high, ir_ushr(b, high, ir_u32(b, bits)));
+}
+
 static void convert_samples(ir_builder *b, kernel_conversion_key key, texel_words *samples, ir_value *words) {
     if (key.pairs)
         key.samples *= 2;
@@ -134,6 +151,10 @@ static void convert_samples(ir_builder *b, kernel_conversion_key key, texel_word
     }
     if (key.samples == 1 && !key.clamp && format_equal(&key.to, &key.from)) {
         memcpy(words, samples[0], kernel_texel_words(&key.to) * sizeof *words);
+        return;
+    }
+    if (widens_to_a_word(&key)) {
+        words[0] = widen_to_a_word(b, &key.from, samples[0][0]);
         return;
     }
     ir_value rgba[4];

@@ -126,6 +126,10 @@ bool util_pages_can_commit(uint64_t size) {
 }
 
 void util_fill_pattern(void *to, size_t size, const void *pattern, size_t pattern_bytes) {
+    if (pattern_bytes == 1) {
+        memset(to, *(const uint8_t *)pattern, size);
+        return;
+    }
     size_t filled = UTIL_MIN(size, pattern_bytes);
     memcpy(to, pattern, filled);
     /* What is filled so far is the source, doubling until it would no longer stay in the first-level cache. */

@@ -1,6 +1,8 @@
 /* Reading and resolving a target that is partly drawn and partly just flagged as clear. */
 #include "support/render.h"
 
+#include <string.h>
+
 enum { WIDTH = 300, HEIGHT = 200 };
 
 static bool is_drawn(int x, int y) {
@@ -45,4 +47,19 @@ TEST(read_back_after_a_flipped_resolve_gives_drawn_and_cleared_tiles_alike) {
     glBlitFramebuffer(0, HEIGHT, WIDTH, 0, 0, 0, WIDTH, HEIGHT, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_READ_FRAMEBUFFER, target);
     expect_picture(0, 0, true);
+}
+
+TEST(pixels_that_are_scaled_or_summed_come_through_in_all_their_rows) {
+    static uint8_t colors[HEIGHT][WIDTH][4], luminance[HEIGHT][WIDTH];
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        memcpy(colors[i / WIDTH][i % WIDTH], (uint8_t[]){i / WIDTH / 2, i % 41, 7, 255}, 4);
+    render_begin(RENDER_COMPATIBILITY, WIDTH, HEIGHT);
+    glWindowPos2i(0, 0);
+    glPixelTransferf(GL_RED_SCALE, 2);
+    glDrawPixels(WIDTH, HEIGHT, GL_RGBA, GL_UNSIGNED_BYTE, colors);
+    glPixelTransferf(GL_RED_SCALE, 1);
+    glReadPixels(0, 0, WIDTH, HEIGHT, GL_LUMINANCE, GL_UNSIGNED_BYTE, luminance);
+    for (int i = 0; i < WIDTH * HEIGHT; i++)
+        assert_int_equal(luminance[i / WIDTH][i % WIDTH], i / WIDTH / 2 * 2 + i % 41 + 7);
+    EXPECT_NO_ERROR();
 }

@@ -55,13 +55,16 @@ bool gl_transfer_changes(const gl_pixel_transfer_state *transfer, gl_value_kind 
     return changes;
 }
 
-static void transfer_color(const gl_pixel_transfer_state *transfer, float color[4]) {
+static void scale_and_bias(const gl_pixel_mode *mode, float (*restrict colors)[4], size_t count) {
+    for (size_t i = 0; i < count; i++)
+        for (int c = 0; c < 4; c++)
+            colors[i][c] = colors[i][c] * mode->scale[c] + mode->bias[c];
+}
+
+static void map_color(const gl_pixel_transfer_state *transfer, float color[4]) {
     for (int c = 0; c < 4; c++) {
-        color[c] = color[c] * transfer->mode.scale[c] + transfer->mode.bias[c];
-        if (transfer->mode.map_color) {
-            float last = (float)(transfer->map_sizes[RED_TO_RED + c] - 1);
-            color[c] = map_entry(transfer, RED_TO_RED + c, round_index(saturate(color[c]) * last));
-        }
+        float last = (float)(transfer->map_sizes[RED_TO_RED + c] - 1);
+        color[c] = map_entry(transfer, RED_TO_RED + c, round_index(saturate(color[c]) * last));
     }
 }
 
@@ -75,9 +78,14 @@ void gl_transfer_values(const gl_pixel_transfer_state *transfer, gl_value_kind k
         return;
     float *floats = values;
     int32_t *indices = values;
+    if (kind == GL_VALUES_COLOR) {
+        scale_and_bias(&transfer->mode, values, count);
+        if (!transfer->mode.map_color)
+            return;
+    }
     for (size_t i = 0; i < count; i++) {
         if (kind == GL_VALUES_COLOR)
-            transfer_color(transfer, &floats[4 * i]);
+            map_color(transfer, &floats[4 * i]);
         else if (kind == GL_VALUES_DEPTH)
             floats[i] = saturate(floats[i] * transfer->mode.depth_scale + transfer->mode.depth_bias);
         else if (kind == GL_VALUES_STENCIL)

@@ -6,6 +6,7 @@
 
 #include <stdlib.h>
 
+enum { STAGED_PIXELS = 8192 };
 static const uint64_t MAX_LEVEL_BYTES = UINT64_C(1) << 40; /* the largest volume of the largest texels */
 
 /* No format if the image has no such plane. */
@@ -98,23 +99,51 @@ static bool moves_plane(const gl_image *image, const gl_client_pixels *pixels, g
     return pixels->width && image->planes[plane] && gl_pixels_have_plane(pixels->layout.kind, plane);
 }
 
+/* Staged pixels are floats, so they go a few rows at a time, which stay in the cache. */
+typedef struct {
+    engine_box box;
+    gl_client_pixels pixels;
+} staged_rows;
+
+static staged_rows rows_to_stage(const engine_surface *surface, engine_box box, const gl_client_pixels *pixels,
+                                 uint32_t first_row) {
+    uint64_t count = util_div_up(STAGED_PIXELS, (uint64_t)UTIL_MAX(box.width, 1) * UTIL_MAX(box.slices, 1));
+    count = util_div_up(count, format_block_of(&surface->layout).height) * format_block_of(&surface->layout).height;
+    staged_rows rows = {box, *pixels};
+    rows.box.y += first_row;
+    rows.box.height = (uint32_t)UTIL_MIN(count, box.height - first_row);
+    gl_crop_pixels(&rows.pixels, (util_rect){0, (int32_t)first_row, INT32_MAX, (int32_t)(first_row + rows.box.height)});
+    return rows;
+}
+
+static bool write_staged(gl_call *call, const engine_surface *surface, engine_box box, const gl_client_pixels *from,
+                         gl_plane plane, bool clamp) {
+    for (uint32_t row = 0; row < box.height;) {
+        staged_rows rows = rows_to_stage(surface, box, from, row);
+        gl_staging staging;
+        if (!gl_stage_client_pixels(call, &rows.pixels, plane, &staging))
+            return false;
+        gl_finish_staging(call->ctx, &staging);
+        engine_pixels pixels = gl_staging_pixels(&staging);
+        pixels.clamp = clamp;
+        engine_write_image(call->ctx->queue, surface, rows.box, &pixels);
+        gl_staging_destroy(&staging);
+        row += rows.box.height;
+    }
+    return true;
+}
+
 void gl_write_image(gl_call *call, const gl_image *image, engine_box box, const gl_client_pixels *from) {
-    gl_context *ctx = call->ctx;
     for (gl_plane plane = 0; plane < GL_PLANE_COUNT; plane++) {
         if (!moves_plane(image, from, plane))
             continue;
         engine_surface surface = gl_image_raw_surface(image, plane);
         engine_pixels pixels = gl_engine_pixels(from, plane);
-        gl_staging staging = {0};
-        if (gl_needs_staging(ctx, &from->layout, plane, GL_UNPACKING)) {
-            if (!gl_stage_client_pixels(call, from, plane, &staging))
-                return;
-            gl_finish_staging(ctx, &staging);
-            pixels = gl_staging_pixels(&staging);
-        }
         pixels.clamp = surface.layout.encoding == FORMAT_FLOAT && format_has_depth(image->format);
-        engine_write_image(ctx->queue, &surface, box, &pixels);
-        gl_staging_destroy(&staging);
+        if (!gl_needs_staging(call->ctx, &from->layout, plane, GL_UNPACKING))
+            engine_write_image(call->ctx->queue, &surface, box, &pixels);
+        else if (!write_staged(call, &surface, box, from, plane, pixels.clamp))
+            return;
     }
 }
 
@@ -156,15 +185,21 @@ static bool has_luminance(const gl_pixel_layout *layout) {
 
 static void read_staged(gl_call *call, const gl_client_pixels *to, gl_plane plane, const engine_surface *surface,
                         engine_box box, gl_read_rules rules) {
-    gl_staging staging;
-    if (!gl_stage_surface(call, gl_values_of(to->layout.kind, plane), surface, box, &staging))
-        return;
-    if (rules.apply_transfer)
-        gl_transfer_values(&call->ctx->pixel.transfer, staging.values, staging.data, gl_staging_count(&staging));
-    if (rules.sum_luminance)
-        gl_sum_luminance(&staging, rules.clamp);
-    gl_unstage_client_pixels(call, to, plane, &staging, rules.clamp);
-    gl_staging_destroy(&staging);
+    bool is_in_range =
+        surface->layout.encoding == FORMAT_UNORM && !gl_transfer_changes(&call->ctx->pixel.transfer, GL_VALUES_COLOR);
+    for (uint32_t row = 0; row < box.height;) {
+        staged_rows rows = rows_to_stage(surface, box, to, row);
+        gl_staging staging;
+        if (!gl_stage_surface(call, gl_values_of(to->layout.kind, plane), surface, rows.box, &staging))
+            return;
+        if (rules.apply_transfer)
+            gl_transfer_values(&call->ctx->pixel.transfer, staging.values, staging.data, gl_staging_count(&staging));
+        if (rules.sum_luminance)
+            gl_sum_luminance(&staging, rules.clamp && !is_in_range);
+        gl_unstage_client_pixels(call, &rows.pixels, plane, &staging, rules.clamp);
+        gl_staging_destroy(&staging);
+        row += rows.box.height;
+    }
 }
 
 void gl_read_image(gl_call *call, const gl_client_pixels *to, const gl_image *image, engine_box box,

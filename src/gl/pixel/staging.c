@@ -152,12 +152,12 @@ void gl_finish_staging(gl_context *ctx, gl_staging *staging) {
 
 void gl_sum_luminance(gl_staging *staging, bool clamp) {
     float(*colors)[4] = staging->data;
-    for (size_t i = 0; i < gl_staging_count(staging); i++) {
-        float sum = 0;
+    size_t count = gl_staging_count(staging);
+    for (size_t i = 0; clamp && i < count; i++)
         for (int c = 0; c < 3; c++)
-            sum += clamp ? UTIL_CLAMP(colors[i][c], 0.0f, 1.0f) : colors[i][c];
-        colors[i][0] = sum;
-    }
+            colors[i][c] = UTIL_CLAMP(colors[i][c], 0.0f, 1.0f);
+    for (size_t i = 0; i < count; i++)
+        colors[i][0] = colors[i][0] + colors[i][1] + colors[i][2];
 }
 
 /* GL 4.6 table 18.1: an index keeps the bits that its type can hold. */

@@ -58,10 +58,12 @@ TEST(buffer_commands_take_effect_in_order) {
 
 TEST(work_before_an_invalidation_still_reads_the_old_bytes) {
     engine_queue *queue = engine_queue_create();
-    engine_buffer_range from = {engine_buffer_create(4, "old"), 0, 4}, to = {engine_buffer_create(4, NULL), 0, 4};
+    static const char old[64 << 10] = "old"; /* too much to be copied at once */
+    engine_buffer_range from = {engine_buffer_create(sizeof old, old), 0, sizeof old};
+    engine_buffer_range to = {engine_buffer_create(sizeof old, NULL), 0, sizeof old};
     engine_copy_buffer(queue, to, from);
     engine_invalidate_buffer(queue, from.buffer);
-    engine_write_buffer(queue, from, "new");
+    engine_write_buffer(queue, (engine_buffer_range){from.buffer, 0, 4}, "new");
     char text[4];
     assert_true(engine_read_buffer(queue, to, text, sizeof text));
     assert_string_equal(text, "old");
@@ -69,6 +71,23 @@ TEST(work_before_an_invalidation_still_reads_the_old_bytes) {
     assert_string_equal(text, "new");
     engine_buffer_unref(from.buffer);
     engine_buffer_unref(to.buffer);
+    engine_queue_destroy(queue);
+}
+
+TEST(a_large_buffer_is_loaded_read_and_reset_in_full) {
+    enum { SIZE = (3 << 20) + 5 };
+    static uint8_t bytes[SIZE], found[SIZE];
+    uint64_t seed = 1;
+    for (size_t i = 0; i < SIZE; i++)
+        bytes[i] = test_random(&seed) | 1;
+    engine_queue *queue = engine_queue_create();
+    engine_buffer_range all = {engine_buffer_load(queue, SIZE, bytes), 0, SIZE};
+    assert_true(engine_read_buffer(queue, all, found, SIZE));
+    assert_true(!memcmp(found, bytes, SIZE));
+    engine_reset_buffer(queue, all.buffer);
+    assert_true(engine_read_buffer(queue, all, found, SIZE));
+    assert_true(!memcmp(found, memset(bytes, 0, SIZE), SIZE));
+    engine_buffer_unref(all.buffer);
     engine_queue_destroy(queue);
 }
 

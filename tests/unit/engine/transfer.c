@@ -345,6 +345,79 @@ TEST(transfers_write_patches_and_move_them_over_themselves_exactly) {
     engine_queue_destroy(queue);
 }
 
+enum { MODEL_SIZE = 256 };
+
+typedef struct {
+    engine_surface surface;
+    uint8_t texels[MODEL_SIZE][MODEL_SIZE];
+} modelled_image;
+
+static void run_random_transfer(engine_queue *queue, modelled_image *to, const modelled_image *from,
+                                engine_buffer_range buffer, uint64_t *seed) {
+    static uint8_t found[MODEL_SIZE][MODEL_SIZE];
+    uint32_t side = MODEL_SIZE >> random_below(seed, 4), x = random_below(seed, (int)(MODEL_SIZE - side + 1));
+    engine_box box = {x, 0, 0, side, side, 1};
+    engine_pixels in_buffer = {buffer.buffer, NULL, to->surface.layout, MODEL_SIZE};
+    engine_pixels in_memory = pixels_at(found, to->surface.layout, MODEL_SIZE);
+    int command = random_below(seed, 4), value = random_below(seed, 256);
+    if (command == 0) {
+        engine_clear(queue, &to->surface, box, &(engine_clear_value){{.u = {value}}, 0xf, ~0u});
+    } else if (command == 1) {
+        engine_copy_image(queue, &to->surface, box, &from->surface, box_of(side, side));
+    } else if (command == 2) {
+        engine_read_image(queue, &in_buffer, &from->surface, box_of(side, side));
+        engine_write_image(queue, &to->surface, box, &in_buffer);
+    } else {
+        engine_read_image(queue, &in_memory, &to->surface, box);
+    }
+    for (uint32_t y = 0; y < side; y++) {
+        if (command == 0)
+            memset(&to->texels[y][x], value, side);
+        else if (command < 3)
+            memcpy(&to->texels[y][x], from->texels[y], side);
+        else
+            assert_memory_equal(found[y], &to->texels[y][x], side);
+    }
+}
+
+/* The large ones are queued, and the small ones done at once wherever nothing queued is in their way. */
+TEST(transfers_large_and_small_take_effect_in_order) {
+    static modelled_image images[3];
+    engine_queue *queue = engine_queue_create();
+    engine_buffer_range buffer = {engine_buffer_create(sizeof images[0].texels, NULL)};
+    for (int i = 0; i < 3; i++)
+        images[i].surface = create_surface(GL_R8UI, MODEL_SIZE, MODEL_SIZE, 1, 1);
+    uint64_t seed = 1;
+    for (int round = 0; round < 1000; round++) {
+        int to = random_below(&seed, 3), from = (to + 1 + random_below(&seed, 2)) % 3;
+        run_random_transfer(queue, &images[to], &images[from], buffer, &seed);
+    }
+    for (int i = 0; i < 3; i++)
+        engine_image_unref(images[i].surface.image);
+    engine_buffer_unref(buffer.buffer);
+    engine_queue_destroy(queue);
+}
+
+TEST(transfers_widen_depth_to_within_one_step_of_32_bits) {
+    enum { COUNT = 50 };
+    uint32_t codes[COUNT], wide[COUNT];
+    uint64_t seed = 1;
+    for (uint32_t bits = 16; bits <= 24; bits += 8) {
+        uint32_t largest = (1u << bits) - 1;
+        format_layout stored = format_find(bits == 16 ? GL_DEPTH_COMPONENT16 : GL_DEPTH_COMPONENT24)->layout;
+        uint8_t texels[COUNT * 4];
+        for (size_t i = 0; i < COUNT; i++) {
+            codes[i] = i < 2 ? i * largest : test_random(&seed) & largest;
+            memcpy(texels + i * stored.size_bytes, &codes[i], stored.size_bytes);
+        }
+        engine_pixels from = pixels_at(texels, stored, COUNT);
+        engine_pixels to = pixels_at(wide, format_array_layout(FORMAT_UNORM, 32, 1), COUNT);
+        assert_true(engine_convert_pixels(&to, &from, COUNT, 1, 1));
+        for (size_t i = 0; i < COUNT; i++)
+            assert_true(fabs(wide[i] - (double)codes[i] * UINT32_MAX / largest) < 1);
+    }
+}
+
 TEST(transfers_to_a_mirror_skip_only_tiles_that_it_holds_cleared) {
     enum { WIDTH = 200, HEIGHT = 130 };
     static uint32_t mirrored[HEIGHT][WIDTH], expected[HEIGHT][WIDTH];

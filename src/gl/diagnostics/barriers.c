@@ -141,8 +141,11 @@ void gl_check_ordering(const gl_suspect *s, gl_memory memory, GLbitfield barrier
 void gl_note_buffer_write(gl_context *ctx, engine_buffer_range range) {
     gl_memory memory = gl_buffer_memory(range.buffer, range.offset_bytes, range.size_bytes);
     gl_shader_writes *writes = find_writes(ctx, memory);
-    for (uint64_t i = memory.first; writes && i < end_of(writes, memory); i++)
-        atomic_store_explicit(&writes->stamps[i], 0, memory_order_relaxed);
+    for (uint64_t i = memory.first; writes && i < end_of(writes, memory); i++) {
+        /* Pages that no shader wrote stay uncommitted. */
+        if (atomic_load_explicit(&writes->stamps[i], memory_order_relaxed))
+            atomic_store_explicit(&writes->stamps[i], 0, memory_order_relaxed);
+    }
 }
 
 static void report_command(gl_call *call, uint32_t writer, GLbitfield barrier) {

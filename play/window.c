@@ -9,11 +9,24 @@
 
 #define GLFW_FUNCTIONS(X) \
     X(glfwInit) \
-    X(glfwTerminate) X(glfwGetError) X(glfwWindowHint) X(glfwCreateWindow) X(glfwMakeContextCurrent) \
-        X(glfwSwapInterval) X(glfwSwapBuffers) X(glfwPollEvents) X(glfwWaitEventsTimeout) X(glfwGetTime) \
-            X(glfwWindowShouldClose) X(glfwSetWindowShouldClose) X(glfwGetFramebufferSize) X(glfwGetWindowSize) \
-                X(glfwGetKeyName) X(glfwGetMouseButton) X(glfwGetCursorPos) X(glfwSetKeyCallback) \
-                    X(glfwSetCursorPosCallback) X(glfwSetMouseButtonCallback) X(glfwSetScrollCallback)
+    X(glfwTerminate) \
+    X(glfwGetError) \
+    X(glfwWindowHint) \
+    X(glfwCreateWindow) \
+    X(glfwMakeContextCurrent) \
+    X(glfwSwapInterval) \
+    X(glfwSwapBuffers) \
+    X(glfwPollEvents) \
+    X(glfwWaitEventsTimeout) \
+    X(glfwGetTime) \
+    X(glfwWindowShouldClose) \
+    X(glfwSetWindowShouldClose) \
+    X(glfwGetFramebufferSize) \
+    X(glfwGetWindowSize) \
+    X(glfwGetKeyName) \
+    X(glfwGetMouseButton) \
+    X(glfwGetCursorPos) \
+    X(glfwSetKeyCallback) X(glfwSetCursorPosCallback) X(glfwSetMouseButtonCallback) X(glfwSetScrollCallback)
 
 typedef struct {
     GLFW_FUNCTIONS(PLAY_FUNCTION_POINTER)

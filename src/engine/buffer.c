@@ -16,6 +16,7 @@ enum {
     JOB_BYTES = 256 << 10,
     SHARED_WRITE_BYTES = 4 * JOB_BYTES, /* from this size on, all threads take part */
     DIRECT_WRITE_BYTES = 16 << 10,      /* up to this size, copying or filling costs less than a task would */
+    MOST_ZEROED_BYTES = 64 << 20,       /* beyond this, zeroing could commit much that was never touched */
     BYTES_PER_NS = 8,
 };
 
@@ -369,6 +370,8 @@ void engine_reset_buffer(engine_queue *queue, engine_buffer *buffer) {
     const engine_storage *old = storage_of(queue, buffer);
     size_t written_bytes = buffer->written_bytes;
     engine_invalidate_buffer(queue, buffer);
+    if (buffer->storage == old && written_bytes > MOST_ZEROED_BYTES)
+        rename_buffer(queue, (engine_buffer_range){buffer, 0, buffer->size_bytes}, 0, util_pages_allocate_zeroed);
     static const uint8_t zero;
     if (buffer->storage == old)
         write_at_once(queue, (buffer_write){old->bytes, &zero, written_bytes, .pattern_bytes = 1});

@@ -88,5 +88,9 @@ TEST(huge_buffers_are_orphaned_without_being_committed) {
     glDrawArrays(GL_POINTS, 0, 1);
     size_t before = render_resident_bytes();
     glInvalidateBufferData(buffer);
+    glBufferSubData(GL_ARRAY_BUFFER, far, 16, (uint32_t[]){1, 2, 3, 4});
+    glFinish();
+    glBufferData(GL_ARRAY_BUFFER, size, NULL, GL_STATIC_DRAW);
+    expect_words(far, (uint32_t[4]){0});
     assert_true(render_resident_bytes() < before + (size_t)size / 4); /* sanitizers commit an eighth */
 }

@@ -172,8 +172,10 @@ static int random_below(unsigned *seed, int limit) {
 static void draw_random_bitmap(unsigned *seed, uint8_t counts[CANVAS][CANVAS]) {
     enum { ROW_BYTES = 12 };
     uint8_t bits[40][ROW_BYTES];
-    for (size_t i = 0; i < sizeof bits; i++)
-        bits[i / ROW_BYTES][i % ROW_BYTES] = (uint8_t)(random_below(seed, 256) & random_below(seed, 256));
+    for (size_t i = 0; i < sizeof bits; i++) {
+        int dense = random_below(seed, 256);
+        bits[i / ROW_BYTES][i % ROW_BYTES] = (uint8_t)(dense & random_below(seed, 256));
+    }
     int width = random_below(seed, 70), height = random_below(seed, 40), skipped = random_below(seed, 20);
     int x = random_below(seed, CANVAS + 40) - 40, y = random_below(seed, CANVAS + 20) - 20;
     bool lsb_first = random_below(seed, 2);

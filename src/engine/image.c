@@ -110,6 +110,10 @@ const engine_image_desc *engine_image_describe(const engine_image *image) {
     return &image->desc;
 }
 
+bool engine_image_claim(engine_image *image, uint32_t level, uint32_t part) {
+    return atomic_fetch_or(&image->levels[level].claimed_parts, 1u << part) >> part & 1;
+}
+
 const engine_level *engine_image_level(const engine_image *image, uint32_t level) {
     return &image->levels[level];
 }

@@ -22,6 +22,9 @@ engine_image *engine_image_ref(engine_image *image);
 void engine_image_unref(engine_image *image); /* takes NULL */
 const engine_image_desc *engine_image_describe(const engine_image *image);
 
+/* Notes that one of up to eight parts of a level is in use, and gives whether it ever was before. */
+bool engine_image_claim(engine_image *image, uint32_t level, uint32_t part);
+
 /* One level, from one slice on, seen through a layout of the image's texel size (with or without sRGB, say). */
 typedef struct {
     engine_image *image; /* NULL where nothing is attached */

@@ -17,6 +17,7 @@ typedef struct {
     raster_tile_state *tile_states; /* by slice, row and column */
     uint32_t clear_words[4];
     uint32_t tile_columns, tile_rows;
+    _Atomic uint8_t claimed_parts;
 } engine_level;
 
 const engine_level *engine_image_level(const engine_image *image, uint32_t level);

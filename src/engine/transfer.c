@@ -4,6 +4,7 @@
 #include "engine/queue.h"
 #include "format/table.h"
 #include "util/fp_mode.h"
+#include "util/pages.h"
 
 /* An upload to a busy image is copied and queued up to this size. A larger one waits, which costs no memory. */
 enum { MAX_QUEUED_UPLOAD_BYTES = 1 << 20 };
@@ -207,7 +208,9 @@ void engine_write_image(engine_queue *queue, const engine_surface *to, engine_bo
     engine_conversion conversion = {.to = engine_rows_to_overwrite(queue, to, box),
                                     .from = rows_of_pixels(from),
                                     .planes = engine_image_describe(to->image)->samples,
-                                    .clamp = from->clamp};
+                                    .clamp = from->clamp,
+                                    .spares_pages =
+                                        util_pages_are_sparse(engine_image_resource(to->image)->size_bytes)};
     uint8_t *source = find_direct_source(queue, to->image, box, from);
     if (source) {
         conversion.from.bytes = source;

@@ -381,6 +381,22 @@ static void copy_band(const engine_conversion *conversion, engine_band band) {
                      band.end_row - band.first_row);
 }
 
+/* Reading a page that was never written commits nothing. */
+static void convert_row_sparingly(const engine_conversion *conversion, uint8_t *to, const uint8_t *from) {
+    enum { STAGED_BYTES = 4096 };
+    static const uint8_t zeros[STAGED_BYTES];
+    uint8_t staged[STAGED_BYTES];
+    size_t to_bytes = conversion->key.to.size_bytes;
+    uint32_t step = STAGED_BYTES / to_bytes;
+    for (size_t x = 0; x < conversion->bands.width; x += step) {
+        uint32_t width = UTIL_MIN(step, conversion->bands.width - x);
+        size_t size = width * to_bytes;
+        convert_row(conversion, staged, from + x * conversion->key.from.size_bytes, width);
+        if (memcmp(staged, zeros, size) != 0 || memcmp(to + x * to_bytes, zeros, size) != 0)
+            memcpy(to + x * to_bytes, staged, size);
+    }
+}
+
 bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {
     const engine_conversion *conversion = data;
     engine_band band = engine_band_of_job(&conversion->bands, index);
@@ -388,7 +404,7 @@ bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {
         convert_band_of_blocks(conversion, band);
         return true;
     }
-    if (is_plain_copy(conversion)) {
+    if (is_plain_copy(conversion) && !conversion->spares_pages) {
         copy_band(conversion, band);
         return true;
     }
@@ -401,6 +417,8 @@ bool engine_conversion_job(engine_worker *worker, void *data, uint32_t index) {
             row_place from = {row, band.slice, conversion->replicates ? 0 : plane};
             if (conversion->from_level)
                 convert_row_by_tiles(conversion, to, from, cleared);
+            else if (conversion->spares_pages)
+                convert_row_sparingly(conversion, to, engine_row_at(&conversion->from, row, band.slice, from.plane));
             else
                 convert_row(conversion, to, engine_row_at(&conversion->from, row, band.slice, from.plane),
                             conversion->bands.width);

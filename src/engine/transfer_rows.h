@@ -73,6 +73,7 @@ typedef struct {
     bool overlaps;             /* its source, so it is a plain copy whose rows go in order */
     bool replicates;           /* every plane comes from the first */
     bool clamp, keep_other_bits;
+    bool spares_pages; /* of a huge image, by not writing zeros over zeros; only for an upload */
     /* Unless NULL, the level that `from` lies in, at `from_corner`. Its tiles are read as they are. */
     const engine_level *from_level;
     engine_box from_corner;

@@ -89,8 +89,12 @@ static bool make_room_and_keep(void *block, size_t rounded) {
     return keep(block, rounded);
 }
 
+bool util_pages_are_sparse(size_t size) {
+    return size >= SPARSE_BYTES;
+}
+
 static void *map(size_t size, size_t rounded) {
-    bool is_sparse = size >= SPARSE_BYTES;
+    bool is_sparse = util_pages_are_sparse(size);
     int flags = MAP_PRIVATE | MAP_ANONYMOUS | (is_sparse ? MAP_NORESERVE : 0);
     void *bytes = mmap(NULL, rounded, PROT_READ | PROT_WRITE, flags, -1, 0);
     if (bytes == MAP_FAILED)

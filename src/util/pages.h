@@ -8,6 +8,9 @@ void *util_pages_allocate(size_t size);
 void *util_pages_allocate_zeroed(size_t size);
 void util_pages_free(void *bytes, size_t size);
 
+/* Whether a block is so large that much of it may never be touched. */
+bool util_pages_are_sparse(size_t size);
+
 /* False if touching so much would certainly exhaust the machine's memory. */
 bool util_pages_can_commit(uint64_t size);
 

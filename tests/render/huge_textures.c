@@ -84,6 +84,43 @@ TEST(the_largest_flat_texture_of_floats_is_filtered_past_4_gib) {
     EXPECT_RECT(2, 0, 2, 4, 0, 1, 0, 1);
 }
 
+TEST(zeros_uploaded_to_a_huge_texture_commit_nothing_but_still_overwrite) {
+    enum { SIDE = 2048, SLICES = 8, FIRST = 200 };
+    test_skip_if_emulated("the emulator's own page tables would count as resident");
+    render_begin(RENDER_CORE, 4, 4);
+    GLuint texture = linear_texture(GL_TEXTURE_3D);
+    glTexStorage3D(GL_TEXTURE_3D, 1, GL_R32F, SIDE, SIDE, 256);
+    glTexSubImage3D(GL_TEXTURE_3D, 0, 300, 0, FIRST, 1, 1, 1, GL_RGBA, GL_FLOAT, RED);
+    static uint8_t slice[SIDE][SIDE];
+    slice[0][301] = 255;
+    long before = resident_megabytes();
+    for (int i = 0; i < SLICES; i++)
+        glTexSubImage3D(GL_TEXTURE_3D, 0, 0, 0, FIRST + i, SIDE, SIDE, 1, GL_RED, GL_UNSIGNED_BYTE, slice);
+    float reds[2];
+    glGetTextureSubImage(texture, 0, 300, 0, FIRST, 2, 1, 1, GL_RED, GL_FLOAT, sizeof reds, reds);
+    assert_memory_equal(reds, ((float[]){0, 1}), sizeof reds);
+    assert_true(resident_megabytes() < before + 64); /* of 128 */
+}
+
+TEST(a_blank_face_is_zeroed_only_if_its_place_was_used_before) {
+    test_skip_if_emulated("the emulator's own page tables would count as resident");
+    render_begin(RENDER_CORE, 4, 4);
+    long before = resident_megabytes();
+    GLuint texture = linear_texture(GL_TEXTURE_CUBE_MAP);
+    for (GLenum face = 0; face < 6; face++)
+        glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, 0, GL_RGBA8, 8192, 8192, 0, GL_RGBA, GL_FLOAT, NULL);
+    glTexSubImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_X, 0, 0, 0, 1, 1, GL_RGBA, GL_FLOAT, RED);
+    glFinish();
+    assert_true(resident_megabytes() < before + 512); /* of 1,536 */
+
+    for (GLsizei side = 1; side <= 8192; side *= 8192)
+        glTexImage2D(GL_TEXTURE_CUBE_MAP_NEGATIVE_X, 0, GL_RGBA8, side, side, 0, GL_RGBA, GL_FLOAT, NULL);
+    float red = 1;
+    glGetTextureSubImage(texture, 0, 0, 0, 1, 1, 1, 1, GL_RED, GL_FLOAT, sizeof red, &red);
+    EXPECT_NO_ERROR();
+    assert_true(red == 0);
+}
+
 TEST(filling_more_than_the_machine_has_is_refused) {
     test_skip_if_emulated("the emulator takes gigabytes of page tables to map a terabyte");
     render_begin(RENDER_CORE, 4, 4);

@@ -46,7 +46,7 @@ static bool same_shape(const gl_image *a, const gl_image *b) {
            a->samples == b->samples;
 }
 
-static const engine_image *chain_of(const gl_image *image) {
+static engine_image *chain_of(const gl_image *image) {
     return image->planes[GL_PLANE_MAIN] ? image->planes[GL_PLANE_MAIN] : image->planes[GL_PLANE_STENCIL];
 }
 
@@ -109,10 +109,12 @@ static bool place_apart(const gl_texture *texture, uint32_t level, uint32_t face
     return true;
 }
 
-static void replace_image(gl_texture *texture, uint32_t level, uint32_t face, const gl_image *image) {
+/* Gives whether the image's place in its chain has held another before, and so may not be blank. */
+static bool replace_image(gl_texture *texture, uint32_t level, uint32_t face, const gl_image *image) {
     gl_image *slot = gl_texture_image(texture, level, face);
     gl_image_release(slot);
     *slot = *image;
+    return chain_of(image) && engine_image_claim(chain_of(image), image->level, face);
 }
 
 static void define_below(gl_texture *texture, const gl_image *top, uint32_t top_level, uint32_t level) {
@@ -162,13 +164,12 @@ static place_kind define_level(gl_context *ctx, gl_texture *texture, uint32_t le
         return PLACE_USED;
     }
     gl_image image = *shape;
-    bool is_beside = place_beside_any(texture, level, face, &image);
-    if (!is_beside && !place_apart(texture, level, face, &image))
+    if (!place_beside_any(texture, level, face, &image) && !place_apart(texture, level, face, &image))
         return PLACE_NONE;
-    replace_image(texture, level, face, &image);
+    bool is_used = replace_image(texture, level, face, &image);
     gl_drop_border(ctx, texture, level, face);
     gl_texture_images_changed(ctx, texture);
-    return is_beside ? PLACE_USED : PLACE_NEW;
+    return is_used ? PLACE_USED : PLACE_NEW;
 }
 
 bool gl_define_level(gl_call *call, gl_texture *texture, uint32_t level, uint32_t face, const gl_image *shape) {

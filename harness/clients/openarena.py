@@ -10,6 +10,9 @@ SETTINGS = {
     "com_maxfps": 0,
     "com_hunkMegs": 256,  # the second renderer runs out of the default
     "con_notifytime": -1,  # messages would otherwise leave the screen by the clock
+    "cg_brassTime": 0,  # these three move at random, from a seed that is the time of day
+    "com_blood": 0,
+    "cg_draw3dIcons": 0,
     "r_fullscreen": 0,
     "r_mode": -1,
     "r_customwidth": 1280,

@@ -198,6 +198,10 @@ static void update_pipeline(update *u) {
     snapshot->state.raster.pipeline = pipeline ? pipeline->raster : NULL;
 }
 
+static bool has_run_out(const engine_pass *pass) {
+    return pass->tiles->is_incomplete || pass->geometry->is_incomplete;
+}
+
 static void update_snapshot(update *u) {
     if (u->changes & BINDINGS)
         update_stages(u);
@@ -220,7 +224,7 @@ static void update_snapshot(update *u) {
             copy_into_pass(u, u->state->default_levels, sizeof u->state->default_levels);
     if (u->changes & ENGINE_CHANGED_SHADERS || !has_same_primitive(u->snapshot, u->traits))
         update_primitive(u);
-    if (u->needs_pipeline)
+    if (u->needs_pipeline && !has_run_out(u->pass)) /* which may have left its keys half made */
         update_pipeline(u);
     u->snapshot->copy = copy_into_pass(u, &u->snapshot->state, sizeof u->snapshot->state);
     u->snapshot->fleeting = (u->traits->copies->attributes ? ENGINE_CHANGED_ATTRIBUTES : 0) |
@@ -258,7 +262,7 @@ bool engine_take_snapshot(engine_queue *queue, const engine_state *state, const 
         u.changes = with_implied_changes(queue->snapshot, queue->stale);
         queue->stale = 0;
         update_snapshot(&u);
-        if (pass->tiles->is_incomplete || pass->geometry->is_incomplete) {
+        if (has_run_out(pass)) {
             engine_pass_end(queue);
             return false;
         }

@@ -88,7 +88,7 @@ static ir_value average_bytes(ir_builder *b, texel_words *samples, uint32_t coun
 
 static void average_srgb(ir_builder *b, const kernel_conversion_key *key, texel_words *samples, ir_value rgba[4]) {
     ir_value zero = ir_u32(b, 0), half_bits = ir_u32(b, 16);
-    ir_value sums[4] = {zero, zero, zero, zero}; /* by byte; the first two also gather the upper halves, for now */
+    ir_value sums[4] = {zero, zero, zero, zero}; /* by byte; the first two include the upper halves until the end */
     for (uint32_t sample = 0; sample < key->samples; sample++) {
         ir_value parts[2];
         kernel_emit_srgb_to_fixed(b, &key->from, samples[sample][0], 2, parts);

@@ -1,4 +1,4 @@
-/* ir/builder.c: storing and sharing instructions; constants, variables and control flow. */
+/* ir/builder.c: storing instructions; constants, variables and control flow. */
 #include "ir/emit.h"
 
 #include <assert.h>
@@ -13,35 +13,27 @@ static void *resized(util_arena *arena, const void *items, size_t old_bytes, siz
     return old_bytes ? memcpy(grown, items, old_bytes) : grown;
 }
 
-static void reserve_instrs(ir_builder *b, uint32_t capacity) {
+static void reserve_instrs(ir_builder *b, size_t capacity) {
+    if (capacity > UINT32_MAX / 4)
+        longjmp(b->arena->on_exhausted, 1);
     size_t count = b->function.count;
     b->function.instrs = resized(b->arena, b->function.instrs, count * sizeof(ir_instr), capacity * sizeof(ir_instr));
     b->highest = resized(b->arena, b->highest, count * sizeof(uint64_t), capacity * sizeof(uint64_t));
+    b->users = resized(b->arena, b->users, count * sizeof(ir_users), capacity * sizeof(ir_users));
     b->hidden = resized(b->arena, b->hidden, count, capacity);
     b->visible = resized(b->arena, b->visible, b->visible_count * sizeof(ir_value), capacity * sizeof(ir_value));
     b->capacity = capacity;
 }
 
-static void reserve_numbered(ir_builder *b, uint32_t size) {
-    const ir_numbered_value *old = b->numbered;
-    uint32_t old_size = old ? b->numbered_mask + 1 : 0;
-    b->numbered = UTIL_NEW(b->arena, ir_numbered_value, size);
-    b->numbered_mask = size - 1;
-    for (uint32_t i = 0; i < old_size; i++) {
-        if (!old[i].value)
-            continue;
-        uint32_t slot = old[i].hash & b->numbered_mask;
-        while (b->numbered[slot].value)
-            slot = (slot + 1) & b->numbered_mask;
-        b->numbered[slot] = old[i];
-    }
+void ir_expect_instrs(ir_builder *b, uint32_t count) {
+    if (count > b->capacity - b->function.count)
+        reserve_instrs(b, 2 * (b->capacity + (size_t)count));
 }
 
 ir_builder *ir_builder_create_sized(util_arena *arena, uint32_t count) {
     ir_builder *b = UTIL_NEW(arena, ir_builder, 1);
     b->arena = arena;
     reserve_instrs(b, 2 * count + 16);
-    reserve_numbered(b, 2u << util_log2(count + 16));
     ir_append(b, &(ir_instr){IR_NOTHING});
     b->visible_count = 0;
     ir_declare_var(b, (ir_var_info){0});
@@ -86,11 +78,8 @@ static const ir_value *keep_sources(ir_builder *b, const ir_instr *instr) {
 }
 
 ir_value ir_append(ir_builder *b, const ir_instr *instr) {
-    if (UTIL_UNLIKELY(b->function.count == b->capacity)) {
-        if (b->capacity > UINT32_MAX / 8)
-            longjmp(b->arena->on_exhausted, 1);
-        reserve_instrs(b, (b->capacity < SMALL_CAPACITY ? 4 : 2) * b->capacity);
-    }
+    if (UTIL_UNLIKELY(b->function.count == b->capacity))
+        reserve_instrs(b, (size_t)b->capacity * (b->capacity < SMALL_CAPACITY ? 4 : 2));
     ir_value value = b->function.count++;
     ir_instr *stored = &b->function.instrs[value];
     *stored = *instr;
@@ -98,46 +87,11 @@ ir_value ir_append(ir_builder *b, const ir_instr *instr) {
     stored->sources = keep_sources(b, instr);
     b->highest[value] = ir_find_highest(b, instr);
     stored->bits_used = util_log2(b->highest[value] | 1) + 1;
+    b->users[value] = (ir_users){0};
     b->hidden[value] = false;
     if (!(ir_ops[instr->op].flags & (IR_EVERYWHERE | IR_CONTROL)))
         b->visible[b->visible_count++] = value;
     return value;
-}
-
-static uint32_t hash_instr(const ir_instr *instr) {
-    const uint64_t multiplier = 0x9e3779b97f4a7c15;
-    uint64_t hash = (instr->details[0] ^ instr->details[0] >> 29) + instr->details[1] * 31;
-    hash = (hash * 2053 + (uint64_t)instr->op * 8 + instr->type) * multiplier;
-    for (uint32_t i = 0; i < instr->source_count; i++)
-        hash = (hash + instr->sources[i]) * multiplier;
-    return (uint32_t)(hash >> 32);
-}
-
-static bool instrs_are_equal(const ir_instr *a, const ir_instr *b) {
-    if (a->op != b->op || a->type != b->type || a->source_count != b->source_count)
-        return false;
-    for (uint32_t i = 0; i < a->source_count; i++) {
-        if (a->sources[i] != b->sources[i])
-            return false;
-    }
-    return a->details[0] == b->details[0] && a->details[1] == b->details[1];
-}
-
-ir_value ir_intern(ir_builder *b, const ir_instr *instr) {
-    if (UTIL_UNLIKELY(b->numbered_count > b->numbered_mask / 4 * 3))
-        reserve_numbered(b, 4 * (b->numbered_mask + 1));
-    uint32_t hash = hash_instr(instr);
-    for (uint32_t slot = hash;; slot++) {
-        ir_numbered_value *entry = &b->numbered[slot & b->numbered_mask];
-        if (!entry->value)
-            b->numbered_count++;
-        else if (entry->hash != hash || !instrs_are_equal(ir_instr_of(b, entry->value), instr))
-            continue;
-        else if (ir_is_visible(b, entry->value))
-            return entry->value;
-        *entry = (ir_numbered_value){hash, ir_append(b, instr)};
-        return entry->value;
-    }
 }
 
 ir_value ir_constant(ir_builder *b, ir_type type, uint64_t bits) {

@@ -7,7 +7,8 @@ typedef struct {
     const ir_function *function;
     const ir_label *parents;
     ir_value *new_index; /* while marking, nonzero for what is needed */
-    ir_value *pending;
+    ir_value sweep;      /* goes from the last instruction to the first */
+    ir_value *pending;   /* what was marked after the sweep had passed it */
     uint32_t pending_count;
     /* Lists, through `next`, of each variable's writes and of each construct's LEAVEs (headed at the construct). */
     ir_value *next, *writes;
@@ -17,7 +18,8 @@ static void mark(marker *m, ir_value value) {
     if (m->new_index[value])
         return;
     m->new_index[value] = 1;
-    m->pending[m->pending_count++] = value;
+    if (value >= m->sweep)
+        m->pending[m->pending_count++] = value;
 }
 
 static void mark_list(marker *m, ir_value first) {
@@ -56,8 +58,12 @@ static void mark_needed(marker *m) {
             mark(m, at);
         }
     }
-    while (m->pending_count)
-        mark_what_it_needs(m, m->pending[--m->pending_count]);
+    while (--m->sweep) {
+        if (m->new_index[m->sweep])
+            mark_what_it_needs(m, m->sweep);
+        while (m->pending_count)
+            mark_what_it_needs(m, m->pending[--m->pending_count]);
+    }
     m->new_index[IR_NONE] = IR_NONE;
 }
 
@@ -117,7 +123,8 @@ void ir_remove_dead_code(util_arena *arena, ir_function *function) {
         .function = function,
         .parents = ir_find_parents(arena, function),
         .new_index = UTIL_NEW(arena, ir_value, function->count),
-        .pending = UTIL_NEW(arena, ir_value, function->count),
+        .sweep = function->count,
+        .pending = util_arena_alloc_uninitialized(arena, function->count * sizeof(ir_value)),
         .next = UTIL_NEW(arena, ir_value, function->count),
         .writes = UTIL_NEW(arena, ir_value, function->var_count),
     };

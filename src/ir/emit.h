@@ -13,6 +13,11 @@ typedef struct {
     ir_value value;
 } ir_numbered_value;
 
+typedef struct {
+    ir_value first; /* of the listed instructions whose newest source this value is */
+    ir_value next;  /* in the list that this value is in */
+} ir_users;
+
 struct ir_builder {
     util_arena *arena;
     ir_function function;
@@ -22,9 +27,10 @@ struct ir_builder {
 
     ir_value *free_sources, *sources_end;
 
-    /* Value numbering: an open-addressed table. A value is found only while the region that made it is open. */
-    ir_numbered_value *numbered;
-    uint32_t numbered_count, numbered_mask;
+    /* For ir/numbering.c. A value is found only while the region that made it is open. */
+    ir_users *users;             /* by value */
+    ir_numbered_value *numbered; /* open-addressed */
+    uint32_t numbered_count, numbered_size;
     bool *hidden;
     ir_value *visible;
     uint32_t visible_count;
@@ -34,6 +40,9 @@ struct ir_builder {
 
 /* With room for about `count` instructions. */
 ir_builder *ir_builder_create_sized(util_arena *arena, uint32_t count);
+
+/* Makes room for about `count` more, which saves growing by steps. */
+void ir_expect_instrs(ir_builder *b, uint32_t count);
 
 /* The address is good until something is emitted. */
 static inline const ir_instr *ir_instr_of(const ir_builder *b, ir_value value) {

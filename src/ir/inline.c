@@ -137,6 +137,7 @@ static void copy_control(ir_copier *copier, ir_value at) {
 
 ir_copier ir_begin_copy(ir_builder *b, const ir_function *from, ir_intrinsic_handler *handler, void *data) {
     ir_copier copier = {b, from, UTIL_NEW(b->arena, ir_value, from->count), handler, data, b->function.var_count};
+    ir_expect_instrs(b, from->count);
     for (ir_var var = 0; var < from->var_count; var++)
         ir_declare_var(b, from->vars[var]);
     ir_copy_everywhere_instrs(&copier);

@@ -1,4 +1,4 @@
-/* util/pages.h: memory for buffers and images, which may be large and may never be touched. */
+/* util/pages.h: memory for buffers, images and the like, which may be large and may never be touched. */
 #pragma once
 
 #include "util/base.h"

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { ROW_ALIGNMENT = 32, CACHE_LINE_BYTES = 64, FILLED_BYTES_PER_NS = 16 };
+enum { ROW_ALIGNMENT = 32, FILLED_BYTES_PER_NS = 16 };
 
 struct engine_image {
     engine_resource resource;
@@ -22,7 +22,7 @@ struct engine_image {
 
 /* Steps of a large power of two would crowd a tile's rows, or a pixel's samples, into a few sets of the cache. */
 static size_t avoid_cache_aliasing(size_t step_bytes) {
-    return step_bytes % 1024 ? step_bytes : step_bytes + CACHE_LINE_BYTES;
+    return step_bytes % 1024 ? step_bytes : step_bytes + UTIL_CACHE_LINE_BYTES;
 }
 
 static size_t tiles_in_slice(const engine_level *level) {
@@ -44,9 +44,9 @@ static engine_level lay_out_level(const engine_image_desc *desc, uint32_t index)
     size_t rows = util_div_up(util_align_up(level.height, 2), block.height);
     size_t row_bytes = columns * desc->layout.size_bytes;
     level.row_bytes =
-        avoid_cache_aliasing(util_align_up(row_bytes, row_bytes > 256 ? CACHE_LINE_BYTES : ROW_ALIGNMENT));
+        avoid_cache_aliasing(util_align_up(row_bytes, row_bytes > 256 ? UTIL_CACHE_LINE_BYTES : ROW_ALIGNMENT));
     level.slice_bytes = avoid_cache_aliasing(rows * level.row_bytes);
-    level.sample_bytes = avoid_cache_aliasing(util_align_up(level.slice_bytes * level.slices, CACHE_LINE_BYTES));
+    level.sample_bytes = avoid_cache_aliasing(util_align_up(level.slice_bytes * level.slices, UTIL_CACHE_LINE_BYTES));
     level.tile_columns = util_div_up(level.width, RASTER_TILE_SIZE);
     level.tile_rows = util_div_up(level.height, RASTER_TILE_SIZE);
     return level;
@@ -62,7 +62,7 @@ static void destroy_image(engine_resource *resource) {
 
 /* The levels' texels, then their tile states, which start as zero: stored. */
 static void place_levels(engine_image *image) {
-    uint8_t *next = (uint8_t *)util_align_pointer(image->memory, CACHE_LINE_BYTES) + ENGINE_PADDING_BYTES;
+    uint8_t *next = (uint8_t *)util_align_pointer(image->memory, UTIL_CACHE_LINE_BYTES) + ENGINE_PADDING_BYTES;
     for (engine_level *level = image->levels; level < image->levels + image->desc.levels; level++) {
         level->texels = next;
         next += level->sample_bytes * image->desc.samples;
@@ -78,7 +78,7 @@ engine_image *engine_image_create(const engine_image_desc *desc) {
     engine_image *image = calloc(1, sizeof *image + desc->levels * sizeof(engine_level));
     if (!image)
         return NULL;
-    size_t size = CACHE_LINE_BYTES + 2 * ENGINE_PADDING_BYTES;
+    size_t size = UTIL_CACHE_LINE_BYTES + 2 * ENGINE_PADDING_BYTES;
     for (uint32_t index = 0; index < desc->levels; index++) {
         engine_level level = image->levels[index] = lay_out_level(desc, index);
         size += level.sample_bytes * desc->samples + tile_state_bytes(&level);

@@ -4,8 +4,6 @@
 
 #include <stdatomic.h>
 
-enum { CACHE_LINE_BYTES = 64 };
-
 /* The jobs from `first` to `end` are left. */
 typedef struct {
     _Alignas(8) uint32_t first;
@@ -13,7 +11,7 @@ typedef struct {
 } job_run;
 
 typedef struct {
-    _Alignas(CACHE_LINE_BYTES) _Atomic job_run left;
+    _Alignas(UTIL_CACHE_LINE_BYTES) _Atomic job_run left;
 } share;
 
 struct engine_shares {
@@ -22,11 +20,11 @@ struct engine_shares {
 };
 
 size_t engine_shares_size(uint32_t thread_count) {
-    return CACHE_LINE_BYTES + sizeof(engine_shares) + thread_count * sizeof(share);
+    return UTIL_CACHE_LINE_BYTES + sizeof(engine_shares) + thread_count * sizeof(share);
 }
 
 engine_shares *engine_deal_shares(void *memory, uint32_t thread_count, uint32_t job_count) {
-    engine_shares *shares = util_align_pointer(memory, CACHE_LINE_BYTES);
+    engine_shares *shares = util_align_pointer(memory, UTIL_CACHE_LINE_BYTES);
     shares->count = thread_count;
     for (uint64_t thread = 0; thread < thread_count; thread++) {
         job_run run = {thread * job_count / thread_count, (thread + 1) * job_count / thread_count};

@@ -71,6 +71,12 @@ void jit_emit_move(jit_program *p, jit_reg variable, jit_reg value) {
     jit_emit(p, JIT_MOVE, value, 0)->result = variable;
 }
 
+jit_reg jit_emit_address(jit_program *p, uint32_t op, int32_t displacement) {
+    jit_instr *instr = jit_emit(p, op, 0, 0);
+    instr->displacement = displacement;
+    return jit_add_result(p, instr, JIT_SCALAR);
+}
+
 int32_t jit_reserve_frame(jit_program *p, uint64_t size_bytes) {
     if (size_bytes > MAX_FRAME_BYTES - p->frame_bytes)
         longjmp(p->arena->on_exhausted, 1);

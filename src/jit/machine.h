@@ -131,6 +131,9 @@ void jit_emit_move(jit_program *p, jit_reg variable, jit_reg value);
 /* The same for a value that has just been computed from the variable, and has no other use. */
 void jit_emit_update(jit_program *p, jit_reg variable, jit_reg value);
 
+/* For an op that makes a pointer from its displacement alone. */
+jit_reg jit_emit_address(jit_program *p, uint32_t op, int32_t displacement);
+
 /* Gives an offset from the frame register, aligned for vectors. */
 int32_t jit_reserve_frame(jit_program *p, uint64_t size_bytes);
 

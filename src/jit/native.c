@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* An application's thread may have a small stack, so a larger frame comes from the heap. */
-enum { MAX_STACK_FRAME_BYTES = 32 << 10, CACHE_LINE_BYTES = 64 };
+enum { MAX_STACK_FRAME_BYTES = 32 << 10 };
 
 typedef struct {
     jit_code head;
@@ -27,7 +27,7 @@ static void destroy(jit_code *head) {
 
 /* Returns where the code begins. */
 static uint8_t *seal_in_pages(native_code *code, const jit_assembler *a) {
-    size_t start = util_align_up(a->constant_bytes, CACHE_LINE_BYTES);
+    size_t start = util_align_up(a->constant_bytes, UTIL_CACHE_LINE_BYTES);
     code->page_bytes = util_align_up(start + jit_assembler_size(a), (size_t)sysconf(_SC_PAGESIZE));
     code->pages =
         mmap(NULL, code->page_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_POPULATE, -1, 0);

@@ -13,6 +13,8 @@
 #define UTIL_UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define UTIL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
+enum { UTIL_CACHE_LINE_BYTES = 64 };
+
 /* These evaluate their arguments more than once. */
 #define UTIL_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define UTIL_MAX(a, b) ((a) > (b) ? (a) : (b))

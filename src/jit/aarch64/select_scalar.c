@@ -61,18 +61,12 @@ jit_reg jit_select_first_lane(jit_program *p, ir_type type, jit_vector vector) {
     return a64_unary(p, A64_UMOV, ir_type_is_wide(type) ? A64_64 : A64_32, vector.low);
 }
 
-static jit_reg emit_address(jit_program *p, a64_op op, int32_t displacement) {
-    jit_instr *instr = jit_emit(p, op, 0, 0);
-    instr->displacement = displacement;
-    return jit_add_result(p, instr, JIT_SCALAR);
-}
-
 jit_reg jit_select_frame_address(jit_program *p, int32_t offset) {
-    return emit_address(p, A64_FRAME_ADDRESS, offset);
+    return jit_emit_address(p, A64_FRAME_ADDRESS, offset);
 }
 
 jit_reg jit_select_data_address(jit_program *p, jit_reg data) {
-    return emit_address(p, A64_DATA_ADDRESS, (int32_t)p->regs.items[data].constant - 1);
+    return jit_emit_address(p, A64_DATA_ADDRESS, (int32_t)p->regs.items[data].constant - 1);
 }
 
 void jit_select_call(jit_program *p, const jit_reg pointers[4]) {

@@ -3,7 +3,7 @@
 #include "raster/simd/group.h"
 #include "util/pages.h"
 
-enum { MOST_GROUP_ENTRIES = SIMD_LANES * RASTER_MOST_WINDOWS, CACHE_LINE_BYTES = 64 };
+enum { MOST_GROUP_ENTRIES = SIMD_LANES * RASTER_MOST_WINDOWS };
 
 static void reserve_entries(raster_setup *setup, size_t more) {
     size_t count = setup->entry_count + more;
@@ -87,10 +87,10 @@ static kernel_packing choose_small_packing(const raster_setup *setup) {
 
 /* Aligned so that a primitive's record is one line of the cache. */
 static uint8_t *allocate_chunk(const raster_setup *setup, size_t size) {
-    void *bytes = setup->allocator.allocate(setup->allocator.owner, size + CACHE_LINE_BYTES / 2);
+    void *bytes = setup->allocator.allocate(setup->allocator.owner, size + UTIL_CACHE_LINE_BYTES / 2);
     if (!bytes)
         raster_out_of_memory(setup->worker);
-    return util_align_pointer(bytes, CACHE_LINE_BYTES);
+    return util_align_pointer(bytes, UTIL_CACHE_LINE_BYTES);
 }
 
 void raster_pack_chunk(raster_setup *setup) {
@@ -99,7 +99,7 @@ void raster_pack_chunk(raster_setup *setup) {
     const raster_pipeline_key *key = setup->key;
     uint32_t record_bytes =
         key->interpolates && !setup->chunk ? 4 * ir_slot_set_rank(&key->kernel.slots, IR_SLOT_COUNT) : 0;
-    size_t primitives_at = util_align_up(sizeof(raster_chunk), CACHE_LINE_BYTES);
+    size_t primitives_at = util_align_up(sizeof(raster_chunk), UTIL_CACHE_LINE_BYTES);
     size_t shapes_at = primitives_at + setup->primitive_bytes;
     size_t vertices_at = shapes_at + setup->shape_count * sizeof(raster_shape);
     size_t entries_at = vertices_at + (size_t)setup->batch->vertex_count * record_bytes;

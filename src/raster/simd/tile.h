@@ -52,14 +52,14 @@ typedef struct {
 /* Called now and then during covering, which so hides the wait for a huge shadow map's memory. It asks for no more
  * lines than a core can have on their way. */
 UTIL_INLINE void raster_prefetch_rows(raster_unfetched_rows *rows) {
-    enum { ROWS_AT_ONCE = 4, LINE_BYTES = 64 };
+    enum { ROWS_AT_ONCE = 4 };
     if (rows->count < ROWS_AT_ONCE)
         return;
     rows->count -= ROWS_AT_ONCE;
     SIMD_UNROLL
     for (int row = 0; row < ROWS_AT_ONCE; row++, rows->first += rows->row_bytes) {
         SIMD_UNROLL
-        for (size_t byte = 0; byte < RASTER_TILE_SIZE * sizeof(uint32_t); byte += LINE_BYTES)
+        for (size_t byte = 0; byte < RASTER_TILE_SIZE * sizeof(uint32_t); byte += UTIL_CACHE_LINE_BYTES)
             __builtin_prefetch(rows->first + byte, 1, 2);
     }
 }

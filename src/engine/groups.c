@@ -27,7 +27,7 @@ static void run_in_turns(const jit_code *code, const kernel_group_batch *batch, 
 bool engine_run_groups(engine_worker *worker, const jit_code *code, const kernel_group_shape *shape,
                        kernel_group_batch *batch) {
     UTIL_CHARGE_TO_PART(shape->stage);
-    size_t shared_bytes = util_align_up((size_t)shape->shared_bytes * (shape->groups_per_wave + 1), 64);
+    size_t shared_bytes = kernel_shared_room(shape);
     size_t frame_bytes = shape->suspends ? util_align_up(jit_code_frame_bytes(code), 64) : 0;
     batch->shared = engine_worker_area(worker, ENGINE_AREA_GROUPS, shared_bytes + frame_bytes * shape->waves_per_group);
     if (!batch->shared || (shape->suspends && shape->waves_per_group > MAX_WAVES))

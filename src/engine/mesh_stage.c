@@ -133,6 +133,7 @@ bool engine_run_mesh_stage(engine_piece_run *run) {
     if (!groups || !outputs || !begin_gathering(run, &g))
         return false;
     list_groups(run->piece, groups);
+    memset(outputs, 0, UTIL_MIN(step, total) * size); /* what a shader leaves unwritten must not be another draw's */
 
     for (uint32_t first = 0; first < total; first += step) {
         kernel_group_batch batch = {run->state->resources[IR_STAGE_MESH],

@@ -25,10 +25,9 @@ static bool run_control_shader(patch_run *p) {
     p->control_outputs = engine_worker_area(p->run->worker, ENGINE_AREA_GROUP_OUTPUTS, room * layout->size_bytes);
     if (!groups || !p->control_outputs)
         return false;
-    for (size_t patch = 0; patch < room; patch++) {
+    for (size_t patch = 0; patch < room; patch++)
         groups[patch] = (kernel_group){{patches->ids && patch < patches->count ? patches->ids[patch] : 0}};
-        memset(p->control_outputs + patch * layout->size_bytes, 0, layout->elements[IR_PER_VERTEX]);
-    }
+    memset(p->control_outputs, 0, (size_t)patches->count * layout->size_bytes);
     kernel_group_batch batch = {
         .resources = p->run->state->resources[IR_STAGE_TESS_CONTROL],
         .groups = groups,

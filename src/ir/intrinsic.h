@@ -21,7 +21,7 @@
     X(STORE_STORAGE, false)     /* sources: byte offset, block offset or IR_NONE, 1-4 values */ \
     X(ATOMIC_STORAGE, false)    /* mode: ir_atomic_op. sources: byte offset, block offset, value, expected */ \
     X(STORAGE_LENGTH, true)     /* of the unsized array. sources: its byte offset, block offset, and its stride */ \
-    X(LOAD_SHARED, false)       /* as the storage ones, with no block */ \
+    X(LOAD_SHARED, false)       /* as the storage ones, with no block. index: ir_shared_plane */ \
     X(STORE_SHARED, false) \
     X(ATOMIC_SHARED, false) \
     X(LOAD_PAYLOAD, false) /* likewise, of what a task shader hands to its mesh shaders */ \
@@ -42,6 +42,9 @@ typedef enum { IR_INTRINSIC_LIST(IR_INTRINSIC_AS_ID) IR_INTRINSIC_COUNT } ir_int
 /* Byte offsets wrap at 4 GiB. An access within a storage block's unsized array therefore also names the element and the
  * stride whose product is part of its offset, so that a kernel can work it out again in 64 bits. */
 typedef enum { IR_SOURCE_UNSIZED_ELEMENT = 6, IR_SOURCE_UNSIZED_STRIDE } ir_storage_source;
+
+/* Both start as zeros. A checked shader has the second too, and sets a dword there for each that it writes. */
+typedef enum { IR_SHARED_CONTENTS, IR_SHARED_FLAGS } ir_shared_plane;
 
 typedef enum {
     IR_SYSTEM_VERTEX_ID,

@@ -24,7 +24,8 @@ typedef enum {
 typedef enum { IR_READS, IR_WRITES, IR_UPDATES_ATOMICALLY } ir_report_access;
 
 enum {
-    IR_ALWAYS = 63, /* as an index: the report is about no binding or output */
+    IR_ALWAYS = 63,           /* as an index: the report is about no binding or output */
+    IR_CHOICE_IS_HANDLE = 62, /* as the index of a sampler or image: see IR_BY_HANDLE */
     IR_MAX_REPORT_VALUES = 64,
     IR_MARK_LINE_BITS = 20, /* a mark is the number of a name, from 1, above the line that first read that variable */
 };

@@ -44,6 +44,10 @@ static void report_block(ir_builder *b, const ir_intrinsic *use, ir_report_kind 
     ir_emit_report(b, &(ir_report){kind, access, use->index, use->extent, IR_NONE, UTIL_COUNT(values), values});
 }
 
+static uint32_t sampler_index(const ir_intrinsic *use) {
+    return ir_intrinsic_takes_handle(use) ? IR_CHOICE_IS_HANDLE : use->index;
+}
+
 static void report_texel(ir_builder *b, const ir_intrinsic *use, ir_report_kind kind, ir_report_access access) {
     ir_value values[5] = {use->sources[IR_SOURCE_SAMPLER_OFFSET], [4] = use->sources[IR_SOURCE_LOD]};
     for (uint32_t axis = 0; axis < 3; axis++) {
@@ -51,13 +55,14 @@ static void report_texel(ir_builder *b, const ir_intrinsic *use, ir_report_kind 
         ir_value offset = kind == IR_REPORT_FETCH ? use->sources[IR_SOURCE_OFFSET + axis] : IR_NONE;
         values[1 + axis] = offset ? ir_iadd(b, coordinate, offset) : coordinate;
     }
-    ir_emit_report(b, &(ir_report){kind, access, use->index, use->extent, IR_NONE, UTIL_COUNT(values), values});
+    ir_emit_report(b, &(ir_report){kind, access, sampler_index(use), use->extent, IR_NONE, UTIL_COUNT(values), values});
 }
 
 static void report_texture(ir_builder *b, const ir_intrinsic *use) {
     const ir_value *choice = &use->sources[IR_SOURCE_SAMPLER_OFFSET];
     if (use->mode <= IR_TEXTURE_GATHER)
-        ir_emit_report(b, &(ir_report){IR_REPORT_SAMPLE, IR_READS, use->index, use->extent, IR_NONE, 1, choice});
+        ir_emit_report(b,
+                       &(ir_report){IR_REPORT_SAMPLE, IR_READS, sampler_index(use), use->extent, IR_NONE, 1, choice});
     if (use->mode == IR_TEXTURE_FETCH)
         report_texel(b, use, IR_REPORT_FETCH, IR_READS);
 }
@@ -75,8 +80,6 @@ static void copy_and_report(ir_builder *b, const ir_intrinsic *use, ir_value *re
         [IR_IMAGE_LOAD] = IR_READS, [IR_IMAGE_STORE] = IR_WRITES, [IR_IMAGE_ATOMIC] = IR_UPDATES_ATOMICALLY};
     reporter *r = data;
     ir_emit_intrinsic(b, use, results);
-    if (ir_intrinsic_takes_handle(use))
-        return;
     if (use->op == IR_INTRINSIC_LOAD_INPUT && r->stage == IR_STAGE_VERTEX)
         report_attribute(r, use->index / 4);
     else if (use->op == IR_INTRINSIC_LOAD_UNIFORM_BLOCK)

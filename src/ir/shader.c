@@ -109,6 +109,10 @@ static void note_intrinsic(ir_linked_shader *shader, const ir_intrinsic *intrins
         usage->swizzles_quads |= intrinsic->mode == IR_TEXTURE_QUERY_LOD;
         usage->uses_quads |= intrinsic->mode == IR_TEXTURE_SAMPLE || intrinsic->mode == IR_TEXTURE_QUERY_LOD;
         break;
+    case IR_INTRINSIC_LOAD_SHARED:
+    case IR_INTRINSIC_STORE_SHARED:
+        usage->flags_shared_writes |= intrinsic->index == IR_SHARED_FLAGS;
+        break;
     case IR_INTRINSIC_DISCARD:
         usage->discards = true;
         break;

@@ -164,8 +164,9 @@ typedef struct {
     bool uses_handles;  /* of textures or images */
     bool reads_outputs; /* in a fragment shader, what the target holds */
     bool interpolates_linearly, interpolates_at_centroid;
-    bool numbers_vertices; /* a fragment shader reads its primitive's vertices, or their weights, one by one */
-    bool reports;          /* see ir/report.h */
+    bool numbers_vertices;    /* a fragment shader reads its primitive's vertices, or their weights, one by one */
+    bool flags_shared_writes; /* it uses IR_SHARED_FLAGS */
+    bool reports;             /* see ir/report.h */
 } ir_usage;
 
 /* Immutable, and shared between threads. */

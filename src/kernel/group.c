@@ -4,6 +4,11 @@
 
 enum { MOST_WIDE_INSTRUCTIONS = 1000 };
 
+/* A load may reach past the variables. */
+static uint32_t shared_plane_bytes(const ir_linked_shader *shader) {
+    return util_align_up(shader->info.shared_bytes + 16, 32);
+}
+
 kernel_group_shape kernel_shape_group(const ir_linked_shader *shader) {
     const ir_stage_info *info = &shader->info;
     uint32_t size =
@@ -21,7 +26,7 @@ kernel_group_shape kernel_shape_group(const ir_linked_shader *shader) {
         .lanes = lanes,
         .waves_per_group = util_div_up(size, lanes),
         .groups_per_wave = shares_waves ? lanes / size : 1,
-        .shared_bytes = util_align_up(info->shared_bytes + 16, 32),
+        .shared_bytes = shared_plane_bytes(shader) * (shader->usage.flags_shared_writes ? 2 : 1),
         .suspends = shader->usage.has_barriers && size > lanes,
         .stage = info->stage,
     };
@@ -122,8 +127,9 @@ static kernel_checked_memory output_memory(ir_builder *b, const group_stage *sta
 static void emit_shared_access(ir_builder *b, const group_stage *stage, const ir_intrinsic *access, ir_value *results) {
     ir_value slot = stage->group_in_wave == IR_NONE ? ir_u32(b, 0) : stage->group_in_wave;
     ir_value start = ir_imul(b, slot, ir_u32(b, stage->shape.shared_bytes));
-    kernel_checked_memory memory =
-        group_memory(b, stage, BATCH_FIELD(IR_PTR, shared), start, stage->desc->shader->info.shared_bytes);
+    ir_value plane = ir_u32(b, access->index == IR_SHARED_FLAGS ? shared_plane_bytes(stage->desc->shader) : 0);
+    ir_value bytes = ir_pointer_add(b, BATCH_FIELD(IR_PTR, shared), plane);
+    kernel_checked_memory memory = group_memory(b, stage, bytes, start, stage->desc->shader->info.shared_bytes);
     kernel_emit_checked_access(b, &memory, access, results);
 }
 
@@ -310,6 +316,18 @@ static ir_value emit_place_lanes(ir_builder *b, group_stage *stage, ir_value wav
     return ir_iand(b, is_whole, exists);
 }
 
+/* The memory is the worker's, and holds what the last group left there, which may have been another context's. */
+static void emit_clear_shared(ir_builder *b, const group_stage *stage) {
+    const kernel_group_shape *shape = &stage->shape;
+    ir_value bytes = BATCH_FIELD(IR_PTR, shared);
+    ir_begin_if(b, shape->waves_per_group > 1 ? ir_ieq(b, stage->wave_start, ir_u32(b, 0)) : ir_bool(b, true));
+    ir_value size = ir_u32(b, shape->shared_bytes * shape->groups_per_wave);
+    kernel_loop loop = kernel_begin_loop(b, size, shape->lanes * sizeof(uint32_t));
+    ir_store(b, (ir_memory){bytes, loop.index, 0, IR_ACCESS_EXCLUSIVE | IR_ACCESS_STEPS_WITH_LANE}, ir_u32(b, 0));
+    kernel_end_loop(b, &loop);
+    ir_end_if(b);
+}
+
 static void emit_group_kernel(ir_builder *b, const void *key, const void *data) {
     const kernel_stage_desc *desc = data;
     group_stage *stage = &(group_stage){desc, kernel_shape_group(desc->shader), .batch = ir_parameter(b, 0)};
@@ -324,7 +342,10 @@ static void emit_group_kernel(ir_builder *b, const void *key, const void *data) 
         loop = kernel_begin_loop(b, ir_load_field(b, IR_I32, waves, offsetof(kernel_waves, count)), 1);
         wave = ir_iadd(b, wave, loop.index);
     }
-    ir_begin_if(b, emit_place_lanes(b, stage, wave));
+    ir_value has_invocation = emit_place_lanes(b, stage, wave);
+    if (desc->shader->info.shared_bytes)
+        emit_clear_shared(b, stage);
+    ir_begin_if(b, has_invocation);
     kernel_emit_shader(b, desc->shader, resources, handle_intrinsic, stage);
     ir_end_if(b);
     if (!stage->shape.suspends)

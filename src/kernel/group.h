@@ -25,7 +25,7 @@ typedef struct {
     uint32_t group_count;
     uint32_t draw_id;
     uint8_t *payloads;
-    uint8_t *shared;  /* kernel_group_shape.shared_bytes for each group of a wave */
+    uint8_t *shared;  /* kernel_shared_room of them */
     uint8_t *outputs; /* kernel_group_outputs.size_bytes for each group */
 
     /* A control shader's inputs: vertex v of patch p has record corners[v * corner_step + p]. id[0] is its id. */
@@ -48,6 +48,11 @@ typedef struct {
 } kernel_group_shape;
 
 kernel_group_shape kernel_shape_group(const ir_linked_shader *shader);
+
+/* The lanes that are left over in a wave reach one group further, and clearing goes a dword for each lane at a time. */
+static inline size_t kernel_shared_room(const kernel_group_shape *shape) {
+    return util_align_up((size_t)shape->shared_bytes * (shape->groups_per_wave + 1), shape->lanes * sizeof(uint32_t));
+}
 
 /* Where a group's outputs lie, in bytes. A task's are a kernel_task_header and its payload. An element, which is a
  * vertex or a primitive, holds a position, then a record of the slots that the next stage wants, then the rest. */

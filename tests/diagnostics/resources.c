@@ -175,3 +175,61 @@ TEST(a_stored_image_needs_a_barrier_before_it_is_sampled) {
     sample("texture(albedo, uv * 4)");
     EXPECT_SILENCE();
 }
+
+#define BINDLESS "#extension GL_ARB_bindless_texture : require"
+#define ARB(name, NAME) ((PFNGL##NAME##ARBPROC)eglGetProcAddress("gl" #name "ARB"))
+
+static void sample_by_handle(GLuint64 handle, const char *expression) {
+    RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+                   .fragment = LINES(BINDLESS, "layout(location = 0) uniform uvec2 handle; in vec2 uv; out vec4 color;",
+                                     "void main() { sampler2D albedo = sampler2D(handle); color =", expression, "; }"));
+    glUniform2ui(0, (GLuint)handle, (GLuint)(handle >> 32));
+    render_quad();
+}
+
+TEST(a_texture_handle_must_be_resident_and_is_checked_like_a_unit) {
+    capture_begin(RENDER_CORE);
+    GLuint texture = make_texture(1);
+    GLuint64 handle = ARB(GetTextureHandle, GETTEXTUREHANDLE)(texture);
+    sample_by_handle(handle, "texture(albedo, uv)");
+    EXPECT_FINDING("incomplete-texture: no texture handle that ends in 0x80000001 is resident", "line 4 of");
+    ARB(MakeTextureHandleResident, MAKETEXTUREHANDLERESIDENT)(handle);
+    sample_by_handle(handle, "texture(albedo, uv)");
+    EXPECT_SILENCE();
+    sample_by_handle(handle, "texelFetch(albedo, ivec2(gl_FragCoord), 0)");
+    EXPECT_FINDING("texel (4, 0, 0) is fetched from `(a texture handle)`, whose size is 4x4x1");
+    render_framebuffer(4, 4, GL_RGBA8, GL_NONE, 0);
+    glFramebufferTexture(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, texture, 0);
+    sample_by_handle(handle, "texture(albedo, uv)");
+    EXPECT_FINDING("feedback-loop: a texture that is sampled by handle");
+}
+
+TEST(an_image_that_is_stored_by_handle_needs_a_barrier) {
+    capture_begin(RENDER_CORE);
+    GLuint64 handle = ARB(GetImageHandle, GETIMAGEHANDLE)(make_texture(1), 0, false, 0, GL_R32F);
+    ARB(MakeImageHandleResident, MAKEIMAGEHANDLERESIDENT)(handle, GL_READ_WRITE);
+    RENDER_PROGRAM(.compute = LINES(BINDLESS, "layout(local_size_x = 1) in;",
+                                    "layout(location = 0, r32f, bindless_image) uniform image2D picture; void main() {",
+                                    "imageStore(picture, ivec2(0), imageLoad(picture, ivec2(0)) + 1); }"));
+    ARB(UniformHandleui64, UNIFORMHANDLEUI64)(0, handle);
+    glDispatchCompute(1, 1, 1);
+    glMemoryBarrier(GL_SHADER_IMAGE_ACCESS_BARRIER_BIT);
+    glDispatchCompute(1, 1, 1);
+    EXPECT_SILENCE();
+    glDispatchCompute(1, 1, 1);
+    EXPECT_FINDING("missing-barrier: `(an image handle)` reads what a shader wrote in draw 2", "line 5 of");
+}
+
+TEST(a_bindless_sampler_that_names_a_unit_is_checked_as_that_unit) {
+    capture_begin(RENDER_CORE);
+    RENDER_PROGRAM(.vertex = render_quad_vertex_shader,
+                   .fragment = LINES(BINDLESS, "layout(location = 0, bindless_sampler) uniform sampler2D albedo;",
+                                     "in vec2 uv; out vec4 color; void main() { color = texture(albedo, uv); }"));
+    glUniform1i(0, 3);
+    render_quad();
+    EXPECT_FINDING("samples unit 3, which has no GL_TEXTURE_2D bound");
+    glActiveTexture(GL_TEXTURE3);
+    make_texture(1);
+    render_quad();
+    EXPECT_SILENCE();
+}

@@ -76,6 +76,28 @@ TEST(a_selection_is_unset_only_where_it_takes_what_is) {
     EXPECT_FINDING("`unset`", "line 3 of", "pixel (3, 0)");
 }
 
+static void dispatch_with(const char *statements) {
+    RENDER_PROGRAM(.compute = LINES("layout(local_size_x = 64) in; layout(std430) buffer Out { double sums[]; };",
+                                    "shared uint count; shared dvec2 tile[64];",
+                                    "void main() { uint i = gl_LocalInvocationIndex, group = gl_WorkGroupID.x;",
+                                    statements, "}"));
+    glBindBufferBase(GL_SHADER_STORAGE_BUFFER, 0, render_buffer(GL_SHADER_STORAGE_BUFFER, sizeof(double[64]), NULL));
+    glDispatchCompute(3, 1, 1);
+}
+
+TEST(shared_variables_are_unset_in_each_group_until_some_invocation_writes_them) {
+    capture_begin(RENDER_CORE);
+    dispatch_with(
+        "tile[63 - i] = dvec2(i); if (i == 9) count = 0; barrier(); sums[i] = tile[i].y + atomicAdd(count, 1);");
+    dispatch_with("if (i < 9) tile[i].x = 1; barrier(); double twice = 2 * tile[i].x; if (i < 9) sums[i] = twice;");
+    dispatch_with("atomicExchange(count, 1); barrier(); sums[i] = count;");
+    EXPECT_SILENCE();
+    dispatch_with("if (i != 40 || group == 0) tile[i] = dvec2(i); barrier(); sums[i] = tile[63 - i].y;");
+    EXPECT_FINDING("uninitialised: `tile` is read", "line 5 of", "invocation (23, 0, 0) of group (1, 0, 0)");
+    dispatch_with("atomicAdd(count, 1); barrier(); sums[i] = count;");
+    EXPECT_FINDING("uninitialised: `count` is read", "invocation (0, 0, 0) of group (0, 0, 0)");
+}
+
 TEST(copying_what_is_unset_is_no_fault) {
     capture_begin(RENDER_CORE);
     draw_with(LINES("struct hit { bool found; float distance; }; out vec4 color;",

@@ -57,6 +57,29 @@ TEST(invocations_trade_values_through_shared_memory_at_barriers) {
     }
 }
 
+TEST(every_group_finds_its_shared_memory_cleared) {
+    enum { GROUPS = 70 };
+    static const char *const waits[] = {"#define WAIT", "#define WAIT barrier();"};
+    for (int wait = 0; wait < 2; wait++) {
+        FOR_EACH_GROUP_SIZE(size) {
+            render_begin(RENDER_CORE, 4, 4);
+            RENDER_PROGRAM(.compute = with_size(
+                               0, waits[wait], size,
+                               SOURCE(
+                                   layout(std430) buffer Out { uint values[]; }; shared uvec3 own[SIZE]; void main() {
+                                       own[gl_LocalInvocationIndex] += uvec3(1, 2, 3);
+                                       WAIT uvec3 found = own[gl_LocalInvocationIndex];
+                                       values[gl_GlobalInvocationID.x] = found.x + found.y + found.z;
+                                   })));
+            bind_storage(sizeof(uint32_t) * GROUPS * size);
+            glDispatchCompute(GROUPS, 1, 1);
+            const uint32_t *values = read_storage();
+            for (int i = 0; i < GROUPS * size; i++)
+                assert_int_equal(values[i], 6);
+        }
+    }
+}
+
 TEST(atomics_count_every_invocation_once_and_stray_accesses_do_nothing) {
     FOR_EACH_GROUP_SIZE(size) {
         render_begin(RENDER_CORE, 4, 4);

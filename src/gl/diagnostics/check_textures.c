@@ -4,6 +4,8 @@
 
 enum { CHOICE, X, Y, Z, LEVEL };
 
+#define NO_UNIT UINT32_MAX
+
 static bool is_missing(const engine_texture *texture) {
     return !texture->image && !texture->buffer.buffer;
 }
@@ -75,6 +77,20 @@ static gl_memory memory_of(const engine_texture *texture) {
     return (gl_memory){texture->buffer.buffer, texture->image, texture->image ? texture->first_level : 0};
 }
 
+static void expect_image_writes(gl_context *ctx, const engine_descriptor_table *table) {
+    for (uint32_t i = 0; i < table->count; i++) {
+        if (table->entries[i] && table->entries[i]->is_image)
+            gl_expect_writes(ctx, memory_of(&table->entries[i]->texture));
+    }
+}
+
+static void begin_handle_checks(gl_context *ctx, const engine_stage *bound, uint64_t *wanted) {
+    for (ir_report_kind kind = IR_REPORT_SAMPLE; kind <= IR_REPORT_IMAGE; kind++)
+        wanted[kind] |= UINT64_C(1) << IR_CHOICE_IS_HANDLE;
+    expect_image_writes(ctx, &bound->descriptors->units);
+    expect_image_writes(ctx, &bound->descriptors->handles);
+}
+
 void gl_begin_texture_checks(gl_watch *watch, ir_stage stage, uint64_t *wanted) {
     gl_context *ctx = watch->ctx;
     const engine_stage *bound = &ctx->engine.stages[stage];
@@ -91,6 +107,8 @@ void gl_begin_texture_checks(gl_watch *watch, ir_stage stage, uint64_t *wanted) 
     UTIL_FOR_EACH_BIT(i, bound->shader->usage.images) {
         gl_expect_writes(ctx, memory_of(&bound->images[i]));
     }
+    if (bound->shader->usage.uses_handles)
+        begin_handle_checks(ctx, bound, wanted);
 }
 
 static const char *name_opaque(const link_program *linked, const link_opaque *opaque) {
@@ -101,13 +119,32 @@ static const char *name_opaque(const link_program *linked, const link_opaque *op
             (!nearest || each->value_offset > nearest->value_offset))
             nearest = each;
     }
-    return nearest ? nearest->name : "";
+    return nearest && *nearest->name ? nearest->name : "(unnamed)";
+}
+
+/* A handle that is not resident has no texture, which is the fault. */
+static const engine_texture *follow_handle(gl_suspect *s, const engine_descriptors *descriptors, uint32_t *unit) {
+    bool is_image = s->report->kind == IR_REPORT_IMAGE;
+    uint32_t handle = gl_suspect_value(s, CHOICE);
+    bool is_unit = !(handle & IR_HANDLE_BIT);
+    const engine_descriptor_table *table = is_unit ? &descriptors->units : &descriptors->handles;
+    uint32_t index = is_unit ? 2 * handle + is_image : handle & ~IR_HANDLE_BIT;
+    const engine_descriptor *descriptor = index < table->count ? table->entries[index] : NULL;
+    s->subject = is_image ? "(an image handle)" : "(a texture handle)";
+    *unit = is_unit ? handle : NO_UNIT;
+    if (descriptor && descriptor->is_image == is_image)
+        return &descriptor->texture;
+    gl_note_fault(s, UTIL_FOUND_INCOMPLETE_TEXTURE, "no %s handle that ends in 0x%08x is resident",
+                  is_image ? "image" : "texture", handle);
+    return NULL;
 }
 
 /* Also names the subject. NULL if the optimiser found that nothing needs the result. */
 static const engine_texture *find_binding(gl_suspect *s, uint32_t *unit) {
     const gl_context *ctx = s->watch->ctx;
     const engine_stage *bound = &ctx->engine.stages[s->report->stage];
+    if (s->report->index == IR_CHOICE_IS_HANDLE)
+        return follow_handle(s, bound->descriptors, unit);
     bool is_image = s->report->kind == IR_REPORT_IMAGE;
     uint32_t used = is_image ? bound->shader->usage.images : bound->shader->usage.textures;
     uint32_t index = s->report->index + gl_suspect_value(s, CHOICE);
@@ -121,12 +158,8 @@ static const engine_texture *find_binding(gl_suspect *s, uint32_t *unit) {
     return is_image ? &bound->images[index] : &bound->textures[index];
 }
 
-void gl_check_sampling(gl_suspect *s) {
+static void check_unit(gl_suspect *s, const engine_texture *texture, uint32_t unit) {
     gl_context *ctx = s->watch->ctx;
-    uint32_t unit;
-    const engine_texture *texture = find_binding(s, &unit);
-    if (!texture)
-        return;
     const gl_texture *object = gl_unit_texture(ctx, unit, texture->target);
     GLuint name = object->object.name;
     if (is_missing(texture) && !name)
@@ -138,6 +171,19 @@ void gl_check_sampling(gl_suspect *s) {
     else if (is_drawn_to(ctx, s->report->stage, texture))
         gl_note_fault(s, UTIL_FOUND_FEEDBACK_LOOP, "`%s` samples texture %u on unit %u, which is also being drawn to",
                       s->subject, name, unit);
+}
+
+/* Only a complete texture can have a handle. */
+void gl_check_sampling(gl_suspect *s) {
+    const gl_context *ctx = s->watch->ctx;
+    uint32_t unit;
+    const engine_texture *texture = find_binding(s, &unit);
+    if (!texture)
+        return;
+    if (unit != NO_UNIT)
+        check_unit(s, texture, unit);
+    else if (is_drawn_to(ctx, s->report->stage, texture))
+        gl_note_fault(s, UTIL_FOUND_FEEDBACK_LOOP, "a texture that is sampled by handle is also being drawn to");
     gl_note_missing_barrier(s, find_unsettled_draw(ctx, texture), GL_TEXTURE_FETCH_BARRIER_BIT);
 }
 
@@ -196,7 +242,7 @@ void gl_check_fetch(gl_suspect *s) {
 void gl_check_image(gl_suspect *s) {
     uint32_t unit, size[3];
     const engine_texture *image = find_binding(s, &unit);
-    if (!image)
+    if (!image || (is_missing(image) && unit == NO_UNIT))
         return;
     if (is_missing(image)) {
         gl_note_fault(s, UTIL_FOUND_INCOMPLETE_TEXTURE,

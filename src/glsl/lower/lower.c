@@ -70,7 +70,7 @@ static glsl_place place_in_group_memory(glsl_lowering *l, const glsl_variable *v
         (uint32_t)util_align_up(*used_bytes, ir_layout_alignment(variable->type, IR_LAYOUT_STD430, false));
     *used_bytes = UTIL_MIN(offset + ir_layout_size(variable->type, IR_LAYOUT_STD430, false), IR_LAYOUT_MAX_BYTES);
     return (glsl_place){variable->type, shared ? GLSL_PLACE_SHARED : GLSL_PLACE_PAYLOAD, IR_LAYOUT_STD430,
-                        .offset = {offset}};
+                        .offset = {offset}, .name = variable->name};
 }
 
 static glsl_place place_in_interface(glsl_lowering *l, const glsl_global *global) {

@@ -87,6 +87,9 @@ const ir_value *glsl_lower_builtin(glsl_lowering *l, const glsl_expression *e);
 const ir_value *glsl_lower_print(glsl_lowering *l, const glsl_expression *e);
 void glsl_check_index(glsl_lowering *l, const glsl_expression *array, const glsl_place *place, ir_value index);
 void glsl_mark_unset(glsl_lowering *l, const glsl_place *place, const char *name);
+/* For an access that has just been emitted. The second makes unset each of its results that nothing has written. */
+void glsl_note_shared_write(glsl_lowering *l, const ir_intrinsic *access, uint32_t dwords);
+void glsl_check_shared_read(glsl_lowering *l, const glsl_place *place, const ir_intrinsic *access, ir_value *results);
 
 /* system.c */
 void glsl_emit_lane_mask(ir_builder *b, const glsl_type *type, ir_value bits, ir_value *result);

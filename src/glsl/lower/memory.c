@@ -89,6 +89,8 @@ void glsl_load_memory(glsl_lowering *l, const glsl_place *place, ir_value *value
         ir_intrinsic load = address(b, place, intrinsics[place->kind].load, offsets[done]);
         load.result_count = (uint8_t)run_length(place, offsets + done, count - done);
         ir_emit_intrinsic(b, &load, dwords + done);
+        if (place->kind == GLSL_PLACE_SHARED)
+            glsl_check_shared_read(l, place, &load, dwords + done);
         done += load.result_count;
     }
     for (size_t i = 0; i < place->type->rows; i++) {
@@ -115,6 +117,8 @@ void glsl_store_memory(glsl_lowering *l, const glsl_place *place, const ir_value
         uint32_t length = run_length(place, offsets + done, count - done);
         memcpy(store.sources + (is_buffer(place) ? 2 : 0), dwords + done, length * sizeof(ir_value));
         ir_emit_intrinsic(b, &store, NULL);
+        if (place->kind == GLSL_PLACE_SHARED)
+            glsl_note_shared_write(l, &store, length);
         done += length;
     }
 }
@@ -131,6 +135,11 @@ ir_value glsl_emit_atomic(glsl_lowering *l, const glsl_place *place, ir_atomic_o
     atomic.sources[3] = expected;
     ir_value old;
     ir_emit_intrinsic(l->b, &atomic, &old);
+    if (place->kind != GLSL_PLACE_SHARED)
+        return old;
+    glsl_check_shared_read(l, place, &atomic, &old);
+    if (op == IR_ATOMIC_EXCHANGE) /* what any other leaves there depends on what it found */
+        glsl_note_shared_write(l, &atomic, 1);
     return old;
 }
 

@@ -72,6 +72,7 @@ typedef struct {
         const ir_var *variables;
         ir_var arrays[2]; /* for components of up to 32 bits, and of 64 */
         glsl_table table;
+        const char *name; /* of a shared variable */
     };
     glsl_written *written;
 } glsl_place;

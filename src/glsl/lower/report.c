@@ -76,3 +76,30 @@ void glsl_mark_unset(glsl_lowering *l, const glsl_place *place, const char *name
             fill_array(b, place->arrays[wide], count, ir_emit_unset(b, wide ? IR_I64 : IR_I32, text));
     }
 }
+
+void glsl_note_shared_write(glsl_lowering *l, const ir_intrinsic *access, uint32_t dwords) {
+    enum { SOURCE_VALUE = 2 };
+    if (!l->checks)
+        return;
+    ir_intrinsic store = {IR_INTRINSIC_STORE_SHARED, IR_I32, .index = IR_SHARED_FLAGS, .sources = {access->sources[0]}};
+    for (uint32_t i = 0; i < dwords; i++)
+        store.sources[SOURCE_VALUE + i] = ir_u32(l->b, 1);
+    ir_emit_intrinsic(l->b, &store, NULL);
+}
+
+/* Each goes through a variable, since reading one is what gives a mark its line. */
+void glsl_check_shared_read(glsl_lowering *l, const glsl_place *place, const ir_intrinsic *access, ir_value *results) {
+    ir_builder *b = l->b;
+    if (!l->checks)
+        return;
+    ir_intrinsic load = {IR_INTRINSIC_LOAD_SHARED, IR_I32, access->result_count, .index = IR_SHARED_FLAGS,
+                         .sources = {access->sources[0]}};
+    ir_value flags[4];
+    ir_emit_intrinsic(b, &load, flags);
+    ir_value unset = ir_emit_unset(b, access->type, emit_name(l, place->name));
+    for (uint32_t i = 0; i < access->result_count; i++) {
+        ir_var value = ir_new_var(b, access->type);
+        ir_set(b, value, ir_select(b, ir_ine(b, flags[i], ir_u32(b, 0)), results[i], unset));
+        results[i] = ir_get(b, value);
+    }
+}

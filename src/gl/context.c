@@ -6,21 +6,19 @@ uint32_t gl_max_version(gl_profile profile) {
     return profile == GL_PROFILE_ES ? 32 : 46;
 }
 
-static void visit_shared_tables(gl_share_group *group, void (*visit)(gl_names *names)) {
-    gl_names *tables[] = {&group->lists,    &group->assemblies,    &group->programs, &group->textures,
-                          &group->samplers, &group->renderbuffers, &group->buffers,  &group->syncs};
+#define SHARED_TABLES(group) \
+    { \
+        &(group)->lists, &(group)->assemblies, &(group)->programs, &(group)->textures, &(group)->samplers, \
+            &(group)->renderbuffers, &(group)->buffers, &(group)->syncs \
+    }
+
+static gl_share_group *join_share_group(const gl_context_desc *desc) {
+    gl_share_group *group = desc->share ? desc->share->shared : calloc(1, sizeof *group);
+    if (!group || !atomic_fetch_add(&group->references, 1))
+        return group;
+    gl_names *tables[] = SHARED_TABLES(group);
     for (size_t i = 0; i < UTIL_COUNT(tables); i++)
-        visit(tables[i]);
-}
-
-static void mark_contended(gl_names *names) {
-    names->is_contended = true;
-}
-
-static gl_share_group *join_share_group(gl_context *other) {
-    gl_share_group *group = other ? other->shared : calloc(1, sizeof *group);
-    if (group && atomic_fetch_add(&group->references, 1))
-        visit_shared_tables(group, mark_contended);
+        gl_names_share(tables[i], desc->share_is_busy ? &desc->share->held : NULL);
     return group;
 }
 
@@ -28,7 +26,9 @@ static void leave_share_group(gl_share_group *group) {
     if (atomic_fetch_sub(&group->references, 1) > 1)
         return;
     gl_names_destroy(&group->handles.names);
-    visit_shared_tables(group, gl_names_destroy);
+    gl_names *tables[] = SHARED_TABLES(group);
+    for (size_t i = 0; i < UTIL_COUNT(tables); i++)
+        gl_names_destroy(tables[i]);
     gl_named_strings_destroy(&group->named_strings);
     free(group);
 }
@@ -55,7 +55,7 @@ gl_context *gl_context_create(const gl_context_desc *desc) {
                                      [GL_PROFILE_CORE] = GL_GATE_CORE,
                                      [GL_PROFILE_ES] = GL_GATE_ES};
     gl_context *ctx = calloc(1, sizeof *ctx);
-    gl_share_group *shared = ctx ? join_share_group(desc->share) : NULL;
+    gl_share_group *shared = ctx ? join_share_group(desc) : NULL;
     if (!shared) {
         free(ctx);
         return NULL;

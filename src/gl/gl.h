@@ -16,6 +16,7 @@ typedef struct {
     bool debug, forward_compatible, robust_access, notify_reset, no_error;
     bool flush_on_release;
     gl_context *share;
+    bool share_is_busy; /* it is current on another thread, so it may be in the middle of a command */
 } gl_context_desc;
 
 /* The highest version of `profile`, or 0 if we do not have it. */

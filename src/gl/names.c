@@ -85,6 +85,35 @@ void *gl_names_find(gl_names *names, GLuint name) {
 void gl_held_objects_release(gl_held_objects *held) {
     for (uint32_t place = 0; place < GL_HELD_COUNT; place++)
         gl_object_bind(&held->objects[place], NULL);
+    for (gl_object *object = held->pinned ? atomic_exchange(&held->pinned, NULL) : NULL, *next; object; object = next) {
+        next = object->next_pinned;
+        gl_object_unref(object);
+    }
+}
+
+static void pin(gl_held_objects *held, gl_object *object) {
+    gl_object_ref(object);
+    object->next_pinned = held->pinned;
+    while (!atomic_compare_exchange_weak(&held->pinned, &object->next_pinned, object))
+        continue;
+}
+
+static void pin_entries(gl_held_objects *held, gl_name_node *node, int shift) {
+    for (uint32_t i = 0; node && i < NODE_SIZE; i++) {
+        void *entry = node->slots[i];
+        if (shift)
+            pin_entries(held, entry, shift - NODE_BITS);
+        else if (entry && entry != &reserved_mark)
+            pin(held, entry);
+    }
+}
+
+void gl_names_share(gl_names *names, gl_held_objects *busy) {
+    pthread_mutex_lock(&names->lock);
+    if (busy && !names->is_contended)
+        pin_entries(busy, names->root, ROOT_SHIFT);
+    names->is_contended = true;
+    pthread_mutex_unlock(&names->lock);
 }
 
 bool gl_names_is_used(gl_names *names, GLuint name) {
@@ -139,8 +168,8 @@ bool gl_names_insert(gl_names *names, void *object) {
 }
 
 void *gl_names_insert_first(gl_names *names, void *object) {
-    gl_held_objects *held = holder_for(names);
     pthread_mutex_lock(&names->lock);
+    gl_held_objects *held = holder_for(names);
     name_slot *slot = make_slot(names, gl_object_name(object));
     if (slot && (!*slot || *slot == &reserved_mark))
         *slot = gl_object_ref(object);

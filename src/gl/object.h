@@ -13,6 +13,7 @@ struct gl_object {
     GLuint name;
     bool deleted; /* its name has been freed, though something still holds it */
     char *label;
+    gl_object *next_pinned;             /* see gl_held_objects */
     void (*release)(gl_object *object); /* lets go of what the object holds, but not of the object; may be NULL */
 };
 
@@ -59,13 +60,18 @@ typedef struct {
 } gl_names;
 
 /* Another thread may delete an object between our finding it and binding it. So a context that shares its objects holds
- * a reference to those that it found last, which are more than any command works on at once. */
+ * a reference to those that it found last, which are more than any command works on at once. One that is first shared
+ * in the middle of a command holds none of what it has found, so all that exist then are pinned for it. */
 enum { GL_HELD_COUNT = 8 };
 typedef struct {
     gl_object *objects[GL_HELD_COUNT]; /* the latest first */
+    _Atomic(gl_object *) pinned;
 } gl_held_objects;
 
 void gl_held_objects_release(gl_held_objects *held); /* between commands */
+
+/* For when another context comes to use the table. `busy` belongs to one that may be in a command, or is NULL. */
+void gl_names_share(gl_names *names, gl_held_objects *busy);
 
 /* NULL for a free or reserved name. The caller gets no reference, but the object outlasts the command. */
 void *gl_names_find(gl_names *names, GLuint name);

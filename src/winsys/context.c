@@ -107,6 +107,7 @@ winsys_status winsys_context_init(winsys_context *context, gl_context_desc desc,
     if (share && (share->desc.notify_reset != desc.notify_reset || share->desc.no_error != desc.no_error))
         return WINSYS_MISMATCH;
     desc.share = share ? share->gl : NULL;
+    desc.share_is_busy = share && share->thread && share->thread != &current;
     context->object.destroy = destroy_context;
     context->desc = desc;
     context->gl = gl_context_create(&desc);

@@ -132,3 +132,42 @@ TEST(threads_hand_over_new_objects_with_a_fence) {
     pthread_join(producer, NULL);
     assert_int_equal(h.g.wrong_count, 0);
 }
+
+typedef struct {
+    EGLDisplay display;
+    EGLContext context;
+    GLuint buffer;
+    pthread_barrier_t has_begun;
+} reader;
+
+static void *read_until_the_buffer_goes(void *data) {
+    enum { SIZE_BYTES = 20 << 20 };
+    reader *r = data;
+    void *bytes = calloc(1, SIZE_BYTES);
+    r->context = guest_begin_context(r->display, EGL_NO_CONTEXT);
+    glCreateBuffers(1, &r->buffer);
+    glNamedBufferData(r->buffer, SIZE_BYTES, bytes, GL_STATIC_DRAW);
+    pthread_barrier_wait(&r->has_begun);
+    while (glGetError() == GL_NO_ERROR)
+        glGetNamedBufferSubData(r->buffer, 0, SIZE_BYTES, bytes);
+    guest_end_context(r->display, r->context);
+    eglReleaseThread();
+    free(bytes);
+    return NULL;
+}
+
+TEST(threads_may_begin_to_share_and_delete_in_the_middle_of_a_command) {
+    IN_A_NEW_PROCESS;
+    for (int round = 0; round < ROUNDS; round++) {
+        reader r = {render_display()};
+        pthread_barrier_init(&r.has_begun, NULL, 2);
+        pthread_t thread;
+        assert_int_equal(pthread_create(&thread, NULL, read_until_the_buffer_goes, &r), 0);
+        pthread_barrier_wait(&r.has_begun);
+        EGLContext context = guest_begin_context(r.display, r.context);
+        glDeleteBuffers(1, &r.buffer);
+        pthread_join(thread, NULL);
+        assert_false(glIsBuffer(r.buffer));
+        guest_end_context(r.display, context);
+    }
+}

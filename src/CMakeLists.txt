@@ -17,8 +17,10 @@ file(GLOB layer_files CONFIGURE_DEPENDS */layer.cmake)
 # The one library that programs load. It binds its symbols to itself and exports only what exports.map lists.
 # It is never unloaded, since its threads may be at work, and its caches of code outlive any context.
 file(GLOB api_sources CONFIGURE_DEPENDS winsys/*.c egl/*.c glx/*.c osmesa/osmesa.c)
-add_library(smalti SHARED ${api_sources})
-target_link_libraries(smalti PRIVATE smalti_core ${CMAKE_DL_LIBS})
+add_library(smalti_apis OBJECT ${api_sources})
+target_link_libraries(smalti_apis PUBLIC smalti_core ${CMAKE_DL_LIBS})
+add_library(smalti SHARED)
+target_link_libraries(smalti PRIVATE smalti_apis)
 target_link_options(smalti PRIVATE
     LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map,-Bsymbolic,-z,nodelete,-z,defs)
 set_target_properties(smalti PROPERTIES SOVERSION 0 LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)

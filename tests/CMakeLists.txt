@@ -38,11 +38,11 @@ add_executable(test_wild_calls safety/sweep.c)
 target_link_libraries(test_wild_calls PRIVATE test_main test_wild)
 add_test(NAME wild_calls COMMAND test_wild_calls)
 
-add_executable(test_memory safety/allocator.c safety/driver.c safety/memory.c safety/workloads.c)
+set(wrapped malloc calloc realloc reallocarray aligned_alloc strdup strndup free mmap munmap)
+list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
+add_executable(test_memory safety/allocator.c safety/driver.c safety/memory.c safety/trials.c safety/workloads.c)
 target_link_libraries(test_memory PRIVATE test_main smalti_core)
-foreach(function malloc calloc realloc reallocarray aligned_alloc strdup strndup free mmap munmap)
-    target_link_options(test_memory PRIVATE LINKER:--wrap=${function})
-endforeach()
+target_link_options(test_memory PRIVATE ${wrapped})
 add_test(NAME memory COMMAND test_memory)
 
 # The targets of `make fuzz`. As tests, they run the inputs in their folders, each of which once found a fault.
@@ -121,6 +121,20 @@ target_include_directories(test_wayland SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DI
 target_link_libraries(test_wayland PRIVATE test_render_support wayland-client wayland-egl png)
 add_test(NAME wayland COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/wayland/with-weston
                               $<TARGET_FILE:smalti_command> run $<TARGET_FILE:test_wayland>)
+
+# Failed allocations in the window systems' calls. libglvnd loads a copy of the driver, as the vendor `failing`.
+add_library(GLX_failing SHARED safety/allocator.c)
+target_include_directories(GLX_failing PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(GLX_failing PRIVATE smalti_apis)
+target_link_options(GLX_failing PRIVATE ${wrapped} LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/safety/exports.map)
+set_target_properties(GLX_failing PROPERTIES SOVERSION 0 LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+add_executable(test_window_memory safety/trials.c safety/window_systems.c)
+target_compile_definitions(test_window_memory PRIVATE VENDOR_FILE="${CMAKE_CURRENT_SOURCE_DIR}/safety/failing.json")
+target_include_directories(test_window_memory PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(test_window_memory PRIVATE test_main GLX_failing EGL GL X11 wayland-client wayland-egl)
+add_test(NAME window_memory COMMAND xvfb-run --auto-servernum ${server} ${CMAKE_CURRENT_SOURCE_DIR}/wayland/with-weston
+                                    $<TARGET_FILE:test_window_memory>)
+set_tests_properties(window_memory PROPERTIES RESOURCE_LOCK display_number)
 
 add_executable(test_osmesa osmesa/osmesa.c)
 target_link_libraries(test_osmesa PRIVATE test_main OSMesa)

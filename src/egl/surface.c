@@ -1,6 +1,7 @@
 /* Pbuffers, windows and pixmaps: making them, and their attributes. */
 #include "egl/egl.h"
 
+#include <errno.h>
 #include <stdlib.h>
 
 egl_surface *egl_find_surface(const egl_display *display, EGLSurface handle) {
@@ -78,9 +79,12 @@ static EGLint open_native(const egl_display *display, egl_surface *surface) {
         if (((const egl_surface *)other)->native == surface->native)
             return EGL_BAD_ALLOC;
     bool is_opaque = surface->is_opaque || !surface->config->visual.color_bits[3];
+    errno = 0;
     surface->base.output = egl_open_output(display, surface->type, surface->native, is_opaque);
     surface->base.is_pixmap = surface->type == EGL_PIXMAP_BIT;
-    return surface->base.output ? EGL_SUCCESS : bad_native(surface);
+    if (surface->base.output)
+        return EGL_SUCCESS;
+    return errno == ENOMEM ? EGL_BAD_ALLOC : bad_native(surface);
 }
 
 static EGLint init_surface(const egl_display *display, egl_surface *surface, egl_attributes attributes) {

@@ -162,12 +162,10 @@ static Bool make_current(Display *dpy, GLXDrawable draw_id, GLXDrawable read_id,
         glx_raise_core_error(dpy, BadMatch, opcode, None);
         return False;
     }
-    glx_drawable *draw = draw_id ? glx_adopt_drawable(display, draw_id, &context->config) : NULL;
-    glx_drawable *read = read_id ? glx_adopt_drawable(display, read_id, &context->config) : NULL;
-    if (draw_id && (!draw || !read)) {
-        glx_raise_error(dpy, GLXBadDrawable, opcode, draw ? read_id : draw_id);
+    glx_drawable *draw = draw_id ? glx_adopt_or_raise(dpy, draw_id, &context->config, opcode) : NULL;
+    glx_drawable *read = draw ? glx_adopt_or_raise(dpy, read_id, &context->config, opcode) : NULL;
+    if (draw_id && !read)
         return False;
-    }
     if (!winsys_make_current(&context->base, (winsys_surface *)draw, (winsys_surface *)read)) {
         glx_raise_core_error(dpy, BadAccess, opcode, None);
         return False;

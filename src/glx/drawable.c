@@ -2,6 +2,7 @@
 #include "glx/glx.h"
 
 #include <GL/glxproto.h>
+#include <errno.h>
 #include <stdlib.h>
 
 glx_drawable *glx_find_drawable(const glx_display *display, GLXDrawable id) {
@@ -62,7 +63,7 @@ static const glx_config *config_of_window(const glx_display *display, Window win
     return config;
 }
 
-glx_drawable *glx_adopt_drawable(glx_display *display, GLXDrawable id, const glx_config *config) {
+static glx_drawable *adopt_drawable(glx_display *display, GLXDrawable id, const glx_config *config) {
     glx_drawable *drawable = glx_find_drawable(display, id);
     if (!drawable && display)
         drawable = glx_find_foreign_drawable(display, id);
@@ -75,11 +76,22 @@ glx_drawable *glx_adopt_drawable(glx_display *display, GLXDrawable id, const glx
     return create_drawable(display, (glx_drawable){.config = *config, .id = id, .native = id, .type = GLX_WINDOW_BIT});
 }
 
+glx_drawable *glx_adopt_or_raise(Display *dpy, GLXDrawable id, const glx_config *config, int opcode) {
+    errno = 0;
+    glx_drawable *drawable = adopt_drawable(glx_find_display(dpy), id, config);
+    if (!drawable && errno == ENOMEM)
+        glx_raise_core_error(dpy, BadAlloc, opcode, id);
+    else if (!drawable)
+        glx_raise_error(dpy, GLXBadDrawable, opcode, id);
+    return drawable;
+}
+
 static GLXDrawable create_or_raise(Display *dpy, glx_drawable wanted, int error, int opcode) {
     WINSYS_LOCK_SCOPE();
+    errno = 0;
     const glx_drawable *drawable = create_drawable(glx_find_display(dpy), wanted);
     if (!drawable)
-        glx_raise_core_error(dpy, error, opcode, wanted.native);
+        glx_raise_core_error(dpy, errno == ENOMEM ? BadAlloc : error, opcode, wanted.native);
     return drawable ? drawable->id : None;
 }
 
@@ -161,16 +173,9 @@ void glXDestroyPbuffer(Display *dpy, GLXPbuffer pbuf) {
     destroy_or_raise(dpy, pbuf, GLX_PBUFFER_BIT, GLXBadPbuffer, X_GLXDestroyPbuffer);
 }
 
-static glx_drawable *find_or_raise(Display *dpy, GLXDrawable id, int opcode) {
-    glx_drawable *drawable = glx_adopt_drawable(glx_find_display(dpy), id, NULL);
-    if (!drawable)
-        glx_raise_error(dpy, GLXBadDrawable, opcode, id);
-    return drawable;
-}
-
 void glXQueryDrawable(Display *dpy, GLXDrawable draw, int attribute, unsigned int *value) {
     WINSYS_LOCK_SCOPE();
-    glx_drawable *drawable = find_or_raise(dpy, draw, X_GLXGetDrawableAttributes);
+    glx_drawable *drawable = glx_adopt_or_raise(dpy, draw, NULL, X_GLXGetDrawableAttributes);
     if (!drawable)
         return;
     uint32_t width, height;
@@ -199,7 +204,7 @@ void glXQueryDrawable(Display *dpy, GLXDrawable draw, int attribute, unsigned in
 /* The one event there is reports a damaged pbuffer, and ours never are. */
 void glXSelectEvent(Display *dpy, GLXDrawable id, unsigned long mask) {
     WINSYS_LOCK_SCOPE();
-    glx_drawable *drawable = find_or_raise(dpy, id, X_GLXChangeDrawableAttributes);
+    glx_drawable *drawable = glx_adopt_or_raise(dpy, id, NULL, X_GLXChangeDrawableAttributes);
     if (drawable)
         drawable->event_mask = mask;
 }
@@ -212,7 +217,7 @@ void glXGetSelectedEvent(Display *dpy, GLXDrawable id, unsigned long *mask) {
 
 static glx_drawable *hold_drawable(Display *dpy, GLXDrawable id) {
     WINSYS_LOCK_SCOPE();
-    glx_drawable *drawable = find_or_raise(dpy, id, X_GLXSwapBuffers);
+    glx_drawable *drawable = glx_adopt_or_raise(dpy, id, NULL, X_GLXSwapBuffers);
     winsys_object_ref((winsys_object *)drawable);
     return drawable;
 }
@@ -228,7 +233,7 @@ void glXSwapBuffers(Display *dpy, GLXDrawable id) {
 
 void glXSwapIntervalEXT(Display *dpy, GLXDrawable id, int interval) {
     WINSYS_LOCK_SCOPE();
-    glx_drawable *drawable = find_or_raise(dpy, id, X_GLXVendorPrivate);
+    glx_drawable *drawable = glx_adopt_or_raise(dpy, id, NULL, X_GLXVendorPrivate);
     if (interval < 0)
         glx_raise_core_error(dpy, BadValue, X_GLXVendorPrivate, id);
     else if (drawable)

@@ -1,4 +1,5 @@
 /* glXUseXFont: the X server draws each glyph, and ordinary GL calls make display lists of them (GLX 1.4 §3.3.12). */
+#define GL_GLEXT_PROTOTYPES
 #include "glx/glx.h"
 
 #include <GL/glxproto.h>
@@ -29,7 +30,8 @@ static GLubyte *pack_bits(XImage *image) {
     return bits;
 }
 
-static void compile_glyph(Display *dpy, XFontStruct *font, int code, GLuint list) {
+/* Returns false when memory runs out. The list then only moves on. */
+static bool compile_glyph(Display *dpy, XFontStruct *font, int code, GLuint list) {
     XChar2b character = {code >> 8, code & 0xff};
     XCharStruct metrics;
     int unused;
@@ -40,23 +42,30 @@ static void compile_glyph(Display *dpy, XFontStruct *font, int code, GLuint list
     CALL_GL(glNewList, list, GL_COMPILE);
     CALL_GL(glBitmap, bits ? width : 0, bits ? height : 0, -metrics.lbearing, metrics.descent, metrics.width, 0, bits);
     CALL_GL(glEndList);
+    bool is_whole = bits || width <= 0 || height <= 0;
     free(bits);
     if (image)
         XDestroyImage(image);
+    return is_whole;
 }
 
-static void compile_glyphs(Display *dpy, XFontStruct *font, int first, int count, int first_list) {
+static bool compile_glyphs(Display *dpy, XFontStruct *font, int first, int count, int first_list) {
     static const GLenum packing[] = {GL_UNPACK_ALIGNMENT, GL_UNPACK_LSB_FIRST, GL_UNPACK_ROW_LENGTH,
                                      GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS};
-    GLint saved[UTIL_COUNT(packing)];
+    GLint saved[UTIL_COUNT(packing)], saved_buffer;
+    CALL_GL(glGetIntegerv, GL_PIXEL_UNPACK_BUFFER_BINDING, &saved_buffer);
+    CALL_GL(glBindBuffer, GL_PIXEL_UNPACK_BUFFER, 0);
     for (size_t i = 0; i < UTIL_COUNT(packing); i++) {
         CALL_GL(glGetIntegerv, packing[i], &saved[i]);
         CALL_GL(glPixelStorei, packing[i], packing[i] == GL_UNPACK_ALIGNMENT);
     }
+    bool is_whole = true;
     for (int i = 0; i < count; i++)
-        compile_glyph(dpy, font, first + i, first_list + i);
+        is_whole &= compile_glyph(dpy, font, first + i, first_list + i);
     for (size_t i = 0; i < UTIL_COUNT(packing); i++)
         CALL_GL(glPixelStorei, packing[i], saved[i]);
+    CALL_GL(glBindBuffer, GL_PIXEL_UNPACK_BUFFER, saved_buffer);
+    return is_whole;
 }
 
 void glXUseXFont(Font id, int first, int count, int list) {
@@ -67,6 +76,7 @@ void glXUseXFont(Font id, int first, int count, int list) {
         glx_raise_core_error(dpy, BadFont, X_GLXUseXFont, id);
         return;
     }
-    compile_glyphs(dpy, font, first, count, list);
+    if (!compile_glyphs(dpy, font, first, count, list))
+        glx_raise_core_error(dpy, BadAlloc, X_GLXUseXFont, id);
     winsys_x11.XFreeFontInfo(NULL, font, 1);
 }

@@ -52,8 +52,9 @@ glx_drawable *glx_find_drawable(const glx_display *display, GLXDrawable id);
 /* A pbuffer, GLX window or GLX pixmap that another of the process's connections to the same server has made. */
 glx_drawable *glx_find_foreign_drawable(const glx_display *display, GLXDrawable id);
 
-/* As either of those, but a plain X window becomes a drawable, with the buffers of `config` if it has an id. */
-glx_drawable *glx_adopt_drawable(glx_display *display, GLXDrawable id, const glx_config *config);
+/* As either of those, but a plain X window becomes a drawable, with the buffers of `config` if it has an id.
+ * Failing that, it raises the error for request `opcode`. */
+glx_drawable *glx_adopt_or_raise(Display *dpy, GLXDrawable id, const glx_config *config, int opcode);
 
 /* Calls the program's X error handler, as if the server had refused request `opcode` (an X_GLX number). */
 void glx_raise_core_error(Display *x11, int error, int opcode, XID resource);

@@ -13,5 +13,5 @@ winsys_wayland *winsys_wayland_connect(struct wl_display *display);
 void winsys_wayland_disconnect(winsys_wayland *wayland); /* after its outputs */
 
 /* Unless `is_opaque`, the compositor blends the window by its alpha, which it takes as premultiplied.
- * NULL if memory runs out, or the window is too old or has an output. */
+ * NULL if the window is too old or has an output, or with ENOMEM if memory runs out. */
 winsys_output *winsys_wayland_open(winsys_wayland *wayland, struct wl_egl_window *window, bool is_opaque);

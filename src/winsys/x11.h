@@ -96,5 +96,5 @@ xcb_visualid_t winsys_x11_window_visual(xcb_connection_t *connection, xcb_drawab
 
 typedef enum { WINSYS_X11_WINDOW, WINSYS_X11_PIXMAP } winsys_x11_kind;
 
-/* NULL if the drawable is not of that kind, has a depth that we cannot fill, or memory runs out. */
+/* NULL if the drawable is not of that kind or has a depth that we cannot fill, or with ENOMEM if memory runs out. */
 winsys_output *winsys_x11_open(xcb_connection_t *connection, xcb_drawable_t drawable, winsys_x11_kind kind);

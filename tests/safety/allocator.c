@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <execinfo.h>
+#include <pthread.h>
+#include <search.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -31,6 +33,18 @@ int64_t allocator_mapped_bytes(void) {
     return mapped_bytes;
 }
 
+static void (*last_function)(void);
+
+void allocator_call_last(void (*function)(void)) {
+    last_function = function;
+}
+
+/* Of the destructors in the file that the driver is linked into, the one with the lowest number runs last. */
+__attribute__((destructor(101))) static void call_last(void) {
+    if (last_function)
+        last_function();
+}
+
 static bool fails(void) {
     uint64_t number = attempts++;
     if (number < first_failure || number >= end_of_failures)
@@ -41,8 +55,25 @@ static bool fails(void) {
     return true;
 }
 
+/* The driver also frees what other libraries allocated, such as the X server's replies, and that must not count. */
+static void *live_set;
+static pthread_mutex_t live_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static int compare_addresses(const void *a, const void *b) {
+    return ((uintptr_t)a > (uintptr_t)b) - ((uintptr_t)a < (uintptr_t)b);
+}
+
 static void *counted(void *block) {
-    live_blocks += block != NULL;
+    pthread_mutex_lock(&live_lock);
+    live_blocks += block && tsearch(block, &live_set, compare_addresses);
+    pthread_mutex_unlock(&live_lock);
+    return block;
+}
+
+static void *uncounted(void *block) {
+    pthread_mutex_lock(&live_lock);
+    live_blocks -= tdelete(block, &live_set, compare_addresses) != NULL;
+    pthread_mutex_unlock(&live_lock);
     return block;
 }
 
@@ -68,9 +99,7 @@ void *__wrap_calloc(size_t count, size_t size) {
 }
 
 void *__wrap_realloc(void *block, size_t size) {
-    if (fails())
-        return NULL;
-    return block ? __real_realloc(block, size) : counted(__real_malloc(size));
+    return fails() ? NULL : counted(__real_realloc(uncounted(block), size));
 }
 
 void *__wrap_reallocarray(void *block, size_t count, size_t size) {
@@ -91,8 +120,7 @@ char *__wrap_strndup(const char *text, size_t size) {
 }
 
 void __wrap_free(void *block) {
-    live_blocks -= block != NULL;
-    __real_free(block);
+    __real_free(uncounted(block));
 }
 
 void *__wrap_mmap(void *address, size_t size, int protection, int flags, int file, off_t offset) {

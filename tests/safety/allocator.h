@@ -3,6 +3,8 @@
 
 #include <stdint.h>
 
+#pragma GCC visibility push(default) /* it is also built into a copy of the driver's library */
+
 typedef struct {
     void *frames[8];
     int count;
@@ -15,3 +17,8 @@ uint64_t allocator_attempts(void); /* since then */
 /* Blocks from malloc and its like that have not been freed, and bytes that are mapped. */
 int64_t allocator_live_blocks(void);
 int64_t allocator_mapped_bytes(void);
+
+/* At exit, once the driver has emptied its own stores. */
+void allocator_call_last(void (*function)(void));
+
+#pragma GCC visibility pop

@@ -212,7 +212,10 @@ TEST(glx_front_back_stereo_and_auxiliary_buffers_are_all_distinct) {
 TEST(glx_an_x_font_draws_what_the_server_draws) {
     Window window = begin_old_style((int[]){GLX_RGBA, None});
     Font font = XLoadFont(x11, "fixed");
+    GLint buffer = (GLint)render_buffer(GL_PIXEL_UNPACK_BUFFER, 4, NULL), still_bound = 0;
     glXUseXFont(font, 0, 128, 1000);
+    glGetIntegerv(GL_PIXEL_UNPACK_BUFFER_BINDING, &still_bound);
+    assert_int_equal(still_bound, buffer);
     glClear(GL_COLOR_BUFFER_BIT);
     glWindowPos2i(5, 10);
     glListBase(1000);

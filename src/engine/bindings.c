@@ -36,6 +36,8 @@ void engine_bind_resource(engine_binder *binder, engine_resource *resource, engi
     engine_conflict conflict = find_conflict(binder, resource, access);
     binder->conflict = UTIL_MAX(binder->conflict, conflict);
     engine_task_use(binder->user, resource, access);
+    if (binder->later_user)
+        engine_task_use(binder->later_user, resource, access);
 }
 
 uint8_t *engine_bind_buffer(engine_binder *binder, engine_buffer_range trimmed, engine_access access) {

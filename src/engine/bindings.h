@@ -9,6 +9,7 @@ typedef struct {
     engine_queue *queue;
     engine_task *memory; /* where the copies go */
     engine_task *user;
+    engine_task *later_user;  /* that may take over some of its work, or NULL */
     engine_conflict conflict; /* the gravest so far, with the draws of the open pass */
     uint64_t pixels;          /* a guess at how many the user will shade */
     bool key_has_changed, has_buffer_textures;

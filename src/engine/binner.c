@@ -1,3 +1,4 @@
+#include "engine/queue.h"
 #include "engine/stages.h"
 
 enum {
@@ -19,7 +20,20 @@ struct engine_joined_arrays {
 
 static void *allocate_in_pass(void *owner, size_t size) {
     const engine_binner *binner = owner;
+    if (binner->own_memory)
+        return engine_region_allocate(binner->own_memory, &binner->pass->queue->blocks, size);
     return engine_worker_allocate_in_task(binner->worker, binner->pass, size);
+}
+
+static bool append_link(engine_binner *binner, engine_chunk_link contents) {
+    if (binner->last_link->chunk || binner->last_link->postponed) {
+        engine_chunk_link *link = allocate_in_pass(binner, sizeof *link);
+        if (!link)
+            return false;
+        binner->last_link = binner->last_link->next = link;
+    }
+    *binner->last_link = contents;
+    return true;
 }
 
 static bool bin_batch(engine_binner *binner, const raster_draw *draw, const raster_batch *batch) {
@@ -28,16 +42,7 @@ static bool bin_batch(engine_binner *binner, const raster_draw *draw, const rast
     if (!worker ||
         !raster_bin(worker, binner->framebuffer, draw, batch, (raster_allocator){allocate_in_pass, binner}, &chunk))
         return false;
-    if (!chunk)
-        return true;
-    if (binner->last_link->chunk) {
-        engine_chunk_link *link = allocate_in_pass(binner, sizeof *link);
-        if (!link)
-            return false;
-        binner->last_link = binner->last_link->next = link;
-    }
-    *binner->last_link = (engine_chunk_link){chunk};
-    return true;
+    return !chunk || append_link(binner, (engine_chunk_link){chunk});
 }
 
 static bool bin_primitives(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,
@@ -76,6 +81,10 @@ bool engine_flush_binner(engine_binner *binner) {
 bool engine_bin(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,
                 const engine_primitives *primitives) {
     return engine_flush_binner(binner) && bin_primitives(binner, draw, shaded, primitives);
+}
+
+bool engine_bin_later(engine_binner *binner, engine_postponed *patches) {
+    return engine_flush_binner(binner) && append_link(binner, (engine_chunk_link){.postponed = patches});
 }
 
 static bool can_join(const engine_binner *binner, const engine_recorded_draw *draw, uint32_t count) {

@@ -3,6 +3,7 @@
  * Functions that return false have run out of memory. */
 #pragma once
 
+#include "engine/memory.h"
 #include "engine/task.h"
 #include "engine/vertex_list.h"
 #include "kernel/outputs.h"
@@ -17,8 +18,12 @@ typedef struct {
     bool is_in_order; /* each primitive's vertices follow those of the one before */
 } engine_shaded;
 
+typedef struct engine_postponed engine_postponed;
+
+/* It has a chunk, or patches that are to give some later, or neither. */
 typedef struct engine_chunk_link {
-    raster_chunk *chunk; /* or NULL */
+    raster_chunk *chunk;
+    engine_postponed *postponed;
     struct engine_chunk_link *next;
 } engine_chunk_link;
 
@@ -29,6 +34,7 @@ typedef struct {
     engine_task *pass;
     const raster_framebuffer *framebuffer;
     engine_chunk_link *last_link; /* at first the empty head of the job's list */
+    engine_region *own_memory;    /* for the chunks, or NULL if they go in the pass's */
 
     const engine_recorded_draw *joined_draw; /* the first of those that are being joined, or NULL */
     engine_joined_arrays *arrays;
@@ -37,6 +43,9 @@ typedef struct {
 
 bool engine_bin(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,
                 const engine_primitives *primitives);
+
+/* Gives them the next place in the order of drawing. */
+bool engine_bin_later(engine_binner *binner, engine_postponed *patches);
 
 enum { ENGINE_MAX_JOINING_PRIMITIVES = 256 };
 

@@ -7,7 +7,7 @@ typedef struct engine_bound_handles {
     uint64_t version;
     engine_access access;
     kernel_descriptor_table table;
-    bool has_buffers;
+    bool has_buffers, has_later_user;
 } bound_handles;
 
 static const void *bind_descriptor(engine_binder *binder, const engine_descriptor *descriptor, engine_access access) {
@@ -50,14 +50,15 @@ static kernel_descriptor_table bind_handles(engine_binder *binder, const engine_
                                             engine_access access) {
     bound_handles *bound = binder->user->handles;
     if (bound && bound->version == table->version && (bound->access == access || access == ENGINE_READS) &&
-        buffers_have_stayed(binder, table, bound)) {
+        (bound->has_later_user || !binder->later_user) && buffers_have_stayed(binder, table, bound)) {
         binder->has_buffer_textures |= bound->has_buffers;
         return bound->table;
     }
     kernel_descriptor_table result = bind_table(binder, table, access);
     bound = engine_task_allocate(binder->memory, sizeof *bound);
     if (bound)
-        *bound = (bound_handles){table->version, access, result, binder->has_buffer_textures};
+        *bound =
+            (bound_handles){table->version, access, result, binder->has_buffer_textures, binder->later_user != NULL};
     binder->user->handles = binder->conflict || binder->memory->is_incomplete ? NULL : bound;
     return result;
 }

@@ -9,7 +9,6 @@ enum {
     PIECE_NS = 400,
     JOINING_PIECE_NS = 80,
     PRIMITIVE_NS = 10,
-    TILE_NS = 300,
     SHORTEST_JOB_NS = 10000, /* small pieces are grouped up to this at first, and up to the next in a long pass */
     LONGEST_JOB_NS = 80000,
     GEOMETRY_NS_PER_THREAD = 160000, /* a geometry task is full at this, or at the next */
@@ -21,13 +20,6 @@ enum {
     PATIENCE_NS = 1000000, /* how long a pass may be open before idle threads start on it */
     NS_BETWEEN_LOOKS = 150000,
     GEOMETRY_NS_BETWEEN_LOOKS = 6000,
-};
-
-/* Consecutive pieces, for one thread. */
-struct engine_geometry_job {
-    engine_piece *first, *last;
-    engine_chunk_link chunks; /* what binning gave, in order */
-    engine_geometry_job *next;
 };
 
 typedef struct {
@@ -62,72 +54,10 @@ static bool run_geometry_job(engine_worker *worker, void *data, uint32_t index) 
     return engine_flush_binner(&binner) && succeeded;
 }
 
-static bool run_tile_job(engine_worker *worker, void *data, uint32_t index) {
-    const engine_pass *pass = data;
-    raster_worker *raster = engine_worker_raster(worker);
-    return raster && raster_render_tile(raster, pass->plan, index);
-}
-
-static void read_clear_value(raster_surface *surface, const engine_surface *attachment) {
-    if (attachment->image)
-        memcpy(surface->clear_words, engine_image_level(attachment->image, attachment->level)->clear_words,
-               sizeof surface->clear_words);
-}
-
-/* Counts them, and lists them too unless `chunks` is NULL. */
-static size_t list_chunks(const engine_pass *pass, raster_chunk **chunks) {
-    size_t count = 0;
-    for (const engine_geometry_job *job = pass->first_job; job; job = job->next)
-        for (const engine_chunk_link *link = &job->chunks; link && link->chunk; link = link->next, count++)
-            if (chunks)
-                chunks[count] = link->chunk;
-    return count;
-}
-
-static bool start_tiles(engine_work *work) {
-    engine_pass *pass = work->data;
-    size_t count = list_chunks(pass, NULL);
-    if (!count)
-        return true;
-    raster_chunk **chunks = engine_task_allocate_in_job(pass->tiles, count * sizeof(raster_chunk *));
-    if (!chunks)
-        return false;
-    list_chunks(pass, chunks);
-
-    for (uint32_t i = 0; i < IR_MAX_DRAW_BUFFERS; i++)
-        read_clear_value(&pass->framebuffer.color[i], &pass->attachments.color[i]);
-    read_clear_value(&pass->framebuffer.depth, &pass->attachments.depth);
-    read_clear_value(&pass->framebuffer.stencil, &pass->attachments.stencil);
-    pass->plan = raster_plan_create(&pass->framebuffer, chunks, count);
-    if (!pass->plan)
-        return false;
-
-    work->job_count = raster_plan_tile_count(pass->plan);
-    void *shares = engine_task_allocate_in_job(pass->tiles, engine_shares_size(engine_thread_count()));
-    if (!shares)
-        return false;
-    work->shares = engine_deal_shares(shares, engine_thread_count(), work->job_count);
-    work->cost_ns = (uint64_t)work->job_count * TILE_NS + pass->geometry_ns;
-    for (size_t i = 0; i < count && work->cost_ns < (uint64_t)ENGINE_WORTH_WAKING_NS * ENGINE_MAX_THREADS; i++)
-        work->cost_ns += raster_chunk_pixels(chunks[i]);
-    return true;
-}
-
-static void finish_tiles(engine_work *work) {
-    engine_pass *pass = work->data;
-    if (pass->plan)
-        raster_plan_destroy(pass->plan);
-    for (const engine_counters *counters = pass->counters; counters; counters = counters->next)
-        engine_counters_report(counters);
-}
-
 static engine_pass *begin_pass(engine_queue *queue) {
-    engine_task *tiles = engine_task_create(queue, run_tile_job, sizeof(engine_pass));
+    engine_task *tiles = engine_create_tiles_task(queue);
     if (!tiles)
         return NULL;
-    tiles->work.start = start_tiles;
-    tiles->work.account = queue->tag | UTIL_PART_TILES;
-    tiles->work.finish = finish_tiles;
     engine_pass *pass = engine_task_data(tiles);
     pass->tiles = tiles;
     pass->job_link = &pass->first_job;
@@ -275,12 +205,11 @@ static void add_to_job(geometry_work *work, engine_geometry_job *job, engine_pie
         piece->turn = work->turn_count++;
 }
 
-static uint64_t guess_cost_ns(const engine_queue *queue, const engine_piece *previous, const engine_piece *piece) {
+static uint64_t guess_cost_ns(const engine_piece *previous, const engine_piece *piece) {
     uint64_t primitives = (uint64_t)piece->primitive_count * piece->instance_count;
     bool joins =
         previous && engine_can_join(piece->draw, primitives) && engine_draws_are_alike(previous->draw, piece->draw);
-    return (joins ? JOINING_PIECE_NS : PIECE_NS) +
-           primitives * engine_amplification(queue, piece->draw->state->pipeline) * PRIMITIVE_NS;
+    return (joins ? JOINING_PIECE_NS : PIECE_NS) + primitives * piece->amplification * PRIMITIVE_NS;
 }
 
 bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
@@ -293,7 +222,8 @@ bool engine_pass_add_piece(engine_queue *queue, const engine_piece *piece) {
         return false;
     }
     *copy = *piece;
-    uint64_t cost_ns = guess_cost_ns(queue, job->last, piece);
+    copy->amplification = engine_amplification(queue, piece->draw->state);
+    uint64_t cost_ns = guess_cost_ns(job->last, copy);
     add_to_job(work, job, copy, cost_ns);
     pass->geometry_ns += cost_ns;
 

@@ -9,6 +9,13 @@
 typedef struct engine_geometry_job engine_geometry_job;
 typedef struct engine_known_pipeline engine_known_pipeline;
 
+/* Consecutive pieces, for one thread. */
+struct engine_geometry_job {
+    engine_piece *first, *last;
+    engine_chunk_link chunks; /* what binning gave, in order */
+    engine_geometry_job *next;
+};
+
 enum { ENGINE_KNOWN_PIPELINES = 128 };
 
 struct engine_pass {
@@ -26,6 +33,9 @@ struct engine_pass {
     engine_counters *counters;
     engine_known_pipeline *known_pipelines[ENGINE_KNOWN_PIPELINES];
 };
+
+/* engine/pass_tiles.c: the last task, whose data is an engine_pass of zeros. NULL when memory runs out. */
+engine_task *engine_create_tiles_task(engine_queue *queue);
 
 /* Gives the open pass, with a geometry task, beginning either if need be. NULL when memory runs out. */
 engine_pass *engine_pass_open(engine_queue *queue);

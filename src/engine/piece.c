@@ -1,5 +1,6 @@
 #include "engine/dispatch.h"
 #include "engine/stages.h"
+#include "engine/tessellator.h"
 #include "util/spin.h"
 
 #include <sched.h>
@@ -42,9 +43,14 @@ uint32_t engine_piece_limit(const engine_draw_state *state, const engine_element
     return limit > KERNEL_LANES ? limit / KERNEL_LANES * KERNEL_LANES : UTIL_MAX(limit, 1);
 }
 
-uint32_t engine_amplification(const engine_queue *queue, const engine_pipeline *pipeline) {
-    return pipeline->stages[IR_STAGE_TESS_EVALUATION] ? pipeline->amplification * queue->patch_yield
-                                                      : pipeline->amplification;
+uint32_t engine_amplification(const engine_queue *queue, const engine_draw_state *state) {
+    const engine_pipeline *pipeline = state->pipeline;
+    if (!pipeline->stages[IR_STAGE_TESS_EVALUATION])
+        return pipeline->amplification;
+    if (pipeline->stages[IR_STAGE_TESS_CONTROL])
+        return pipeline->amplification * queue->patch_yield;
+    uint32_t most = engine_most_patch_primitives(state->default_levels);
+    return pipeline->amplification * UTIL_MAX(most, LOWEST_PATCH_YIELD);
 }
 
 /* It rises at once and falls slowly, since too low a guess lets a pass outgrow its budget. */

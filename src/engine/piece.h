@@ -96,7 +96,10 @@ struct engine_piece {
     };
     uint32_t primitive_count; /* or of patches or meshes */
     uint32_t first_instance, instance_count;
-    uint32_t turn;      /* if the draw captures: its place among the pieces of its task that do */
+    union {
+        uint32_t turn;          /* if the draw captures: its place among the pieces of its task that do */
+        uint32_t amplification; /* otherwise: as it was guessed when the piece was recorded */
+    };
     engine_piece *next; /* in its job */
 };
 
@@ -119,6 +122,6 @@ bool engine_run_piece(engine_piece_run *run);
 /* The most primitives, of all instances together, that a piece may have. */
 uint32_t engine_piece_limit(const engine_draw_state *state, const engine_elements *elements, uint32_t amplification);
 
-/* About how many primitives come out for one that goes in. With tessellation, recent patches are the guide. */
-uint32_t engine_amplification(const engine_queue *queue, const engine_pipeline *pipeline);
+/* About how many primitives come out for one that goes in. With a control shader, recent patches are the guide. */
+uint32_t engine_amplification(const engine_queue *queue, const engine_draw_state *state);
 void engine_note_patch_yield(engine_queue *queue, uint32_t primitives);

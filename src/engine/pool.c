@@ -370,6 +370,16 @@ void engine_pool_submit(engine_work *work) {
     pthread_mutex_unlock(&inbox.lock);
 }
 
+bool engine_pool_run(engine_work *work) {
+    if (!work->job_count)
+        return true;
+    engine_pool_submit(work);
+    lock_with_all_listed(); /* only under the lock is it sure that the thread which finished it has let go */
+    wait_locked(&(engine_tickets){.first = work->ticket, .last = work->ticket}, ENGINE_FOREVER);
+    pthread_mutex_unlock(&pool.lock);
+    return !work->out_of_memory;
+}
+
 bool engine_pool_wake(void) {
     lock_with_all_listed();
     spread_news(1);

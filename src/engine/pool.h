@@ -53,6 +53,10 @@ bool engine_pool_wake(void);
 bool engine_pool_wait(engine_tickets goal, uint64_t deadline_ns);
 bool engine_pool_is_done(engine_tickets goal);
 
+/* For another work's `start`, to share out what it has to do: submits work that waits for nothing, and works until it
+ * is done. Returns false if memory ran out. */
+bool engine_pool_run(engine_work *work);
+
 /* Whether the pool has threads, and none of them has anything to do. */
 bool engine_pool_is_idle(void);
 

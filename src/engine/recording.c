@@ -41,7 +41,7 @@ bool engine_record_piece(engine_recording *r, engine_piece *piece) {
 /* As large as can be while every thread gets a few, since a vertex on the border of two pieces is shaded twice. */
 uint32_t engine_choose_piece_size(const engine_recording *r, uint64_t total) {
     const engine_elements *elements = &r->draw.elements;
-    uint32_t amplification = engine_amplification(r->queue, r->draw.state->pipeline);
+    uint32_t amplification = engine_amplification(r->queue, r->draw.state);
     if (total * amplification <= KERNEL_LANES || engine_can_join(&r->draw, total))
         return total ? total : 1;
     uint32_t limit = engine_piece_limit(r->draw.state, elements, amplification);

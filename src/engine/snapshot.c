@@ -79,6 +79,15 @@ static bool update_stage(update *u, ir_stage stage, engine_task *user, const ker
     return u->binder.key_has_changed;
 }
 
+/* What follows a control shader may be put off until the tiles are drawn (engine/postponed.h). */
+static bool update_geometry_stage(update *u, ir_stage stage) {
+    bool may_wait = stage > IR_STAGE_TESS_CONTROL && u->snapshot->traits.stages >> IR_STAGE_TESS_CONTROL & 1;
+    u->binder.later_user = may_wait ? u->pass->tiles : NULL;
+    bool key_has_changed = update_stage(u, stage, u->pass->geometry, &u->snapshot->state.resources[stage]);
+    u->binder.later_user = NULL;
+    return key_has_changed;
+}
+
 static void update_stages(update *u) {
     engine_draw_state *state = &u->snapshot->state;
     if (u->changes & ENGINE_CHANGED_SHADERS)
@@ -87,7 +96,7 @@ static void update_stages(update *u) {
         if (stage == IR_STAGE_FRAGMENT)
             u->needs_pipeline |= update_stage(u, stage, u->pass->tiles, &state->raster.resources);
         else
-            u->needs_pipeline |= update_stage(u, stage, u->pass->geometry, &state->resources[stage]);
+            u->needs_pipeline |= update_geometry_stage(u, stage);
     }
     if (u->changes & ENGINE_CHANGED_TEXTURES)
         u->snapshot->has_buffer_textures = u->binder.has_buffer_textures;

@@ -1,10 +1,13 @@
 /* Runs the control shader on a piece's patches, then tessellates and evaluates them one by one into batches. */
 #include "engine/groups.h"
+#include "engine/postponed.h"
+#include "engine/queue.h"
 #include "engine/stages.h"
 #include "engine/tessellator.h"
 #include "kernel/evaluation.h"
 
 enum { BATCH_PRIMITIVES = 4096 }; /* a batch is handed on once it has this many primitives or vertices */
+enum { POSTPONED_PRIMITIVES = 2 * RASTER_MAX_BATCH_PRIMITIVES }; /* that one job is to make of postponed patches */
 
 typedef struct {
     engine_piece_run *run;
@@ -41,6 +44,11 @@ static bool run_control_shader(patch_run *p) {
     return engine_run_groups(p->run->worker, p->control->code, &p->control->group_shape, &batch);
 }
 
+static const float *levels_of(const patch_run *p, size_t index) {
+    const kernel_group_outputs *layout = &p->control->group_outputs;
+    return (const float *)(p->control_outputs + index * layout->size_bytes + layout->controls[IR_CONTROL_OUTER_LEVEL]);
+}
+
 static void describe_patch(const patch_run *p, uint32_t index, kernel_patch *patch) {
     const engine_primitives *patches = &p->in->primitives;
     patch->primitive_id = patches->ids ? patches->ids[index] : 0;
@@ -59,7 +67,7 @@ static void describe_patch(const patch_run *p, uint32_t index, kernel_patch *pat
     for (uint32_t vertex = 0; vertex < patch->vertex_count; vertex++)
         patch->vertex_records[vertex] =
             layout->elements[IR_PER_VERTEX] + vertex * layout->element_bytes + KERNEL_ELEMENT_RECORD_OFFSET;
-    memcpy(patch->levels, patch->records + layout->controls[IR_CONTROL_OUTER_LEVEL], sizeof patch->levels);
+    memcpy(patch->levels, levels_of(p, index), sizeof patch->levels);
 }
 
 /* Neighbouring patches often have the same levels. */
@@ -108,30 +116,98 @@ static bool make_room(patch_run *p) {
                                          BATCH_PRIMITIVES + ENGINE_MAX_PATCH_POINTS, &p->out);
 }
 
-bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *in) {
+/* Whether the patch that has just been cut should wait. What is captured cannot, since later pieces come after it. */
+static bool should_postpone(const patch_run *p) {
+    const engine_piece_run *run = p->run;
+    if (!p->control || run->binner->own_memory || run->state->capture || !run->state->raster.pipeline)
+        return false;
+    uint64_t made = p->primitive_total + p->out.primitives.count + p->domain->primitive_count;
+    uint64_t guess = (uint64_t)run->piece->amplification * p->in->primitives.count;
+    guess = UTIL_MIN(guess, RASTER_MAX_BATCH_PRIMITIVES); /* the draw may have been cut up by an older one */
+    const engine_task *pass = run->binner->pass;
+    return made * run->state->pipeline->amplification > 2 * guess &&
+           atomic_load_explicit(&pass->job_memory.size_bytes, memory_order_relaxed) >
+               2 * pass->queue->pass_budget_bytes;
+}
+
+/* Sets `*done` to the number of patches that were not left for later. */
+static bool tessellate(patch_run *p, uint32_t *done) {
+    engine_piece_run *run = p->run;
+    if (!make_room(p))
+        return false;
+    kernel_patch patch = {run->state->resources[IR_STAGE_TESS_EVALUATION], p->domain->u, p->domain->v};
+    run->pending_batches++;
+    for (*done = 0; *done < p->in->primitives.count; ++*done) {
+        if (UTIL_MAX(p->out.vertex_count, p->out.primitives.count) >= BATCH_PRIMITIVES && !hand_on(p))
+            return false;
+        describe_patch(p, *done, &patch);
+        cut_domain(p, patch.levels, *done == 0);
+        if (should_postpone(p))
+            break;
+        evaluate_patch(p, &patch);
+        if (engine_is_abandoned(run))
+            return false;
+    }
+    run->pending_batches--;
+    return hand_on(p);
+}
+
+static void *keep_in_pass(const patch_run *p, const void *bytes, size_t size) {
+    void *copy = engine_worker_allocate_in_task(p->run->worker, p->run->binner->pass, size + ENGINE_PADDING_BYTES);
+    return copy ? memcpy(copy, bytes, size) : NULL;
+}
+
+static bool postpone_range(const patch_run *p, uint32_t first, uint32_t count) {
+    const uint32_t *ids = p->in->primitives.ids;
+    size_t size = p->control->group_outputs.size_bytes;
+    engine_postponed patches = {p->run->piece, count};
+    patches.ids = ids ? keep_in_pass(p, ids + first, count * sizeof *ids) : NULL;
+    patches.control_outputs = keep_in_pass(p, p->control_outputs + first * size, count * size);
+    engine_postponed *kept = keep_in_pass(p, &patches, sizeof patches);
+    return (!ids || patches.ids) && patches.control_outputs && kept && engine_bin_later(p->run->binner, kept);
+}
+
+static bool postpone_from(patch_run *p, uint32_t first) {
+    uint64_t primitives = 0;
+    for (uint32_t index = first; index < p->in->primitives.count; index++) {
+        uint32_t most = engine_most_patch_primitives(levels_of(p, index));
+        p->primitive_total += most;
+        primitives += (uint64_t)most * p->run->state->pipeline->amplification;
+        if (primitives < POSTPONED_PRIMITIVES && index + 1 < p->in->primitives.count)
+            continue;
+        if (!postpone_range(p, first, index + 1 - first))
+            return false;
+        first = index + 1;
+        primitives = 0;
+    }
+    return true;
+}
+
+static patch_run begin_patches(engine_piece_run *run, const engine_shaded *in) {
     const engine_stage_code *const *stages = run->state->pipeline->stages;
-    patch_run p = {run, in, stages[IR_STAGE_TESS_CONTROL], stages[IR_STAGE_TESS_EVALUATION]};
+    return (patch_run){run, in, stages[IR_STAGE_TESS_CONTROL], stages[IR_STAGE_TESS_EVALUATION]};
+}
+
+bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *in) {
+    patch_run p = begin_patches(run, in);
     engine_count(run, ENGINE_QUERY_CONTROL_PATCHES, in->primitives.count);
     if (p.control && !run_control_shader(&p))
         return false;
     if (!p.evaluation)
         return true;
-    if (!make_room(&p))
+    uint32_t done;
+    if (!tessellate(&p, &done) || (p.control && !postpone_from(&p, done)))
         return false;
-
-    kernel_patch patch = {run->state->resources[IR_STAGE_TESS_EVALUATION], p.domain->u, p.domain->v};
-    run->pending_batches++;
-    for (uint32_t index = 0; index < in->primitives.count; index++) {
-        if (UTIL_MAX(p.out.vertex_count, p.out.primitives.count) >= BATCH_PRIMITIVES && !hand_on(&p))
-            return false;
-        describe_patch(&p, index, &patch);
-        cut_domain(&p, patch.levels, index == 0);
-        evaluate_patch(&p, &patch);
-        if (engine_is_abandoned(run))
-            return false;
-    }
-    run->pending_batches--;
-    bool succeeded = hand_on(&p);
     engine_note_patch_yield(run->binner->pass->queue, p.primitive_total / in->primitives.count);
-    return succeeded;
+    return true;
+}
+
+bool engine_run_postponed(engine_binner *binner, const engine_postponed *patches) {
+    engine_piece_run run = {patches->piece, patches->piece->draw->state, binner->worker, binner};
+    UTIL_CHARGE_TO(run.state->raster.tag, UTIL_PART_SET_UP);
+    engine_shaded in = {.primitives = {.count = patches->count, .ids = patches->ids}};
+    patch_run p = begin_patches(&run, &in);
+    p.control_outputs = patches->control_outputs;
+    uint32_t done;
+    return engine_is_abandoned(&run) || tessellate(&p, &done) || engine_is_abandoned(&run);
 }

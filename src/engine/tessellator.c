@@ -237,3 +237,11 @@ __attribute__((flatten)) void engine_tessellate(const ir_stage_info *info, const
     for (uint32_t point = 0; point < out->point_count; point++)
         out->corners[0][point] = point;
 }
+
+uint32_t engine_most_patch_primitives(const float levels[6]) {
+    float highest = 1;
+    for (uint32_t i = 0; i < 6; i++)
+        highest = levels[i] > highest ? levels[i] : highest;
+    uint32_t segments = (uint32_t)UTIL_MIN(highest, ENGINE_MAX_TESS_LEVEL) + 2;
+    return 2 * segments * segments;
+}

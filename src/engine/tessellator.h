@@ -20,3 +20,6 @@ typedef struct {
 
 /* `info` is the evaluation shader's. `levels` are outer, then inner. A discarded patch has no points. */
 void engine_tessellate(const ir_stage_info *info, const float levels[6], engine_tessellation *out);
+
+/* A quick bound on what engine_tessellate would make, in any domain and with any spacing. */
+uint32_t engine_most_patch_primitives(const float levels[6]);

@@ -93,3 +93,26 @@ TEST(memory_is_bounded_over_a_draw_of_ten_million_triangles) {
     IN_A_NEW_PROCESS;
     expect_bounded(draw_huge, 1);
 }
+
+/* After many patches of two triangles, a few thousand that each become 8,192, with a pixel apiece. */
+static void draw_leaping_patches(int index) {
+    if (!index)
+        RENDER_PROGRAM(.vertex = GLSL(400, out float level; void main() { level = gl_VertexID < 50000 ? 1 : 64; }),
+                       .control = GLSL(400, layout(vertices = 1) out; in float level[]; void main() {
+                           gl_TessLevelOuter = float[](level[0], level[0], level[0], level[0]);
+                           gl_TessLevelInner = float[](level[0], level[0]);
+                       }),
+                       .evaluation = GLSL(400, layout(quads) in; void main() {
+                           float side = gl_TessLevelInner[0] / 40;
+                           gl_Position = vec4(gl_TessCoord.xy * side - 1, 0, 1);
+                       }),
+                       .fragment = GLSL(400, out vec4 color; void main() { color = vec4(1); }));
+    glDisable(GL_BLEND);
+    glPatchParameteri(GL_PATCH_VERTICES, 1);
+    glDrawArrays(GL_PATCHES, 0, index ? 50000 + 1250 : 50000);
+}
+
+TEST(memory_is_bounded_when_tessellation_leaps_to_ten_million_triangles) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_leaping_patches, 1);
+}

@@ -171,3 +171,60 @@ TEST(threads_may_begin_to_share_and_delete_in_the_middle_of_a_command) {
         guest_end_context(r.display, context);
     }
 }
+
+enum { FLAT_PATCHES = 20000, FINE_PATCHES = 90 };
+
+typedef struct {
+    uint64_t picture;
+    GLuint primitives, samples;
+} tally;
+
+/* The blending shows any change of order, and the texture and buffer are written again straight after each draw. */
+static tally draw_fine_patches(int at_once) {
+    const GLenum targets[] = {GL_PRIMITIVES_GENERATED, GL_SAMPLES_PASSED};
+    static const float tint[4] = {1, 0.5f, 0.25f, 0.1f}, zeros[4];
+    glClear(GL_COLOR_BUFFER_BIT);
+    glDrawArrays(GL_PATCHES, FINE_PATCHES, FLAT_PATCHES);
+    glFinish();
+    for (GLuint i = 0; i < 2; i++)
+        glBeginQuery(targets[i], i + 1);
+    for (int first = 0; first < FINE_PATCHES; first += at_once) {
+        glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof tint, tint);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_FLOAT, tint);
+        glDrawArrays(GL_PATCHES, first, at_once);
+        glBufferSubData(GL_UNIFORM_BUFFER, 0, sizeof zeros, zeros);
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, 1, 1, GL_RGBA, GL_FLOAT, zeros);
+        glFinish();
+    }
+    for (GLuint i = 0; i < 2; i++)
+        glEndQuery(targets[i]);
+    tally result = {guest_hash_picture()};
+    glGetQueryObjectuiv(1, GL_QUERY_RESULT, &result.primitives);
+    glGetQueryObjectuiv(2, GL_QUERY_RESULT, &result.samples);
+    return result;
+}
+
+TEST(threads_draw_patches_that_were_put_off_in_their_order_and_with_their_resources) {
+    IN_A_NEW_PROCESS;
+    guest_begin_context(render_display(), EGL_NO_CONTEXT);
+    guest_set_up(guest_create_objects(0));
+    RENDER_PROGRAM(.vertex = GLSL(400, out int id; void main() { id = gl_VertexID; }),
+                   .control = GLSL(400, layout(vertices = 1) out; in int id[]; patch out int number; void main() {
+                       float level = id[0] >= 90 ? 1 : id[0] % 7 == 3 ? 5 : 64;
+                       gl_TessLevelOuter = float[](level, level, level, level);
+                       gl_TessLevelInner = float[](level, level);
+                       number = id[0];
+                   }),
+                   .evaluation = GLSL(400, layout(quads) in; patch in int number; uniform sampler2D picture;
+                                      uniform Block { vec4 tint; }; out vec4 shade; void main() {
+                                          shade = fract(tint * number / 7 + texelFetch(picture, ivec2(0), 0));
+                                          gl_Position = vec4(gl_TessCoord.xy * gl_TessLevelInner[0] / 40 - 1, 0, 1);
+                                      }),
+                   .fragment = GLSL(400, in vec4 shade; out vec4 color; void main() { color = shade; }));
+    glBindBufferBase(GL_UNIFORM_BUFFER, 0, render_buffer(GL_UNIFORM_BUFFER, 1 << 16, NULL));
+    glPatchParameteri(GL_PATCH_VERTICES, 1);
+    tally singly = draw_fine_patches(1), together = draw_fine_patches(FINE_PATCHES);
+    assert_int_equal(singly.primitives, 77 * 8192 + 13 * 50);
+    assert_int_not_equal(singly.picture, 0);
+    assert_memory_equal(&together, &singly, sizeof singly);
+}

@@ -11,10 +11,11 @@
 /* Work is in the units of ir_instr_cost. */
 enum {
     DEFAULT_SECONDS = 5,
-    WORK_PER_SECOND = 2000000000,
+    WORK_PER_MILLISECOND = 3000000,
     WORK_PER_TICK = IR_SHORT_RUN_COST,
-    WORK_PER_TRIP = 4,     /* besides that of its body */
-    WORK_PER_EFFECT = 100, /* a store, an atomic or a barrier: lane by lane, or by way of C */
+    WORK_PER_TRIP = 4, /* besides that of its body */
+    WORK_PER_STORE = 12,
+    WORK_PER_EFFECT = 100, /* any other, such as an atomic or a barrier: lane by lane, or by way of C */
     WORK_PER_PRINT = 2000,
     LEAST_CHARGE = 32, /* a smaller part of a loop is counted with the code around it, whether it runs or not */
     MAX_NAMED_DEPTH = 8,
@@ -97,7 +98,8 @@ static void tick(meter *m, const nest *loops, const kernel_resources *resources)
     const kernel_watch *watch = &resources->watch;
     kernel_budget *budget = watch->budget;
     uint64_t spent = charge_active_lanes(m);
-    bool is_spent = budget->seconds > 0 && (double)spent * WORK_PER_TICK > budget->seconds * WORK_PER_SECOND;
+    bool is_spent =
+        budget->seconds > 0 && (double)spent * WORK_PER_TICK > budget->seconds * 1000 * WORK_PER_MILLISECOND;
     m->is_over = is_spent || kernel_is_abandoned(watch) || (budget->stops_for_good && budget->overruns);
     if (!m->is_over)
         return;
@@ -120,9 +122,15 @@ typedef struct {
 
 /* Checks are not the shader's own work. */
 static uint64_t work_of(const ir_instr *instr) {
-    if (instr->op == IR_INTRINSIC && instr->intrinsic.op == IR_INTRINSIC_REPORT)
+    switch (instr->op == IR_INTRINSIC ? instr->intrinsic.op : IR_INTRINSIC_COUNT) {
+    case IR_INTRINSIC_REPORT:
         return instr->intrinsic.mode == IR_REPORT_PRINT ? WORK_PER_PRINT : 0;
-    return ir_instr_has_side_effect(instr) ? WORK_PER_EFFECT : ir_instr_cost(instr);
+    case IR_INTRINSIC_STORE_STORAGE:
+    case IR_INTRINSIC_STORE_SHARED:
+        return WORK_PER_STORE;
+    default:
+        return ir_instr_has_side_effect(instr) ? WORK_PER_EFFECT : ir_instr_cost(instr);
+    }
 }
 
 static bool is_barrier(const ir_instr *instr) {

@@ -42,6 +42,9 @@ typedef struct {
 
 /* Clearing a whole level only sets a flag for each tile. */
 void engine_clear(engine_queue *queue, const engine_surface *surface, engine_box box, const engine_clear_value *value);
+/* With a texel in the surface's layout, whatever the render condition. The box is not empty. */
+void engine_clear_to_texel(engine_queue *queue, const engine_surface *surface, engine_box box,
+                           const uint32_t words[FORMAT_MAX_WORDS]);
 
 /* Rectangles are as glBlitFramebuffer has them: reversed to flip, and possibly outside their surfaces.
  * They may overlap in one surface if the blit only moves texels. Samples are copied between equal counts, replicated

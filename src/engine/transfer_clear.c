@@ -35,9 +35,16 @@ static void fill_row(const fill *f, uint8_t *to) {
 static bool fill_job(engine_worker *worker, void *data, uint32_t index) {
     const fill *f = data;
     engine_band band = engine_band_of_job(&f->bands, index);
-    for (uint32_t sample = 0; sample < f->samples; sample++)
+    size_t row_bytes = (size_t)f->bands.width * f->to.layout.size_bytes;
+    for (uint32_t sample = 0; sample < f->samples; sample++) {
+        if (!f->is_masked && row_bytes <= PATTERN_BYTES) {
+            engine_copy_rows(engine_row_at(&f->to, band.first_row, band.slice, sample), f->to.row_bytes, f->value, 0,
+                             row_bytes, band.end_row - band.first_row);
+            continue;
+        }
         for (uint32_t row = band.first_row; row < band.end_row; row++)
             fill_row(f, engine_row_at(&f->to, row, band.slice, sample));
+    }
     return true;
 }
 
@@ -91,6 +98,15 @@ static bool writes_whole_texels(const format_layout *layout, const engine_clear_
     return !masks_bits && !(format_stored_components(layout) & ~value->channel_mask);
 }
 
+void engine_clear_to_texel(engine_queue *queue, const engine_surface *surface, engine_box box,
+                           const uint32_t words[FORMAT_MAX_WORDS]) {
+    const engine_level *level = engine_image_level(surface->image, surface->level);
+    if (box.width == level->width && box.height == level->height)
+        engine_clear_slices(queue, surface->image, surface->level, surface->first_slice + box.slice, box.slices, words);
+    else
+        fill_box(queue, surface, box, words, NULL);
+}
+
 void engine_clear(engine_queue *queue, const engine_surface *surface, engine_box box, const engine_clear_value *value) {
     const format_layout *layout = &surface->layout;
     bool writes_nothing = !(format_stored_components(layout) & value->channel_mask) || !value->bit_mask;
@@ -101,14 +117,11 @@ void engine_clear(engine_queue *queue, const engine_surface *surface, engine_box
         engine_flag_out_of_memory(queue);
         return;
     }
-    const engine_level *level = engine_image_level(surface->image, surface->level);
-    if (!writes_whole_texels(layout, value)) {
-        uint32_t written[FORMAT_MAX_WORDS];
-        format_texel_mask(layout, value->channel_mask, value->bit_mask, written);
-        fill_box(queue, surface, box, words, written);
-    } else if (box.width == level->width && box.height == level->height) {
-        engine_clear_slices(queue, surface->image, surface->level, surface->first_slice + box.slice, box.slices, words);
-    } else {
-        fill_box(queue, surface, box, words, NULL);
+    if (writes_whole_texels(layout, value)) {
+        engine_clear_to_texel(queue, surface, box, words);
+        return;
     }
+    uint32_t written[FORMAT_MAX_WORDS];
+    format_texel_mask(layout, value->channel_mask, value->bit_mask, written);
+    fill_box(queue, surface, box, words, written);
 }

@@ -19,14 +19,13 @@ static void clear_box(gl_call *call, const gl_image *image, engine_box box, cons
         engine_surface surface = gl_image_raw_surface(image, plane);
         if (!surface.image)
             continue;
-        engine_clear_value clear = {.channel_mask = 0xf, .bit_mask = UINT32_MAX, .unconditional = true};
-        format_encoding encoding = format_is_integer(&surface.layout) ? surface.layout.encoding : FORMAT_FLOAT;
-        engine_pixels to = {.pointer = &clear.value, .layout = format_array_layout(encoding, 32, 4)};
+        uint32_t texel[FORMAT_MAX_WORDS] = {0};
+        engine_pixels to = {.pointer = texel, .layout = surface.layout};
         engine_pixels from = {.pointer = (void *)data, .layout = layout->layouts[plane]};
         if (data && !engine_convert_pixels(&to, &from, 1, 1, 1))
             gl_reject_memory(call);
         else
-            engine_clear(call->ctx->queue, &surface, box, &clear);
+            engine_clear_to_texel(call->ctx->queue, &surface, box, texel);
     }
 }
 

@@ -31,7 +31,7 @@ add_custom_command(OUTPUT ${wild_commands}
             ${entry_points} ${wild_commands}
     DEPENDS smalti_gl_generated ${entry_points} safety/generate_commands.py)
 set_source_files_properties(${wild_commands} PROPERTIES COMPILE_OPTIONS "-O0;-fno-sanitize=all")
-add_library(test_wild STATIC safety/driver.c safety/wild.c ${wild_commands})
+add_library(test_wild STATIC safety/driver.c safety/wild.c safety/wild_programs.c safety/wild_scene.c ${wild_commands})
 target_include_directories(test_wild PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(test_wild PUBLIC smalti_core)
 add_executable(test_wild_calls safety/sweep.c)

@@ -37,6 +37,8 @@ GLuint driver_program(driver_sources sources) {
     attach(program, GL_GEOMETRY_SHADER, sources.geometry);
     attach(program, GL_FRAGMENT_SHADER, sources.fragment);
     attach(program, GL_COMPUTE_SHADER, sources.compute);
+    attach(program, GL_TASK_SHADER_NV, sources.task);
+    attach(program, GL_MESH_SHADER_NV, sources.mesh);
     GL(BindAttribLocation)(program, 0, "position");
     if (sources.captured)
         GL(TransformFeedbackVaryings)(program, 1, &sources.captured, GL_INTERLEAVED_ATTRIBS);

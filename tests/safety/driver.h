@@ -18,7 +18,7 @@ gl_context *driver_open(gl_profile profile);
 void driver_close(gl_context *ctx);
 
 typedef struct {
-    const char *vertex, *control, *evaluation, *geometry, *fragment, *compute;
+    const char *vertex, *control, *evaluation, *geometry, *fragment, *compute, *task, *mesh;
     const char *captured;
 } driver_sources;
 

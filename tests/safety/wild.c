@@ -1,24 +1,25 @@
 #include "safety/wild.h"
 
+#include "safety/wild_scene.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PARAMETERS = 16, MAX_COMMANDS = 4096, ELEMENTS = 512, ROOM_BYTES = 1 << 20, COMMAND_BUFFER = 1000 };
+enum { MAX_PARAMETERS = 16, MAX_COMMANDS = 4096, ELEMENTS = 512, ROOM_BYTES = 1 << 20 };
 
-static uint32_t (*next)(void);
+uint32_t (*wild_next)(void);
 static gl_profile profile;
-
-#define PICK(type, ...) ((const type[]){__VA_ARGS__}[next() % (sizeof((type[]){__VA_ARGS__}) / sizeof(type))])
+static wild_program_kind kind;
 
 static int32_t any_count(void) {
     return PICK(int32_t, 0, 1, 1, 1, 2, 3, 4, 4, 8, 16, -1, INT32_MIN);
 }
 
 static int32_t any_integer(void) {
-    if (next() % 8 == 0) /* some are enums */
+    if (wild_next() % 8 == 0) /* some are enums */
         return PICK(int32_t, GL_NEAREST, GL_LINEAR, GL_CLAMP_TO_BORDER, GL_REPLACE, GL_COMPARE_REF_TO_TEXTURE);
     return PICK(int32_t, 0, 0, 0, 0, 1, 1, 2, 3, 7, 16, 100, 65536, -1, -100, INT32_MAX, INT32_MAX - 2, INT32_MIN);
 }
@@ -32,7 +33,7 @@ static intptr_t any_offset(void) {
 }
 
 static uint32_t any_enum(const wild_parameter *parameter) {
-    return parameter->enums[next() % parameter->enum_count];
+    return parameter->enums[wild_next() % parameter->enum_count];
 }
 
 static const char *any_text(void) {
@@ -46,21 +47,21 @@ static const char *any_text(void) {
                                      "/a/../b",
                                      "gl_NextBuffer",
                                      "#version 330\nvoid main() {}"};
-    return texts[next() % UTIL_COUNT(texts)];
+    return texts[wild_next() % UTIL_COUNT(texts)];
 }
 
 static wild_value choose_value(const wild_parameter *parameter) {
     switch (parameter->kind) {
     case WILD_ENUM:
-        return (wild_value){next() % 32 ? (intptr_t)any_enum(parameter) : any_integer()};
+        return (wild_value){wild_next() % 32 ? (intptr_t)any_enum(parameter) : any_integer()};
     case WILD_BITS:
-        return (wild_value){any_enum(parameter) * (next() % 4 != 0) | any_enum(parameter) * (next() % 2)};
+        return (wild_value){any_enum(parameter) * (wild_next() % 4 != 0) | any_enum(parameter) * (wild_next() % 2)};
     case WILD_NAME:
-        return (wild_value){next() % 4 ? next() % 5 : next() % 12};
+        return (wild_value){wild_next() % 4 ? wild_next() % 5 : wild_next() % 12};
     case WILD_USED_NAME:
-        return (wild_value){1 + next() % 4};
+        return (wild_value){1 + wild_next() % 4};
     case WILD_EXTENT:
-        return (wild_value){next() % 8 ? any_count() : INT32_MAX};
+        return (wild_value){wild_next() % 8 ? any_count() : INT32_MAX};
     case WILD_COUNT: {
         int32_t count = any_count();
         return (wild_value){count, count};
@@ -128,11 +129,11 @@ static bool is_compiling_list(void) {
 /* Pixels are as often in memory as in a buffer. Indirect commands have a buffer to themselves, with small counts. */
 static GLuint bind_buffer_for(GLenum target) {
     if (target == GL_DRAW_INDIRECT_BUFFER) {
-        GL(BindBuffer)(target, COMMAND_BUFFER);
-        GL(BindBuffer)(GL_DISPATCH_INDIRECT_BUFFER, COMMAND_BUFFER);
-        return COMMAND_BUFFER;
+        GL(BindBuffer)(target, WILD_COMMAND_BUFFER);
+        GL(BindBuffer)(GL_DISPATCH_INDIRECT_BUFFER, WILD_COMMAND_BUFFER);
+        return WILD_COMMAND_BUFFER;
     }
-    GLuint buffer = target == GL_PIXEL_PACK_BUFFER && next() % 2 ? 0 : 1 + next() % 4;
+    GLuint buffer = target == GL_PIXEL_PACK_BUFFER && wild_next() % 2 ? 0 : 1 + wild_next() % 4;
     if (target == GL_PIXEL_PACK_BUFFER)
         GL(BindBuffer)(GL_PIXEL_UNPACK_BUFFER, buffer);
     GL(BindBuffer)(target, buffer);
@@ -183,7 +184,7 @@ bool wild_call(size_t index) {
     const wild_command *command = &wild_commands[index];
     wild_value chosen[MAX_PARAMETERS], arguments[MAX_PARAMETERS];
     for (uint32_t i = 0; i < command->parameter_count; i++) {
-        bool changes = !accepted[index].is_known || next() % command->parameter_count < 2;
+        bool changes = !accepted[index].is_known || wild_next() % command->parameter_count < 2;
         arguments[i] = chosen[i] = changes ? choose_value(&command->parameters[i]) : accepted[index].arguments[i];
     }
     complete_arguments(command, arguments);
@@ -208,93 +209,48 @@ static void draw_immediate(GLenum mode) {
     for (int i = 0; i < 6; i++) {
         float position[4] = {0, 0, 0, 1};
         for (int axis = 0; axis < 4; axis++)
-            position[axis] = next() % 3 ? position[axis] + (float)(next() % 5) / 2 - 1 : (float)any_real();
+            position[axis] = wild_next() % 3 ? position[axis] + (float)(wild_next() % 5) / 2 - 1 : (float)any_real();
         GL(TexCoord2d)(any_real(), 0.5);
         GL(Vertex4fv)(position);
     }
     GL(End)();
 }
 
+static GLenum any_mode(void) {
+    if (kind == WILD_TESSELLATION && wild_next() % 8)
+        return GL_PATCHES;
+    if (wild_next() % 2)
+        return GL_TRIANGLES;
+    return PICK(GLenum, GL_POINTS, GL_LINES, GL_LINE_LOOP, GL_LINE_STRIP, GL_TRIANGLE_STRIP, GL_TRIANGLE_FAN, GL_QUADS,
+                GL_QUAD_STRIP, GL_POLYGON, GL_LINE_STRIP_ADJACENCY, GL_TRIANGLE_STRIP_ADJACENCY);
+}
+
 void wild_draw(void) {
-    GLenum mode = PICK(GLenum, GL_POINTS, GL_LINE_STRIP, GL_TRIANGLES, GL_TRIANGLE_STRIP);
+    GLenum mode = any_mode();
     if (getenv("WILD_TRACE"))
         fprintf(stderr, "a draw of mode %u\n", mode);
     if (is_compiling_list())
         GL(EndList)();
-    if (next() % 4 == 0)
-        GL(BindFramebuffer)(GL_FRAMEBUFFER, next() % 2);
-    if (profile == GL_PROFILE_COMPATIBILITY && next() % 2)
+    if (wild_next() % 4 == 0)
+        GL(BindFramebuffer)(GL_FRAMEBUFFER, wild_next() % 3);
+    if (kind == WILD_COMPUTE) {
+        GL(DispatchCompute)(2, 1, 2);
+    } else if (kind == WILD_MESH) {
+        GL(DrawMeshTasksNV)(any_integer(), 2);
+    } else if (profile == GL_PROFILE_COMPATIBILITY && wild_next() % 2) {
         draw_immediate(mode);
-    else
+    } else if (wild_next() % 2) {
         GL(DrawArrays)(mode, 0, 12);
-}
-
-static void make_textures(void) {
-    static const GLenum targets[] = {GL_TEXTURE_2D, GL_TEXTURE_3D, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_2D_ARRAY};
-    for (GLuint i = 0; i < UTIL_COUNT(targets); i++) {
-        GLenum format = PICK(GLenum, GL_RGBA8, GL_RGBA8, GL_R32F, GL_DEPTH24_STENCIL8, GL_COMPRESSED_RGBA_BPTC_UNORM);
-        GL(BindTexture)(targets[i], i + 1);
-        if (i == 0)
-            GL(TexImage2D)(GL_TEXTURE_2D, 0, GL_RGBA8, 16, 16, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise);
-        else if (targets[i] == GL_TEXTURE_CUBE_MAP)
-            GL(TexStorage2D)(targets[i], 3, format, 8, 8);
-        else
-            GL(TexStorage3D)(targets[i], 3, format, 16, 8, 4);
+    } else {
+        GL(BindBuffer)(GL_ELEMENT_ARRAY_BUFFER, 1 + wild_next() % 4);
+        GL(DrawElementsInstanced)(mode, 12, PICK(GLenum, GL_UNSIGNED_BYTE, GL_UNSIGNED_INT), NULL, 3);
     }
-    GL(GenerateMipmap)(GL_TEXTURE_2D);
-    if (profile == GL_PROFILE_COMPATIBILITY) {
-        GL(BindTexture)(GL_TEXTURE_1D, UTIL_COUNT(targets) + 1);
-        GL(TexImage1D)(GL_TEXTURE_1D, 0, GL_RGBA8, 16, 0, GL_RGBA, GL_UNSIGNED_BYTE, noise);
-        GL(Enable)(GL_TEXTURE_2D);
-    }
-}
-
-static void make_buffers(void) {
-    uint32_t counts[256];
-    for (size_t i = 0; i < UTIL_COUNT(counts); i++)
-        counts[i] = i % 7;
-    for (GLuint name = 1; name <= 5; name++) {
-        GL(BindBuffer)(GL_ARRAY_BUFFER, name < 5 ? name : COMMAND_BUFFER);
-        GL(BufferData)(GL_ARRAY_BUFFER, sizeof counts, name < 5 ? (void *)noise : counts, GL_STATIC_DRAW);
-    }
-    GL(BindBuffer)(GL_ARRAY_BUFFER, 1);
-    GL(VertexAttribPointer)(0, 3, GL_FLOAT, GL_FALSE, 0, NULL);
-    GL(EnableVertexAttribArray)(0);
-    GL(BindBufferBase)(GL_UNIFORM_BUFFER, 0, 2);
-    GL(BindBufferBase)(GL_TRANSFORM_FEEDBACK_BUFFER, 0, 3);
-}
-
-static void make_other_objects(void) {
-    GLuint names[3];
-    GL(GenVertexArrays)(3, names);
-    GL(GenQueries)(3, names);
-    GL(GenSamplers)(3, names);
-    GL(GenProgramPipelines)(3, names);
-    GL(GenTransformFeedbacks)(3, names);
-    GL(BindRenderbuffer)(GL_RENDERBUFFER, 1);
-    GL(RenderbufferStorage)(GL_RENDERBUFFER, GL_DEPTH24_STENCIL8, 16, 16);
-    GL(BindFramebuffer)(GL_FRAMEBUFFER, 1);
-    GL(FramebufferTexture2D)(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, 1, 0);
-    GL(FramebufferRenderbuffer)(GL_FRAMEBUFFER, GL_DEPTH_STENCIL_ATTACHMENT, GL_RENDERBUFFER, 1);
-    driver_program((driver_sources) {
-        .vertex =
-            GLSL(300 es, in vec4 position; uniform Block { vec4 shifts[8]; }; uniform mat4 turns[2]; out vec4 result;
-                       void main() { result = gl_Position = position + turns[gl_VertexID] * shifts[gl_VertexID]; }),
-                 .fragment = GLSL(300 es, precision highp float; in vec4 result; uniform vec4 tint[3]; uniform sampler2D image;
-                         uniform int which; out vec4 color;
-                         void main() { color = texture(image, result.xy) + tint[which]; }),
-                                  .captured = "result"
-    });
-    if (profile == GL_PROFILE_COMPATIBILITY && next() % 2)
-        GL(UseProgram)(0);
 }
 
 void wild_begin(uint32_t (*source)(void), gl_profile chosen_profile) {
-    next = source;
+    wild_next = source;
     profile = chosen_profile;
     for (size_t i = 0; i < 1024; i++)
-        noise[i] = next() % 4 ? (float)(next() % 9) / 4 - 1 : (float)any_real();
-    make_textures();
-    make_buffers();
-    make_other_objects();
+        noise[i] = wild_next() % 4 ? (float)(wild_next() % 9) / 4 - 1 : (float)any_real();
+    kind = wild_make_scene(profile, noise);
 }

@@ -145,6 +145,30 @@ bool workload_geometry_stages(void) {
     return is_green(3, 20) && word_at(GL_TRANSFORM_FEEDBACK_BUFFER, 92) == 5;
 }
 
+/* After small patches, large ones outgrow their pass, so the last are tessellated while it is drawn. One is green. */
+bool workload_leaping_patches(void) {
+    driver_program((driver_sources) {
+        .vertex = GLSL(400, out int id; void main() { id = gl_VertexID; }),
+        .control = GLSL(400, layout(vertices = 1) out; in int id[]; patch out float is_last; void main() {
+            float level = id[0] < 64 ? 64 : 1;
+            gl_TessLevelOuter = float[](level, level, level, level);
+            gl_TessLevelInner = float[](level, level);
+            is_last = float(id[0] == 63);
+        }),
+        .evaluation = GLSL(400, layout(quads, point_mode) in; patch in float is_last; out float green; void main() {
+            gl_Position = vec4(gl_TessCoord * 2 - 1, 1);
+            green = is_last;
+        }),
+        .fragment = GLSL(400, in float green; out vec4 color; void main() { color = vec4(0, green, 0, 1); })
+    });
+    GL(PatchParameteri)(GL_PATCH_VERTICES, 1);
+    for (int i = 0; i < 32; i++)
+        GL(DrawArrays)(GL_PATCHES, 64, 1);
+    GL(Finish)();
+    GL(DrawArrays)(GL_PATCHES, 0, 64);
+    return is_green(3, 20);
+}
+
 bool workload_compute(void) {
     driver_program((driver_sources) {
         .compute = GLSL(430, layout(local_size_x = 64) in; shared uint values[64]; buffer Block { uint total; };

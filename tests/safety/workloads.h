@@ -5,7 +5,9 @@
 #include <stdbool.h>
 
 #define WORKLOAD_LIST(X) \
-    X(buffers) X(textures) X(drawing) X(geometry_stages) X(compute) X(legacy) X(small_objects) X(binaries_and_handles)
+    X(buffers) \
+    X(textures) X(drawing) X(geometry_stages) X(leaping_patches) X(compute) X(legacy) X(small_objects) \
+        X(binaries_and_handles)
 
 #define DECLARE_WORKLOAD(name) bool workload_##name(void);
 WORKLOAD_LIST(DECLARE_WORKLOAD)

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct engine_postponed engine_postponed;
 
-/* It has a chunk, or patches that are to give some later, or neither. */
+/* It has a chunk, or geometry that is to give some later, or neither. */
 typedef struct engine_chunk_link {
     raster_chunk *chunk;
     engine_postponed *postponed;
@@ -35,6 +35,7 @@ typedef struct {
     const raster_framebuffer *framebuffer;
     engine_chunk_link *last_link; /* at first the empty head of the job's list */
     engine_region *own_memory;    /* for the chunks, or NULL if they go in the pass's */
+    size_t allocated_bytes;       /* since it began on the latest chunk */
 
     const engine_recorded_draw *joined_draw; /* the first of those that are being joined, or NULL */
     engine_joined_arrays *arrays;
@@ -44,8 +45,8 @@ typedef struct {
 bool engine_bin(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,
                 const engine_primitives *primitives);
 
-/* Gives them the next place in the order of drawing. */
-bool engine_bin_later(engine_binner *binner, engine_postponed *patches);
+/* Gives it the next place in the order of drawing. */
+bool engine_bin_later(engine_binner *binner, engine_postponed *geometry);
 
 enum { ENGINE_MAX_JOINING_PRIMITIVES = 256 };
 

@@ -98,9 +98,10 @@ static bool add_whole_instances(engine_recording *r, engine_piece *piece, uint32
     return true;
 }
 
+/* A geometry shader's strips each begin the pattern again. */
 static bool is_stippled_strip(const engine_recording *r) {
     ir_topology topology = r->draw.elements.topology;
-    return r->state->raster.line_stipple_factor &&
+    return r->state->raster.line_stipple_factor && !r->draw.state->pipeline->stages[IR_STAGE_GEOMETRY] &&
            (topology == IR_LINE_STRIP || topology == IR_LINE_LOOP || topology == IR_LINE_STRIP_ADJACENCY);
 }
 

@@ -1,12 +1,13 @@
-/* The last task of a pass, which draws what its geometry tasks have binned. If they postponed some patches
- * (engine/postponed.h), it first goes through those in rounds, each of which tessellates a few and draws all so far. */
+/* The last task of a pass, which draws what its geometry tasks have binned. If they postponed some
+ * (engine/postponed.h), it goes in rounds, each of which bins about a pass's budget of that and draws all that it can.
+ */
 #include "engine/pass.h"
 #include "engine/postponed.h"
 #include "engine/texels.h"
 #include "engine/worker.h"
 #include "util/profile.h"
 
-enum { TILE_NS = 300, POSTPONED_PER_THREAD = 2 };
+enum { TILE_NS = 300, MOST_POSTPONED_IN_ROUND = 256 };
 
 static bool run_tile_job(engine_worker *worker, void *data, uint32_t index) {
     const engine_pass *pass = data;
@@ -37,10 +38,12 @@ static engine_chunk_link *join_links(const engine_pass *pass) {
     return first;
 }
 
-/* Counts them, and lists them too unless `chunks` is NULL. */
-static size_t list_chunks(const engine_chunk_link *first, const engine_chunk_link *end, raster_chunk **chunks) {
-    size_t count = 0;
+/* Counts them from `count` on, and lists them too unless `chunks` is NULL. */
+static size_t list_chunks(const engine_chunk_link *first, const engine_chunk_link *end, raster_chunk **chunks,
+                          size_t count) {
     for (const engine_chunk_link *link = first; link != end; link = link->next) {
+        if (link->postponed)
+            count = list_chunks(&link->postponed->undrawn, NULL, chunks, count);
         if (link->chunk && chunks)
             chunks[count] = link->chunk;
         count += link->chunk != NULL;
@@ -51,13 +54,13 @@ static size_t list_chunks(const engine_chunk_link *first, const engine_chunk_lin
 /* Gives `work`, which has none, a job for each tile that those chunks reach. */
 static bool plan_tiles(engine_work *work, const engine_chunk_link *first, const engine_chunk_link *end) {
     engine_pass *pass = work->data;
-    size_t count = list_chunks(first, end, NULL);
+    size_t count = list_chunks(first, end, NULL, 0);
     if (!count)
         return true;
     raster_chunk **chunks = engine_task_allocate_in_job(pass->tiles, count * sizeof(raster_chunk *));
     if (!chunks)
         return false;
-    list_chunks(first, end, chunks);
+    list_chunks(first, end, chunks, 0);
     read_clear_values(pass);
     pass->plan = raster_plan_create(&pass->framebuffer, chunks, count);
     if (!pass->plan)
@@ -82,70 +85,76 @@ static void drop_plan(engine_pass *pass) {
 
 typedef struct {
     engine_pass *pass;
-    uint32_t count, limit;
-    struct {
-        engine_chunk_link *link;
-        engine_region memory;
-    } items[];
+    _Atomic size_t undrawn_bytes;
+    uint32_t job_count;
+    engine_postponed *jobs[MOST_POSTPONED_IN_ROUND];
 } tiles_round;
 
-/* The chunks take the place of the patches in the list. */
+/* The first job is never left for the next round, since nothing after it can be drawn. */
 static bool run_postponed_job(engine_worker *worker, void *data, uint32_t index) {
     tiles_round *r = data;
-    engine_chunk_link *link = r->items[index].link, place = *link;
-    link->postponed = NULL;
-    engine_binner binner = {worker, r->pass->tiles, &r->pass->framebuffer, link, &r->items[index].memory};
-    bool succeeded = engine_run_postponed(&binner, place.postponed);
-    binner.last_link->next = place.next;
+    if (index && r->undrawn_bytes >= r->pass->tiles->queue->pass_budget_bytes)
+        return true;
+    engine_postponed *geometry = r->jobs[index];
+    engine_binner binner = {worker, r->pass->tiles, &r->pass->framebuffer, &geometry->undrawn, &geometry->memory};
+    bool succeeded = geometry->bin(&binner, geometry);
+    r->undrawn_bytes += geometry->memory.size_bytes;
     return succeeded;
 }
 
-/* Draws from `*first` to the last of the next few postponed links, and moves it past that. */
-static bool draw_round(tiles_round *r, engine_chunk_link **first) {
-    engine_task *task = r->pass->tiles;
-    engine_chunk_link *end = NULL;
-    r->count = 0;
-    for (engine_chunk_link *link = *first; link && r->count < r->limit; link = link->next) {
-        if (link->postponed) {
-            r->items[r->count].link = link;
-            r->items[r->count++].memory = (engine_region){0};
-            end = link->next;
-        }
+static void choose_jobs(tiles_round *r, const engine_chunk_link *first) {
+    uint32_t seen = 0;
+    for (const engine_chunk_link *link = first; link && seen < MOST_POSTPONED_IN_ROUND; link = link->next) {
+        if (!link->postponed)
+            continue;
+        seen++;
+        r->undrawn_bytes += link->postponed->memory.size_bytes;
+        if (!link->postponed->is_all_binned && !link->postponed->undrawn.chunk)
+            r->jobs[r->job_count++] = link->postponed;
     }
-    engine_work tessellation = {run_postponed_job, r, r->count, (uint64_t)r->count * ENGINE_WORTH_WAKING_NS};
-    engine_work tiles = {run_tile_job, r->pass, .account = task->work.account};
-    bool succeeded = engine_pool_run(&tessellation) && plan_tiles(&tiles, *first, end) && engine_pool_run(&tiles);
-    drop_plan(r->pass);
-    for (uint32_t i = 0; i < r->count; i++)
-        engine_region_release(&r->items[i].memory, &task->queue->blocks);
-    *first = end;
-    return succeeded;
 }
 
-static bool has_postponed(const engine_chunk_link *link) {
-    while (link && !link->postponed)
+/* NULL if there is none. */
+static engine_chunk_link *first_not_all_binned(engine_chunk_link *link) {
+    while (link && (!link->postponed || link->postponed->is_all_binned))
         link = link->next;
     return link;
 }
 
-static bool draw_rounds(engine_pass *pass, engine_chunk_link **first) {
-    uint32_t limit = POSTPONED_PER_THREAD * pass->tiles->queue->thread_count;
-    tiles_round *r = engine_task_allocate_in_job(pass->tiles, sizeof *r + limit * sizeof *r->items);
-    if (!r)
-        return false;
-    *r = (tiles_round){pass, .limit = limit};
-    while (has_postponed(*first)) {
-        if (!draw_round(r, first))
-            return false;
+static void drop_postponed_chunks(const engine_pass *pass, engine_chunk_link *first, const engine_chunk_link *end) {
+    for (engine_chunk_link *link = first; link != end; link = link->next) {
+        if (!link->postponed)
+            continue;
+        link->postponed->undrawn = (engine_chunk_link){0};
+        engine_region_release(&link->postponed->memory, &pass->tiles->queue->blocks);
     }
-    return true;
+}
+
+/* Moves `*first` to where the next round begins, or to NULL. */
+static bool draw_round(engine_pass *pass, engine_chunk_link **first) {
+    tiles_round r = {pass};
+    choose_jobs(&r, *first);
+    engine_work binning = {run_postponed_job, &r, r.job_count, (uint64_t)r.job_count * ENGINE_WORTH_WAKING_NS};
+    bool succeeded = engine_pool_run(&binning);
+
+    engine_chunk_link *last = first_not_all_binned(*first), *end = last ? last->next : NULL;
+    engine_work tiles = {run_tile_job, pass, .account = pass->tiles->work.account};
+    succeeded = succeeded && plan_tiles(&tiles, *first, end) && engine_pool_run(&tiles);
+    drop_plan(pass);
+    drop_postponed_chunks(pass, *first, succeeded ? end : NULL);
+    *first = last;
+    return succeeded;
 }
 
 static bool start_tiles(engine_work *work) {
     engine_chunk_link *first = join_links(work->data);
-    if (has_postponed(first) && !draw_rounds(work->data, &first))
-        return false;
-    return plan_tiles(work, first, NULL);
+    if (!first_not_all_binned(first))
+        return plan_tiles(work, first, NULL);
+    while (first) {
+        if (!draw_round(work->data, &first))
+            return false;
+    }
+    return true;
 }
 
 static void finish_tiles(engine_work *work) {

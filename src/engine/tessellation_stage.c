@@ -1,7 +1,6 @@
 /* Runs the control shader on a piece's patches, then tessellates and evaluates them one by one into batches. */
 #include "engine/groups.h"
 #include "engine/postponed.h"
-#include "engine/queue.h"
 #include "engine/stages.h"
 #include "engine/tessellator.h"
 #include "kernel/evaluation.h"
@@ -119,15 +118,12 @@ static bool make_room(patch_run *p) {
 /* Whether the patch that has just been cut should wait. What is captured cannot, since later pieces come after it. */
 static bool should_postpone(const patch_run *p) {
     const engine_piece_run *run = p->run;
-    if (!p->control || run->binner->own_memory || run->state->capture || !run->state->raster.pipeline)
+    if (!p->control || run->state->capture || !run->state->raster.pipeline)
         return false;
     uint64_t made = p->primitive_total + p->out.primitives.count + p->domain->primitive_count;
     uint64_t guess = (uint64_t)run->piece->amplification * p->in->primitives.count;
     guess = UTIL_MIN(guess, RASTER_MAX_BATCH_PRIMITIVES); /* the draw may have been cut up by an older one */
-    const engine_task *pass = run->binner->pass;
-    return made * run->state->pipeline->amplification > 2 * guess &&
-           atomic_load_explicit(&pass->job_memory.size_bytes, memory_order_relaxed) >
-               2 * pass->queue->pass_budget_bytes;
+    return made * run->state->pipeline->amplification > 2 * guess && engine_is_overfull(run->binner);
 }
 
 /* Sets `*done` to the number of patches that were not left for later. */
@@ -152,19 +148,41 @@ static bool tessellate(patch_run *p, uint32_t *done) {
     return hand_on(p);
 }
 
-static void *keep_in_pass(const patch_run *p, const void *bytes, size_t size) {
-    void *copy = engine_worker_allocate_in_task(p->run->worker, p->run->binner->pass, size + ENGINE_PADDING_BYTES);
-    return copy ? memcpy(copy, bytes, size) : NULL;
+static patch_run begin_patches(engine_piece_run *run, const engine_shaded *in) {
+    const engine_stage_code *const *stages = run->state->pipeline->stages;
+    return (patch_run){run, in, stages[IR_STAGE_TESS_CONTROL], stages[IR_STAGE_TESS_EVALUATION]};
+}
+
+typedef struct {
+    engine_postponed postponed;
+    engine_piece *piece;
+    uint32_t count;
+    uint32_t *ids;
+    uint8_t *control_outputs;
+} postponed_patches;
+
+static bool bin_postponed(engine_binner *binner, engine_postponed *geometry) {
+    const postponed_patches *patches = (const postponed_patches *)geometry;
+    engine_piece_run run = {patches->piece, patches->piece->draw->state, binner->worker, binner};
+    UTIL_CHARGE_TO(run.state->raster.tag, UTIL_PART_SET_UP);
+    engine_shaded in = {.primitives = {.count = patches->count, .ids = patches->ids}};
+    patch_run p = begin_patches(&run, &in);
+    p.control_outputs = patches->control_outputs;
+    geometry->is_all_binned = true;
+    uint32_t done;
+    return engine_is_abandoned(&run) || tessellate(&p, &done) || engine_is_abandoned(&run);
 }
 
 static bool postpone_range(const patch_run *p, uint32_t first, uint32_t count) {
+    engine_binner *binner = p->run->binner;
     const uint32_t *ids = p->in->primitives.ids;
     size_t size = p->control->group_outputs.size_bytes;
-    engine_postponed patches = {p->run->piece, count};
-    patches.ids = ids ? keep_in_pass(p, ids + first, count * sizeof *ids) : NULL;
-    patches.control_outputs = keep_in_pass(p, p->control_outputs + first * size, count * size);
-    engine_postponed *kept = keep_in_pass(p, &patches, sizeof patches);
-    return (!ids || patches.ids) && patches.control_outputs && kept && engine_bin_later(p->run->binner, kept);
+    postponed_patches patches = {{bin_postponed}, p->run->piece, count};
+    patches.ids = ids ? engine_keep_in_pass(binner, ids + first, count * sizeof *ids, ENGINE_PADDING_BYTES) : NULL;
+    patches.control_outputs =
+        engine_keep_in_pass(binner, p->control_outputs + first * size, count * size, ENGINE_PADDING_BYTES);
+    engine_postponed *kept = engine_keep_in_pass(binner, &patches, sizeof patches, 0);
+    return (!ids || patches.ids) && patches.control_outputs && kept && engine_bin_later(binner, kept);
 }
 
 static bool postpone_from(patch_run *p, uint32_t first) {
@@ -183,11 +201,6 @@ static bool postpone_from(patch_run *p, uint32_t first) {
     return true;
 }
 
-static patch_run begin_patches(engine_piece_run *run, const engine_shaded *in) {
-    const engine_stage_code *const *stages = run->state->pipeline->stages;
-    return (patch_run){run, in, stages[IR_STAGE_TESS_CONTROL], stages[IR_STAGE_TESS_EVALUATION]};
-}
-
 bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *in) {
     patch_run p = begin_patches(run, in);
     engine_count(run, ENGINE_QUERY_CONTROL_PATCHES, in->primitives.count);
@@ -200,14 +213,4 @@ bool engine_run_tessellation_stage(engine_piece_run *run, const engine_shaded *i
         return false;
     engine_note_patch_yield(run->binner->pass->queue, p.primitive_total / in->primitives.count);
     return true;
-}
-
-bool engine_run_postponed(engine_binner *binner, const engine_postponed *patches) {
-    engine_piece_run run = {patches->piece, patches->piece->draw->state, binner->worker, binner};
-    UTIL_CHARGE_TO(run.state->raster.tag, UTIL_PART_SET_UP);
-    engine_shaded in = {.primitives = {.count = patches->count, .ids = patches->ids}};
-    patch_run p = begin_patches(&run, &in);
-    p.control_outputs = patches->control_outputs;
-    uint32_t done;
-    return engine_is_abandoned(&run) || tessellate(&p, &done) || engine_is_abandoned(&run);
 }

@@ -88,7 +88,7 @@ typedef struct {
     /* Per primitive, or NULL for all zero. Triangles: bit c hides the edge from corner c, which lies inside a polygon.
      * Lines: bit 0 says that it continues a strip, and with that the stipple. */
     const uint8_t *flags;
-    uint32_t *stipple_counter; /* read and updated, where a strip may go on from the batch before; otherwise NULL */
+    uint32_t stipple_counter; /* where a strip that goes on from earlier primitives has got to */
 } raster_batch;
 
 /* Scratch memory for one thread, grown on demand. */
@@ -104,10 +104,11 @@ typedef struct {
     void *owner;
 } raster_allocator;
 
-/* `*chunk` is NULL if nothing is left to draw. Returns false when memory runs out.
+/* Takes primitives from the front of `batch`: RASTER_MAX_BATCH_PRIMITIVES, or fewer if their bins come to a megabyte or
+ * two. `*chunk` is NULL if none of those is left to draw. Returns false when memory runs out.
  * Of `framebuffer`, only the size, layers and samples are read. */
 bool raster_bin(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
-                const raster_batch *batch, raster_allocator allocator, raster_chunk **chunk);
+                raster_batch *batch, raster_allocator allocator, raster_chunk **chunk);
 
 /* About how many pixels the chunk covers, for deciding whether other threads are worth waking. */
 uint64_t raster_chunk_pixels(const raster_chunk *chunk);

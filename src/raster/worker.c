@@ -60,7 +60,7 @@ void *raster_grow_scratch(raster_worker *worker, raster_scratch which, size_t si
 }
 
 bool raster_bin(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
-                const raster_batch *batch, raster_allocator allocator, raster_chunk **chunk) {
+                raster_batch *batch, raster_allocator allocator, raster_chunk **chunk) {
     *chunk = NULL;
     if (setjmp(worker->on_exhausted))
         return false;

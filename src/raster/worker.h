@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     raster_chunk *(*bin)(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
-                         const raster_batch *batch, raster_allocator allocator);
+                         raster_batch *batch, raster_allocator allocator);
     void (*render_tile)(raster_worker *worker, const raster_plan *plan, uint32_t index);
 } raster_variant;
 

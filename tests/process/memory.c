@@ -116,3 +116,36 @@ TEST(memory_is_bounded_when_tessellation_leaps_to_ten_million_triangles) {
     IN_A_NEW_PROCESS;
     expect_bounded(draw_leaping_patches, 1);
 }
+
+/* Each primitive crosses 256 tiles, in a framebuffer so low that drawing it is quick. */
+static void draw_wide(int index, GLenum mode, int vertex_count) {
+    if (!index) {
+        render_framebuffer(16384, 1, GL_RGBA8, 0, 0);
+        RENDER_PROGRAM(
+                .vertex = GLSL(330, void main() { gl_Position = vec4(gl_VertexID % 2 * 2 - 1, gl_VertexID % 3 * 0.9 - 0.9, 0, 1);
+                       }),
+                    .fragment = GLSL(330, out vec4 color; void main() { color = vec4(1); }));
+    }
+    glDisable(GL_BLEND);
+    glDrawArrays(mode, 0, index ? vertex_count : 3);
+}
+
+static void draw_wide_triangles(int index) {
+    draw_wide(index, GL_TRIANGLE_STRIP, 40000);
+}
+
+TEST(memory_is_bounded_when_triangles_each_cross_many_tiles) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_wide_triangles, 1);
+}
+
+static void draw_dashes(int index) {
+    glEnable(GL_LINE_STIPPLE);
+    glLineStipple(1, 0x5555);
+    draw_wide(index, GL_LINES, 500);
+}
+
+TEST(memory_is_bounded_when_lines_have_two_million_dashes) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_dashes, 1);
+}

@@ -371,6 +371,24 @@ TEST(the_stipple_runs_on_along_a_strip_of_any_length) {
     }
 }
 
+TEST(the_stipple_restarts_with_a_strip_whose_first_thousands_of_lines_are_clipped_away) {
+    enum { WIDTH = 64, COUNT = 20000 };
+    static float points[COUNT][2];
+    for (int i = 0; i < COUNT - 2; i++)
+        memcpy(points[i], (float[]){-5, 0.5f}, sizeof *points);
+    memcpy(points[COUNT - 2], (float[][2]){{WIDTH - 1.5f, 0.5f}, {WIDTH - 0.5f, 0.5f}}, 2 * sizeof *points);
+    render_begin(RENDER_COMPATIBILITY, WIDTH, 2);
+    glClear(GL_COLOR_BUFFER_BIT);
+    glOrtho(0, WIDTH, 0, 2, -1, 1);
+    glEnable(GL_LINE_STIPPLE);
+    glLineStipple(10, 0x0101); /* the second dash is reached only if the second instance goes on from the first */
+    glVertexPointer(2, GL_FLOAT, 0, points);
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glDrawArraysInstanced(GL_LINE_STRIP, 0, COUNT, 2);
+    EXPECT_RECT(1, 0, 8, 1, 1, 1, 1, 1);
+    EXPECT_RECT(12, 0, WIDTH - 12, 1, 0, 0, 0, 0);
+}
+
 static void begin_smooth_polygons(int size) {
     render_begin(RENDER_COMPATIBILITY, size, size);
     glClear(GL_COLOR_BUFFER_BIT);

@@ -68,8 +68,9 @@ static void prepare_scratch(raster_setup *setup) {
     setup->run_of_tile = raster_reserve(worker, RASTER_SCRATCH_RUN_OF_TILE, tile_count * sizeof *setup->run_of_tile);
 }
 
-/* Of setup->batch, which uses only the vertices from `first_vertex` to `end_vertex`. */
+/* Of setup->batch, which uses only the vertices from `first_vertex` to `end_vertex`. It sets setup->end. */
 static void set_up_primitives(raster_setup *setup, uint32_t viewport, uint32_t first_vertex, uint32_t end_vertex) {
+    setup->end = setup->batch->primitive_count;
     prepare_depth_limits(setup, &setup->state->viewports[viewport]);
     prepare_viewport(setup, &setup->state->viewports[viewport]);
     if (util_rect_is_empty(setup->bounds))
@@ -120,29 +121,36 @@ static void set_up_by_viewport(raster_setup *setup, const raster_batch *batch) {
         setup->batch = &part;
         set_up_primitives(setup, viewport, lowest, highest + 1);
         setup->batch = batch;
+        setup->end += first;
+        if (setup->end < end)
+            return;
     }
 }
 
 raster_chunk *raster_bin_batch(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
-                               const raster_batch *batch, raster_allocator allocator) {
+                               raster_batch *batch, raster_allocator allocator) {
     const raster_pipeline_key *key = &draw->pipeline->key;
-    if (!(key->shades || key->attachments_written || draw->samples_passed) || !batch->primitive_count)
+    if (!(key->shades || key->attachments_written || draw->samples_passed) || !batch->primitive_count) {
+        batch->primitive_count = 0;
         return NULL;
-    raster_setup setup = {worker, draw, batch, draw->state, key, allocator, .touched = UTIL_NO_RECT};
+    }
+    raster_batch front = *batch;
+    front.primitive_count = UTIL_MIN(batch->primitive_count, RASTER_MAX_BATCH_PRIMITIVES);
+    raster_setup setup = {worker, draw, &front, draw->state, key, allocator, .touched = UTIL_NO_RECT};
     setup.framebuffer_bounds = (util_rect){0, 0, (int32_t)framebuffer->width, (int32_t)framebuffer->height};
     setup.tiles_across = raster_tiles_across(framebuffer->width);
     setup.tiles_per_layer = setup.tiles_across * raster_tiles_across(framebuffer->height);
     setup.layers = UTIL_MAX(framebuffer->layers, 1);
     prepare_fields(&setup);
     prepare_scratch(&setup);
-    setup.stipple_counter = batch->stipple_counter ? *batch->stipple_counter : 0;
+    setup.stipple_counter = batch->stipple_counter;
 
     if (ir_slot_set_has(&key->kernel.slots, IR_SLOT_VIEWPORT))
-        set_up_by_viewport(&setup, batch);
+        set_up_by_viewport(&setup, &front);
     else
         set_up_primitives(&setup, 0, 0, batch->vertex_count);
-    if (batch->stipple_counter)
-        *batch->stipple_counter = setup.stipple_counter;
     raster_pack_chunk(&setup);
+    *batch = part_of(batch, key->kernel.primitive_size, setup.end, batch->primitive_count);
+    batch->stipple_counter = setup.stipple_counter;
     return setup.chunk;
 }

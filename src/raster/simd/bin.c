@@ -134,5 +134,6 @@ void raster_pack_chunk(raster_setup *setup) {
     else
         setup->chunk = chunk;
     setup->last_chunk = chunk;
+    setup->packed_bin_bytes = raster_bin_bytes(setup);
     setup->primitive_bytes = setup->shape_count = setup->entry_count = setup->run_count = 0;
 }

@@ -269,7 +269,7 @@ void raster_setup_lines(raster_setup *setup) {
     uint32_t count = setup->batch->primitive_count;
     bool goes_one_by_one = setup->state->line_stipple_factor || setup->cull_distances;
     raster_line_list list = {0};
-    for (uint32_t first = 0; first < count; first += SIMD_LANES) {
+    for (uint32_t first = 0; !raster_stops_before(setup, first); first += SIMD_LANES) {
         uint32_t end = UTIL_MIN(first + SIMD_LANES, count);
         if (!goes_one_by_one && end == first + SIMD_LANES && none_needs_clipping(setup, first)) {
             raster_set_up_line_list(setup, &list);
@@ -281,4 +281,6 @@ void raster_setup_lines(raster_setup *setup) {
             add_with_clipping(setup, &list, primitive);
     }
     raster_set_up_line_list(setup, &list);
+    if (list.stipple_restarts) /* a strip has begun, but all its lines so far were clipped away */
+        setup->stipple_counter = 0;
 }

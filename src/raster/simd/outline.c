@@ -69,7 +69,7 @@ static void draw_polygon(raster_setup *setup, raster_line_list *lines, raster_so
 void raster_setup_outlines(raster_setup *setup) {
     const uint32_t *const *corners = setup->batch->corners;
     raster_line_list lines = {0};
-    for (uint32_t primitive = 0; primitive < setup->batch->primitive_count; primitive++) {
+    for (uint32_t primitive = 0; !raster_stops_before(setup, primitive); primitive++) {
         raster_source source = {primitive, {corners[0][primitive], corners[1][primitive], corners[2][primitive]}};
         raster_polygon polygon;
         raster_clip(setup, source.corners, 3, hidden_edges(setup, &source), &polygon);

@@ -94,7 +94,7 @@ static void set_up_group(raster_setup *setup, uint32_t first) {
 }
 
 void raster_setup_points(raster_setup *setup) {
-    for (uint32_t first = 0; first < setup->batch->primitive_count; first += SIMD_LANES)
+    for (uint32_t first = 0; !raster_stops_before(setup, first); first += SIMD_LANES)
         set_up_group(setup, first);
 }
 

@@ -69,6 +69,8 @@ typedef struct {
     raster_run *runs;
     uint32_t *run_of_tile; /* plus one; all zero between batches */
     uint32_t primitive_bytes, shape_count, entry_count, run_count;
+    uint32_t packed_bin_bytes; /* of the batch's earlier chunks */
+    uint32_t end;              /* the first primitive that is left for another call */
     util_rect touched;
     uint64_t pixels;
     simd_f32 small_pixels, small_quad_lanes; /* about what those not in spans take, in either packing; to be summed */
@@ -95,6 +97,19 @@ static inline uint32_t raster_layer_tile(const raster_setup *setup, uint32_t ver
 /* Whether front faces have a negative area in the window. Clip control flips the picture but not the faces. */
 static inline bool raster_front_is_negative(const raster_state *state) {
     return state->front_is_clockwise != state->origin_upper_left;
+}
+
+static inline uint32_t raster_bin_bytes(const raster_setup *setup) {
+    return setup->packed_bin_bytes + setup->entry_count * (uint32_t)sizeof(raster_entry) +
+           setup->shape_count * (uint32_t)sizeof(raster_shape);
+}
+
+/* Whether set-up ends before this primitive, of which no part has been binned. */
+static inline bool raster_stops_before(raster_setup *setup, uint32_t primitive) {
+    enum { MOST_BIN_BYTES = 3 << 19 };
+    if (UTIL_UNLIKELY(raster_bin_bytes(setup) > MOST_BIN_BYTES))
+        setup->end = UTIL_MIN(setup->end, primitive);
+    return primitive >= setup->end;
 }
 
 /* The first pixel whose centre is at or beyond a position. Works on lanes too. */
@@ -178,7 +193,7 @@ void raster_pack_chunk(raster_setup *setup) SIMD_VARIANT(raster_pack_chunk);
 
 /* batch.c */
 raster_chunk *raster_bin_batch(raster_worker *worker, const raster_framebuffer *framebuffer, const raster_draw *draw,
-                               const raster_batch *batch, raster_allocator allocator) SIMD_VARIANT(raster_bin_batch);
+                               raster_batch *batch, raster_allocator allocator) SIMD_VARIANT(raster_bin_batch);
 
 /* There is room for it. */
 UTIL_INLINE void raster_bin_in_tile(raster_setup *setup, raster_entry entry, uint32_t tile) {

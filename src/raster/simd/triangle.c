@@ -190,8 +190,13 @@ static void set_up_survivors(raster_setup *setup, survivor_list *list) {
     for (int corner = 0; corner < 3; corner++)
         simd_store(list->corners[corner] + list->count, simd_int(0));
     simd_store(list->primitives + list->count, simd_int(0));
-    for (uint32_t first = 0; first < list->count; first += SIMD_LANES)
+    for (uint32_t first = 0; first < list->count; first += SIMD_LANES) {
+        uint32_t primitive = list->primitives[first];
+        bool follows_another = first && primitive != list->primitives[first - 1]; /* a clipped one may be several */
+        if (follows_another ? raster_stops_before(setup, primitive) : primitive >= setup->end)
+            break;
         set_up_group(setup, list, first);
+    }
     list->count = list->clipped_vertices = 0;
 }
 
@@ -271,7 +276,7 @@ void raster_setup_triangles(raster_setup *setup) {
     const raster_batch *batch = setup->batch;
     survivor_list list;
     list.count = list.clipped_vertices = 0;
-    for (uint32_t first = 0; first < batch->primitive_count; first += SIMD_LANES) {
+    for (uint32_t first = 0; !raster_stops_before(setup, first); first += SIMD_LANES) {
         uint32_t padded[3][SIMD_LANES];
         const uint32_t *corners[3];
         uint32_t present = 0xff;

@@ -102,6 +102,7 @@ static void render(raster_worker *worker, const raster_framebuffer *framebuffer,
             make_batch(&memory, size, vertices, first, UTIL_MIN(BATCH_PRIMITIVES, primitive_count - first));
         assert_true(raster_bin(worker, framebuffer, draw, &batch, (raster_allocator){allocate, &arena},
                                &chunks[chunk_count++]));
+        assert_int_equal(batch.primitive_count, 0);
     }
     raster_plan *plan = raster_plan_create(framebuffer, chunks, chunk_count);
     for (uint32_t tile = 0; tile < raster_plan_tile_count(plan); tile++)

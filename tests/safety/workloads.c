@@ -169,6 +169,21 @@ bool workload_leaping_patches(void) {
     return is_green(3, 20);
 }
 
+/* Their bins outgrow the pass, so the last lines are binned while it is drawn. The very last is green. */
+bool workload_many_dashes(void) {
+    driver_program((driver_sources) {
+        .vertex = GLSL(400, flat out int id; void main() {
+            id = gl_VertexID;
+            gl_Position = vec4(id % 2 * 2 - 1, 0.03, 0, 1);
+        }),
+        .fragment = GLSL(400, flat in int id; out vec4 color; void main() { color = vec4(0, id == 39999, 0, 1); })
+    });
+    GL(Enable)(GL_LINE_STIPPLE);
+    GL(LineStipple)(1, 0x5555);
+    GL(DrawArrays)(GL_LINES, 0, 40000);
+    return is_green(2, 16);
+}
+
 bool workload_compute(void) {
     driver_program((driver_sources) {
         .compute = GLSL(430, layout(local_size_x = 64) in; shared uint values[64]; buffer Block { uint total; };

@@ -45,15 +45,19 @@ void raster_out_of_memory(raster_worker *worker) {
     longjmp(worker->on_exhausted, 1);
 }
 
-/* Mapped, so that generous sizes cost only the pages that are touched. */
-void *raster_grow_scratch(raster_worker *worker, raster_scratch which, size_t size) {
+/* Mapped, so that generous sizes cost only the pages that are touched. Not with mremap, which ThreadSanitizer does not
+ * see: it would report a race whenever one thread's scratch moved to where another's had been. */
+void *raster_grow_scratch(raster_worker *worker, raster_scratch which, size_t size, size_t kept_bytes) {
     enum { GRANULE_BYTES = 256 << 10 };
-    void *old = worker->scratch[which].bytes;
     size = util_align_up(size + size / 2, GRANULE_BYTES);
-    void *bytes = old ? mremap(old, worker->scratch[which].size, size, MREMAP_MAYMOVE)
-                      : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    void *bytes = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (bytes == MAP_FAILED)
         raster_out_of_memory(worker);
+    void *old = worker->scratch[which].bytes;
+    if (old) {
+        memcpy(bytes, old, kept_bytes);
+        munmap(old, worker->scratch[which].size);
+    }
     worker->scratch[which].bytes = bytes;
     worker->scratch[which].size = size;
     return bytes;

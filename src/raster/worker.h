@@ -34,14 +34,20 @@ struct raster_worker {
     jmp_buf on_exhausted;
 };
 
-void *raster_grow_scratch(raster_worker *worker, raster_scratch which, size_t size);
+void *raster_grow_scratch(raster_worker *worker, raster_scratch which, size_t size, size_t kept_bytes);
 
-/* At least `size` bytes, aligned to a page. It keeps what it held, possibly at a new address, and what is new is zero.
- */
+/* At least `size` bytes, aligned to a page. They hold what they did, or all zeros if they had to move. */
 static inline void *raster_reserve(raster_worker *worker, raster_scratch which, size_t size) {
     if (UTIL_LIKELY(size <= worker->scratch[which].size))
         return worker->scratch[which].bytes;
-    return raster_grow_scratch(worker, which, size);
+    return raster_grow_scratch(worker, which, size, 0);
+}
+
+/* The same, but what they held moves with them. */
+static inline void *raster_extend(raster_worker *worker, raster_scratch which, size_t size) {
+    if (UTIL_LIKELY(size <= worker->scratch[which].size))
+        return worker->scratch[which].bytes;
+    return raster_grow_scratch(worker, which, size, worker->scratch[which].size);
 }
 
 _Noreturn void raster_out_of_memory(raster_worker *worker);

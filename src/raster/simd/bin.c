@@ -7,14 +7,14 @@ enum { MOST_GROUP_ENTRIES = SIMD_LANES * RASTER_MOST_WINDOWS };
 
 static void reserve_entries(raster_setup *setup, size_t more) {
     size_t count = setup->entry_count + more;
-    setup->entries = raster_reserve(setup->worker, RASTER_SCRATCH_ENTRIES, count * sizeof *setup->entries);
+    setup->entries = raster_extend(setup->worker, RASTER_SCRATCH_ENTRIES, count * sizeof *setup->entries);
 }
 
 void raster_reserve_group(raster_setup *setup) {
     size_t primitive_bytes = setup->primitive_bytes + (SIMD_LANES + 1) * sizeof(kernel_primitive);
     size_t shape_bytes = (setup->shape_count + MOST_GROUP_ENTRIES + 1) * sizeof(raster_shape);
-    setup->primitives = raster_reserve(setup->worker, RASTER_SCRATCH_PRIMITIVES, primitive_bytes);
-    setup->shapes = raster_reserve(setup->worker, RASTER_SCRATCH_SHAPES, shape_bytes);
+    setup->primitives = raster_extend(setup->worker, RASTER_SCRATCH_PRIMITIVES, primitive_bytes);
+    setup->shapes = raster_extend(setup->worker, RASTER_SCRATCH_SHAPES, shape_bytes);
     reserve_entries(setup, MOST_GROUP_ENTRIES);
 }
 

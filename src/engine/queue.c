@@ -9,6 +9,10 @@
 
 enum { MAX_SUBMITTED_TASKS = 128, MAX_UNCHECKED_BYTES = 128 << 10, FIRST_PATCH_YIELD = 2048 };
 
+/* Two passes may be alive, each with two geometry tasks more than its budget. Were some of their blocks freed each
+ * time, they would pile up in the malloc arenas of the threads that had made them. */
+enum { CACHED_BUDGETS = 8 };
+
 struct engine_fence {
     engine_tickets tickets;
 };
@@ -32,7 +36,7 @@ engine_queue *engine_queue_create(void) {
     STAILQ_INIT(&queue->spare);
     queue->thread_count = engine_thread_count();
     queue->pass_budget_bytes = (size_t)(4 + queue->thread_count) << 20;
-    engine_block_cache_init(&queue->blocks, 4 * queue->pass_budget_bytes);
+    engine_block_cache_init(&queue->blocks, CACHED_BUDGETS * queue->pass_budget_bytes);
     return queue;
 }
 

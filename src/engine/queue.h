@@ -30,7 +30,7 @@ struct engine_task {
 
     engine_use *uses; /* a hash set, at most half full */
     uint32_t use_count, use_capacity;
-    size_t fresh_bytes; /* of resources that no task used before: their owner may well have dropped them since */
+    size_t fresh_bytes; /* of resources that no older task used: their owner may well have dropped them since */
     engine_kept *kept;
     struct engine_bound_handles *handles; /* the resident ones that it last took on, or NULL */
 

@@ -12,6 +12,7 @@ struct engine_resource {
     _Atomic uint32_t references;
     _Atomic uint64_t queue_id; /* of the queue that has used it: 0 for none, or ENGINE_SEVERAL_QUEUES */
     _Atomic uint64_t last_read, last_write;
+    _Atomic uint64_t first_task; /* the serial of the first to use it, or 0 */
     size_t size_bytes;
     void (*destroy)(engine_resource *resource);
 };

@@ -119,7 +119,7 @@ static void note_queue(engine_task *task, engine_resource *resource) {
     if (resource->queue_id == task->queue->id)
         return;
     if (atomic_compare_exchange_strong(&resource->queue_id, &id, task->queue->id))
-        task->fresh_bytes += resource->size_bytes;
+        atomic_store_explicit(&resource->first_task, task->serial, memory_order_relaxed);
     else if (id != ENGINE_SEVERAL_QUEUES)
         resource->queue_id = ENGINE_SEVERAL_QUEUES;
 }
@@ -133,6 +133,8 @@ void engine_task_use(engine_task *task, engine_resource *resource, engine_access
         task->use_count++;
         engine_resource_ref(resource);
         note_queue(task, resource);
+        if (resource->first_task >= task->serial) /* a pass is older than the uploads between its draws */
+            task->fresh_bytes += resource->size_bytes;
     }
     use->access |= access;
 }

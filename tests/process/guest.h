@@ -6,14 +6,17 @@
 
 #include <stdlib.h>
 
-/* Has the rest of the test run in a process of its own, which has threads in its pool on any machine. */
-#define IN_A_NEW_PROCESS \
+/* Has the rest of the test run in a process of its own. */
+#define IN_A_NEW_PROCESS_WITH_THREADS(count) \
     do { \
         if (!getenv("SMALTI_TEST_ALONE")) { \
-            test_run_again(__func__, (const char *[]){"SMALTI_TEST_ALONE=1", "SMALTI_THREADS=3", NULL}); \
+            test_run_again(__func__, (const char *[]){"SMALTI_TEST_ALONE=1", "SMALTI_THREADS=" #count, NULL}); \
             return; \
         } \
     } while (0)
+
+/* So that the pool has threads on any machine. */
+#define IN_A_NEW_PROCESS IN_A_NEW_PROCESS_WITH_THREADS(3)
 
 /* A compatibility context with no surface, made current. */
 EGLContext guest_begin_context(EGLDisplay display, EGLContext share);

@@ -65,15 +65,18 @@ TEST(memory_is_bounded_over_200000_draws_with_no_flush) {
     expect_bounded(draw_small, DRAWS);
 }
 
+/* It is too large to be uploaded on the spot, so a task has used it before any draw does. */
 static void draw_with_new_texture(int index) {
-    static uint8_t texels[256][256][4] = {{{255, 255, 255, 255}}};
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256 - index % 2, 256, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    static uint8_t texels[512][512][4];
+    memset(texels, 255 - index, sizeof texels);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 512 - index % 2, 512, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glGenerateMipmap(GL_TEXTURE_2D);
     glDrawArrays(GL_TRIANGLES, 0, 30);
 }
 
 TEST(memory_is_bounded_when_each_draw_has_a_new_texture) {
-    IN_A_NEW_PROCESS;
-    expect_bounded(draw_with_new_texture, 1000);
+    IN_A_NEW_PROCESS_WITH_THREADS(1); /* an idle thread would end the pass in time */
+    expect_bounded(draw_with_new_texture, 200);
 }
 
 /* Each triangle covers a pixel, so all of them are kept until their tiles are drawn. */

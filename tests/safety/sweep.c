@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { COMMANDS_PER_CONTEXT = 400, COMMANDS_PER_DRAW = 20, TRIES = 40, BYSTANDER = 2000 };
+enum { COMMANDS_PER_CONTEXT = 400, COMMANDS_PER_DRAW = 20, TRIES = 40, BYSTANDER = 2000, LIST = 2000 };
 
 static uint64_t seed;
 
@@ -40,8 +40,17 @@ static bool try_command(size_t index) {
     return accepted;
 }
 
+/* Compiling a command is other code than running it, and comes before most of its checks. */
+static bool try_command_in_list(size_t index) {
+    GL(NewList)(LIST, GL_COMPILE_AND_EXECUTE);
+    bool was_accepted = try_command(index);
+    GL(EndList)();
+    GL(CallList)(LIST);
+    return was_accepted;
+}
+
 /* Returns how many commands were ever accepted. */
-static size_t sweep(gl_profile profile, long contexts) {
+static size_t sweep(gl_profile profile, long contexts, bool (*attempt)(size_t index)) {
     uint8_t pattern[1024];
     memset(pattern, 0x5A, sizeof pattern);
     bool *was_accepted = calloc(wild_command_count, sizeof *was_accepted);
@@ -53,7 +62,7 @@ static size_t sweep(gl_profile profile, long contexts) {
         make_bystander(pattern, sizeof pattern);
         for (int step = 1; step <= COMMANDS_PER_CONTEXT; step++) {
             size_t index = next_choice() % wild_command_count;
-            if (try_command(index) && !was_accepted[index])
+            if (attempt(index) && !was_accepted[index])
                 accepted += was_accepted[index] = true;
             if (step % COMMANDS_PER_DRAW == 0)
                 wild_draw();
@@ -67,9 +76,14 @@ static size_t sweep(gl_profile profile, long contexts) {
 }
 
 TEST(wild_calls_stay_inside_their_objects_in_the_compatibility_profile) {
-    assert_in_range(sweep(GL_PROFILE_COMPATIBILITY, 60), wild_command_count * 3 / 4, wild_command_count);
+    assert_in_range(sweep(GL_PROFILE_COMPATIBILITY, 60, try_command), wild_command_count * 3 / 4, wild_command_count);
+}
+
+TEST(wild_calls_stay_inside_their_objects_in_display_lists) {
+    size_t accepted = sweep(GL_PROFILE_COMPATIBILITY, 40, try_command_in_list);
+    assert_in_range(accepted, wild_command_count * 3 / 4, wild_command_count);
 }
 
 TEST(wild_calls_stay_inside_their_objects_in_es) {
-    assert_in_range(sweep(GL_PROFILE_ES, 40), 300, wild_command_count);
+    assert_in_range(sweep(GL_PROFILE_ES, 40, try_command), 300, wild_command_count);
 }

@@ -112,12 +112,13 @@ static void replay_map(gl_call *call, const void *request, const void *values) {
 
 static void save_map(gl_call *call, map_request request, const void *values) {
     gl_vec4 *points = copy_points(call, &request, values);
+    if (!points)
+        return;
     request.has_doubles = false;
     request.strides[0] = 4 * request.orders[1];
     request.strides[1] = 4;
-    if (points)
-        gl_list_record(call, replay_map, &request, sizeof request, points,
-                       sizeof *points * request.orders[0] * request.orders[1]);
+    gl_list_record(call, replay_map, &request, sizeof request, points,
+                   sizeof *points * request.orders[0] * request.orders[1]);
     free(points);
 }
 

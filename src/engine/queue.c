@@ -177,6 +177,7 @@ static uint64_t enqueue(engine_task *task, uint32_t job_count, uint64_t cost_ns)
         engine_task_free(task);
         return 0;
     }
+    queue->unchecked_bytes += engine_task_size(task);
     task->work.job_count = job_count;
     task->work.cost_ns = task->cost_ns = cost_ns;
     list_in_pool(task);
@@ -189,7 +190,6 @@ static uint64_t enqueue(engine_task *task, uint32_t job_count, uint64_t cost_ns)
 uint64_t engine_queue_push(engine_task *task, uint32_t job_count, uint64_t cost_ns) {
     engine_queue *queue = task->queue;
     free_finished_tasks(queue);
-    queue->unchecked_bytes += engine_task_size(task);
     uint64_t ticket = enqueue(task, job_count, cost_ns);
     queue->unannounced_ns += cost_ns;
     if (queue->unannounced_ns >= ENGINE_WORTH_WAKING_NS && engine_pool_wake())
@@ -213,6 +213,7 @@ void engine_task_run(engine_task *task, uint32_t job_count, uint64_t cost_ns) {
     engine_queue *queue = task->queue;
     make_way_for(task);
     engine_queue_wait_for_ticket(queue, enqueue(task, job_count, cost_ns));
+    bound_backlog(queue); /* it is not freed before the tasks that it overtook */
 }
 
 bool engine_resource_is_idle(engine_queue *queue, engine_resource *resource, engine_access access) {

@@ -79,6 +79,21 @@ TEST(memory_is_bounded_when_each_draw_has_a_new_texture) {
     expect_bounded(draw_with_new_texture, 200);
 }
 
+/* The first draw's pass is too small to wake a thread, and tasks are freed in order. */
+static void upload_after_a_draw(int index) {
+    static uint8_t texels[512][512][4];
+    if (index == 1) {
+        glDrawArrays(GL_TRIANGLES, 0, 30);
+        glMemoryBarrier(GL_ALL_BARRIER_BITS);
+    }
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 512 - index % 2, 512, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+}
+
+TEST(memory_is_bounded_when_uploads_overtake_a_draw) {
+    IN_A_NEW_PROCESS_WITH_THREADS(1);
+    expect_bounded(upload_after_a_draw, 200);
+}
+
 /* Each triangle covers a pixel, so all of them are kept until their tiles are drawn. */
 static void draw_huge(int index) {
     if (!index)

@@ -113,7 +113,8 @@ void engine_pass_attach(engine_pass *pass, const engine_framebuffer *framebuffer
         attach(pass, &pass->framebuffer.color[i], &framebuffer->color[i]);
     attach(pass, &pass->framebuffer.depth, &framebuffer->depth);
     attach(pass, &pass->framebuffer.stencil, &framebuffer->stencil);
-    pass->tiles->fresh_bytes = fresh_bytes; /* ending the pass early would free none of them */
+    pass->fresh_attachment_bytes = pass->tiles->fresh_bytes - fresh_bytes;
+    pass->tiles->fresh_bytes = fresh_bytes;
 }
 
 void engine_pass_submit_geometry(engine_queue *queue) {
@@ -134,6 +135,7 @@ void engine_pass_end(engine_queue *queue) {
         return;
     engine_pass_submit_geometry(queue);
     queue->pass = NULL;
+    pass->tiles->fresh_bytes += pass->fresh_attachment_bytes;
     uint64_t pixels = (uint64_t)pass->framebuffer.width * pass->framebuffer.height;
     engine_queue_push(pass->tiles, 0, pass->geometry_ns + pixels / 2);
 }

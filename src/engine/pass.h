@@ -32,6 +32,7 @@ struct engine_pass {
     uint64_t began_ns, looked_ns, next_look_geometry_ns; /* for seeing now and then whether other threads are idle */
     engine_counters *counters;
     engine_known_pipeline *known_pipelines[ENGINE_KNOWN_PIPELINES];
+    size_t fresh_attachment_bytes;   /* left out of the task's until the pass ends, since ending it early frees none */
     _Atomic size_t unforeseen_bytes; /* by which its chunks have outgrown what their counts of primitives suggest */
 };
 

@@ -79,6 +79,19 @@ TEST(memory_is_bounded_when_each_draw_has_a_new_texture) {
     expect_bounded(draw_with_new_texture, 200);
 }
 
+static void draw_to_new_target(int index) {
+    GLint renderbuffer;
+    glGetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME,
+                                          &renderbuffer);
+    glNamedRenderbufferStorage(renderbuffer, GL_RGBA8, 900 - index % 2, 900);
+    glDrawArrays(GL_TRIANGLES, 0, 30);
+}
+
+TEST(memory_is_bounded_when_each_draw_has_a_new_target) {
+    IN_A_NEW_PROCESS_WITH_THREADS(1);
+    expect_bounded(draw_to_new_target, 200);
+}
+
 /* The first draw's pass is too small to wake a thread, and tasks are freed in order. */
 static void upload_after_a_draw(int index) {
     static uint8_t texels[512][512][4];
@@ -110,6 +123,19 @@ static void draw_huge(int index) {
 TEST(memory_is_bounded_over_a_draw_of_ten_million_triangles) {
     IN_A_NEW_PROCESS;
     expect_bounded(draw_huge, 1);
+}
+
+static void draw_immediate(int index) {
+    glUseProgram(0);
+    glBegin(GL_TRIANGLES);
+    for (int i = 0; i < (index ? 3000000 : 3); i++)
+        glVertex2f(i % 3 == 1 ? 0.02f : 0, i % 3 == 2 ? 0.02f : 0);
+    glEnd();
+}
+
+TEST(memory_is_bounded_over_a_million_triangles_in_one_begin) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_immediate, 1);
 }
 
 /* After many patches of two triangles, a few thousand that each become 8,192, with a pixel apiece. */

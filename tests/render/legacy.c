@@ -30,6 +30,46 @@ TEST(vertices_saved_up_keep_the_colour_that_they_were_given) {
     EXPECT_RECT(SIZE / 2, 0, SIZE / 2, SIZE, 0, 0, 1, 1);
 }
 
+enum { LONG_RUN_VERTICES = 240000 };
+
+/* The material starts to vary only half way through. */
+static void add_up_runs(GLenum mode, int run_vertices, float sums[SIZE * SIZE][4]) {
+    unsigned seed = 5;
+    glClear(GL_COLOR_BUFFER_BIT);
+    glMaterialfv(GL_FRONT, GL_EMISSION, (float[]){0.5f, 0, 0, 1});
+    for (int first = 0; first < LONG_RUN_VERTICES; first += run_vertices) {
+        glBegin(mode);
+        for (int i = first; i < first + run_vertices; i++) {
+            float jitter = (float)(rand_r(&seed) % 1000) / 1000;
+            if (i > LONG_RUN_VERTICES / 2)
+                glMaterialfv(GL_FRONT, GL_EMISSION, (float[]){0, jitter, 0, 1});
+            glNormal3f(0, 0, jitter);
+            glVertex2f((float)(i / 12 % 19 - 9) / 10 + jitter / 8, (float)(i / 12 % 17 - 8) / 9 + (float)(i % 4) / 16);
+        }
+        glEnd();
+    }
+    glReadPixels(0, 0, SIZE, SIZE, GL_RGBA, GL_FLOAT, sums);
+}
+
+TEST(a_very_long_run_of_vertices_draws_the_same_as_short_ones) {
+    static float whole[SIZE * SIZE][4], in_parts[SIZE * SIZE][4];
+    const GLenum modes[] = {GL_POINTS, GL_LINES, GL_TRIANGLES, GL_QUADS};
+    begin();
+    render_framebuffer(SIZE, SIZE, GL_RGBA32F, 0, 0);
+    glEnable(GL_LIGHTING);
+    glEnable(GL_LIGHT0);
+    glEnable(GL_BLEND);
+    glBlendFunc(GL_ONE, GL_ONE);
+    for (int i = 0; i < 4; i++) {
+        add_up_runs(modes[i], LONG_RUN_VERTICES, whole);
+        add_up_runs(modes[i], 120, in_parts);
+        for (int channel = 0; channel < 4; channel++)
+            for (int pixel = 0; pixel < SIZE * SIZE; pixel++)
+                assert_float_equal(whole[pixel][channel], in_parts[pixel][channel], 0.01);
+        assert_true(whole[SIZE * SIZE / 2 + SIZE / 2][1] > 1);
+    }
+}
+
 TEST(the_matrix_stack_moves_what_is_drawn) {
     begin();
     glOrtho(0, SIZE, 0, SIZE, -1, 1);

@@ -10,6 +10,7 @@
 /* The fields of a vertex are attributes, or from FIRST_MATERIAL on, parts of the materials. */
 enum { FIRST_MATERIAL = GL_ATTRIBUTE_COUNT, MAX_FIELDS = FIRST_MATERIAL + 2 * GL_MATERIAL_PARTS };
 enum { BATCH_BYTES = 40 << 10 }; /* a longer batch would leave the workers idle and the cache cold */
+enum { LONG_RUN_BYTES = 1 << 20 };
 
 struct gl_immediate {
     uint64_t field_mask;
@@ -83,16 +84,22 @@ static void add_field(gl_call *call, uint32_t field, const gl_vec4 *source) {
     b->field_mask |= UINT64_C(1) << field;
 }
 
+static void draw_part_of_long_run(gl_call *call);
+
+static bool make_room_for_vertex(gl_call *call) {
+    batch *b = call->ctx->legacy.immediate;
+    if (b->vertex_bytes >= LONG_RUN_BYTES)
+        draw_part_of_long_run(call);
+    size_t end = ((size_t)b->vertex_count + 1) * b->field_count;
+    return gl_reserve(&b->vertices, &b->vertex_bytes, end, sizeof(gl_vec4)) || gl_reject_memory(call);
+}
+
 UTIL_INLINE void add_vertex(gl_call *call, gl_vec4 position) {
     batch *b = call->ctx->legacy.immediate;
-    size_t count = b->field_count, end = (b->vertex_count + 1) * count;
-    if (UTIL_UNLIKELY(end * sizeof(gl_vec4) > b->vertex_bytes) &&
-        !gl_reserve(&b->vertices, &b->vertex_bytes, end, sizeof(gl_vec4))) {
-        gl_reject_memory(call);
+    size_t count = b->field_count;
+    if (UTIL_UNLIKELY((b->vertex_count + 1) * count * sizeof(gl_vec4) > b->vertex_bytes) && !make_room_for_vertex(call))
         return;
-    }
-    gl_vec4 *vertex = &b->vertices[end - count];
-    b->vertex_count++;
+    gl_vec4 *vertex = &b->vertices[b->vertex_count++ * count];
     vertex[0] = position;
     for (size_t i = 1; i < count; i++)
         vertex[i] = *b->sources[i];
@@ -280,6 +287,30 @@ static bool counts_from_begin(const gl_context *ctx) {
     return false;
 }
 
+static void close_run(gl_call *call) {
+    batch *b = call->ctx->legacy.immediate;
+    b->open.count = b->vertex_count - b->open.first;
+    if (gl_reserve(&b->runs, &b->run_bytes, b->run_count + 1, sizeof(gl_run)))
+        gl_append_run(b->runs, &b->run_count, b->open);
+    else
+        gl_reject_memory(call);
+}
+
+/* Where nothing can tell, the whole primitives so far are drawn before glEnd, so that they need not all be held. */
+static void draw_part_of_long_run(gl_call *call) {
+    UTIL_USE_DEFAULT_FP_MODE;
+    batch *b = call->ctx->legacy.immediate;
+    uint32_t corners = gl_separate_vertices(b->open.topology);
+    if (!corners || b->holds_materials || counts_from_begin(call->ctx))
+        return;
+    close_run(call);
+    draw_vertices(call->ctx);
+    size_t left = b->open.count % corners, fields = b->field_count;
+    memmove(b->vertices, &b->vertices[(b->vertex_count - left) * fields], left * fields * sizeof(gl_vec4));
+    b->vertex_count = (uint32_t)left;
+    b->open.first = b->run_count = 0;
+}
+
 void gl_api_End(gl_call *call) {
     gl_context *ctx = call->ctx;
     batch *b = ctx->legacy.immediate;
@@ -287,11 +318,7 @@ void gl_api_End(gl_call *call) {
         gl_reject(call, GL_INVALID_OPERATION, "there was no glBegin");
         return;
     }
-    b->open.count = b->vertex_count - b->open.first;
-    if (gl_reserve(&b->runs, &b->run_bytes, b->run_count + 1, sizeof(gl_run)))
-        gl_append_run(b->runs, &b->run_count, b->open);
-    else
-        gl_reject_memory(call);
+    close_run(call);
     ctx->gate = (ctx->gate & ~GL_GATE_BEGIN) | GL_GATE_BATCH;
     if (b->holds_materials)
         flush_with_held_materials(ctx);

@@ -7,8 +7,8 @@
 #define WORKLOAD_LIST(X) \
     X(buffers) \
     X(textures) \
-    X(drawing) X(geometry_stages) X(leaping_patches) X(many_dashes) X(compute) X(legacy) X(small_objects) \
-        X(binaries_and_handles)
+    X(drawing) \
+    X(geometry_stages) X(leaping_patches) X(many_dashes) X(compute) X(legacy) X(small_objects) X(binaries_and_handles)
 
 #define DECLARE_WORKLOAD(name) bool workload_##name(void);
 WORKLOAD_LIST(DECLARE_WORKLOAD)

@@ -85,17 +85,18 @@ static bool bin_postponed(engine_binner *binner, engine_postponed *geometry) {
     return succeeded;
 }
 
-void *engine_keep_in_pass(const engine_binner *binner, const void *bytes, size_t size, size_t padding_bytes) {
+void *engine_keep_in_pass(const engine_binner *binner, const void *bytes, size_t size, size_t padding_bytes,
+                          bool *succeeded) {
+    if (!bytes)
+        return NULL;
     void *copy = engine_worker_allocate_in_task(binner->worker, binner->pass, size + padding_bytes);
+    *succeeded &= copy != NULL;
     return copy ? memcpy(copy, bytes, size) : NULL;
 }
 
-/* NULL stays NULL. */
 static const void *keep_array(const engine_binner *binner, const void *items, size_t count, size_t item_bytes,
                               bool *succeeded) {
-    const void *copy = items ? engine_keep_in_pass(binner, items, count * item_bytes, PADDING * item_bytes) : NULL;
-    *succeeded &= !items || copy;
-    return copy;
+    return engine_keep_in_pass(binner, items, count * item_bytes, PADDING * item_bytes, succeeded);
 }
 
 static bool postpone_batch(engine_binner *binner, const engine_recorded_draw *draw, raster_batch batch) {
@@ -108,8 +109,8 @@ static bool postpone_batch(engine_binner *binner, const engine_recorded_draw *dr
     batch.primitive_ids = keep_array(binner, batch.primitive_ids, primitives, sizeof(uint32_t), &succeeded);
     batch.flags = keep_array(binner, batch.flags, primitives, sizeof *batch.flags, &succeeded);
     unbinned_batch rest = {{bin_postponed}, draw, batch};
-    engine_postponed *kept = engine_keep_in_pass(binner, &rest, sizeof rest, 0);
-    return succeeded && kept && append_link(binner, (engine_chunk_link){.postponed = kept});
+    engine_postponed *kept = engine_keep_in_pass(binner, &rest, sizeof rest, 0, &succeeded);
+    return succeeded && append_link(binner, (engine_chunk_link){.postponed = kept});
 }
 
 static bool bin_primitives(engine_binner *binner, const engine_recorded_draw *draw, const engine_shaded *shaded,

@@ -24,5 +24,7 @@ static inline bool engine_is_overfull(const engine_binner *binner) {
     return size > 2 * pass->queue->pass_budget_bytes && !binner->own_memory;
 }
 
-/* A copy in the pass's memory, after which `padding_bytes` more can be read. NULL when memory runs out. */
-void *engine_keep_in_pass(const engine_binner *binner, const void *bytes, size_t size, size_t padding_bytes);
+/* A copy in the pass's memory, after which `padding_bytes` more can be read. NULL stays NULL.
+ * It clears `*succeeded` when memory runs out. */
+void *engine_keep_in_pass(const engine_binner *binner, const void *bytes, size_t size, size_t padding_bytes,
+                          bool *succeeded);

@@ -175,14 +175,15 @@ static bool bin_postponed(engine_binner *binner, engine_postponed *geometry) {
 
 static bool postpone_range(const patch_run *p, uint32_t first, uint32_t count) {
     engine_binner *binner = p->run->binner;
-    const uint32_t *ids = p->in->primitives.ids;
+    const uint32_t *ids = p->in->primitives.ids ? p->in->primitives.ids + first : NULL;
     size_t size = p->control->group_outputs.size_bytes;
+    bool succeeded = true;
     postponed_patches patches = {{bin_postponed}, p->run->piece, count};
-    patches.ids = ids ? engine_keep_in_pass(binner, ids + first, count * sizeof *ids, ENGINE_PADDING_BYTES) : NULL;
+    patches.ids = engine_keep_in_pass(binner, ids, count * sizeof *ids, ENGINE_PADDING_BYTES, &succeeded);
     patches.control_outputs =
-        engine_keep_in_pass(binner, p->control_outputs + first * size, count * size, ENGINE_PADDING_BYTES);
-    engine_postponed *kept = engine_keep_in_pass(binner, &patches, sizeof patches, 0);
-    return (!ids || patches.ids) && patches.control_outputs && kept && engine_bin_later(binner, kept);
+        engine_keep_in_pass(binner, p->control_outputs + first * size, count * size, ENGINE_PADDING_BYTES, &succeeded);
+    engine_postponed *kept = engine_keep_in_pass(binner, &patches, sizeof patches, 0, &succeeded);
+    return succeeded && engine_bin_later(binner, kept);
 }
 
 static bool postpone_from(patch_run *p, uint32_t first) {

@@ -65,8 +65,19 @@ TEST(memory_is_bounded_over_200000_draws_with_no_flush) {
     expect_bounded(draw_small, DRAWS);
 }
 
-/* It is too large to be uploaded on the spot, so a task has used it before any draw does. */
 static void draw_with_new_texture(int index) {
+    static uint8_t texels[256][256][4] = {{{255, 255, 255, 255}}};
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 256 - index % 2, 256, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
+    glDrawArrays(GL_TRIANGLES, 0, 30);
+}
+
+TEST(memory_is_bounded_when_each_draw_has_a_new_texture) {
+    IN_A_NEW_PROCESS;
+    expect_bounded(draw_with_new_texture, 1000);
+}
+
+/* Tasks have both written and read it before any draw does. */
+static void draw_with_new_mipmaps(int index) {
     static uint8_t texels[512][512][4];
     memset(texels, 255 - index, sizeof texels);
     glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, 512 - index % 2, 512, 0, GL_RGBA, GL_UNSIGNED_BYTE, texels);
@@ -74,9 +85,9 @@ static void draw_with_new_texture(int index) {
     glDrawArrays(GL_TRIANGLES, 0, 30);
 }
 
-TEST(memory_is_bounded_when_each_draw_has_a_new_texture) {
+TEST(memory_is_bounded_when_each_draw_has_new_mipmaps) {
     IN_A_NEW_PROCESS_WITH_THREADS(1); /* an idle thread would end the pass in time */
-    expect_bounded(draw_with_new_texture, 200);
+    expect_bounded(draw_with_new_mipmaps, 200);
 }
 
 static void draw_to_new_target(int index) {
@@ -92,7 +103,7 @@ TEST(memory_is_bounded_when_each_draw_has_a_new_target) {
     expect_bounded(draw_to_new_target, 200);
 }
 
-/* The first draw's pass is too small to wake a thread, and tasks are freed in order. */
+/* No other thread runs the first draw's pass, and tasks are freed in order. */
 static void upload_after_a_draw(int index) {
     static uint8_t texels[512][512][4];
     if (index == 1) {

@@ -63,9 +63,7 @@ TEST(a_very_long_run_of_vertices_draws_the_same_as_short_ones) {
     for (int i = 0; i < 4; i++) {
         add_up_runs(modes[i], LONG_RUN_VERTICES, whole);
         add_up_runs(modes[i], 120, in_parts);
-        for (int channel = 0; channel < 4; channel++)
-            for (int pixel = 0; pixel < SIZE * SIZE; pixel++)
-                assert_float_equal(whole[pixel][channel], in_parts[pixel][channel], 0.01);
+        assert_memory_equal(whole, in_parts, sizeof whole);
         assert_true(whole[SIZE * SIZE / 2 + SIZE / 2][1] > 1);
     }
 }
